@@ -1,0 +1,37 @@
+version: "2"
+run:
+  tests: true
+  allow-parallel-runners: true
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - errorlint
+    - gocritic
+    - misspell
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usetesting
+  settings:
+    misspell:
+      ignore-rules: [cancelled, cancelling]
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    revive:
+      rules:
+        - name: exported
+        - name: package-comments
+        - name: error-strings
+        - name: error-return
+        - name: indent-error-flow
+        - name: receiver-naming
+        - name: var-naming
+        - name: unreachable-code
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt]

@@ -1,0 +1,73 @@
+// Package model holds decoded 3D models: what every model decoder produces
+// and what the simulation and the renderer consume. It knows no file format.
+// A Model is immutable once built, so any number of goroutines may share it.
+package model
+
+import "image"
+
+// Model is a scene of triangle meshes in the file's own axes and units.
+type Model struct {
+	// Parts are the meshes of the default scene, one for each place where a
+	// mesh is used.
+	Parts []Part
+	// Min and Max are the corners of the box round the vertices that
+	// triangles use, after each part's transform. Both are zero with no parts.
+	Min, Max [3]float64
+	// Warnings name what the file uses but the decoder left out.
+	Warnings []string
+}
+
+// Part is one use of a mesh.
+type Part struct {
+	Mesh     *Mesh
+	Material *Material
+	// Transform takes the mesh to model space. It is column-major, and a
+	// negative determinant reverses the winding.
+	Transform [16]float64
+}
+
+// Mesh is a list of triangles whose front faces wind counter-clockwise.
+// Normals, UVs and Colors are each empty or as long as Positions.
+type Mesh struct {
+	Positions [][3]float32
+	Normals   [][3]float32 // empty: shade each triangle flat
+	UVs       [][2]float32 // (0, 0) is the texture's top left
+	Colors    [][4]float32 // linear RGBA, multiplied with the material's
+	Indices   []uint32     // three to a triangle, all within Positions
+}
+
+// Material says how a surface looks.
+type Material struct {
+	Color       [4]float32 // linear RGBA
+	Texture     *Texture   // nil: Color alone
+	DoubleSided bool
+	Unlit       bool
+	// AlphaCutoff hides the pixels whose alpha is below it; zero hides none.
+	AlphaCutoff float32
+}
+
+// Texture is an sRGB picture and how it continues past its edges.
+type Texture struct {
+	Image        *image.NRGBA
+	WrapU, WrapV Wrap
+	Nearest      bool // magnify without smoothing
+}
+
+// Wrap is what a texture shows outside the range 0 to 1.
+type Wrap uint8
+
+// The ways to continue a texture.
+const (
+	Repeat Wrap = iota
+	Clamp
+	Mirror
+)
+
+// Triangles counts the triangles drawn for one copy of the model.
+func (m *Model) Triangles() int {
+	total := 0
+	for _, part := range m.Parts {
+		total += len(part.Mesh.Indices) / 3
+	}
+	return total
+}

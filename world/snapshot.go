@@ -37,3 +37,34 @@ type Visible struct {
 	// Text is shown above the object, as plain text.
 	Text string
 }
+
+// Snapshot returns the scene as it is now. While no object changes, its
+// snapshots share one Objects slice; while nothing at all does, they are one.
+func (s *Scene) Snapshot() *Snapshot {
+	last, camera := s.snapshot, s.camera.view()
+	if !s.stale && last.Tick == s.tick && last.Camera == camera {
+		return last
+	}
+	objects := last.Objects
+	if s.stale {
+		objects = make([]Visible, len(s.shown))
+		for i, o := range s.shown {
+			objects[i] = Visible{
+				ID: o.id, Model: o.model(), Color: o.color, Text: o.text,
+				Position: o.position, Rotation: o.rotation, Scale: o.scale,
+			}
+		}
+	}
+	s.snapshot, s.stale = &Snapshot{Tick: s.tick, Camera: camera, Objects: objects}, false
+	return s.snapshot
+}
+
+// LooksLike reports, in constant time, whether two snapshots of a scene are
+// known to give the same picture. Either may be nil.
+func (s *Snapshot) LooksLike(other *Snapshot) bool {
+	if s == nil || other == nil {
+		return s == other
+	}
+	return s.Camera == other.Camera && len(s.Objects) == len(other.Objects) &&
+		(len(s.Objects) == 0 || &s.Objects[0] == &other.Objects[0])
+}

@@ -1,0 +1,88 @@
+package world
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+var (
+	errLoop       = errors.New("an object cannot be attached to itself or to something attached to it")
+	errOverloaded = fmt.Errorf("at most %d objects can be attached to one", MaxRiders)
+)
+
+// seat is a rider's place in the frame of what carries it.
+type seat struct {
+	mount    *Object
+	offset   mgl64.Vec3
+	rotation mgl64.Quat
+}
+
+// AttachTo makes the object ride on mount, at an offset in metres along
+// mount's own axes. Its rotation now counts from mount's, so an object that
+// was never turned faces the way mount does. A rider does not walk.
+func (o *Object) AttachTo(mount *Object, offset mgl64.Vec3) error {
+	for above := mount; above != nil; above = above.mount() {
+		if above == o {
+			return errLoop
+		}
+	}
+	if root := mount.root(); root != o.root() && root.carried+o.carried+1 > MaxRiders {
+		return errOverloaded
+	}
+	rotation := o.rotation
+	if o.seat != nil {
+		rotation = o.seat.rotation
+	}
+	o.Detach()
+	o.seat, o.hasGoal = &seat{mount, offset, rotation}, false
+	mount.riders = append(mount.riders, o)
+	mount.carry(o.carried + 1)
+	o.ride()
+	return nil
+}
+
+// Detach leaves a rider where it is.
+func (o *Object) Detach() {
+	mount := o.mount()
+	if mount == nil {
+		return
+	}
+	mount.riders = slices.DeleteFunc(mount.riders, func(rider *Object) bool { return rider == o })
+	mount.carry(-o.carried - 1)
+	o.seat = nil
+	o.disturb()
+}
+
+// Riders counts the objects that move when this one does.
+func (o *Object) Riders() int { return o.carried }
+
+func (o *Object) carry(more int) {
+	for above := o; above != nil; above = above.mount() {
+		above.carried += more
+	}
+}
+
+func (o *Object) mount() *Object {
+	if o.seat == nil {
+		return nil
+	}
+	return o.seat.mount
+}
+
+func (o *Object) root() *Object {
+	for o.seat != nil {
+		o = o.seat.mount
+	}
+	return o
+}
+
+// ride puts a rider in its seat.
+func (o *Object) ride() {
+	mount := o.seat.mount
+	o.position = mount.position.Add(mount.rotation.Rotate(o.seat.offset))
+	o.rotation = mount.rotation.Mul(o.seat.rotation).Normalize()
+	o.moved()
+}

@@ -3,7 +3,10 @@
 // A Model is immutable once built, so any number of goroutines may share it.
 package model
 
-import "image"
+import (
+	"image"
+	"math"
+)
 
 // Model is a scene of triangle meshes in the file's own axes and units.
 type Model struct {
@@ -42,6 +45,9 @@ type Material struct {
 	Texture     *Texture   // nil: Color alone
 	DoubleSided bool
 	Unlit       bool
+	// Untinted keeps the surface's colour when its object is tinted, as the
+	// default avatar's face does.
+	Untinted bool
 	// AlphaCutoff hides the pixels whose alpha is below it; zero hides none.
 	AlphaCutoff float32
 }
@@ -62,6 +68,27 @@ const (
 	Clamp
 	Mirror
 )
+
+// New makes a model of the parts and works out its box.
+func New(parts ...Part) *Model {
+	m := &Model{Parts: parts}
+	if m.Triangles() == 0 {
+		return m
+	}
+	for axis := range 3 {
+		low, high := math.Inf(1), math.Inf(-1)
+		for _, part := range parts {
+			row := part.Transform[axis:]
+			for _, index := range part.Mesh.Indices {
+				p := part.Mesh.Positions[index]
+				v := row[0]*float64(p[0]) + row[4]*float64(p[1]) + row[8]*float64(p[2]) + row[12]
+				low, high = min(low, v), max(high, v)
+			}
+		}
+		m.Min[axis], m.Max[axis] = low, high
+	}
+	return m
+}
 
 // Triangles counts the triangles drawn for one copy of the model.
 func (m *Model) Triangles() int {

@@ -1,0 +1,126 @@
+// Package picture decodes PNG, JPEG, BMP and TGA files into one pixel layout.
+// It knows only bytes, and takes them to come from strangers: a picture's size
+// is checked before memory is set aside for it.
+package picture
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	"image/draw"
+	"image/jpeg"
+	"image/png"
+	"io"
+)
+
+const (
+	// maxSide is the longest side that graphics tools commonly write.
+	maxSide = 16384
+	// maxPixels keeps one decoded picture within 128 MiB.
+	maxPixels = 32 << 20
+	// maxJPEGScans bounds time: a scan costs a few bytes to write and a pass
+	// over the whole picture to read. Encoders write about ten.
+	maxJPEGScans = 128
+)
+
+var (
+	errUnknown   = errors.New("not a PNG, JPEG, BMP or TGA picture")
+	errTruncated = errors.New("the file is cut short")
+)
+
+// A codec reads one format. decode may assume that size has been checked.
+type codec struct {
+	name   string
+	match  func(data []byte) bool
+	size   func(data []byte) (image.Point, error)
+	decode func(data []byte) (image.Image, error)
+}
+
+// TGA comes last because it has no signature.
+var codecs = []codec{
+	{"png", hasPrefix("\x89PNG\r\n\x1a\n"), sizeBy(png.DecodeConfig), decodePNG},
+	{"jpeg", hasPrefix("\xff\xd8\xff"), sizeBy(jpeg.DecodeConfig), decodeJPEG},
+	{"bmp", isBMP, bmpSize, decodeBMP},
+	{"tga", isTGA, tgaSize, decodeTGA},
+}
+
+// Format tells by content whether data is "png", "jpeg", "bmp" or "tga". It
+// returns "" for anything else.
+func Format(data []byte) string { return codecFor(data).name }
+
+// Size reads a picture's width and height from its header, and refuses those
+// that Decode would refuse.
+func Size(data []byte) (image.Point, error) {
+	c := codecFor(data)
+	if c.name == "" {
+		return image.Point{}, errUnknown
+	}
+	size, err := c.size(data)
+	switch {
+	case err != nil:
+		return image.Point{}, fmt.Errorf("reading %s header: %w", c.name, err)
+	case size.X <= 0 || size.Y <= 0:
+		return image.Point{}, fmt.Errorf("a picture of %dx%d has no pixels", size.X, size.Y)
+	case size.X > maxSide || size.Y > maxSide || size.X*size.Y > maxPixels:
+		return image.Point{}, fmt.Errorf("a picture of %dx%d is over the limit of %d a side and %d pixels: scale it down",
+			size.X, size.Y, maxSide, maxPixels)
+	}
+	return size, nil
+}
+
+// Decode returns the picture with straight alpha and its top row first.
+func Decode(data []byte) (*image.NRGBA, error) {
+	if _, err := Size(data); err != nil {
+		return nil, err
+	}
+	c := codecFor(data)
+	decoded, err := c.decode(data)
+	if err != nil {
+		return nil, fmt.Errorf("decoding %s picture: %w", c.name, err)
+	}
+	return toNRGBA(decoded), nil
+}
+
+func toNRGBA(src image.Image) *image.NRGBA {
+	if ready, ok := src.(*image.NRGBA); ok {
+		return ready
+	}
+	dst := image.NewNRGBA(src.Bounds())
+	var canvas draw.Image = dst
+	if o, ok := src.(interface{ Opaque() bool }); ok && o.Opaque() {
+		// Without alpha the two layouts agree, and draw is far faster into RGBA.
+		canvas = (*image.RGBA)(dst)
+	}
+	draw.Draw(canvas, dst.Rect, src, dst.Rect.Min, draw.Src)
+	return dst
+}
+
+func codecFor(data []byte) codec {
+	for _, c := range codecs {
+		if c.match(data) {
+			return c
+		}
+	}
+	return codec{}
+}
+
+func hasPrefix(signature string) func([]byte) bool {
+	return func(data []byte) bool { return bytes.HasPrefix(data, []byte(signature)) }
+}
+
+func sizeBy(readConfig func(io.Reader) (image.Config, error)) func([]byte) (image.Point, error) {
+	return func(data []byte) (image.Point, error) {
+		config, err := readConfig(bytes.NewReader(data))
+		return image.Pt(config.Width, config.Height), err
+	}
+}
+
+func decodePNG(data []byte) (image.Image, error) { return png.Decode(bytes.NewReader(data)) }
+
+func decodeJPEG(data []byte) (image.Image, error) {
+	if bytes.Count(data, []byte("\xff\xda")) > maxJPEGScans {
+		return nil, fmt.Errorf("it has over %d scans: save it as a baseline JPEG", maxJPEGScans)
+	}
+	return jpeg.Decode(bytes.NewReader(data))
+}

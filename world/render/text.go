@@ -1,0 +1,93 @@
+package render
+
+import (
+	"cmp"
+	"image"
+	"image/draw"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"paranode/world/render/internal/label"
+	"paranode/world/render/internal/raster"
+)
+
+const (
+	// tagLift is the metres between an object's top and its text.
+	tagLift = 0.12
+	// tagWidth is in multiples of the font's size.
+	tagWidth = 16
+	// A picture's height is this many times the size of a tag's and a caption's font.
+	tagScale, captionScale = 34, 40
+)
+
+// A tag is the text above one object.
+type tag struct {
+	text     string
+	foot     image.Point // the middle of its bottom edge
+	distance float64
+}
+
+// addTag notes the text of an object that fills the given box.
+func (r *Renderer) addTag(o *object, low, high mgl64.Vec3) {
+	p := r.view.matrix.Mul4x1(mgl64.Vec4{(low[0] + high[0]) / 2, high[1] + tagLift, (low[2] + high[2]) / 2, 1})
+	if p[3] < raster.Near {
+		return
+	}
+	x, y := p[0]/p[3], p[1]/p[3]
+	if o.seen {
+		y = max(y, 0) // so that walking up to something tall does not lose its text
+	}
+	if x >= 0 && x <= float64(r.view.size.X) && y >= 0 && y <= float64(r.view.size.Y) {
+		r.tags = append(r.tags, tag{o.Text, image.Pt(int(math.Round(x)), int(math.Round(y))), o.distance})
+	}
+}
+
+func (r *Renderer) drawTags(dst *image.RGBA) {
+	slices.SortStableFunc(r.tags, func(a, b tag) int { return cmp.Compare(a.distance, b.distance) })
+	size := r.fontSize(tagScale)
+	var pictures [maxTags]*image.RGBA
+	nearest := r.tags[:min(len(r.tags), maxTags)]
+	// The nearest have the first claim on the cache, and are drawn last.
+	for i, t := range nearest {
+		pictures[i] = r.label(t.text, size, min(tagWidth*size, r.view.size.X))
+	}
+	for i, t := range slices.Backward(nearest) {
+		r.overlay(dst, pictures[i], t.foot)
+	}
+	clear(r.tags)
+}
+
+func (r *Renderer) drawCaption(dst *image.RGBA, text string) {
+	if text != "" {
+		size, screen := r.fontSize(captionScale), r.view.size
+		r.overlay(dst, r.label(text, size, screen.X-size), image.Pt(screen.X/2, screen.Y-size*3/4))
+	}
+}
+
+func (r *Renderer) fontSize(scale int) int {
+	return min(max(r.view.size.Y/scale, minFontSize), maxFontSize)
+}
+
+// label returns nil for blank text, and when the frame has had too much text.
+func (r *Renderer) label(text string, size, width int) *image.RGBA {
+	if len(text) > label.MaxBytes {
+		// One byte over still shows as cut, and the cache keeps no long string alive.
+		text = strings.Clone(text[:label.MaxBytes+1])
+	}
+	spec := label.Spec{Text: text, Size: size, Width: width}
+	picture, _ := r.labels.Get(spec, spec.Area(), maxLabelPixels, spec.Draw)
+	return picture
+}
+
+// overlay stands a picture on foot, moved as little as keeps it on the screen.
+func (r *Renderer) overlay(dst, picture *image.RGBA, foot image.Point) {
+	if picture == nil {
+		return
+	}
+	size := picture.Rect.Size()
+	corner := image.Pt(max(0, min(foot.X-size.X/2, r.view.size.X-size.X)), max(0, foot.Y-size.Y))
+	draw.Draw(dst, picture.Rect.Add(corner).Add(dst.Rect.Min), picture, image.Point{}, draw.Over)
+}

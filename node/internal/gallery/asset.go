@@ -12,12 +12,12 @@ import (
 )
 
 // Kind is what a file is to be decoded as.
-type Kind uint8
+type Kind string
 
 // The kinds of asset.
 const (
-	Model Kind = iota
-	Texture
+	Model   Kind = "model"
+	Texture Kind = "texture"
 )
 
 var errNoRoom = fmt.Errorf("the world's assets are over the limit of %d MiB when decoded: use fewer or smaller ones", maxDecodedBytes>>20)

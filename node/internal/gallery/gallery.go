@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -96,7 +95,7 @@ func (g *Gallery) admit(k key) (a *Asset, loadNow bool, err error) {
 	if g.ctx.Err() != nil {
 		return a, false, nil
 	}
-	if !g.cfg.Background || strings.HasPrefix(k.path, builtinPrefix) {
+	if !g.cfg.Background || IsBuiltin(k.path) {
 		return a, true, nil
 	}
 	g.pending.Add(1)

@@ -21,7 +21,7 @@ func Resolve(script, name string) (string, error) {
 		return "", errors.New("it is empty")
 	case len(name) > maxPath:
 		return "", fmt.Errorf("it is longer than %d bytes", maxPath)
-	case isLink(name) || strings.HasPrefix(name, builtinPrefix):
+	case isLink(name) || IsBuiltin(name):
 		return name, nil
 	}
 	name = strings.ReplaceAll(name, `\`, "/")
@@ -39,6 +39,9 @@ func beside(file, name string) (string, error) {
 	}
 	return joined, nil
 }
+
+// IsBuiltin reports whether a path is meant as a built-in shape.
+func IsBuiltin(path string) bool { return strings.HasPrefix(path, builtinPrefix) }
 
 func isLink(name string) bool {
 	return strings.EqualFold(name[:min(len(name), len(linkPrefix))], linkPrefix)

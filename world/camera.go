@@ -28,7 +28,7 @@ func (c Camera) axes() (forward, right, top mgl64.Vec3) {
 	if sight := c.LookAt.Sub(c.Eye); sight.Len() > 1e-9 {
 		forward = sight.Normalize()
 	}
-	right = mgl64.Vec3{0, 0, 1}
+	right = front // for a camera that looks straight down
 	if across := forward.Cross(up); across.Len() > 1e-9 {
 		right = across.Normalize()
 	}

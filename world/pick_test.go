@@ -1,0 +1,102 @@
+package world_test
+
+import (
+	"image"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"paranode/assets/model"
+	"paranode/world"
+	"paranode/world/render"
+)
+
+func show(t *testing.T, s *world.Scene, m *model.Model, at mgl64.Vec3) *world.Object {
+	t.Helper()
+	o, err := s.Create(world.Body{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	look := &world.Look{}
+	s.SetModel(look, m)
+	o.SetLook(look)
+	o.SetPosition(at)
+	s.Enter(o)
+	return o
+}
+
+func TestAClickGoesToTheNearestThingSeen(t *testing.T) {
+	box, _ := model.Builtin("box")
+	s := world.NewScene()
+	far, near := show(t, s, box, mgl64.Vec3{9, 0, 0}), show(t, s, box, mgl64.Vec3{5, 0, 0})
+	show(t, s, nil, mgl64.Vec3{3, 0, 0})
+	player := show(t, s, box, mgl64.Vec3{}) // round the eye, and so not seen
+	s.SetPlayer(player)
+	click := world.Input{Clicks: []world.Ray{{Origin: mgl64.Vec3{0, 0.5, 0}, Direction: mgl64.Vec3{1, 0, 0}}}}
+	for _, o := range []*world.Object{near, far} {
+		want := []world.Event{{Kind: world.Click, Object: o.ID(), Other: player.ID()}}
+		if got := s.Step(click); !slices.Equal(got, want) {
+			t.Errorf("got %+v, want %+v", got, want)
+		}
+		s.Delete(o)
+	}
+	if got := s.Step(click); got != nil {
+		t.Errorf("a click on the sky gave %+v", got)
+	}
+}
+
+// The renderer is the brute force here: each object has a colour of its own.
+func TestAPixelPicksTheObjectDrawnInIt(t *testing.T) {
+	random := rand.New(rand.NewPCG(4, 2))
+	spread := func(r float64) mgl64.Vec3 {
+		return mgl64.Vec3{random.NormFloat64(), random.Float64(), random.NormFloat64()}.Mul(r)
+	}
+	picture, renderer := image.NewRGBA(image.Rect(0, 0, 160, 90)), render.New()
+	for round := range 12 {
+		s, origin := world.NewScene(), mgl64.Vec3{1e7, 0, 0}.Mul(float64(round%2))
+		for channel, shape := range []string{"box", "sphere", "plane"} {
+			builtin, _ := model.Builtin(shape)
+			part := builtin.Parts[0]
+			part.Material = &model.Material{Color: [4]float32{3: 1}, Unlit: true, DoubleSided: part.Material.DoubleSided}
+			part.Material.Color[channel] = 1
+			if round%3 == 0 {
+				part.Transform[0] = -1
+			}
+			o := show(t, s, model.New(part), origin.Add(spread(1)))
+			o.SetScale(mgl64.Vec3{1 + 2*random.Float64(), 1 + 2*random.Float64(), 2})
+			o.SetRotation(mgl64.QuatRotate(random.NormFloat64(), spread(1).Normalize()))
+		}
+		eye := spread(4).Add(mgl64.Vec3{0, 3, 0})
+		if round == 0 {
+			eye = mgl64.Vec3{0, 8, 0}
+		}
+		s.SetEye(origin.Add(eye))
+		s.SetLookAt(origin)
+		seen := s.Snapshot()
+		renderer.Draw(picture, render.Frame{Camera: seen.Camera, Layers: []render.Layer{{Snapshot: seen}}})
+
+		picked := func(x, y int) world.ID { return seen.Pick(seen.Camera.Ray(float64(x)+0.5, float64(y)+0.5, 160, 90)) }
+		hits := 0
+		for range 300 {
+			x, y := random.IntN(160), random.IntN(90)
+			id := picked(x, y)
+			if id != picked(x-1, y-1) || id != picked(x+1, y+1) || id != picked(x-1, y+1) || id != picked(x+1, y-1) {
+				continue // edges are smoothed
+			}
+			drawn := world.ID(0)
+			rgb := picture.Pix[picture.PixOffset(x, y):][:3]
+			if channel := slices.Index(rgb, slices.Max(rgb)); rgb[channel] > 200 && max(rgb[(channel+1)%3], rgb[(channel+2)%3]) < 60 {
+				drawn = world.ID(channel + 1)
+				hits++
+			}
+			if id != drawn {
+				t.Fatalf("round %d: pixel (%d, %d) is %v, of object %d, but picks %d", round, x, y, rgb, drawn, id)
+			}
+		}
+		if hits == 0 {
+			t.Errorf("round %d saw nothing", round)
+		}
+	}
+}

@@ -1,0 +1,121 @@
+package npl
+
+import (
+	lua "github.com/yuin/gopher-lua"
+)
+
+// ask is a question of this group that has not been answered yet.
+type ask struct {
+	id uint64
+	activation
+	fn lua.LValue
+	// sentTo is the group that the Router was given it for.
+	sentTo *Endpoint
+	// local says that the neuron asked is in this group.
+	local    bool
+	deadline timer
+}
+
+// asker is whoever waits for the running activation's reply: an ask of this
+// group, or else the sender of letter.
+type asker struct {
+	local    uint64
+	endpoint Endpoint
+	letter   Letter
+	answered bool
+}
+
+func (a *asker) waiting() bool { return a != nil && !a.answered }
+
+func (g *Group) nplAsk(L *lua.LState) int {
+	text := L.CheckString(1)
+	m := g.checkMessage(L, 2)
+	a := &ask{activation: g.running, fn: L.CheckFunction(3)}
+	patience := defaultPatience
+	if L.Get(4) != lua.LNil {
+		patience = checkSeconds(L, 4, 1)
+	}
+	g.vm.Charge(L, 0, 2*recordBytes)
+	to, err := g.resolve(L, text)
+	n := a.neuron
+	g.lastAsk++
+	a.id = g.lastAsk
+	g.asks[a.id] = a
+	n.asks++
+	if err == nil && n.asks > maxAsks {
+		err = errFull
+	}
+	if err == nil {
+		a.local = to.local != nil
+		err = g.send(n, to, m, a)
+	}
+	switch {
+	case err == nil:
+		a.deadline.ask = a
+		g.timers.schedule(&a.deadline, g.now+patience)
+	case err == errFull:
+		g.answer(a, lua.LNil, Full)
+	default:
+		g.undelivered(Letter{From: n.name, Ask: a.id}, text, err.failure(), err.String())
+	}
+	return 0
+}
+
+// answer ends an ask, and queues its callback.
+func (g *Group) answer(a *ask, reply lua.LValue, why Failure) {
+	g.forget(a)
+	args := []lua.LValue{reply, lua.LNil}
+	if why != "" {
+		args[1] = lua.LString(why)
+	}
+	g.enqueue(job{to: a.neuron, msg: a.msg, asker: a.asker, call: &callback{fn: a.fn, args: args}})
+}
+
+func (g *Group) forget(a *ask) {
+	delete(g.asks, a.id)
+	g.timers.remove(&a.deadline)
+	a.neuron.asks--
+}
+
+// expire ends an ask whose time is up. One that never left did not run.
+func (g *Group) expire(a *ask) {
+	if !a.local && (a.sentTo == nil || g.cfg.Router.Recall(*a.sentTo, a.id)) {
+		g.answer(a, lua.LNil, Unreachable)
+	} else {
+		g.answer(a, lua.LNil, Timeout)
+	}
+}
+
+func (g *Group) nplReply(L *lua.LState) int {
+	m := g.checkMessage(L, 1)
+	who := g.running.asker
+	if !who.waiting() {
+		return push(L, lua.LNumber(codeError))
+	}
+	if who.local != 0 {
+		if a := g.asks[who.local]; a != nil {
+			g.answer(a, m.take(), "")
+		}
+	} else {
+		l := Letter{Kind: Reply, To: who.letter.From, From: who.letter.To, Ask: who.letter.Ask, Body: m.encode()}
+		if !g.cfg.Router.Send(who.endpoint, l) {
+			g.Bounce(l, Full, Full.Explain())
+			return push(L, lua.LNumber(codeFull))
+		}
+	}
+	who.answered = true
+	return push(L, lua.LNumber(codeOK))
+}
+
+// refuse tells whoever is waiting, if anyone, that there will be no reply.
+func (g *Group) refuse(who *asker, why Failure) {
+	if !who.waiting() {
+		return
+	}
+	who.answered = true
+	if who.local == 0 {
+		g.cfg.Router.Send(who.endpoint, who.letter.Refuse(why))
+	} else if a := g.asks[who.local]; a != nil {
+		g.answer(a, lua.LNil, why)
+	}
+}

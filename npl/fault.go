@@ -1,0 +1,35 @@
+package npl
+
+import (
+	"errors"
+	"fmt"
+
+	"paranode/npl/internal/sandbox"
+)
+
+// Fault is a mistake in a script or a manifest, or a limit that a script hit.
+type Fault struct {
+	Path    string
+	Line    int
+	Message string
+	// Traceback lists the calls that led there. It may be empty.
+	Traceback string
+}
+
+// Error gives "path:line: message".
+func (f *Fault) Error() string {
+	return fmt.Sprintf("%s:%d: %s", f.Path, max(f.Line, 1), f.Message)
+}
+
+// asFault blames path for an error that has no place of its own.
+func asFault(err error, path string) *Fault {
+	var script *sandbox.Error
+	if !errors.As(err, &script) {
+		return &Fault{Path: path, Message: err.Error()}
+	}
+	fault := &Fault{Path: script.Path, Line: script.Line, Message: script.Message, Traceback: script.Traceback}
+	if fault.Path == "" {
+		fault.Path = path
+	}
+	return fault
+}

@@ -1,0 +1,175 @@
+package npl
+
+import (
+	"cmp"
+	"context"
+	"math/rand/v2"
+	"time"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"paranode/npl/internal/sandbox"
+)
+
+// Config describes a Group. Namespace and Router are required.
+type Config struct {
+	// Node is this node's peer ID.
+	Node      string
+	Namespace *Namespace
+	// Group is a hosted group's name, or PlayerGroup.
+	Group  string
+	Router Router
+	Notary Notary
+	Limits Limits
+	// Seed starts math.random.
+	Seed uint64
+	// Start is the date at which the group's clock reads zero.
+	Start time.Time
+
+	// Print takes each line of print, and Log those of log and the runtime's
+	// notices. Fault takes each failed activation. Any may be nil.
+	Print, Log func(line string)
+	Fault      func(*Fault)
+}
+
+// Group runs the neurons of one group of a namespace on one node. It belongs
+// to one goroutine at a time.
+type Group struct {
+	cfg Config
+	// ctx ends the reading of files, and a slice between two activations.
+	ctx context.Context
+	vm  *sandbox.VM
+	now time.Duration
+	// self is how this group's own messages name their sender.
+	self origin
+
+	neurons map[string]*neuron
+	// all lists neurons in the order of first use, which is repeatable.
+	all      []*neuron
+	shared   *lua.LTable // the root of commonlib.gettable
+	handlers map[*Handler]struct{}
+
+	scheduler
+	running activation
+	lastRun *neuron
+	nesting int
+
+	targets map[targetKey]*target
+	foreign foreignNamespaces
+	asks    map[uint64]*ask
+	lastAsk uint64
+	timers  timerQueue
+	// numbered are the timers of NPL.SetTimer.
+	numbered map[int64]*timer
+
+	types scriptTypes
+	sleep sleepPolicy
+	out   output
+	work  int64
+}
+
+// scriptTypes are the values behind the objects that the API hands out.
+type scriptTypes struct {
+	timer, guest, class *lua.LTable
+	// These are Lua's own functions, whatever a file has done to its globals.
+	setmetatable, loadstring lua.LValue
+}
+
+// NewGroup makes a group with nothing loaded. When ctx ends, a slice stops
+// after the activation that is running.
+func NewGroup(ctx context.Context, cfg Config) *Group {
+	cfg.Limits.Instructions = cmp.Or(cfg.Limits.Instructions, DefaultInstructions)
+	cfg.Limits.Memory = cmp.Or(cfg.Limits.Memory, DefaultMemory)
+	g := &Group{
+		cfg:      cfg,
+		ctx:      ctx,
+		self:     newOrigin(Endpoint{Node: cfg.Node, Namespace: cfg.Namespace.ID}),
+		neurons:  map[string]*neuron{},
+		shared:   sandbox.NewTable(0, 0),
+		handlers: map[*Handler]struct{}{},
+		targets:  map[targetKey]*target{},
+		asks:     map[uint64]*ask{},
+		// A late answer to an earlier run of this group must match no ask.
+		lastAsk:  rand.Uint64() >> 1,
+		numbered: map[int64]*timer{},
+		sleep:    sleepPolicy{crowd: maxAwake},
+		out:      newOutput(),
+	}
+	g.vm = sandbox.New(sandbox.Config{
+		Limits: sandbox.Limits(cfg.Limits),
+		Seed:   cfg.Seed,
+		Now:    g.date,
+		Print:  func(line string) { g.write(g.cfg.Print, line) },
+		Roots:  g.roots,
+	})
+	g.installAPI()
+	return g
+}
+
+func (g *Group) installAPI() {
+	g.vm.Library("NPL", map[string]lua.LGFunction{
+		"this":        g.nplThis,
+		"when":        g.nplWhen,
+		"nid":         func(L *lua.LState) int { return push(L, g.self.nid) },
+		"namespace":   func(L *lua.LState) int { return push(L, g.self.namespace) },
+		"activate":    g.nplActivate,
+		"ask":         g.nplAsk,
+		"reply":       g.nplReply,
+		"asked":       func(L *lua.LState) int { return push(L, lua.LBool(g.running.asker.waiting())) },
+		"after":       func(L *lua.LState) int { return g.nplTimer(L, false) },
+		"every":       func(L *lua.LState) int { return g.nplTimer(L, true) },
+		"load":        g.nplLoad,
+		"export":      g.nplExport,
+		"guest":       g.nplGuest,
+		"sign":        g.nplSign,
+		"verify":      g.nplVerify,
+		"call":        g.nplCall,
+		"SetTimer":    g.nplSetTimer,
+		"ChangeTimer": g.nplChangeTimer,
+		"KillTimer":   g.nplKillTimer,
+	})
+	g.types.timer = g.vm.NewObject(map[string]lua.LGFunction{"cancel": g.timerCancel}, nil)
+	g.types.guest = g.vm.NewObject(map[string]lua.LGFunction{"call": g.guestCall, "close": guestClose}, nil)
+	g.installCommonlib()
+	g.installLogging()
+}
+
+// Start loads a main neuron in the next slice and then activates it, with
+// msg.reason unless that is empty.
+func (g *Group) Start(path, reason string) error {
+	path, err := g.cfg.Namespace.Script(g.ctx, path)
+	if err != nil {
+		return err
+	}
+	msg := sandbox.NewTable(0, 1)
+	if reason != "" {
+		msg.RawSetString("reason", lua.LString(reason))
+	}
+	g.enqueue(job{to: g.neuronAt(g.cfg.Namespace, path), msg: msg})
+	return nil
+}
+
+// Work is how many instructions the group's scripts have run in all, and
+// something for each activation.
+func (g *Group) Work() int64 { return g.work }
+
+// Close ends the group. Asks from other groups that have not run are refused.
+func (g *Group) Close() {
+	for _, waiting := range g.queue {
+		if waiting.call == nil {
+			g.refuse(waiting.asker, Unreachable)
+		}
+	}
+	g.queue = nil
+	g.flushNotices()
+	g.vm.Close()
+}
+
+func (g *Group) date() time.Time { return g.cfg.Start.Add(g.now) }
+
+func push(L *lua.LState, values ...lua.LValue) int {
+	for _, v := range values {
+		L.Push(v)
+	}
+	return len(values)
+}

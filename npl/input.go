@@ -1,0 +1,101 @@
+package npl
+
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"paranode/npl/internal/codec"
+	"paranode/npl/internal/sandbox"
+)
+
+// origin is a sender as scripts see it.
+type origin struct{ nid, namespace lua.LValue }
+
+func newOrigin(from Endpoint) origin {
+	o := origin{nid: lua.LString(from.Node), namespace: lua.LNil}
+	if from.Namespace != "" {
+		o.namespace = lua.LString(from.Namespace)
+	}
+	return o
+}
+
+// isStamp says whether a field of a message is the runtime's to set.
+func isStamp(key lua.LValue) bool {
+	name, ok := key.(lua.LString)
+	return ok && (name == "nid" || name == "namespace")
+}
+
+// relay is a slice's first phase for one message: it reaches the neuron's
+// input, and is stamped with its sender over whatever a script put there.
+func (g *Group) relay(j *job) {
+	n := j.to
+	if j.call != nil || j.relayed {
+		return
+	}
+	j.relayed = true
+	if n.state == suspended || n.state == asleep && !g.wake(n) {
+		return
+	}
+	input := n.inputTable()
+	sandbox.Entries(j.msg, func(key, value lua.LValue) {
+		if !isStamp(key) && (!j.outside || g.admitInput(n, key, value, j.heavy)) {
+			input.RawSet(key, value)
+		}
+	})
+	if j.from != nil {
+		j.msg.RawSetString("nid", j.from.nid)
+		j.msg.RawSetString("namespace", j.from.namespace)
+	}
+}
+
+// inputLedger accounts for what other groups have put in a neuron's input.
+type inputLedger struct {
+	fields int
+	// counted numbers the slice in which fields was last checked.
+	counted uint64
+	// heavy gives the weight of each large field, and weight their sum.
+	heavy  map[lua.LValue]int64
+	weight int64
+	warned bool
+}
+
+// admitInput says whether input has room for a field from another group.
+func (g *Group) admitInput(n *neuron, key, value lua.LValue, heavyMessage bool) bool {
+	if n.inputs == nil {
+		n.inputs = &inputLedger{}
+	}
+	ledger := n.inputs
+	var weight int64
+	if heavyMessage {
+		if weight = codec.Weigh(key) + codec.Weigh(value); weight < heavyField {
+			weight = 0
+		}
+	}
+	isNew := n.input.RawGet(key) == lua.LNil
+	if isNew && ledger.fields >= maxInputFields && ledger.counted != g.slice {
+		// The script may have removed some since the last slice.
+		ledger.fields, ledger.counted = 0, g.slice
+		sandbox.Entries(n.input, func(_, _ lua.LValue) { ledger.fields++ })
+	}
+	total := ledger.weight - ledger.heavy[key] + weight
+	if isNew && ledger.fields >= maxInputFields || weight > 0 && total > g.cfg.Limits.Memory/inputShare {
+		if !ledger.warned {
+			ledger.warned = true
+			g.notice("%s: input is at its limit of %d fields or %d MiB from other groups: further fields reach msg only",
+				n.name, maxInputFields, g.cfg.Limits.Memory/inputShare>>20)
+		}
+		return false
+	}
+	if isNew {
+		ledger.fields++
+	}
+	ledger.weight = total
+	if weight > 0 {
+		if ledger.heavy == nil {
+			ledger.heavy = map[lua.LValue]int64{}
+		}
+		ledger.heavy[key] = weight
+	} else if len(ledger.heavy) > 0 {
+		delete(ledger.heavy, key)
+	}
+	return true
+}

@@ -1,0 +1,137 @@
+package npl
+
+import (
+	"time"
+
+	"paranode/npl/internal/codec"
+	"paranode/npl/internal/sandbox"
+)
+
+// Limits are the budgets that a node's owner may change. Zero is the default.
+type Limits struct {
+	// Instructions bounds one activation.
+	Instructions int64
+	// Memory bounds one group, in bytes.
+	Memory int64
+}
+
+// The default Limits.
+const (
+	DefaultInstructions = sandbox.DefaultInstructions
+	DefaultMemory       = sandbox.DefaultMemory
+)
+
+// MaxBody bounds the Body of a Letter.
+const MaxBody = codec.MaxEncoded
+
+// What a namespace may hold.
+const (
+	maxScript   = 16 << 20 // generated scenery runs to a few megabytes
+	maxManifest = 256 << 10
+	// The TOML decoder recurses once for each open bracket.
+	maxManifestBrackets = 4096
+	maxKeyDepth         = 3 // groups.NAME.KEY
+	maxName             = 200
+	// Groups and their hosts must fit in a name record, which has 10 KiB.
+	maxGroups    = 32
+	maxGroupName = 48
+	maxHosts     = 64
+	// Every path is matched against every pattern, and stars backtrack.
+	maxPatterns  = 1024
+	maxWildcards = 6
+)
+
+// What a neuron may have waiting. Each is far above what a tick's work needs,
+// and small enough that reaching it leaves the group most of its memory.
+const (
+	maxMailbox    = 1 << 16
+	maxTimers     = 1 << 16
+	maxAsks       = 1 << 16
+	maxConditions = 1024
+	// maxOutsideMail is how many letters from other groups wait at one
+	// neuron; the rest wait at their senders.
+	maxOutsideMail = 4096
+	// Strangers choose the fields that they send to a public neuron, so input
+	// takes only so many of theirs, and only so many bytes of large values.
+	maxInputFields = 4096
+	heavyField     = 1 << 10
+	inputShare     = 8 // of the group's memory
+)
+
+// What a group may have.
+const (
+	// outsideShare of its memory may be mail from other groups.
+	outsideShare = 16
+	// maxNamespaces bounds the fetching that one script can cause.
+	maxNamespaces = 64
+	// maxParked bytes of mail may wait for one namespace to resolve.
+	maxParked = 8 << 20
+	// maxTargets bounds the cache of parsed addresses.
+	maxTargets = 4096
+	// maxNesting bounds NPL.load and NPL.call within each other.
+	maxNesting = 64
+)
+
+// Time.
+const (
+	defaultPatience = 10 * time.Second
+	// minPeriod keeps a repeating timer from being a busy loop.
+	minPeriod = time.Millisecond
+	// maxDelay keeps sums of times from overflowing.
+	maxDelay = 50 * 365 * 24 * time.Hour
+)
+
+// Suspension. One overrun is a bug in a rare path; several close together
+// would keep the whole group waiting.
+const (
+	maxOverruns   = 3
+	overrunWindow = time.Minute
+	// stormRefusals in one slice show a neuron that ignores "queue full".
+	stormRefusals = 10_000
+)
+
+// Output, as a burst and a steady rate. A terminal cannot show more.
+const (
+	outputBurst     = 32 << 20
+	outputPerSecond = 1 << 20
+	lineBytes       = 32 // what a line costs beyond its text
+	noticeBurst     = 200
+	maxFaultText    = 4096
+	noticePerSecond = 20
+)
+
+// Sleep. Putting neurons to sleep walks the group's memory, so it is done for
+// many at a time.
+const (
+	// maxAwake neurons, at a few kilobytes each, leave most of the memory free.
+	maxAwake      = 8192
+	sleepInterval = 10 * time.Second
+	// A neuron is idle after minIdle, or idleGaps of its usual gaps if longer.
+	minIdle       = 30 * time.Second
+	idleGaps      = 4
+	minSleepBatch = 16
+)
+
+// What the runtime's own work and records cost a script.
+const (
+	sendCost    = 20 // instructions, beyond one for each value
+	compileCost = 8  // instructions for each byte of source
+	// Copying memory is this much faster than running instructions.
+	bytesPerInstruction = 64
+	lookupCost          = 200 // instructions to resolve a new address
+	signatureCost       = 5e3 // instructions for one Ed25519 operation
+	neuronBytes         = 400
+	fieldBytes          = 24
+	recordBytes         = 160 // a timer, an ask, a handler or a queued activation
+)
+
+// A guest's budgets unless its host sets them. Its memory is reserved from the
+// group's, and its instructions count towards the activation that calls it.
+const (
+	guestMemory      = 8 << 20
+	minGuestMemory   = 256 << 10
+	guestBudgetShare = 10
+	guestStartCost   = 20_000
+	// Compiled code is several times the size of its source.
+	guestSourceShare = 8
+)

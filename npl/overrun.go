@@ -1,0 +1,110 @@
+package npl
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"paranode/npl/internal/sandbox"
+)
+
+var errSuspended = errors.New("the neuron is suspended")
+
+// overrun fails the running activation for one of the runtime's own limits.
+// Catching the error does not wipe the record.
+func (g *Group) overrun(L *lua.LState, format string, args ...any) {
+	g.out.overran = fmt.Sprintf(format, args...)
+	L.RaiseError("%s", g.out.overran)
+}
+
+// failed reports an activation's error.
+func (g *Group) failed(n *neuron, err error) {
+	var script *sandbox.Error
+	overran := g.out.overran != "" || errors.As(err, &script) && script.Limit != sandbox.NoLimit
+	g.out.overran = ""
+	fault := asFault(err, n.name)
+	if overran && fault.Path != n.name {
+		fault.Message += " (in neuron " + n.name + ")"
+	}
+	g.fault(fault)
+	if overran {
+		g.strike(n, "it keeps overrunning its limits")
+	}
+}
+
+// refusedByMailbox notes that a neuron sent to a full mailbox of its own group.
+// Mail refused by another node is not held against it: a stranger could cause that.
+func (g *Group) refusedByMailbox(n *neuron) {
+	if n.slice != g.slice {
+		n.enterSlice(g.slice, g.now)
+	}
+	if n.refused++; n.refused == stormRefusals {
+		g.notice("%s: a mailbox is at its limit of %d messages, and more are being refused: wait while NPL.activate returns 3", n.name, maxMailbox)
+		g.storming = append(g.storming, n)
+	}
+}
+
+// strikeStorms runs between activations, when a neuron can be suspended.
+func (g *Group) strikeStorms() {
+	for _, n := range g.storming {
+		g.strike(n, fmt.Sprintf("it keeps sending to a mailbox that is at its limit of %d messages", maxMailbox))
+	}
+	g.storming = nil
+}
+
+func (g *Group) strike(n *neuron, why string) {
+	n.overruns = slices.DeleteFunc(n.overruns, func(at time.Duration) bool { return g.now-at > overrunWindow })
+	if n.overruns = append(n.overruns, g.now); len(n.overruns) >= maxOverruns {
+		g.suspend(n, why)
+	}
+}
+
+// suspend stops a neuron until its group starts again, and frees its state.
+func (g *Group) suspend(n *neuron, why string) {
+	if n.state == suspended {
+		return
+	}
+	g.alwaysFault(&Fault{Path: n.name, Message: "neuron suspended: " + why})
+	if n.env != nil {
+		g.sleep.awake--
+		// Its functions may live on in other neurons' hands.
+		empty(n.env)
+	}
+	for _, t := range slices.Clone(g.timers.due) {
+		if t.neuron == n {
+			g.discard(t)
+		} else if t.ask != nil && t.ask.neuron == n {
+			g.forget(t.ask)
+		}
+	}
+	for id, t := range g.numbered {
+		if t.neuron == n || t.neuron == nil {
+			delete(g.numbered, id)
+		}
+	}
+	for h := range g.handlers {
+		if h.neuron == n {
+			h.Release()
+		}
+	}
+	for _, jobs := range g.jobs() {
+		for i := range jobs {
+			if jobs[i].to == n {
+				jobs[i].msg, jobs[i].call, jobs[i].relayed = nil, nil, true
+			}
+		}
+	}
+	n.state = suspended
+	n.env, n.input, n.handler, n.export, n.conditions, n.frozen, n.inputs = nil, nil, nil, nil, nil, nil, nil
+}
+
+func empty(t *lua.LTable) {
+	var keys []lua.LValue
+	sandbox.Entries(t, func(key, _ lua.LValue) { keys = append(keys, key) })
+	for _, key := range slices.Backward(keys) {
+		t.RawSet(key, lua.LNil)
+	}
+}

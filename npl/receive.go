@@ -1,0 +1,101 @@
+package npl
+
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"paranode/npl/internal/codec"
+)
+
+// Receive takes letters from another group for the next slice, in order, and
+// returns how many it took. The rest must be offered again after a slice.
+func (g *Group) Receive(from Sender, letters []Letter) int {
+	stamp := newOrigin(from.Endpoint)
+	for i, l := range letters {
+		if g.outsideWeight > g.cfg.Limits.Memory/outsideShare {
+			return i
+		}
+		if l.Kind != Message {
+			g.receiveAnswer(from, l)
+		} else if !g.receiveMessage(from, &stamp, l) {
+			return i
+		}
+	}
+	return len(letters)
+}
+
+func (g *Group) receiveMessage(from Sender, stamp *origin, l Letter) (taken bool) {
+	refuse := func(why Failure) bool {
+		g.cfg.Router.Send(from.Endpoint, l.Refuse(why))
+		return true
+	}
+	n := g.neurons[l.To]
+	if n == nil {
+		path, err := g.cfg.Namespace.Script(g.ctx, l.To)
+		if err != nil {
+			return refuse(Missing)
+		}
+		n = g.neuronAt(g.cfg.Namespace, path)
+	}
+	fromOwnHost := from.Hosted && from.Namespace == g.cfg.Namespace.ID
+	switch {
+	case !n.member:
+		return refuse(Missing)
+	case !n.public && !fromOwnHost:
+		return refuse(Denied)
+	case n.state == suspended:
+		return refuse(Failed)
+	case n.outside >= maxOutsideMail, n.outside > 0 && n.outsideWeight > g.cfg.Limits.Memory/outsideShare:
+		return false
+	}
+	msg, weight, err := g.decode(from, l)
+	if err != nil {
+		return refuse(Failed)
+	}
+	j := job{to: n, msg: msg, from: stamp, outside: true, heavy: weight >= heavyField}
+	if l.Ask != 0 {
+		j.asker = &asker{endpoint: from.Endpoint, letter: Letter{To: l.To, From: l.From, Ask: l.Ask}}
+	}
+	if n.outside == 0 {
+		n.outsideWeight = 0
+	}
+	n.outside++
+	n.outsideWeight += weight
+	g.enqueue(j)
+	return true
+}
+
+func (g *Group) receiveAnswer(from Sender, l Letter) {
+	if l.Ask == 0 {
+		if n := g.neurons[l.To]; l.Kind == Refusal && n != nil {
+			g.notDelivered(n.name, l.From, l.Failure().Explain()+" (says "+from.Node+")")
+		}
+		return
+	}
+	a := g.asks[l.Ask]
+	if a == nil || a.sentTo == nil || !from.Is(*a.sentTo) {
+		return
+	}
+	if l.Kind == Refusal {
+		g.undelivered(Letter{From: a.neuron.name, Ask: a.id}, l.From, l.Failure(), l.Failure().Explain())
+	} else if reply, _, err := g.decode(from, l); err != nil {
+		g.answer(a, lua.LNil, Failed)
+	} else {
+		g.answer(a, reply, "")
+	}
+}
+
+// Is says whether the sender is the group that mail for to was meant for.
+func (s Sender) Is(to Endpoint) bool {
+	return s.Namespace == to.Namespace && s.Group == to.Group && (s.Node == to.Node || to.Node == "" && s.Hosted)
+}
+
+func (g *Group) decode(from Sender, l Letter) (*lua.LTable, int64, error) {
+	msg, size, err := codec.Decode(l.Body)
+	weight := size.Weight()
+	g.outsideWeight += weight
+	g.vm.Allocated(weight)
+	if err != nil {
+		g.notice("refused mail for %.200s from %s: %v", l.To, from.Node, err)
+	}
+	return msg, weight, err
+}

@@ -1,0 +1,151 @@
+package npl
+
+import (
+	"errors"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"paranode/npl/internal/codec"
+	"paranode/npl/internal/sandbox"
+)
+
+// outgoing is a script's table that has been found to be a message.
+type outgoing struct {
+	table *lua.LTable
+	size  codec.Size
+	// fresh says that no script holds the table, so it need not be copied.
+	fresh bool
+}
+
+// message checks argument n, of which nil is the empty message, and charges
+// for sending it.
+func (g *Group) message(L *lua.LState, n int) (outgoing, error) {
+	var m outgoing
+	switch v := L.Get(n).(type) {
+	case *lua.LTable:
+		m.table, m.fresh = v, g.vm.Fresh(L, n)
+	case *lua.LNilType:
+		m.table, m.fresh = sandbox.NewTable(0, 0), true
+	default:
+		return m, errors.New("the message is a " + v.Type().String() + ": it must be a table")
+	}
+	var err error
+	m.size, err = codec.Measure(m.table)
+	weight := m.size.Weight()
+	g.vm.Charge(L, sendCost+int64(m.size.Values)+weight/bytesPerInstruction, weight+recordBytes)
+	return m, err
+}
+
+// checkMessage is message for calls that have no code to return.
+func (g *Group) checkMessage(L *lua.LState, n int) outgoing {
+	m, err := g.message(L, n)
+	if err != nil {
+		L.ArgError(n, err.Error())
+	}
+	return m
+}
+
+// take gives a table that shares nothing with the sender's.
+func (m outgoing) take() *lua.LTable {
+	if !m.fresh {
+		return codec.Copy(m.table, m.size)
+	}
+	if !m.size.Flat() {
+		codec.Detach(m.table)
+	}
+	return m.table
+}
+
+func (m outgoing) encode() []byte { return codec.Encode(m.table, m.size) }
+
+func (g *Group) nplActivate(L *lua.LState) int {
+	from := g.running.neuron
+	text := L.CheckString(1)
+	m, err := g.message(L, 2)
+	var failed *sendError
+	if err != nil {
+		failed = &sendError{codeError, err}
+	} else if to, unresolved := g.resolve(L, text); unresolved != nil {
+		failed = unresolved
+	} else if failed = g.send(from, to, m, nil); failed == nil {
+		return push(L, lua.LNumber(codeOK))
+	}
+	// A full queue is how a sender learns to wait, not a mistake.
+	if failed != errFull {
+		g.notDelivered(from.name, text, failed.String())
+	}
+	return push(L, lua.LNumber(failed.code))
+}
+
+// send queues a message, which is the question of a unless that is nil.
+func (g *Group) send(from *neuron, to *target, m outgoing, a *ask) *sendError {
+	if to.local == nil {
+		l := Letter{Kind: Message, From: from.name, Body: m.encode()}
+		if a != nil {
+			l.Ask = a.id
+		}
+		return g.sendLetter(to, l)
+	}
+	if to.local.state == suspended {
+		return &sendError{codeError, errSuspended}
+	}
+	if to.local.queued >= maxMailbox {
+		g.refusedByMailbox(from)
+		return errFull
+	}
+	j := job{to: to.local, msg: m.take(), from: &g.self, sender: from}
+	if a != nil {
+		j.asker = &asker{local: a.id}
+	}
+	g.enqueue(j)
+	return nil
+}
+
+func (g *Group) sendLetter(to *target, l Letter) (err *sendError) {
+	if to.pending {
+		if to, err = g.settle(to); err != nil {
+			return err
+		}
+		if to.pending {
+			return g.park(to, l)
+		}
+	}
+	l.To = to.path
+	if !g.cfg.Router.Send(to.to, l) {
+		return errFull
+	}
+	if l.Ask != 0 {
+		g.asks[l.Ask].sentTo = &to.to
+	}
+	return nil
+}
+
+// post sends a message for the runtime, which has no script to tell.
+func (g *Group) post(from *neuron, to *target, m outgoing) {
+	g.vm.Allocated(m.size.Weight() + recordBytes)
+	if err := g.send(from, to, m, nil); err != nil {
+		g.notDelivered(from.name, to.text, err.String())
+	}
+}
+
+// Bounce takes back a letter that the Router could not deliver. With Failed it
+// may have arrived.
+func (g *Group) Bounce(l Letter, why Failure, cause string) {
+	if l.Kind == Reply {
+		g.notice("%s: the reply to %.200s was not delivered: %s", l.From, l.To, cause)
+	} else if l.Kind == Message {
+		g.undelivered(l, l.To, why, cause)
+	}
+}
+
+// undelivered reports a failure found after the script's call returned.
+func (g *Group) undelivered(l Letter, to string, why Failure, cause string) {
+	g.notDelivered(l.From, to, cause)
+	if a := g.asks[l.Ask]; a != nil {
+		g.answer(a, lua.LNil, why)
+	}
+}
+
+func (g *Group) notDelivered(from, to, cause string) {
+	g.notice("%.200s: the message to %.200s failed: %s", from, to, cause)
+}

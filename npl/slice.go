@@ -1,0 +1,200 @@
+package npl
+
+import (
+	"time"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"paranode/npl/internal/sandbox"
+)
+
+// activationWork is what starting an activation costs, in instructions.
+const activationWork = 50
+
+// scheduler holds the activations that wait for their slice.
+type scheduler struct {
+	// queue waits for the next slice; responding is this slice's.
+	queue, responding []job
+	// postponed wait because their neuron has had its share of this slice.
+	postponed []job
+	// met are the conditions that this slice's messages completed.
+	met   []job
+	slice uint64
+	// storming are the neurons that flooded a mailbox in this slice.
+	storming []*neuron
+	// outsideWeight is the memory of the mail from other groups that came
+	// since the last slice began.
+	outsideWeight int64
+}
+
+// job is one activation to come: a message, or with call a callback.
+type job struct {
+	to  *neuron
+	msg *lua.LTable
+	// from stamps a message in the relay phase; nil for the runtime's own.
+	from *origin
+	// sender is the neuron of this group that sent the message, if one did.
+	sender *neuron
+	asker  *asker
+	call   *callback
+	// outside marks mail from another group, and heavy a large one of those.
+	outside, heavy bool
+	relayed        bool
+}
+
+type callback struct {
+	fn   lua.LValue
+	args []lua.LValue
+	// timer is the one that fired, which may be cancelled before it runs.
+	timer *timer
+	// condition is the one that was met.
+	condition *condition
+}
+
+// activation is what the running script is answering. Its callbacks and timers
+// inherit it, so they see the same msg and can reply to the same ask.
+type activation struct {
+	neuron *neuron
+	msg    *lua.LTable
+	asker  *asker
+}
+
+func (s *scheduler) jobs() [4][]job { return [4][]job{s.queue, s.responding, s.postponed, s.met} }
+
+func (g *Group) enqueue(j job) {
+	j.to.queued++
+	g.queue = append(g.queue, j)
+}
+
+// Next says when the group wants its next slice, if it does. A time that has
+// passed means at once.
+func (g *Group) Next() (at time.Duration, wanted bool) {
+	if len(g.queue) > 0 {
+		return g.now, true
+	}
+	return g.timers.next()
+}
+
+// Slice runs one time slice at now on the group's clock: it relays all queued
+// messages to their neurons, and then those respond. What they send waits for
+// the next slice. The clock never goes back.
+func (g *Group) Slice(now time.Duration) {
+	g.now = max(g.now, now)
+	g.slice++
+	g.sendParked()
+	g.fireTimers()
+	g.responding, g.queue = g.queue, g.responding[:0]
+	g.outsideWeight = 0
+	for i := range g.responding {
+		g.relay(&g.responding[i])
+	}
+	g.respondAll()
+	if len(g.met) > 0 {
+		g.responding, g.met = g.met, g.responding[:0]
+		g.respondAll()
+	}
+	if len(g.postponed) > 0 {
+		g.queue, g.postponed = append(g.postponed, g.queue...), nil
+	}
+	g.strikeStorms()
+	g.sleepIdle()
+	g.flushNoticesIfAllowed()
+}
+
+func (g *Group) respondAll() {
+	for i := range g.responding {
+		j := &g.responding[i]
+		n := j.to
+		if n.slice != g.slice {
+			n.enterSlice(g.slice, g.now)
+		}
+		if n.spent >= g.cfg.Limits.Instructions || g.ctx.Err() != nil {
+			g.postponed = append(g.postponed, *j)
+			*j = job{}
+			continue
+		}
+		g.respond(j)
+		n.queued--
+		if j.outside {
+			n.outside--
+		}
+		*j = job{}
+		if g.sleep.awake > g.sleep.crowd {
+			g.sleepCrowd()
+		}
+	}
+	g.responding = g.responding[:0]
+}
+
+func (g *Group) respond(j *job) {
+	n := j.to
+	// A job with nothing in it was dropped to free its memory.
+	if n.state != awake && !g.prepare(n) || j.msg == nil && j.call == nil {
+		g.refuse(j.asker, Failed)
+		return
+	}
+	if j.call != nil {
+		g.runCallback(j)
+		return
+	}
+	if len(n.conditions) > 0 {
+		g.met = n.markConditions(j, g.met)
+	}
+	if fn := n.activationFunction(); fn != nil {
+		n.setMsg(fn, j.msg)
+		g.begin(activation{n, j.msg, j.asker})
+		g.end(g.vm.Run(fn, j.msg))
+	} else if n.broken {
+		g.refuse(j.asker, Failed)
+	}
+}
+
+// prepare loads or wakes a neuron, and says whether it can run.
+func (g *Group) prepare(n *neuron) bool {
+	switch n.state {
+	case unloaded:
+		return g.load(n)
+	case asleep:
+		return g.wake(n)
+	}
+	return n.state != suspended
+}
+
+func (g *Group) runCallback(j *job) {
+	call := j.call
+	if call.timer != nil && !g.takeTurn(call) {
+		return
+	}
+	if call.condition != nil {
+		call.condition.reset()
+	}
+	if j.msg != nil {
+		j.to.setMsg(call.fn, j.msg)
+	}
+	g.begin(activation{j.to, j.msg, j.asker})
+	g.end(g.vm.Run(call.fn, call.args...))
+}
+
+func (g *Group) begin(a activation) {
+	g.running = a
+	a.neuron.active = true
+}
+
+// end settles the running activation's accounts.
+func (g *Group) end(err error) {
+	n, asker := g.running.neuron, g.running.asker
+	used := g.vm.Used() + activationWork
+	n.spent += used
+	g.work += used
+	n.active = false
+	g.running, g.lastRun = activation{}, n
+	if err != nil {
+		g.refuse(asker, Failed)
+		g.failed(n, err)
+	} else if g.out.overran != "" {
+		g.failed(n, &sandbox.Error{Message: g.out.overran})
+	}
+	if g.vm.Crowded() {
+		g.relieveMemory()
+	}
+}

@@ -1,0 +1,158 @@
+package npl
+
+import (
+	"math"
+	"time"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"paranode/npl/internal/sandbox"
+)
+
+// timer calls a function, sends a message, or does both; or it ends an ask.
+type timer struct {
+	at    time.Duration
+	order uint64
+	// place is its index in the queue plus one, or zero if it is not there.
+	place int
+	// period is zero for a timer that fires once.
+	period time.Duration
+
+	activation
+	fn      lua.LValue
+	args    []lua.LValue
+	to      *target
+	message outgoing
+	ask     *ask
+
+	// live says that it counts towards its neuron's timers.
+	live bool
+	// fired is its callback while that waits in the queue.
+	fired *callback
+}
+
+// checkSeconds reads a delay, given in units of which perSecond make a second.
+func checkSeconds(L *lua.LState, n int, perSecond float64) time.Duration {
+	seconds := sandbox.CheckNumber(L, n) / perSecond
+	if math.IsNaN(seconds) {
+		L.ArgError(n, "the time is not a number")
+	}
+	return time.Duration(math.Round(min(max(seconds, 0), maxDelay.Seconds()) * float64(time.Second)))
+}
+
+func (g *Group) nplTimer(L *lua.LState, repeats bool) int {
+	delay := checkSeconds(L, 1, 1)
+	t := &timer{activation: g.running}
+	switch what := L.Get(2).(type) {
+	case *lua.LFunction:
+		t.fn = what
+	case lua.LString:
+		t.activation = activation{neuron: t.neuron}
+		t.to = g.checkTarget(L, 2, string(what))
+		t.message = g.checkMessage(L, 3)
+		t.message = outgoing{table: t.message.take(), size: t.message.size}
+	default:
+		L.ArgError(2, "function or address expected, got "+what.Type().String())
+	}
+	if repeats {
+		delay = max(delay, minPeriod)
+		t.period = delay
+	}
+	g.start(L, t, delay)
+	return push(L, &lua.LUserData{Value: t, Metatable: g.types.timer})
+}
+
+// checkTarget resolves an address that argument n holds for later use.
+func (g *Group) checkTarget(L *lua.LState, n int, text string) *target {
+	to, err := g.resolve(L, text)
+	if err != nil {
+		L.ArgError(n, err.String())
+	}
+	return to
+}
+
+// start sets a timer going, or moves one that is.
+func (g *Group) start(L *lua.LState, t *timer, delay time.Duration) {
+	g.vm.Charge(L, sendCost, 2*recordBytes)
+	if !t.live {
+		if t.neuron.timers >= maxTimers {
+			g.overrun(L, "limit of %d timers reached: cancel some, or use one for many things", maxTimers)
+		}
+		t.live = true
+		t.neuron.timers++
+	}
+	t.fired = nil
+	g.timers.schedule(t, g.now+delay)
+}
+
+func (g *Group) stop(t *timer) {
+	g.timers.remove(t)
+	t.fired = nil
+	if t.live {
+		t.live = false
+		t.neuron.timers--
+	}
+}
+
+// discard stops a timer for good, so that its handle keeps nothing alive.
+func (g *Group) discard(t *timer) {
+	g.stop(t)
+	*t = timer{}
+}
+
+func (g *Group) timerCancel(L *lua.LState) int {
+	t, ok := L.CheckUserData(1).Value.(*timer)
+	if !ok {
+		L.ArgError(1, "timer expected")
+	}
+	g.discard(t)
+	return 0
+}
+
+func (g *Group) fireTimers() {
+	for t := g.timers.pop(g.now); t != nil; t = g.timers.pop(g.now) {
+		if t.ask != nil {
+			g.expire(t.ask)
+			continue
+		}
+		if t.period > 0 {
+			// Keep the beat, but skip the turns that a busy group missed.
+			missed := (g.now - t.at) / t.period
+			g.timers.schedule(t, t.at+(missed+1)*t.period)
+		}
+		if t.fn != nil && t.fired == nil {
+			t.fired = &callback{fn: t.fn, args: t.args, timer: t}
+			g.enqueue(job{to: t.neuron, msg: t.msg, asker: t.asker, call: t.fired})
+		}
+		if t.to != nil {
+			g.post(t.neuron, t.to, t.message)
+		}
+		if t.fn == nil && t.period == 0 {
+			g.stop(t)
+		}
+	}
+}
+
+// takeTurn says whether a fired timer's callback should still run.
+func (g *Group) takeTurn(call *callback) bool {
+	t := call.timer
+	if t.fired != call {
+		return false
+	}
+	t.fired = nil
+	if t.period == 0 {
+		g.stop(t)
+	}
+	return true
+}
+
+// Held lets the memory census see through a timer's handle.
+func (t *timer) Held(visit func(lua.LValue)) int64 {
+	t.activation.held(visit)
+	visitAll(visit, t.fn)
+	visitAll(visit, t.args...)
+	if t.message.table != nil {
+		visit(t.message.table)
+	}
+	return 2 * recordBytes
+}

@@ -1,0 +1,47 @@
+package assets
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/ipfs/go-cid"
+	"github.com/libp2p/go-libp2p/core/host"
+	"github.com/libp2p/go-libp2p/core/routing"
+
+	"paranode/assets/internal/swap"
+)
+
+// ErrUnavailable is wrapped by the error of a fetch during which no block of
+// the release arrived for 8 s. A fetch that progresses has no deadline.
+var ErrUnavailable = swap.ErrUnavailable
+
+// Exchange serves a store to other peers and fetches releases into it. It is
+// safe for concurrent use.
+type Exchange struct {
+	store    *Store
+	swap     *swap.Swap
+	patience time.Duration
+}
+
+// NewExchange serves s on h by Bitswap. It fetches from h's peers, and from
+// those that providers, if not nil, gives for a release's root.
+func NewExchange(h host.Host, s *Store, providers routing.ContentDiscovery) *Exchange {
+	return &Exchange{store: s, swap: swap.New(h, s.packs, providers), patience: stallTimeout}
+}
+
+// Close stops serving and ends the fetches in progress. It leaves the host and
+// the store open, and can be called twice.
+func (x *Exchange) Close() error { return x.swap.Close() }
+
+// Open fetches a release's folders and learns every file's path and size. It
+// refuses a release that breaks a limit or holds a symlink or an unsafe name,
+// and leaves out dot-files as a [Folder] does. ctx bounds only this call.
+func (x *Exchange) Open(ctx context.Context, root cid.Cid) (*Release, error) {
+	source := x.swap.Source(root, x.patience)
+	top, size, err := listRelease(ctx, source, root)
+	if err != nil {
+		return nil, fmt.Errorf("open release %s: %w", root, err)
+	}
+	return &Release{store: x.store, source: source, root: top, size: size}, nil
+}

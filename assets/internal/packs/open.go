@@ -1,0 +1,100 @@
+package packs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+)
+
+const lockFile = "lock"
+
+// Open opens the store in dir, creating it if need be. Only one Store may have
+// a folder open.
+func Open(dir string) (*Store, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	s := &Store{
+		dir:    dir,
+		lock:   flock.New(filepath.Join(dir, lockFile)),
+		packs:  map[uint32]*pack{},
+		recent: map[Key]place{},
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
+	defer cancel()
+	if _, err := s.lock.TryLockContext(ctx, lockWait/10); errors.Is(err, context.DeadlineExceeded) {
+		return nil, errors.New("it is in use: stop the node that has it open")
+	} else if err != nil {
+		return nil, err
+	}
+	if err := s.load(); err != nil {
+		return nil, errors.Join(err, s.release())
+	}
+	return s, nil
+}
+
+// load opens the index and the packs, and finds the records not yet indexed.
+func (s *Store) load() error {
+	if err := checkFormat(s.dir); err != nil {
+		return err
+	}
+	index, indexed, err := openIndex(filepath.Join(s.dir, indexFile))
+	if err != nil {
+		return err
+	}
+	s.index = index
+	for id := range indexed {
+		s.lastID = max(s.lastID, id) // the number of a deleted pack is not used again
+	}
+	entries, err := os.ReadDir(s.dir)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries { // in order, so a rewritten block's later copy wins
+		var id uint32
+		if _, err := fmt.Sscanf(entry.Name(), packName, &id); err != nil || id == 0 || entry.Name() != fmt.Sprintf(packName, id) {
+			continue
+		}
+		p, err := openPack(s.dir, id)
+		if err != nil {
+			return err
+		}
+		s.packs[id], s.lastID = p, max(s.lastID, id)
+		p.indexed = indexed[id]
+		end, err := p.scan(p.indexed, func(key Key, at place) { s.recent[key] = at })
+		if err != nil {
+			return err
+		}
+		p.torn, p.size = end != p.size, end
+	}
+	return s.Sync()
+}
+
+// Close syncs the store and releases it. It can be called twice.
+func (s *Store) Close() error {
+	s.syncMu.Lock()
+	defer s.syncMu.Unlock()
+	s.mu.Lock()
+	closed := s.closed
+	s.closed = true
+	s.mu.Unlock()
+	if closed {
+		return nil
+	}
+	return errors.Join(s.sync(), s.release())
+}
+
+func (s *Store) release() error {
+	var errs []error
+	for _, p := range s.packs {
+		errs = append(errs, p.file.Close())
+	}
+	if s.index.db != nil {
+		errs = append(errs, s.index.db.Close())
+	}
+	return errors.Join(append(errs, s.lock.Close())...)
+}

@@ -1,0 +1,70 @@
+package assets
+
+import (
+	"context"
+	"slices"
+
+	"github.com/ipfs/go-cid"
+
+	"paranode/assets/internal/swap"
+)
+
+// Release is an immutable tree of files whose paths and sizes are known and
+// whose contents are fetched when needed. It is safe for concurrent use.
+type Release struct {
+	store  *Store
+	source *swap.Source
+	root   *node
+	size   int64
+}
+
+// Root returns the release's CID.
+func (r *Release) Root() cid.Cid { return r.root.cid }
+
+// Size returns the sum of the files' sizes.
+func (r *Release) Size() int64 { return r.size }
+
+// Find is [Folder.Find] for a release. It does not use the network.
+func (r *Release) Find(ctx context.Context, path string) (string, error) {
+	return findPath(ctx, r.root, path)
+}
+
+// Files returns the files, sorted by path. It does not use the network.
+func (r *Release) Files(context.Context) ([]Entry, error) { return r.root.entries(), nil }
+
+// ReadFile returns the file that Find finds. One of more than limit bytes is
+// refused before it is fetched.
+func (r *Release) ReadFile(ctx context.Context, path string, limit int64) ([]byte, error) {
+	n, err := find(ctx, r.root, path, isFile)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkSize(n, n.size, limit); err != nil {
+		return nil, err
+	}
+	var whole []byte
+	err = r.stream(ctx, []*node{n}, nil, func(_ *node, offset int64, data []byte) error {
+		if whole == nil { // not sooner, as the size is only a claim
+			whole = make([]byte, n.size)
+		}
+		copy(whole[offset:], data)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return whole, nil
+}
+
+// Fetch brings the files that want accepts, or all if it is nil, into the
+// store. It verifies those already there, and all are durable on return.
+func (r *Release) Fetch(ctx context.Context, want func(path string) bool, progress func(Progress)) error {
+	files, _ := r.root.files()
+	if want != nil {
+		files = slices.DeleteFunc(files, func(n *node) bool { return !want(n.path) })
+	}
+	if err := r.stream(ctx, files, progress, func(*node, int64, []byte) error { return nil }); err != nil {
+		return err
+	}
+	return r.store.packs.Sync()
+}

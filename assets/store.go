@@ -1,0 +1,24 @@
+package assets
+
+import (
+	"fmt"
+
+	"paranode/assets/internal/packs"
+)
+
+// Store holds blocks on disk. All of it is public: an [Exchange] serves any
+// block to any peer. A damaged block counts as missing, so it is fetched again
+// or rewritten by the next import. It is safe for concurrent use.
+type Store struct{ packs *packs.Store }
+
+// OpenStore opens the store in dir, creating it if need be.
+func OpenStore(dir string) (*Store, error) {
+	p, err := packs.Open(dir)
+	if err != nil {
+		return nil, fmt.Errorf("open the block store %s: %w", dir, err)
+	}
+	return &Store{p}, nil
+}
+
+// Close saves and releases the store. It can be called twice.
+func (s *Store) Close() error { return s.packs.Close() }

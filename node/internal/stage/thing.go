@@ -46,10 +46,11 @@ func (s *Stage) value(t *thing) lua.LValue {
 
 func (s *Stage) register(o *world.Object, neuron, name string) *thing {
 	// A name may be a slice of a huge string, which must not be kept alive.
-	t := &thing{object: o, id: o.ID(), neuron: neuron, name: strings.Clone(name)}
+	name = strings.Clone(name)
+	t := &thing{object: o, id: o.ID(), neuron: neuron, name: name}
 	s.byID[t.id] = t
 	if name != "" {
-		s.byName[t.name] = append(s.byName[name], t)
+		s.byName[name] = append(s.byName[name], t)
 	}
 	return t
 }

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"paranode/assets/model"
+)
+
+// The palette, in sRGB. Textures are mostly pale, and take their colour from it.
+const (
+	white    = 0xffffff
+	darkOak  = 0x6e472c
+	oak      = 0xa06c3e
+	deal     = 0xdcae6e
+	cream    = 0xfdf0d5
+	teal     = 0x3f8c8a
+	iron     = 0x3b3a42
+	brass    = 0xf2b93b
+	sandrock = 0xc9bca6
+)
+
+type point = mgl32.Vec3
+
+// A kit is one cursor for each material that the models share.
+type kit struct {
+	flat, round, glow, wood, plaster, stone, tiles model.Builder
+}
+
+func newKit() kit {
+	b := model.NewBuilder
+	return kit{b(), b(), b(), b().Paint(darkOak), b().Paint(cream).Tile(2), b().Paint(sandrock).Tile(1.6), b().Tile(1.6)}
+}
+
+func (k kit) each(change func(model.Builder) model.Builder) kit {
+	return kit{change(k.flat), change(k.round), change(k.glow), change(k.wood), change(k.plaster), change(k.stone), change(k.tiles)}
+}
+
+func (k kit) move(x, y, z float32) kit {
+	return k.each(func(b model.Builder) model.Builder { return b.Move(x, y, z) })
+}
+
+func (k kit) turn(x, y, z float32) kit {
+	return k.each(func(b model.Builder) model.Builder { return b.Turn(x, y, z) })
+}
+
+// model makes a part of each material that was used.
+func (k kit) model() *model.Model {
+	var parts []model.Part
+	for _, use := range []struct {
+		builder       model.Builder
+		texture       func() *model.Texture
+		smooth, unlit bool
+	}{
+		{builder: k.flat}, {builder: k.round, smooth: true}, {builder: k.glow, unlit: true},
+		{builder: k.wood, texture: woodGrain}, {builder: k.plaster, texture: limewash},
+		{builder: k.stone, texture: masonry}, {builder: k.tiles, texture: roofTiles},
+	} {
+		part := use.builder.Part(model.Material{Color: model.Hex(white), Unlit: use.unlit})
+		if len(part.Mesh.Indices) == 0 {
+			continue
+		}
+		if use.texture != nil {
+			part.Material.Texture = use.texture()
+		}
+		if !use.smooth {
+			part.Mesh.Normals = nil
+		}
+		parts = append(parts, part)
+	}
+	return model.New(parts...)
+}
+
+// beam lays a timber between two points of the cursor's XY plane.
+func beam(b model.Builder, x0, y0, x1, y1, width, depth float32) {
+	dx, dy := float64(x1-x0), float64(y1-y0)
+	b.Move(x0, y0, 0).Turn(0, 0, degrees(math.Atan2(-dx, dy))).Box(width, float32(math.Hypot(dx, dy)), depth)
+}
+
+// panel adds a rectangle that stands on the cursor and faces its +Z.
+func panel(b model.Builder, width, height float32) {
+	x := width / 2
+	b.Polygon(point{-x, 0, 0}, point{x, 0, 0}, point{x, height, 0}, point{-x, height, 0})
+}
+
+// slope roofs from a ridge along the cursor's X axis down towards its +Z.
+func (k kit) slope(width, run, drop, thickness float32) {
+	length := float32(math.Hypot(float64(run), float64(drop)))
+	eave := k.move(0, -drop, run).turn(-degrees(math.Atan2(float64(run), float64(drop))), 0, 0)
+	eave.wood.Box(width, length, thickness)
+	panel(eave.tiles.Move(0, -0.04, thickness/2+0.015), width+0.06, length+0.04+thickness/2)
+}
+
+func degrees(radians float64) float32 { return float32(radians * 180 / math.Pi) }
+
+// blend mixes two sRGB colours: a at 0, b at 1.
+func blend(a, b uint32, t float64) uint32 {
+	t = min(max(t, 0), 1)
+	var mixed uint32
+	for shift := 0; shift < 24; shift += 8 {
+		mixed |= uint32(math.Round(float64(a>>shift&0xff)*(1-t)+float64(b>>shift&0xff)*t)) << shift
+	}
+	return mixed
+}
+
+// random gives a value from 0 to 1 that depends only on its arguments.
+func random(keys ...int) float64 {
+	var h uint64
+	for _, key := range keys {
+		h = (h + uint64(key) + 0x632be59b) * 0x9e3779b97f4a7c15
+		h ^= h >> 29
+	}
+	return float64(h*0xbf58476d1ce4e5b9>>11) / (1 << 53)
+}

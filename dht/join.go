@@ -110,16 +110,16 @@ func joinError(peers []peer.AddrInfo, causes []error, unfinished error) error {
 
 // dialCause drops the layers of a dial error that only repeat the peer's ID.
 func dialCause(err error) error {
-	var dial *swarm.DialError
-	if !errors.As(err, &dial) {
+	dial, ok := errors.AsType[*swarm.DialError](err)
+	if !ok || len(dial.DialErrors) == 0 {
+		if errors.Is(err, context.DeadlineExceeded) {
+			return fmt.Errorf("no answer in time (%w)", context.DeadlineExceeded)
+		}
 		return err
 	}
 	var causes oneLine
 	for _, attempt := range dial.DialErrors {
 		causes = append(causes, attempt.Cause)
-	}
-	if len(causes) == 0 && dial.Cause != nil {
-		return dial.Cause
 	}
 	return causes
 }

@@ -47,7 +47,7 @@ const (
 // The follow camera, in metres and radians.
 const (
 	fieldOfView = 0.9
-	startPitch  = 0.25
+	startPitch  = 0.2
 	minPitch    = -0.4
 	maxPitch    = 1.45 // short of straight down, where the view has no heading
 	startRange  = 7.0

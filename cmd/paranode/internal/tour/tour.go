@@ -16,7 +16,7 @@ const (
 
 	walkTicks = 30
 	turnTicks = 30
-	turnAngle = -0.45
+	turnAngle = 0.25
 	// armsLength is as near to the bell as the tour goes.
 	armsLength = 4.0
 	// lagTicks is how long input may take to show in a snapshot.

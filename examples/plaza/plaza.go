@@ -1,0 +1,16 @@
+// Package plaza is the world that "paranode demo" plays: a village square with
+// a bell, whose count of rings is kept by the host. It holds the files and
+// knows nothing of how they run. To start a world of your own, copy the world
+// folder.
+package plaza
+
+import (
+	"embed"
+	"io/fs"
+)
+
+//go:embed world
+var embedded embed.FS
+
+// Files is the world's folder. Sub fails only for a malformed name.
+var Files, _ = fs.Sub(embedded, "world")

@@ -39,6 +39,10 @@ const (
 	minRadius = 0.01
 	// easeSpeed is how fast an overlap is undone: slow enough not to be a jump.
 	easeSpeed = 2.0
+	// refugeRange is how much further a wedged character looks for room.
+	refugeRange = 4.0
+	// allowance saves spending a tick on the rounding that many strides leave.
+	allowance = 1e-6
 	// minProgress is the share of a stride that must bring a walker nearer its
 	// goal. With less it gives up, so that a blocked scene comes to rest.
 	minProgress = 1e-3

@@ -45,15 +45,16 @@ type Object struct {
 	color [3]float32
 	text  string
 
-	goal  mgl64.Vec2
-	speed float64
+	goal   mgl64.Vec2
+	refuge mgl64.Vec2 // the rest of the way out of an overlap, while easing
+	speed  float64
 
 	seat    *seat // nil unless it rides on another object
 	riders  []*Object
 	carried int // riders, their riders, and so on
 
-	hasGoal, deleted bool
-	disturbed, mover bool // is in the scene's list of that name
+	hasGoal, easing, deleted bool
+	disturbed, mover         bool // is in the scene's list of that name
 }
 
 // ID is never used again in the same scene.
@@ -73,7 +74,7 @@ func (o *Object) Facing() float64 { return Facing(o.rotation.Rotate(front)) }
 
 // SetPosition puts the object somewhere at once, and ends its walk.
 func (o *Object) SetPosition(p mgl64.Vec3) {
-	o.position, o.hasGoal = p, false
+	o.position, o.hasGoal, o.easing = p, false, false
 	if o.seat != nil {
 		mount := o.seat.mount
 		o.seat.offset = mount.rotation.Conjugate().Rotate(p.Sub(mount.position))

@@ -37,7 +37,7 @@ func (o *Object) AttachTo(mount *Object, offset mgl64.Vec3) error {
 		rotation = o.seat.rotation
 	}
 	o.Detach()
-	o.seat, o.hasGoal = &seat{mount, offset, rotation}, false
+	o.seat, o.hasGoal, o.easing = &seat{mount, offset, rotation}, false, false
 	mount.riders = append(mount.riders, o)
 	mount.carry(o.carried + 1)
 	o.ride()

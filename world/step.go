@@ -41,8 +41,8 @@ func (s *Scene) Step(in Input) []Event {
 			s.move(o, s.heading(in).Mul(o.stride()))
 		case o.walking():
 			s.walk(o)
-		default:
-			s.move(o, mgl64.Vec2{})
+		case s.cramped(o):
+			o.ease()
 		}
 	}
 	// Whatever moved is now disturbed, so the next wake considers it again.
@@ -53,7 +53,9 @@ func (s *Scene) Step(in Input) []Event {
 // Moving reports whether a Step with no input would change anything.
 func (s *Scene) Moving() bool {
 	s.wake()
-	return slices.ContainsFunc(s.movers, s.restless)
+	return slices.ContainsFunc(s.movers, func(o *Object) bool {
+		return o.free() && (o.walking() || s.cramped(o))
+	})
 }
 
 // heading turns the held keys into a direction on the ground.

@@ -30,15 +30,8 @@ func (o *Object) walking() bool { return o.hasGoal && o.speed > 0 }
 
 func (o *Object) stride() float64 { return o.speed / TickRate }
 
-// restless reports whether the object would move with no input.
-func (s *Scene) restless(o *Object) bool {
-	return o.free() && (o.walking() || s.surroundings(o, 0).Ease(easeSpeed/TickRate) != mgl64.Vec2{})
-}
-
 // walk takes one stride towards the goal.
 func (s *Scene) walk(o *Object) {
-	// The allowance saves a whole tick for the rounding left by many strides.
-	const allowance = 1e-6
 	way := o.goal.Sub(flat(o.position))
 	distance := way.Len()
 	if distance > o.stride()+allowance {
@@ -54,17 +47,37 @@ func (s *Scene) walk(o *Object) {
 }
 
 // move turns a character along wish and takes it as far as the solids allow.
-// One that stands still eases out of any that it overlaps.
 func (s *Scene) move(o *Object, wish mgl64.Vec2) {
-	obstacles := s.surroundings(o, wish.Len())
-	position, rotation := o.position, o.rotation
-	if wish == (mgl64.Vec2{}) {
-		position = position.Add(level(obstacles.Ease(easeSpeed / TickRate)))
-	} else {
-		position = position.Add(level(obstacles.Slide(wish)))
-		rotation = Turn(Facing(level(wish)))
-		o.disturb()
+	o.easing = false
+	o.disturb()
+	if wish != (mgl64.Vec2{}) {
+		o.shift(s.surroundings(o, wish.Len()).Slide(wish), Turn(Facing(level(wish))))
 	}
+}
+
+// cramped reports whether a character is on its way out of solids that it
+// overlaps, and sets it on its way if it should be.
+func (s *Scene) cramped(o *Object) bool {
+	if o.easing {
+		return true
+	}
+	if depth, _ := s.surroundings(o, 0).Overlap(); depth > 0 {
+		limit := depth + refugeRange
+		o.refuge, o.easing = s.surroundings(o, limit).Refuge(limit)
+	}
+	return o.easing
+}
+
+// ease takes a cramped character one tick's way towards its refuge.
+func (o *Object) ease() {
+	step := o.refuge.Mul(min(1, easeSpeed/TickRate/o.refuge.Len()))
+	o.refuge = o.refuge.Sub(step)
+	o.easing = o.refuge.Len() > allowance
+	o.shift(step, o.rotation)
+}
+
+func (o *Object) shift(by mgl64.Vec2, rotation mgl64.Quat) {
+	position := o.position.Add(level(by))
 	for _, axis := range [...]int{0, 2} {
 		position[axis] = mgl64.Clamp(position[axis], -MaxCoordinate, MaxCoordinate)
 	}
@@ -79,7 +92,7 @@ func (s *Scene) move(o *Object, wish mgl64.Vec2) {
 func (s *Scene) surroundings(o *Object, stride float64) *collide.Obstacles {
 	radius, tall := o.reach(), o.scale.Y()
 	s.obstacles.Reset(radius)
-	s.found = s.solids.Near(s.found[:0], flat(o.position), radius+max(stride, easeSpeed/TickRate))
+	s.found = s.solids.Near(s.found[:0], flat(o.position), radius+stride)
 	slices.SortFunc(s.found, byID)
 	for _, solid := range s.found {
 		if solid.root() == o {

@@ -94,6 +94,22 @@ func TestACharacterEasesOutOfASolidPutOnTopOfIt(t *testing.T) {
 	wantNear(t, "the character", o.Position(), vec{0, 0, 2.5})
 }
 
+func TestACharacterEasesSidewaysOutOfARowOfBoxes(t *testing.T) {
+	for _, along := range []vec{{1, 0, 0}, {0, 0, 1}} {
+		for _, start := range []float64{0, 0.3, 0.5} {
+			s := NewScene()
+			for i := -9.0; i <= 9; i++ {
+				add(t, s, solid(1, 1, 1), along.Mul(i))
+			}
+			o := add(t, s, person, along.Mul(start))
+			settle(t, s)
+			if aside := o.Position().Cross(along).Len(); aside < 0.999 || aside > 1.3 {
+				t.Errorf("from %v it got to %v", along.Mul(start), o.Position())
+			}
+		}
+	}
+}
+
 // crowd is a scene of resting solids, with walkers in one corner of it.
 func crowd(t testing.TB, resting, walkers int) *Scene {
 	s := NewScene()

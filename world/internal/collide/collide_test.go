@@ -113,32 +113,38 @@ func TestTheOutlineOfATiltedBoxFitsThePointsBetweenTheHeights(t *testing.T) {
 	}
 }
 
-func TestEasingAlwaysComesToRest(t *testing.T) {
+func TestARefugeIsClearAndReachedThroughNoOtherBox(t *testing.T) {
+	const radius = 0.5
 	random := rand.New(rand.NewPCG(9, 10))
 	var o Obstacles
-	for range 500 {
+	cramped, saved := 0, 0
+	for range 1000 {
+		o.Reset(radius)
 		boxes := make([]Box, 1+random.IntN(12))
 		for i := range boxes {
-			boxes[i] = randomBox(random, random.IntN(4) == 0)
+			boxes[i] = randomBox(random, false)
+			o.Add(boxes[i], low, high)
 		}
-		var at mgl64.Vec2
-		for steps := 0; ; steps++ {
-			o.Reset(0.5)
-			for _, box := range boxes {
-				box.Base = box.Base.Sub(mgl64.Vec3{at.X(), 0, at.Y()})
-				o.Add(box, low, high)
-			}
-			move := o.Ease(0.05)
-			if move == (mgl64.Vec2{}) {
-				break
-			}
-			if !(move.Len() <= 0.05+1e-9) || steps > 1000 {
-				t.Fatalf("step %d is %v among %+v", steps, move, boxes)
-			}
-			at = at.Add(move)
+		if depth, _ := o.Overlap(); depth > 0 {
+			cramped++
 		}
-		if left, _ := o.overlap(mgl64.Vec2{}); len(boxes) == 1 && left > 0 {
-			t.Fatalf("still in %+v at %v", boxes[0], at)
+		place, found := o.Refuge(5)
+		if !found {
+			continue
 		}
+		saved++
+		for _, box := range boxes {
+			if got := gap(box, place); got < radius-slop {
+				t.Fatalf("the refuge %v is %v from %+v", place, got, box)
+			}
+			for share := 0.0; share < 1 && gap(box, mgl64.Vec2{}) > minThickness; share += 0.01 {
+				if gap(box, place.Mul(share)) == 0 {
+					t.Fatalf("the way to %v leads through %+v", place, box)
+				}
+			}
+		}
+	}
+	if saved < cramped*95/100 || cramped < 100 {
+		t.Errorf("%d of %d cramped circles found a refuge", saved, cramped)
 	}
 }

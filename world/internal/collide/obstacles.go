@@ -1,6 +1,11 @@
 package collide
 
-import "github.com/go-gl/mathgl/mgl64"
+import (
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
 
 const (
 	// maxSlides is how many faces one move may meet; what is left of it after
@@ -9,6 +14,10 @@ const (
 	// slop is the overlap that is not worth undoing, and so that rounding far
 	// from the origin never keeps a circle moving.
 	slop = 1e-3
+	// The rings of a search for a refuge are fine enough to find the way out of
+	// a corner, and few enough to cover metres from a start of millimetres.
+	ringPlaces = 16
+	ringGrowth = 1.25
 )
 
 // Obstacles are the boxes round a circle that stands at the origin.
@@ -57,32 +66,43 @@ func (o *Obstacles) Slide(wish mgl64.Vec2) mgl64.Vec2 {
 	return at
 }
 
-// Ease returns a move, no longer than limit, out of what the circle overlaps.
-// Every such move lessens the overlap, so repeating it comes to an end: it is
-// zero once the circle is clear, or wedged where no small move helps.
-func (o *Obstacles) Ease(limit float64) mgl64.Vec2 {
-	before, push := o.overlap(mgl64.Vec2{})
-	if push.Len() < slop {
-		return mgl64.Vec2{}
-	}
-	move := o.Slide(push.Mul(min(1, limit/push.Len())))
-	if after, _ := o.overlap(move); after > before-slop*slop/2 {
-		return mgl64.Vec2{}
-	}
-	return move
+// Overlap returns how deep the circle is in the obstacle that it overlaps
+// most, or zero, and the shortest way out of that one.
+func (o *Obstacles) Overlap() (depth float64, out mgl64.Vec2) {
+	return o.overlap(mgl64.Vec2{})
 }
 
-// overlap returns the sum of the squared depths of a circle at this point,
-// and the mean of the moves that would clear each obstacle.
-func (o *Obstacles) overlap(at mgl64.Vec2) (total float64, push mgl64.Vec2) {
-	count := 0.0
+func (o *Obstacles) overlap(at mgl64.Vec2) (depth float64, out mgl64.Vec2) {
 	for _, p := range o.polygons {
-		gap, away := p.clearance(at)
-		if depth := o.radius - gap; depth > slop {
-			total += depth * depth
-			push = push.Add(away.Mul(depth))
-			count++
+		if gap, away := p.clearance(at); o.radius-gap > max(depth, slop) {
+			depth, out = o.radius-gap, away
 		}
 	}
-	return total, push.Mul(1 / max(count, 1))
+	return depth, out
+}
+
+// Refuge finds a near place, within limit, where a circle that overlaps
+// something would be clear of everything, and that its centre can reach
+// without entering another obstacle. It tries ever wider rings of places,
+// starting from the shortest way out of the deepest overlap.
+func (o *Obstacles) Refuge(limit float64) (place mgl64.Vec2, found bool) {
+	depth, out := o.Overlap()
+	for distance := depth; distance > 0 && distance <= limit; distance *= ringGrowth {
+		for i := range ringPlaces {
+			// Alternately left and right, further each time.
+			steps := (i + 1) / 2 * (i%2*2 - 1)
+			place = mgl64.Rotate2D(float64(steps) * 2 * math.Pi / ringPlaces).Mul2x1(out).Mul(distance)
+			if left, _ := o.overlap(place); left == 0 && o.reaches(place) {
+				return place, true
+			}
+		}
+	}
+	return mgl64.Vec2{}, false
+}
+
+func (o *Obstacles) reaches(place mgl64.Vec2) bool {
+	return !slices.ContainsFunc(o.polygons, func(p polygon) bool {
+		free, _ := p.sweep(mgl64.Vec2{}, slop, place)
+		return free < place.Len()
+	})
 }

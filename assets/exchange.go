@@ -12,7 +12,7 @@ import (
 	"paranode/assets/internal/swap"
 )
 
-// ErrUnavailable is wrapped by the error of a fetch during which no block of
+// ErrUnavailable is wrapped by the error of a fetch during which nothing of
 // the release arrived for 8 s. A fetch that progresses has no deadline.
 var ErrUnavailable = swap.ErrUnavailable
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -17,6 +18,8 @@ import (
 	blocks "github.com/ipfs/go-block-format"
 	"github.com/libp2p/go-libp2p/core/host"
 	"github.com/libp2p/go-libp2p/core/network"
+	"github.com/libp2p/go-libp2p/core/peer"
+	"github.com/libp2p/go-libp2p/core/protocol"
 	"github.com/libp2p/go-msgio"
 )
 
@@ -136,16 +139,43 @@ func TestAFetchMovesToAnotherProviderMidway(t *testing.T) {
 	}
 }
 
-func TestASlowFetchHasNoDeadline(t *testing.T) {
-	m := newMesh()
-	publisher, player := m.node(t), m.node(t)
-	root := publisher.publish(world().write(t))
-	player.open(root)
-	player.patience = time.Second
-	// The reader paces the fetch, to over twice the patience in all.
-	pace := time.NewTicker(player.patience / 6)
-	defer pace.Stop()
-	check(t, player.open(root).Fetch(t.Context(), nil, func(Progress) { <-pace.C }))
+// slowHost sends 32 KiB at each tick.
+type slowHost struct {
+	host.Host
+	ticks <-chan time.Time
+}
+
+func (h slowHost) NewStream(ctx context.Context, p peer.ID, ids ...protocol.ID) (network.Stream, error) {
+	s, err := h.Host.NewStream(ctx, p, ids...)
+	return slowStream{s, h.ticks}, err
+}
+
+type slowStream struct {
+	network.Stream
+	ticks <-chan time.Time
+}
+
+func (s slowStream) Write(p []byte) (int, error) {
+	for piece := range slices.Chunk(p, 32<<10) {
+		<-s.ticks
+		if _, err := s.Stream.Write(piece); err != nil {
+			return 0, err
+		}
+	}
+	return len(p), nil
+}
+
+func TestABlockSlowerThanThePatienceStillArrives(t *testing.T) {
+	const patience = 1500 * time.Millisecond
+	m, pace := newMesh(), time.NewTicker(patience/16)
+	t.Cleanup(pace.Stop)
+	publisher := &testNode{tb: t, mesh: m, host: newHost(t)}
+	publisher.Exchange = NewExchange(slowHost{publisher.host, pace.C}, openStore(t, t.TempDir()), nil)
+	defer publisher.stop()
+	files := tree{"one block": noise(6, 1<<20)}
+	player := m.node(t)
+	player.patience = patience
+	player.get(publisher.publish(files.write(t))).mustEqual(t, files)
 }
 
 func TestManyReadersOfManyFiles(t *testing.T) {

@@ -40,7 +40,7 @@ const (
 )
 
 const (
-	// stallTimeout ends a fetch during which no block arrives. It leaves a
+	// stallTimeout ends a fetch during which nothing arrives. It leaves a
 	// command time to join, resolve and still fail within 15 s.
 	stallTimeout = 8 * time.Second
 	// listingGuess is the size assumed for a folder's block when pacing requests.

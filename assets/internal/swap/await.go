@@ -12,47 +12,68 @@ import (
 // ErrUnavailable marks a walk that received nothing for too long.
 var ErrUnavailable = errors.New("no reachable peer has it")
 
+// silence times one wait for a block.
+type silence struct {
+	src                *Source
+	arrivals, trickles int64
+	lastBlock          time.Time // of the source, by any walk
+	lastSign           time.Time // of that, or of a block on its way
+}
+
+func (src *Source) newSilence() *silence {
+	now := time.Now()
+	return &silence{src, src.arrivals.Load(), src.swap.trickles.Load(), now, now}
+}
+
+// length returns the time since the last sign of progress. A trickle counts for
+// a limited time, as it may be another source's block, or never end.
+func (q *silence) length() time.Duration {
+	now := time.Now()
+	if n := q.src.arrivals.Load(); n != q.arrivals {
+		q.arrivals, q.lastBlock, q.lastSign = n, now, now
+	}
+	if n := q.src.swap.trickles.Load(); n != q.trickles && now.Sub(q.lastBlock) < slowestBlock {
+		q.trickles, q.lastSign = n, now
+	}
+	return now.Sub(q.lastSign)
+}
+
 // await returns once a block has arrived, by any means. In the silence before
 // that it looks for other sources, and at last gives up.
 func (w *walk) await(ctx context.Context) error {
-	src := w.src
-	arrivals, quietSince := src.arrivals.Load(), time.Now()
-	askedAt, retry := quietSince, firstRetry
-	timer := time.NewTimer(retry)
-	defer timer.Stop()
+	quiet, askedAt := w.src.newSilence(), time.Now()
+	tick := time.NewTicker(pollInterval)
+	defer tick.Stop()
 	for {
 		select {
 		case block := <-w.session.arrived:
 			return w.receive(ctx, block)
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-src.swap.life.Done():
+		case <-w.src.swap.life.Done():
 			return errClosed
-		case <-timer.C:
+		case <-tick.C:
 		}
-
 		if found, err := w.recheckStore(); found || err != nil {
 			return err
 		}
-		now := time.Now()
-		if n := src.arrivals.Load(); n != arrivals {
-			arrivals, quietSince = n, now
-		} else {
-			src.search()
+		if len(w.session.arrived) > 0 {
+			continue
 		}
-		left := src.patience - now.Sub(quietSince)
-		if left <= 0 && len(w.session.arrived) == 0 {
+		length := quiet.length()
+		if length >= w.src.patience {
 			return w.stalled()
 		}
-		if now.Sub(askedAt) >= askAgain && len(w.session.arrived) == 0 {
-			askedAt = now
+		if length > 0 {
+			w.src.search()
+		}
+		if length >= askAgain && time.Since(askedAt) >= askAgain {
+			askedAt = time.Now()
 			w.hangUp()
 			if err := w.ask(slices.Collect(maps.Keys(w.asked))); err != nil {
 				return err
 			}
 		}
-		retry = min(2*retry, lastRetry)
-		timer.Reset(min(retry, left))
 	}
 }
 

@@ -23,10 +23,17 @@ const (
 	// maxProviders is how many providers one search dials. Records outlive
 	// their peers by up to two days, so most may be dead.
 	maxProviders = 32
-	// firstRetry is the silence after which a walk looks for other sources.
-	// It doubles up to lastRetry.
-	firstRetry = 100 * time.Millisecond
-	lastRetry  = time.Second
+	// pollInterval is the silence after which a walk looks for other sources.
+	pollInterval = 100 * time.Millisecond
+	// maxSearchGap is where the time between a root's provider searches stops
+	// doubling. On a slow link every block is preceded by a silence.
+	maxSearchGap = 2 * time.Second
+	// slowMessage is how long a message must have been arriving for its bytes
+	// to count as progress; a fast download of something else then does not.
+	slowMessage = 500 * time.Millisecond
+	// slowestBlock is how long they count: 1 MiB at 100 kbit/s, below which
+	// Bitswap's sender gives up.
+	slowestBlock = 90 * time.Second
 	// askAgain is the silence after which wants are sent anew, since a peer
 	// may have dropped them and Bitswap itself waits 30 s.
 	askAgain = 2 * time.Second

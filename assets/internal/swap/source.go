@@ -21,9 +21,11 @@ type Source struct {
 
 	arrivals atomic.Int64 // blocks that came from the network
 
-	mu        sync.Mutex
-	searching bool
-	dialing   map[peer.ID]bool
+	mu         sync.Mutex
+	searching  bool
+	searchedAt time.Time
+	searchGap  time.Duration
+	dialing    map[peer.ID]bool
 }
 
 // Source returns a source whose walks fail after patience without a block.
@@ -38,10 +40,11 @@ func (src *Source) search() {
 	s := src.swap
 	src.mu.Lock()
 	defer src.mu.Unlock()
-	if s.providers == nil || src.searching || !s.enter() {
+	if s.providers == nil || src.searching || time.Since(src.searchedAt) < src.searchGap || !s.enter() {
 		return
 	}
-	src.searching = true
+	src.searching, src.searchedAt = true, time.Now()
+	src.searchGap = min(max(2*src.searchGap, pollInterval/2), maxSearchGap)
 	go func() {
 		defer s.tasks.Done()
 		ctx, cancel := context.WithTimeout(s.life, src.patience)

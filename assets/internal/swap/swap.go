@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"github.com/ipfs/boxo/bitswap"
 	"github.com/ipfs/boxo/bitswap/network/bsnet"
@@ -26,6 +27,7 @@ type Swap struct {
 	blocks    packs.Blockstore
 	providers routing.ContentDiscovery
 	bitswap   *bitswap.Bitswap
+	trickles  atomic.Int64
 
 	mu     sync.Mutex // orders enter and Close
 	life   context.Context
@@ -38,7 +40,7 @@ type Swap struct {
 func New(h host.Host, store *packs.Store, providers routing.ContentDiscovery) *Swap {
 	s := &Swap{host: h, blocks: packs.Blockstore{Store: store}, providers: providers}
 	s.life, s.stop = context.WithCancel(context.Background())
-	net := bsnet.NewFromIpfsHost(h)
+	net := bsnet.NewFromIpfsHost(trickleHost{h, &s.trickles})
 	// Bitswap gets no provider finder: it would look up the missing block, a
 	// second late, while only roots are announced.
 	s.bitswap = bitswap.New(context.Background(), net, nil, s.blocks,

@@ -29,6 +29,8 @@ func Sniff(data []byte) bool {
 // unpack finds a file's JSON and, in a GLB, its binary buffer.
 func unpack(data []byte) (text, buffer []byte, err error) {
 	switch {
+	case len(data) == 0:
+		return nil, nil, errors.New("the file is empty")
 	case len(data) > maxBytes:
 		return nil, nil, fmt.Errorf("the file is over the limit of %d bytes", maxBytes)
 	case !bytes.HasPrefix(data, []byte(glbMagic)):

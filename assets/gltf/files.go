@@ -1,6 +1,7 @@
 package gltf
 
 import (
+	"cmp"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -27,10 +28,14 @@ func (d *decoder) view(index integer) ([]byte, integer, error) {
 	return data[v.ByteOffset:end], v.ByteStride, nil
 }
 
+// contents is the outcome of reading something. A failure is kept too, so that
+// many references to one bad file cost no more than one.
+type contents struct {
+	data []byte
+	err  error
+}
+
 func (d *decoder) buffer(index integer) ([]byte, error) {
-	if data, ok := d.buffers[index]; ok {
-		return data, nil
-	}
 	b, err := at(d.doc.Buffers, index, "buffer")
 	if err != nil {
 		return nil, err
@@ -38,49 +43,61 @@ func (d *decoder) buffer(index integer) ([]byte, error) {
 	if index == 0 && b.URI == "" && d.binary != nil {
 		return d.binary, nil
 	}
-	// A failure is remembered as an empty buffer, so that it is not tried again.
-	data, err := d.fetch(b.URI)
-	d.buffers[index] = data
-	if err != nil {
-		return nil, fmt.Errorf("buffer %d: %w", index, err)
+	c, ok := d.buffers[index]
+	if !ok {
+		c = d.fetch(b.URI)
+		d.buffers[index] = c
 	}
-	return data, nil
+	if c.err != nil {
+		return nil, fmt.Errorf("buffer %d: %w", index, c.err)
+	}
+	return c.data, nil
 }
 
 // fetch returns what a URI holds or names.
-func (d *decoder) fetch(uri string) ([]byte, error) {
-	if data := d.files[uri]; data != nil {
+func (d *decoder) fetch(uri string) contents {
+	c, ok := d.files[uri]
+	switch scheme, rest, _ := strings.Cut(uri, ":"); {
+	case ok:
+	case strings.EqualFold(scheme, "data"):
+		c.data, c.err = decodeDataURI(rest)
+	case len(uri) > maxReference:
+		c.err = fmt.Errorf("its URI is over the limit of %d bytes", maxReference)
+	case len(d.files) >= maxFiles:
+		c.err = fmt.Errorf("the model is over the limit of %d files", maxFiles)
+	default:
+		if c.data, c.err = d.readFile(uri); c.err != nil {
+			c.err = fmt.Errorf("opening %.200q: %w", uri, c.err)
+		}
+		d.files[uri] = c
+	}
+	return c
+}
+
+func (d *decoder) readFile(uri string) ([]byte, error) {
+	names := spellings(uri)
+	switch {
+	case len(names) == 0:
+		return nil, errors.New("that names no file")
+	case d.open == nil:
+		return nil, errors.New("no separate files can be opened here")
+	case d.fileBytes.used > d.fileBytes.limit:
+		return nil, d.fileBytes.exceeded()
+	}
+	var firstErr error
+	for _, name := range names {
+		data, err := d.open(name)
+		if err != nil {
+			firstErr = cmp.Or(firstErr, err)
+			continue
+		}
+		// The size is known only now, so it counts even when it is too much.
+		if d.fileBytes.used += len(data); d.fileBytes.used > d.fileBytes.limit {
+			return nil, d.fileBytes.exceeded()
+		}
 		return data, nil
 	}
-	switch scheme, rest, _ := strings.Cut(uri, ":"); {
-	case uri == "":
-		return nil, errors.New("it has no URI")
-	case strings.EqualFold(scheme, "data"):
-		return decodeDataURI(rest)
-	case len(uri) > maxReference:
-		return nil, fmt.Errorf("its URI is over the limit of %d bytes", maxReference)
-	case d.open == nil:
-		return nil, fmt.Errorf("%.200q is a separate file, and none can be opened here", uri)
-	case len(d.files) >= maxFiles:
-		return nil, fmt.Errorf("the model is over the limit of %d files", maxFiles)
-	}
-	d.files[uri] = nil
-	firstErr := errors.New("it names no file")
-	for i, name := range spellings(uri) {
-		data, err := d.open(name)
-		if err == nil {
-			if err := d.fileBytes.spend(len(data)); err != nil {
-				d.open = nil // or every later reference would be read only to be refused
-				return nil, err
-			}
-			d.files[uri] = data
-			return data, nil
-		}
-		if i == 0 {
-			firstErr = err
-		}
-	}
-	return nil, fmt.Errorf("opening %.200q: %w", uri, firstErr)
+	return nil, firstErr
 }
 
 // spellings lists the relative paths that a reference may mean, likeliest
@@ -97,7 +114,7 @@ func spellings(uri string) []string {
 		if first, _, _ := strings.Cut(name, "/"); first == "" || strings.Contains(first, ":") {
 			name = name[strings.LastIndexAny(name, "/:")+1:]
 		}
-		if name != "" && !slices.Contains(names, name) {
+		if name != "" && name != "." && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}

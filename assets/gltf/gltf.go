@@ -31,8 +31,8 @@ type decoder struct {
 	binary []byte // the GLB's own buffer
 	open   func(uri string) ([]byte, error)
 
-	files      map[string][]byte
-	buffers    map[integer][]byte
+	files      map[string]contents
+	buffers    map[integer]contents
 	attributes map[attributeKey]any
 	meshes     map[integer][]model.Part
 	materials  map[integer]*surface
@@ -55,8 +55,8 @@ func decode(data []byte, open func(string) ([]byte, error)) (*model.Model, error
 	}
 	d := &decoder{
 		doc: doc, binary: binary, open: open,
-		files:      map[string][]byte{},
-		buffers:    map[integer][]byte{},
+		files:      map[string]contents{},
+		buffers:    map[integer]contents{},
 		attributes: map[attributeKey]any{},
 		meshes:     map[integer][]model.Part{},
 		materials:  map[integer]*surface{},

@@ -38,8 +38,12 @@ type budget struct {
 
 func (b *budget) spend(n int) error {
 	if n > b.limit-b.used {
-		return fmt.Errorf("the model is over the limit of %d %s", b.limit, b.of)
+		return b.exceeded()
 	}
 	b.used += n
 	return nil
+}
+
+func (b *budget) exceeded() error {
+	return fmt.Errorf("the model is over the limit of %d %s", b.limit, b.of)
 }

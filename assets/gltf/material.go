@@ -102,16 +102,16 @@ func (d *decoder) image(index integer) (*image.NRGBA, error) {
 	if err != nil {
 		return nil, err
 	}
-	var data []byte
+	var file contents
 	if source.BufferView != nil {
-		data, _, err = d.view(*source.BufferView)
+		file.data, _, file.err = d.view(*source.BufferView)
 	} else {
-		data, err = d.fetch(source.URI)
+		file = d.fetch(source.URI)
 	}
-	if err != nil {
-		return nil, fmt.Errorf("image %d: %w", index, err)
+	if file.err != nil {
+		return nil, fmt.Errorf("image %d: %w", index, file.err)
 	}
-	img, err := d.decodePicture(data)
+	img, err := d.decodePicture(file.data)
 	if err != nil {
 		return nil, fmt.Errorf("image %d %.60q: %w", index, source.URI, err)
 	}

@@ -65,7 +65,7 @@ func (d *decoder) primitive(p *primitive) (model.Part, error) {
 		return model.Part{}, fmt.Errorf("indices: %w", err)
 	}
 	if mode != modeTriangles && len(corners)-2 > maxTriangles {
-		return model.Part{}, d.triangles.spend(len(corners) - 2)
+		return model.Part{}, d.triangles.exceeded() // before they take three times the room
 	}
 	mesh.Indices = triangulate(corners, mode)
 	return model.Part{Mesh: mesh, Material: &s.Material}, nil

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"strconv"
 )
 
@@ -42,7 +43,7 @@ func (n *integer) UnmarshalJSON(text []byte) error {
 	}
 	value, err := strconv.ParseFloat(string(text), 64)
 	if err != nil || value < 0 || value > math.MaxInt32 || value != math.Trunc(value) {
-		return fmt.Errorf("%.40q is not a whole number from 0 to %d", text, math.MaxInt32)
+		return &json.UnmarshalTypeError{Value: fmt.Sprintf("value %.30q", text), Type: reflect.TypeFor[integer]()}
 	}
 	*n = integer(value)
 	return nil

@@ -11,6 +11,7 @@ func biped() *Model {
 		leather  = 0x7a4f2e
 		trousers = 0x46506b
 		brass    = 0xe8bd55
+		lips     = 0xb8645a
 		eye      = 0x2a2220
 	)
 	dress, body := NewBuilder(), NewBuilder()
@@ -34,6 +35,7 @@ func biped() *Model {
 		arm(body).Paint(skin).Move(0, -0.49, 0).Sphere(0.06, 8)
 
 		body.Paint(eye).Move(0.172, 1.56, 0.07*side).Scale(0.6, 1.3, 1).Sphere(0.024, 8)
+		body.Paint(lips).Move(0, 1.54, 0).Turn(0, -7*side, -27).Move(0.185, -0.005, 0).Turn(-20*side, 0, 0).Box(0.012, 0.011, 0.048)
 	}
 
 	body.Paint(skin).Move(0, 1.54, 0).Sphere(0.19, 16)

@@ -18,6 +18,8 @@ const (
 	// groundBias sinks the ground by this share of its distance, so that what
 	// lies on it always shows.
 	groundBias = 1e-4
+	// minEyeHeight is where the eye counts as in the ground, in metres.
+	minEyeHeight = 1e-6
 	// grassPeriod is the metres that one copy of the grass covers.
 	grassPeriod = 16
 	// cloudPeriod is what one copy of the clouds covers, in units of their height.
@@ -37,7 +39,7 @@ func newBackground(v *view, shadows *shadowMap) *background {
 	b := &background{view: v, shadows: shadows}
 	// The clouds are a ceiling that moves with the eye, as if very far away.
 	b.clouds = texture.Mapping{U: v.ray[0], V: v.ray[2], W: raster.Plane{}.Plus(cloudPeriod, v.ray[1])}
-	if v.eye[1] <= 0 {
+	if v.eye[1] < minEyeHeight {
 		return b // like any floor, the ground cannot be seen from below
 	}
 	up := mgl64.Vec3{0, 1, 0}
@@ -52,7 +54,7 @@ func newBackground(v *view, shadows *shadowMap) *background {
 		mips:        grass(),
 		mapping:     texture.Mapping{U: coordinate(0), V: coordinate(2), W: inverseW},
 		sunlit:      true,
-		inShadowMap: shadows.locate(v, inverseW, up),
+		inShadowMap: shadows.locate(v, inverseW, up, false),
 	}
 	b.ground.shade, b.ground.sun = light(up)
 	return b

@@ -13,9 +13,9 @@ type rgb [3]float64
 // 1 in all, and so shows its own colour.
 var (
 	toSun       = mgl64.Vec3{-0.46, 0.72, 0.52}.Normalize()
-	sunLight    = rgb{0.98, 0.86, 0.64}
-	skyLight    = rgb{0.37, 0.42, 0.53}
-	groundLight = rgb{0.33, 0.31, 0.25}
+	sunLight    = rgb{0.94, 0.82, 0.63}
+	skyLight    = rgb{0.39, 0.43, 0.53}
+	groundLight = rgb{0.56, 0.48, 0.35}
 )
 
 // fogDistance, in metres, is where haze has replaced half of a colour.
@@ -28,7 +28,7 @@ func light(normal mgl64.Vec3) (shade, sun rgb) {
 	direct, open := saturate(normal.Dot(toSun)), (1+normal[1])/2
 	// Some light comes from the sun's side of the sky, which keeps the faces of
 	// a box apart even in shadow.
-	glow := 1 + 0.22*normal[2] - 0.08*normal[0]
+	glow := 1 + 0.17*normal[2] - 0.07*normal[0]
 	for c := range shade {
 		ambient := glow * (groundLight[c] + open*(skyLight[c]-groundLight[c]))
 		shade[c] = math.Sqrt(ambient)

@@ -77,8 +77,7 @@ func (r *Renderer) Draw(dst *image.RGBA, f Frame) {
 	background := newBackground(&r.view, &r.shadows)
 	r.parallel(tileCount(size), func(w *worker, i int) { w.paint(dst, tileRect(size, i), r, background) })
 
-	r.drawTags(dst)
-	r.drawCaption(dst, f.Caption)
+	r.drawText(dst, f.Caption)
 	r.textures.EndFrame(maxTexels)
 	r.labels.EndFrame(maxLabelPixels)
 }
@@ -92,7 +91,7 @@ func (r *Renderer) parallel(n int, do func(w *worker, i int)) {
 		}
 	}
 	var helpers sync.WaitGroup
-	for _, w := range r.workers[1:max(1, min(n, len(r.workers)))] {
+	for _, w := range r.workers[1:max(1, min(n, len(r.workers), runtime.GOMAXPROCS(0)))] {
 		helpers.Go(func() { work(w) })
 	}
 	work(r.workers[0])

@@ -20,6 +20,9 @@ const (
 	maxShadowDoublings = 4
 	// shadowFade is the texels over which shadows fade out at the map's edge.
 	shadowFade = 96
+	// shadowBlock is the side, in texels, of the squares whose peaks are kept.
+	shadowBlock  = 16
+	shadowBlocks = shadowSide / shadowBlock
 )
 
 // shadowMap is the scene as the sun sees it. Points are carried along the sun's
@@ -31,7 +34,10 @@ type shadowMap struct {
 	matrix  mgl64.Mat4
 	texel   float64
 	heights []float32
-	marked  [shadowTiles]bool // the tile may hold more than zeros
+	// peaks holds each block's greatest height. What is above it is in full sun,
+	// which spares most pixels the filter.
+	peaks  [shadowBlocks][shadowBlocks]float32
+	marked [shadowTiles]bool // the tile may hold more than zeros
 }
 
 // aim places the map ahead of the camera, and empties its pass.
@@ -72,56 +78,36 @@ func (m *shadowMap) fill(t *raster.Tile, index int) {
 	for x, y := t.Rect.Min.X, t.Rect.Min.Y; y < t.Rect.Max.Y; y++ {
 		copy(m.heights[y*shadowSide+x:][:tileWidth], t.Depth[t.Offset(x, y):])
 	}
+	for y := t.Rect.Min.Y; y < t.Rect.Max.Y; y += shadowBlock {
+		for x := t.Rect.Min.X; x < t.Rect.Max.X; x += shadowBlock {
+			m.peaks[y/shadowBlock][x/shadowBlock] = peak(t.Depth[t.Offset(x, y):])
+		}
+	}
+}
+
+// peak is the greatest height in the block of a tile that starts at heights[0].
+func peak(heights []float32) float32 {
+	// Floats that are not negative sort as their bits do, and those compare faster.
+	var greatest int32
+	for row := range shadowBlock {
+		for _, height := range heights[row*raster.TileSide:][:shadowBlock] {
+			greatest = max(greatest, int32(math.Float32bits(height)))
+		}
+	}
+	return math.Float32frombits(uint32(greatest))
 }
 
 // locate gives the planes of the column, row and height in the map for a flat
-// surface with the given 1/W and normal.
-func (m *shadowMap) locate(v *view, inverseW raster.Plane, normal mgl64.Vec3) [3]raster.Plane {
+// surface with the given 1/W and normal, which may be a facet of a curved one.
+func (m *shadowMap) locate(v *view, inverseW raster.Plane, normal mgl64.Vec3, curved bool) [3]raster.Plane {
 	// The filter reads texels up to one and a half away, where a surface that
 	// slants from the sun's rays is higher than here. Lift it by that much, or it
 	// would shadow itself.
 	slope := (math.Abs(normal[0]) + math.Abs(normal[2])) * toSun[1] / math.Abs(normal.Dot(toSun))
 	height := m.matrix.Row(2)
 	height[3] += m.texel * (0.1 + min(1.5*slope, 16))
+	if curved {
+		height[3] += 2 * m.texel // the next facet may slant more
+	}
 	return [3]raster.Plane{v.along(m.matrix.Row(0), inverseW), v.along(m.matrix.Row(1), inverseW), v.along(height, inverseW)}
-}
-
-// sunshine sets the share of the sun that reaches each pixel of a run.
-func (m *shadowMap) sunshine(run []float32, x, y int, s *surface) {
-	at := &s.inShadowMap
-	column, row, height, w := at[0].At(x, y), at[1].At(x, y), at[2].At(x, y), s.mapping.W.At(x, y)
-	for i := range run {
-		z := 1 / w
-		run[i] = m.filter(float32(column*z), float32(row*z), float32(height*z))
-		column, row, height, w = column+at[0].DX, row+at[1].DX, height+at[2].DX, w+s.mapping.W.DX
-	}
-}
-
-// filter returns the unshadowed share of a square two texels wide.
-func (m *shadowMap) filter(column, row, height float32) float32 {
-	if !(column > 1 && column < shadowSide-1 && row > 1 && row < shadowSide-1) {
-		return 1
-	}
-	left, top := int(column)-1, int(row)-1
-	texels := (*[2*shadowSide + 3]float32)(m.heights[top*shadowSide+left:])
-	if height >= texels[0] && height >= texels[2] && height >= texels[shadowSide+1] &&
-		height >= texels[2*shadowSide] && height >= texels[2*shadowSide+2] {
-		return 1
-	}
-	across, down := column-float32(left+1), row-float32(top+1)
-	var blocked float32
-	for i, weight := range [3]float32{1 - down, 1, down} {
-		line := texels[i*shadowSide:][:3]
-		if line[0] > height {
-			blocked += weight * (1 - across)
-		}
-		if line[1] > height {
-			blocked += weight
-		}
-		if line[2] > height {
-			blocked += weight * across
-		}
-	}
-	inset := min(left, top, shadowSide-left, shadowSide-top, shadowFade)
-	return 1 - blocked*float32(inset)/(4*shadowFade)
 }

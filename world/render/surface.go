@@ -52,7 +52,7 @@ func (s *surface) setTriangle(r *Renderer, id uint32) {
 		}
 	}
 	if s.sunlit = sun != [3]rgb{}; s.sunlit {
-		s.inShadowMap = r.shadows.locate(&r.view, s.mapping.W, face)
+		s.inShadowMap = r.shadows.locate(&r.view, s.mapping.W, face, s.varies)
 	}
 }
 

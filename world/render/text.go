@@ -45,12 +45,20 @@ func (r *Renderer) addTag(o *object, low, high mgl64.Vec3) {
 	}
 }
 
+func (r *Renderer) drawText(dst *image.RGBA, caption string) {
+	// The caption has the first claim on the cache, and is drawn over the tags.
+	size, screen := r.fontSize(captionScale), r.view.size
+	picture := r.label(caption, size, screen.X-size)
+	r.drawTags(dst)
+	r.overlay(dst, picture, image.Pt(screen.X/2, screen.Y-size*3/4))
+}
+
 func (r *Renderer) drawTags(dst *image.RGBA) {
 	slices.SortStableFunc(r.tags, func(a, b tag) int { return cmp.Compare(a.distance, b.distance) })
 	size := r.fontSize(tagScale)
 	var pictures [maxTags]*image.RGBA
 	nearest := r.tags[:min(len(r.tags), maxTags)]
-	// The nearest have the first claim on the cache, and are drawn last.
+	// Likewise the nearest are asked for first and drawn last.
 	for i, t := range nearest {
 		pictures[i] = r.label(t.text, size, min(tagWidth*size, r.view.size.X))
 	}
@@ -58,13 +66,6 @@ func (r *Renderer) drawTags(dst *image.RGBA) {
 		r.overlay(dst, pictures[i], t.foot)
 	}
 	clear(r.tags)
-}
-
-func (r *Renderer) drawCaption(dst *image.RGBA, text string) {
-	if text != "" {
-		size, screen := r.fontSize(captionScale), r.view.size
-		r.overlay(dst, r.label(text, size, screen.X-size), image.Pt(screen.X/2, screen.Y-size*3/4))
-	}
 }
 
 func (r *Renderer) fontSize(scale int) int {

@@ -28,5 +28,12 @@ func (p *Pass) Boundary(t *Tile, x, y, axis int) (float32, bool) {
 			return at, true
 		}
 	}
-	return 0, false
+	if t.IDs[here] == 0 || t.IDs[there] == 0 {
+		return 0, false
+	}
+	// No outline passes here, so the two surfaces may cut through each other.
+	gap := p.polygons[t.IDs[here]-1].depth.Plus(-1, p.polygons[t.IDs[there]-1].depth)
+	slopes := [2]float64{gap.DX, gap.DY}
+	at := -gap.At(x, y) / slopes[axis]
+	return float32(at), at >= 0 && at <= 1 && math.Abs(slopes[axis]) >= math.Abs(slopes[across])
 }

@@ -8,7 +8,8 @@ import (
 )
 
 const (
-	// stretch is how many pixels of a row share one choice of level.
+	// stretch is how many pixels of a row share one choice of level. Perspective
+	// is exact at both its ends, and straight between them.
 	stretch = 8
 	// anisotropy is how many texels a pixel may span, squared, in the direction
 	// in which a slanted surface is foreshortened. It trades blur for sparkle.
@@ -28,41 +29,59 @@ type Mapping struct{ U, V, W raster.Plane }
 
 // Sample fills run with the filtered texels seen from (x, y) rightwards.
 func (m *Mips) Sample(run []uint32, x, y int, mapping *Mapping) {
+	u, v, w := mapping.U.At(x, y), mapping.V.At(x, y), mapping.W.At(x, y)
 	for len(run) > 0 {
 		n := min(len(run), stretch)
-		u, v, w := mapping.U.At(x, y), mapping.V.At(x, y), mapping.W.At(x, y)
-		index, magnified := m.level(mapping, u, v, w, levelDither[y&3])
-		l, nearest := &m.levels[index], m.nearest && magnified
-		for i := range run[:n] {
-			scale := (1 << fractionBits) / w
-			s, t := wrap(int64(u*scale), m.wrapU), wrap(int64(v*scale), m.wrapV)
-			// In 256ths of a texel, from the centre of the border's first.
-			s, t = s*int64(l.width)>>(fractionBits-8)+128, t*int64(l.height)>>(fractionBits-8)+128
-			if nearest {
-				s, t = (s+128)&^0xff, (t+128)&^0xff
-				run[i] = l.texels[int(t>>8)*(l.width+2)+int(s>>8)]
-			} else {
-				upper := int(t>>8)*(l.width+2) + int(s>>8)
-				lower, across := upper+l.width+2, uint64(s&0xff)
-				run[i] = pack(mix(
-					mix(spread(l.texels[upper]), spread(l.texels[upper+1]), across),
-					mix(spread(l.texels[lower]), spread(l.texels[lower+1]), across), uint64(t&0xff)))
-			}
-			u, v, w = u+mapping.U.DX, v+mapping.V.DX, w+mapping.W.DX
+		steps := float64(n - 1)
+		first, last := 1/w, 1/(w+steps*mapping.W.DX)
+		s, t := u*first, v*first
+		index, magnified := m.level(mapping, s, t, first, levelDither[y&3])
+		perStep := (1 << fractionBits) / max(steps, 1)
+		c := cursor{
+			s: int64(s * (1 << fractionBits)), ds: int64(((u+steps*mapping.U.DX)*last - s) * perStep),
+			t: int64(t * (1 << fractionBits)), dt: int64(((v+steps*mapping.V.DX)*last - t) * perStep),
 		}
-		run, x = run[n:], x+n
+		m.levels[index].read(run[:n], c, m.wrapU, m.wrapV, m.nearest && magnified)
+		u, v, w = u+stretch*mapping.U.DX, v+stretch*mapping.V.DX, w+stretch*mapping.W.DX
+		run = run[n:]
+	}
+}
+
+// A cursor is a texture coordinate and its step from pixel to pixel.
+type cursor struct{ s, t, ds, dt int64 }
+
+func (l *level) read(run []uint32, c cursor, wrapU, wrapV model.Wrap, nearest bool) {
+	texels, width, height := l.texels, int64(l.width), int64(l.height)
+	for i := range run {
+		// In 256ths of a texel, from the centre of the border's first.
+		s := wrap(c.s, wrapU)*width>>(fractionBits-8) + 128
+		t := wrap(c.t, wrapV)*height>>(fractionBits-8) + 128
+		c.s, c.t = c.s+c.ds, c.t+c.dt
+		if nearest {
+			run[i] = texels[(t+128)>>8*(width+2)+(s+128)>>8]
+			continue
+		}
+		upper := t>>8*(width+2) + s>>8
+		lower, across := upper+width+2, uint64(s&0xff)
+		run[i] = pack(mix(
+			mix(spread(texels[upper]), spread(texels[upper+1]), across),
+			mix(spread(texels[lower]), spread(texels[lower+1]), across), uint64(t&0xff)))
 	}
 }
 
 // level picks the mip map whose texels are about the size of a pixel.
-func (m *Mips) level(mapping *Mapping, u, v, w, dither float64) (index int, magnified bool) {
-	z := 1 / w
-	u, v = u*z, v*z
+func (m *Mips) level(mapping *Mapping, u, v, z, dither float64) (index int, magnified bool) {
 	width, height := z*float64(m.levels[0].width), z*float64(m.levels[0].height)
 	ux, vx := (mapping.U.DX-u*mapping.W.DX)*width, (mapping.V.DX-v*mapping.W.DX)*height
 	uy, vy := (mapping.U.DY-u*mapping.W.DY)*width, (mapping.V.DY-v*mapping.W.DY)*height
 	along, down := ux*ux+vx*vx, uy*uy+vy*vy
-	area := max(min(along, down), max(along, down)/anisotropy)
+	area, longer := along, down
+	if area > longer {
+		area, longer = longer, area
+	}
+	if longer > area*anisotropy {
+		area = longer * (1.0 / anisotropy)
+	}
 	if !(area > 1) {
 		return 0, true
 	}

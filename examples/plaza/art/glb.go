@@ -62,7 +62,8 @@ func (w *glbWriter) add(list string, item object) int {
 func (w *glbWriter) view(data any, view object) int {
 	view["buffer"], view["byteOffset"], view["byteLength"] = 0, len(w.buffer), binary.Size(data)
 	buffer, err := binary.Append(w.buffer, binary.LittleEndian, data)
-	w.buffer, w.err = append(buffer, make([]byte, -len(buffer)&3)...), errors.Join(w.err, err)
+	buffer = append(buffer, make([]byte, -len(buffer)&3)...)
+	w.buffer, w.err = buffer, errors.Join(w.err, err)
 	return w.add("bufferViews", view)
 }
 

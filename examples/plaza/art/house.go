@@ -16,7 +16,7 @@ func house() *model.Model {
 
 	// Each wall is built facing +Z.
 	for _, angle := range []float32{0, 180} {
-		side := k.turn(0, angle, 0).move(0, 0, houseWidth/2)
+		side := k.turn(angle).move(0, 0, houseWidth/2)
 		side.framing(houseLength, -1.9, 0, 1.9)
 		side.move(-0.95, 1.35, 0).window()
 		side.move(0.95, 1.35, 0).window()
@@ -26,15 +26,15 @@ func house() *model.Model {
 		}
 		const overhang = 0.45
 		run := float32(houseWidth/2 + overhang)
-		k.turn(0, angle, 0).move(0, ridge+0.1, 0).slope(houseLength+2*overhang, run, run*(ridge-eaves)/(houseWidth/2), 0.16)
+		k.turn(angle).move(0, ridge+0.1, 0).slope(houseLength+2*overhang, run, run*(ridge-eaves)/(houseWidth/2), 0.16)
 
-		end := k.turn(0, angle+90, 0).move(0, 0, houseLength/2)
+		end := k.turn(angle+90).move(0, 0, houseLength/2)
 		end.framing(houseWidth, -0.7, 0.7)
 		end.gable()
 		end.move(-1.5, 1.35, 0).window()
 		end.move(1.5, 1.35, 0).window()
 	}
-	k.turn(0, 90, 0).move(0, 0, houseLength/2).doorway()
+	k.turn(90).move(0, 0, houseLength/2).doorway()
 
 	beam(k.flat.Paint(0xa9452f), -houseLength/2-0.5, ridge+0.19, houseLength/2+0.5, ridge+0.19, 0.16, 0.24)
 	chimney := k.move(-1.2, 3.8, 1.05)

@@ -11,7 +11,7 @@ import (
 // The palette, in sRGB. Textures are mostly pale, and take their colour from it.
 const (
 	white    = 0xffffff
-	darkOak  = 0x6e472c
+	darkOak  = 0x7a5033
 	oak      = 0xa06c3e
 	deal     = 0xdcae6e
 	cream    = 0xfdf0d5
@@ -41,8 +41,14 @@ func (k kit) move(x, y, z float32) kit {
 	return k.each(func(b model.Builder) model.Builder { return b.Move(x, y, z) })
 }
 
-func (k kit) turn(x, y, z float32) kit {
-	return k.each(func(b model.Builder) model.Builder { return b.Turn(x, y, z) })
+// turn rotates about Y, in degrees.
+func (k kit) turn(angle float32) kit {
+	return k.each(func(b model.Builder) model.Builder { return b.Turn(0, angle, 0) })
+}
+
+// tilt rotates about X, in degrees.
+func (k kit) tilt(angle float32) kit {
+	return k.each(func(b model.Builder) model.Builder { return b.Turn(angle, 0, 0) })
 }
 
 // model makes a part of each material that was used.
@@ -87,7 +93,7 @@ func panel(b model.Builder, width, height float32) {
 // slope roofs from a ridge along the cursor's X axis down towards its +Z.
 func (k kit) slope(width, run, drop, thickness float32) {
 	length := float32(math.Hypot(float64(run), float64(drop)))
-	eave := k.move(0, -drop, run).turn(-degrees(math.Atan2(float64(run), float64(drop))), 0, 0)
+	eave := k.move(0, -drop, run).tilt(-degrees(math.Atan2(float64(run), float64(drop))))
 	eave.wood.Box(width, length, thickness)
 	panel(eave.tiles.Move(0, -0.04, thickness/2+0.015), width+0.06, length+0.04+thickness/2)
 }

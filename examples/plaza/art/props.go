@@ -9,7 +9,7 @@ import (
 func bell() *model.Model {
 	k := newKit()
 	// The frame is built facing +Z.
-	frame := k.turn(0, 90, 0)
+	frame := k.turn(90)
 	for _, side := range []float32{-1, 1} {
 		post := frame.move(0.78*side, 0, 0)
 		post.stone.Box(0.4, 0.22, 0.9)
@@ -18,7 +18,7 @@ func bell() *model.Model {
 		for _, z := range []float32{-0.36, 0.36} {
 			beam(post.wood.Turn(0, 90, 0), z, 0.2, 0, 0.8, 0.08, 0.09)
 		}
-		frame.turn(0, 90+90*side, 0).move(0, 2.33, 0).slope(2, 0.42, 0.24, 0.05)
+		frame.turn(90+90*side).move(0, 2.33, 0).slope(2, 0.42, 0.24, 0.05)
 	}
 	beam(frame.wood, -0.95, 1.96, 0.95, 1.96, 0.16, 0.2)
 	beam(frame.flat.Paint(0xa9452f), -1.04, 2.37, 1.04, 2.37, 0.06, 0.1)
@@ -84,7 +84,7 @@ func lamp() *model.Model {
 	k.round.Paint(iron).Lathe(8, profile{
 		{0.13, 0.16}, {0.1, 0.24}, {0.085, 0.75}, {0.11, 0.8}, {0.05, 0.9}, {0.04, 2.25}, {0.08, 2.3}, {0.04, 2.35}, {0.08, 2.45},
 	}...)
-	lantern := k.move(0, 2.45, 0).turn(0, 45, 0)
+	lantern := k.move(0, 2.45, 0).turn(45)
 	lantern.flat.Paint(iron).Lathe(4, profile{{0, 0}, {0.17, 0}, {0.18, 0.04}, {0, 0.04}}...)
 	lantern.glow.Paint(0xffdf8c).Lathe(4, profile{{0.15, 0.04}, {0.24, 0.46}}...)
 	for corner := range 4 {

@@ -88,12 +88,12 @@ func roofTiles() *model.Texture {
 // cobbles is one quarter of the plaza, with its centre at the top left; the
 // other three are its mirror images.
 func cobbles() *model.Texture {
-	const rings, joint = 27, 0.05
+	const rings, joint, mortar = 27, 0.055, 0x9c8b73
 	t := paint(512, func(u, v float64) (uint32, float64) {
 		whole, outward := math.Modf(math.Hypot(u, v) * rings)
 		ring := min(int(whole), rings-1)
 		if int(whole) >= rings {
-			return 0x9d9384, 0.9
+			return mortar, 1
 		}
 		// Lengths are in ring widths. Every other ring starts with half a stone.
 		arc := (whole + 0.5) * math.Pi / 2
@@ -101,17 +101,16 @@ func cobbles() *model.Texture {
 		stone, along := math.Modf(math.Atan2(v, u)/(math.Pi/2)*stones + float64(ring%2)/2)
 		length := arc / stones
 		depth := inset((along-0.5)*length, outward-0.5, length/2, 0.5, 0.28) - joint
-		if depth < 0 {
-			return 0x9d8d76, 0.9
-		}
-		pale, dark := uint32(0xe9d8b8), uint32(0xcbb99f)
+		pale, dark := uint32(0xe2cfad), uint32(0xc7b498)
 		switch ring {
 		case 6, 7, 17:
 			pale, dark = 0xd99a72, 0xbf7c5c
 		case rings - 2, rings - 1:
 			pale, dark = 0xbdb6aa, 0xa39c93
 		}
-		return blend(pale, dark, math.Round(4*random(ring, int(stone)))/4), min(0.86+depth*1.5, 1)
+		// The joint fades in over a texel, or its edge would show steps close up.
+		face := blend(pale, dark, math.Round(3*random(ring, int(stone)))/3)
+		return blend(mortar, face, math.Round(4*(depth/0.08+0.5))/4), 1
 	})
 	t.WrapU, t.WrapV = model.Mirror, model.Mirror
 	return t

@@ -23,8 +23,8 @@ type Files interface {
 	ReadFile(ctx context.Context, path string, limit int64) ([]byte, error)
 }
 
-// Config says where a gallery finds assets. A load that fails with a time-out
-// (an error whose Timeout method says so) is tried again.
+// Config says where a gallery finds assets. A load is tried again if it fails
+// with assets.ErrUnavailable, or an error whose Timeout method returns true.
 type Config struct {
 	Files Files
 	// Open gives the files that a link leads to, and the path within them.

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"paranode/assets"
 	"paranode/assets/model"
 )
 
@@ -26,6 +27,8 @@ type shelf struct {
 	timeouts map[string]int // how many more reads of a file time out
 }
 
+var lateness = []error{context.DeadlineExceeded, assets.ErrUnavailable}
+
 func (s *shelf) Find(_ context.Context, path string) (string, error) {
 	if _, ok := s.files[path]; !ok {
 		return "", fs.ErrNotExist
@@ -36,13 +39,13 @@ func (s *shelf) Find(_ context.Context, path string) (string, error) {
 func (s *shelf) ReadFile(ctx context.Context, path string, _ int64) ([]byte, error) {
 	s.mu.Lock()
 	s.reads = append(s.reads, path)
-	late := s.timeouts[path] > 0
-	if late {
+	left := s.timeouts[path]
+	if left > 0 {
 		s.timeouts[path]--
 	}
 	s.mu.Unlock()
-	if late {
-		return nil, fmt.Errorf("fetching: %w", context.DeadlineExceeded)
+	if left > 0 {
+		return nil, fmt.Errorf("fetching: %w", lateness[left%len(lateness)])
 	}
 	if s.gate != nil {
 		select {

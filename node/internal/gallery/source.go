@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"paranode/assets"
 	"paranode/assets/gltf"
 	"paranode/assets/model"
 	"paranode/assets/picture"
@@ -78,7 +79,7 @@ func (s *source) read(ctx context.Context, path string) (stored string, data []b
 
 func (s *source) note(ctx context.Context, err error) error {
 	var slow interface{ Timeout() bool }
-	if ctx.Err() != nil || errors.As(err, &slow) && slow.Timeout() {
+	if ctx.Err() != nil || errors.Is(err, assets.ErrUnavailable) || errors.As(err, &slow) && slow.Timeout() {
 		s.timedOut = true
 	}
 	return err

@@ -41,14 +41,15 @@ type controls struct {
 	anchor            mgl64.Vec2 // where the mouse was pressed or last turned the view
 }
 
-// read takes the snapshot that the player sees, at the size it is drawn.
-func (c *controls) read(d devices, seen *world.Snapshot, size image.Point) world.Input {
+// read takes the world's latest tick, and the view and size of the picture on
+// the screen, which may be several ticks older.
+func (c *controls) read(d devices, tick uint64, view world.Camera, size image.Point) world.Input {
 	var held [directions]float64
 	for i, key := range d.walk {
 		if key.pressed {
-			c.heldUntil[i] = seen.Tick + tapTicks
+			c.heldUntil[i] = tick + tapTicks
 		}
-		if key.down || seen.Tick < c.heldUntil[i] {
+		if key.down || tick < c.heldUntil[i] {
 			held[i] = 1
 		}
 	}
@@ -67,7 +68,7 @@ func (c *controls) read(d devices, seen *world.Snapshot, size image.Point) world
 	if d.mouse.released || !d.mouse.down {
 		c.holding = false
 		if !c.dragging {
-			in.Clicks = []world.Ray{seen.Camera.Ray(c.anchor.X()+0.5, c.anchor.Y()+0.5, size.X, size.Y)}
+			in.Clicks = []world.Ray{view.Ray(c.anchor.X()+0.5, c.anchor.Y()+0.5, size.X, size.Y)}
 		}
 	}
 	return in

@@ -27,7 +27,7 @@ func TestATappedKeyIsHeldUntilATickHasSeenIt(t *testing.T) {
 		tick uint64
 		want float64
 	}{{7, 1}, {7, 1}, {8, 1}, {9, 0}} {
-		if in := c.read(d, &world.Snapshot{Tick: frame.tick}, size); in.Forward != frame.want || in.Right != -frame.want {
+		if in := c.read(d, frame.tick, world.Camera{}, size); in.Forward != frame.want || in.Right != -frame.want {
 			t.Errorf("at tick %d: %+v", frame.tick, in)
 		}
 		d = devices{}
@@ -35,7 +35,7 @@ func TestATappedKeyIsHeldUntilATickHasSeenIt(t *testing.T) {
 }
 
 func TestTheMouseClicksOrDragsButNotBoth(t *testing.T) {
-	seen := world.NewScene().Snapshot()
+	view := world.NewScene().Snapshot().Camera
 	at := func(b button, x float64) devices { return devices{mouse: b, cursor: mgl64.Vec2{x, 20}} }
 	for name, c := range map[string]struct {
 		frames []devices
@@ -51,12 +51,12 @@ func TestTheMouseClicksOrDragsButNotBoth(t *testing.T) {
 		var controls controls
 		var sum world.Input
 		for _, frame := range c.frames {
-			sum.Add(controls.read(frame, seen, size))
+			sum.Add(controls.read(frame, 0, view, size))
 		}
 		if len(sum.Clicks) != c.clicks || sum.Yaw != c.yaw {
 			t.Errorf("%s gave %+v", name, sum)
 		}
-		if want := seen.Camera.Ray(50.5, 20.5, size.X, size.Y); c.clicks > 0 && sum.Clicks[0] != want {
+		if want := view.Ray(50.5, 20.5, size.X, size.Y); c.clicks > 0 && sum.Clicks[0] != want {
 			t.Errorf("%s aimed %v, want %v", name, sum.Clicks[0], want)
 		}
 	}

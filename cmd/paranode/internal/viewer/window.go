@@ -38,14 +38,15 @@ func (w *window) Update() error {
 	}
 	// A frame after the one that drew it, the picture has reached the display.
 	w.opened = w.picture != nil
-	if w.snapshot == nil {
+	latest := w.game.Snapshot()
+	if w.snapshot == nil || latest == nil {
 		return nil
 	}
 	if w.firstFrame != nil {
 		w.firstFrame()
 		w.firstFrame = nil
 	}
-	w.game.Steer(w.controls.read(poll(), w.snapshot, w.picture.Rect.Size()))
+	w.game.Steer(w.controls.read(poll(), latest.Tick, w.snapshot.Camera, w.picture.Rect.Size()))
 	return nil
 }
 

@@ -8,8 +8,11 @@
 //	               digest (32), length (4), CRC-32 of those two (4), data
 //	index.db       bbolt; bucket "blocks": digest → pack (4), record offset (4), length (4)
 //	               bucket "packs": pack (4) → how many of its bytes are indexed (8)
+//	index.db.seal  the index's size and CRC-32 when it was last closed
+//	lock           held while the store is open
 //
-// The packs are the truth. Opening a store indexes whatever lies beyond the
-// indexed lengths, which both recovers from a crash and rebuilds a lost index.
-// Space is reclaimed by copying a pack's live records and deleting it.
+// The packs are the truth and the index a cache. Opening a store discards an
+// index whose seal does not hold, and indexes whatever lies beyond the indexed
+// lengths, which recovers from a crash and from damage alike. The layout allows
+// reclaiming space by copying a pack's live records and deleting the pack.
 package packs

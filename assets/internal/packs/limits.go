@@ -17,6 +17,9 @@ const (
 	// copyBytes is the block size up to which copying behind the header is
 	// cheaper than a second write.
 	copyBytes = 32 << 10
+	// scanBytes is read at a time when indexing a pack: many small records, and
+	// little of a large one.
+	scanBytes = 32 << 10
 	// lockWait covers a previous owner of the store that is just exiting.
 	lockWait = 500 * time.Millisecond
 )

@@ -38,15 +38,17 @@ func Open(dir string) (*Store, error) {
 }
 
 // load opens the index and the packs, and finds the records not yet indexed.
-func (s *Store) load() error {
+func (s *Store) load() (err error) {
 	if err := checkFormat(s.dir); err != nil {
 		return err
 	}
-	index, indexed, err := openIndex(filepath.Join(s.dir, indexFile))
+	if s.index, err = openIndex(filepath.Join(s.dir, indexFile)); err != nil {
+		return err
+	}
+	indexed, err := s.index.lengths()
 	if err != nil {
 		return err
 	}
-	s.index = index
 	for id := range indexed {
 		s.lastID = max(s.lastID, id) // the number of a deleted pack is not used again
 	}
@@ -93,8 +95,8 @@ func (s *Store) release() error {
 	for _, p := range s.packs {
 		errs = append(errs, p.file.Close())
 	}
-	if s.index.db != nil {
-		errs = append(errs, s.index.db.Close())
+	if s.index != nil {
+		errs = append(errs, s.index.close())
 	}
 	return errors.Join(append(errs, s.lock.Close())...)
 }

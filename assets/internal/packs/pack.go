@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"io"
 	"math"
 	"os"
 	"path/filepath"
@@ -31,7 +30,7 @@ type pack struct {
 	file    *os.File
 	size    int64
 	indexed int64 // the size at the last sync
-	torn    bool  // it ends in a broken record, so a scan would miss later ones
+	torn    bool  // it ends in a broken record, which could swallow later ones in a scan
 }
 
 func openPack(dir string, id uint32) (*pack, error) {
@@ -74,23 +73,29 @@ func (p *pack) read(at place) ([]byte, error) {
 	return data, err
 }
 
-// scan reports the whole records from offset on, and where the last one ends.
+// scan reports the whole records from offset on, stepping over damage, and
+// returns where the last one ends.
 func (p *pack) scan(offset int64, found func(Key, place)) (end int64, err error) {
-	var head [headerBytes]byte
-	for offset <= math.MaxUint32 {
-		if _, err := p.file.ReadAt(head[:], offset); errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return 0, err
+	end, limit := offset, min(p.size, math.MaxUint32)
+	buffer := make([]byte, scanBytes)
+	var window []byte // the bytes at offset that have been read
+	for offset+headerBytes <= limit {
+		if len(window) < headerBytes {
+			window = buffer[:min(scanBytes, limit-offset)]
+			if _, err := p.file.ReadAt(window, offset); err != nil {
+				return 0, err
+			}
 		}
-		length := binary.BigEndian.Uint32(head[lengthAt:])
-		next := offset + headerBytes + int64(length)
-		if binary.BigEndian.Uint32(head[checksumAt:]) != crc32.ChecksumIEEE(head[:checksumAt]) ||
-			length > MaxBlock || next > p.size {
-			break
+		step := int64(1)
+		length := binary.BigEndian.Uint32(window[lengthAt:])
+		if length <= MaxBlock && binary.BigEndian.Uint32(window[checksumAt:]) == crc32.ChecksumIEEE(window[:checksumAt]) {
+			if step = headerBytes + int64(length); offset+step > limit {
+				break
+			}
+			found(Key(window[:lengthAt]), place{p.id, uint32(offset), length})
+			end = offset + step
 		}
-		found(Key(head[:lengthAt]), place{p.id, uint32(offset), length})
-		offset = next
+		offset, window = offset+step, window[min(step, int64(len(window))):]
 	}
-	return offset, nil
+	return end, nil
 }

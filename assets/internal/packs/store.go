@@ -17,7 +17,7 @@ var errClosed = errors.New("the block store is closed")
 type Store struct {
 	dir   string
 	lock  *flock.Flock
-	index index
+	index *index
 
 	syncMu sync.Mutex // one sync at a time; taken before mu
 

@@ -89,6 +89,8 @@ func TestDamageLosesOnlyWhatItHitAndIsRepaired(t *testing.T) {
 		{"garbage index", indexFile, wipeFrom(0), n},
 		{"garbage index pages", indexFile, wipeFrom(2 * os.Getpagesize()), n},
 		{"short index", indexFile, func(b []byte) []byte { return b[:3*os.Getpagesize()] }, n},
+		{"flipped index bit", indexFile, func(b []byte) []byte { b[3*os.Getpagesize()+15] ^= 0x40; return b }, n},
+		{"no seal", indexFile + sealSuffix, nil, n},
 		{"no format", formatFile, nil, n},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -111,6 +113,37 @@ func TestDamageLosesOnlyWhatItHitAndIsRepaired(t *testing.T) {
 				t.Errorf("%d blocks after rebuilding the index, want %d", got, n+1)
 			}
 		})
+	}
+}
+
+func TestARebuildStepsOverADamagedRecord(t *testing.T) {
+	dir := t.TempDir()
+	fill(t, dir, 300)
+	edit(t, filepath.Join(dir, firstPack), func(b []byte) []byte {
+		key, _ := block(150)
+		b[bytes.Index(b, key[:])+lengthAt] ^= 1
+		return b
+	})
+	succeed(t, os.Remove(filepath.Join(dir, indexFile)))
+	if got := held(t, dir, 300); got != 299 {
+		t.Errorf("%d blocks are left, want 299", got)
+	}
+}
+
+func TestIndexDamageWhileOpenIsRepairedByReopening(t *testing.T) {
+	dir := t.TempDir()
+	fill(t, dir, 300)
+	s := must(Open(dir))
+	f := must(os.OpenFile(filepath.Join(dir, indexFile), os.O_WRONLY, 0))
+	metaPages := int64(2 * os.Getpagesize())
+	must(f.WriteAt(make([]byte, must(f.Stat()).Size()-metaPages), metaPages))
+	key, _ := block(1)
+	if _, ok := s.Get(key); ok {
+		t.Error("a wiped index gave a block")
+	}
+	succeed(t, f.Close(), s.Close())
+	if got := held(t, dir, 300); got != 300 {
+		t.Errorf("%d blocks are left, want 300", got)
 	}
 }
 

@@ -1,0 +1,62 @@
+package freeze
+
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"paranode/npl/internal/sandbox/machine"
+)
+
+const (
+	// longString is the length from which a string is kept by reference, since
+	// others may share its bytes.
+	longString = 64
+	// frozenBytes and slotBytes are the sizes of a Frozen and of a reference.
+	frozenBytes, slotBytes = 48, 16
+)
+
+// The data is a count of values, the values, and then the contents of each object
+// in the order in which objects were first mentioned. Counts and indexes are
+// varints. A value is one of these tags and what follows it.
+const (
+	tagAbsent   = iota // Go's nil
+	tagNil             //
+	tagFalse           //
+	tagTrue            //
+	tagInteger         // a signed varint
+	tagFloat           // 8 bytes
+	tagString          // length and bytes
+	tagRepeated        // an index of the strings so far
+	tagKept            // an index of Frozen.kept
+	tagObject          // an index of the objects so far
+	tagTable           // a new object, as are those below
+	tagFunction        //
+	tagCell            //
+	tagProgram         // with its path
+)
+
+// Frozen is one candidate's values.
+type Frozen struct {
+	data []byte
+	kept []lua.LValue
+}
+
+// Held visits what f keeps by reference, and returns its own size.
+func (f *Frozen) Held(visit func(lua.LValue)) (bytes int64) {
+	for _, v := range f.kept {
+		visit(v)
+	}
+	return int64(frozenBytes + len(f.data) + slotBytes*len(f.kept))
+}
+
+// All packs each candidate whose first value it alone reaches, and gives nil for
+// the others. The machine's roots must not include the candidates.
+func All(m *machine.Machine, candidates [][]lua.LValue) []*Frozen {
+	p := packer{machine: m, owners: findOwners(m, candidates)}
+	frozen := make([]*Frozen, len(candidates))
+	for i, values := range candidates {
+		if len(values) > 0 && p.owners.owns(i, values[0]) {
+			frozen[i] = p.pack(i, values)
+		}
+	}
+	return frozen
+}

@@ -1,0 +1,81 @@
+package machine
+
+import (
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"paranode/npl/internal/sandbox/layout"
+)
+
+func isText(v lua.LValue) bool {
+	switch v.(type) {
+	case lua.LString, lua.LNumber:
+		return true
+	}
+	return false
+}
+
+// concat joins registers from the right, leaving each partial result in the
+// leftmost register that went into it.
+func (t *Thread) concat(f *layout.Frame, first, last, pc int) lua.LValue {
+	for last > first {
+		a, b := t.operand(f, last-1), t.operand(f, last)
+		from := last - 1
+		if isText(a) && isText(b) {
+			for from > first && isText(t.operand(f, from-1)) {
+				from--
+			}
+			t.set(f, from, t.join(f, from, last))
+		} else if handler := t.eitherMetamethod(a, b, "__concat"); !isNil(handler) {
+			t.set(f, from, t.Apply(handler, a, b))
+		} else if isText(a) {
+			t.misuse("concatenate", b, operandAt{pc, last})
+		} else {
+			t.misuse("concatenate", a, operandAt{pc, from})
+		}
+		last = from
+	}
+	return t.operand(f, first)
+}
+
+// join makes one string of the strings and numbers in some registers. A string
+// that is extended again and again grows in place, so that s = s .. x in a loop
+// takes linear time; what earlier strings see of the buffer never changes.
+func (t *Thread) join(f *layout.Frame, first, last int) lua.LValue {
+	var room [8]string
+	parts, size := room[:0], int64(0)
+	for i := first; i <= last; i++ {
+		part, _ := t.ToText(t.operand(f, i))
+		parts, size = append(parts, part), size+int64(len(part))
+	}
+	t.m.left -= int64(len(parts))
+	if size < roomyString {
+		t.Create(StringBytes + size)
+		var text [roomyString]byte
+		joined := text[:0]
+		for _, part := range parts {
+			joined = append(joined, part...)
+		}
+		return lua.LString(joined)
+	}
+	text := t.m.extending
+	again := text != nil && text.Len() == len(parts[0]) && layout.StringData(text.String()) == layout.StringData(parts[0])
+	if again && size <= t.m.extendable {
+		t.Create(StringBytes)
+		t.Spend((size - int64(text.Len())) / BytesPerInstruction)
+		parts = parts[1:]
+	} else {
+		if again {
+			size += size / 4
+		}
+		t.PayString(size)
+		text = new(strings.Builder)
+		text.Grow(int(size))
+		t.m.extending, t.m.extendable = text, size
+	}
+	for _, part := range parts {
+		text.WriteString(part)
+	}
+	return lua.LString(text.String())
+}

@@ -1,0 +1,161 @@
+package machine
+
+import (
+	"math"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"paranode/npl/internal/sandbox/layout"
+	"paranode/npl/internal/sandbox/table"
+)
+
+// NewTable makes a table, and pays for it.
+func (t *Thread) NewTable(items, fields int) *lua.LTable {
+	t.Create(table.NewSize(items, fields))
+	return table.New(items, fields)
+}
+
+// Index is object[key].
+func (t *Thread) Index(object, key lua.LValue) lua.LValue { return t.index(object, key, nowhere) }
+
+func (t *Thread) index(object, key lua.LValue, at operandAt) lua.LValue {
+	for range maxChain {
+		var handler lua.LValue
+		if tb, ok := object.(*lua.LTable); ok {
+			v := t.RawGet(tb, key)
+			if !isNil(v) || isNil(tb.Metatable) {
+				return v
+			}
+			if handler = t.Metamethod(object, "__index"); isNil(handler) {
+				return v
+			}
+		} else if _, ok := object.(lua.LString); ok && t.stringMetatable() == nil {
+			return t.stringMethod(key)
+		} else if handler = t.Metamethod(object, "__index"); isNil(handler) {
+			t.misuse("index", object, at)
+		}
+		if _, ok := handler.(*lua.LFunction); ok {
+			return t.Apply(handler, object, key)
+		}
+		object, at = handler, nowhere
+	}
+	t.Fail("loop in gettable")
+	return nil
+}
+
+// RawGet is rawget.
+func (t *Thread) RawGet(tb *lua.LTable, key lua.LValue) lua.LValue {
+	in := layout.OfTable(tb)
+	switch k := key.(type) {
+	case lua.LNumber:
+		if i := int(k); uint(i-1) < uint(len(in.Array)) && lua.LNumber(i) == k {
+			return in.Array[i-1]
+		}
+	case lua.LString:
+		t.hash(in, len(k))
+		if v, found := in.Strdict[string(k)]; found {
+			return v
+		}
+		if o := OverlayOf(tb); o != nil {
+			return o.get(t, tb, string(k))
+		}
+		return lua.LNil
+	}
+	t.hash(in, 0)
+	t.m.left -= lookupCost
+	return tb.RawGetH(key)
+}
+
+// hash pays for a look-up of a key of that many bytes.
+func (t *Thread) hash(in *layout.Table, bytes int) {
+	if t.m.left -= 1 + int64(uint(bytes)/BytesPerInstruction); len(in.Keys) > coldKeys {
+		t.m.left -= coldCost
+	}
+}
+
+// Store is object[key] = v.
+func (t *Thread) Store(object, key, v lua.LValue) { t.store(object, key, v, nowhere) }
+
+func (t *Thread) store(object, key, v lua.LValue, at operandAt) {
+	for range maxChain {
+		tb, isTable := object.(*lua.LTable)
+		if isTable && isNil(tb.Metatable) {
+			t.RawSet(tb, key, v)
+			return
+		}
+		handler := t.Metamethod(object, "__newindex")
+		switch {
+		case isTable && (isNil(handler) || !isNil(t.RawGet(tb, key))):
+			t.RawSet(tb, key, v)
+			return
+		case isTable:
+			t.checkKey(key)
+		case isNil(handler):
+			t.misuse("index", object, at)
+		}
+		if _, ok := handler.(*lua.LFunction); ok {
+			t.Apply(handler, object, key, v)
+			return
+		}
+		object, at = handler, nowhere
+	}
+	t.Fail("loop in settable")
+}
+
+func (t *Thread) checkKey(key lua.LValue) {
+	if n, ok := key.(lua.LNumber); ok && math.IsNaN(float64(n)) {
+		t.fault("table index is NaN")
+	} else if isNil(key) {
+		t.fault("table index is nil")
+	}
+}
+
+// RawSet is rawset.
+func (t *Thread) RawSet(tb *lua.LTable, key, v lua.LValue) {
+	in := layout.OfTable(tb)
+	switch k := key.(type) {
+	case lua.LNumber:
+		if i := int(k); uint(i-1) < uint(len(in.Array)) && lua.LNumber(i) == k {
+			t.m.left--
+			tb.RawSetInt(i, table.Detach(v))
+			return
+		}
+	case lua.LString:
+		t.m.left -= int64(len(k) / BytesPerInstruction)
+		if isNil(v) {
+			OverlayOf(tb).hide(t, string(k))
+		}
+	}
+	t.checkKey(key)
+	t.hash(in, 0)
+	t.m.left -= 2 * lookupCost
+	t.pay(table.Set(tb, key, v))
+}
+
+func (t *Thread) pay(cost table.Cost) {
+	if cost != (table.Cost{}) {
+		t.m.left -= cost.Entries * entryCost
+		t.grown(cost.Bytes)
+	}
+}
+
+// Len is #tb.
+func (t *Thread) Len(tb *lua.LTable) int {
+	n, probes := table.Len(tb)
+	t.m.left -= probes
+	return n
+}
+
+func (t *Thread) length(v lua.LValue, at operandAt) lua.LValue {
+	switch v := v.(type) {
+	case *lua.LTable:
+		return t.Number(float64(t.Len(v)))
+	case lua.LString:
+		return t.Number(float64(len(v)))
+	}
+	handler := t.Metamethod(v, "__len")
+	if isNil(handler) {
+		t.misuse("get length of", v, at)
+	}
+	return t.Apply(handler, v, lua.LNil)
+}

@@ -1,0 +1,84 @@
+package machine
+
+const (
+	// MaxDepth is the reference's limit on nested calls. It counts across
+	// coroutines and Go functions, and so bounds Go's stack too.
+	MaxDepth = 20_000
+	// MaxCoroutineDepth is lower because a thread pays a byte for each possible
+	// call whether it makes it or not.
+	MaxCoroutineDepth = 6_000
+	// MaxStack is how many values one thread can hold: 16 MiB.
+	MaxStack = 1 << 20
+	// MaxOutput is how many bytes one run can print.
+	MaxOutput = 8 << 20
+	// MaxString keeps offsets within 32 bits under any memory limit.
+	MaxString = 1 << 30
+	// maxChain is the reference's limit on __index and __newindex tables.
+	maxChain = 100
+
+	// spareFrames lie beyond the depth limit, for Go callers and for unwinding.
+	spareFrames = 64
+	// spareSlots must be free above a call. It exceeds stackStep, by which
+	// gopher-lua grows a stack, so that growth is mostly ours, by doubling.
+	spareSlots, stackStep = 24, 8
+	firstStack            = 64
+	// idleThreads is how many threads of finished coroutines wait for reuse.
+	idleThreads = 8
+
+	// blameShare: a run fails for memory only if it has itself allocated this
+	// fraction of the limit.
+	blameShare = 16
+	// censusShare: at least this fraction of the limit is allocated between two
+	// censuses, which spreads their cost.
+	censusShare = 8
+	// ceilingHalves: at this many halves of the limit any run that allocates fails.
+	ceilingHalves = 3
+
+	// sharedString is the length from which the census looks for copies of a string.
+	sharedString = 64
+	// roomyString is the length from which a string that keeps being extended
+	// gets room to grow in place.
+	roomyString = 256
+
+	// A traceback shows this many of the innermost and outermost calls.
+	innerSites, outerSites = 12, 6
+	// maxMessage bounds an error's text when it leaves the machine.
+	maxMessage = 4 << 10
+)
+
+// Prices, in instructions. One stands for about ten nanoseconds of a server core.
+const (
+	callCost     = 3
+	lookupCost   = 2
+	objectCost   = 6
+	powerCost    = 10
+	entryCost    = 12 // of a table that is reorganised, or of the census
+	switchCost   = 16
+	errorCost    = 300
+	threadCost   = 800
+	numeralCost  = 12
+	laborCost    = 4000 // a conversion in arbitrary precision
+	valuesPerOne = 4    // values moved for one instruction
+	// BytesPerInstruction is how much is allocated, copied or compared for one.
+	BytesPerInstruction = 64
+	// orderedPerOne is lower: gopher-lua orders strings a byte at a time.
+	orderedPerOne = 8
+	// A table of more than coldKeys misses the cache, and costs coldCost more.
+	coldKeys, coldCost = 1 << 15, 12
+)
+
+// Sizes in bytes, those of 64-bit Go.
+const (
+	// StringBytes is what a string takes besides its text.
+	StringBytes    = 16
+	numberBytes    = 8
+	slotBytes      = 16
+	cellBytes      = 48
+	functionBytes  = 64
+	userdataBytes  = 48
+	overlayBytes   = 192
+	nameBytes      = 48
+	frameBytes     = 80
+	coroutineBytes = 64
+	threadBytes    = MaxCoroutineDepth + 2<<10
+)

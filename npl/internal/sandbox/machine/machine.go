@@ -1,0 +1,107 @@
+package machine
+
+import (
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"paranode/npl/internal/sandbox/layout"
+)
+
+// Config describes a Machine.
+type Config struct {
+	Instructions int64 // for each run
+	Memory       int64
+	// Roots visits what Go code holds, and returns the bytes it holds besides.
+	Roots func(visit func(lua.LValue)) (bytes int64)
+}
+
+// Machine is one Lua world. It belongs to one goroutine at a time.
+type Machine struct {
+	left    int64 // instructions
+	room    int64 // bytes until the next census
+	numbers layout.Numbers
+
+	config Config
+	// Globals are the built-ins that each file sees as its own.
+	Globals   *Library
+	libraries []*Library
+	marker    *lua.LTable // the template of an Overlay's metatable
+
+	main, current *Thread
+	idle          []*Thread
+	transfer      []lua.LValue // from a coroutine to its resumer
+
+	run     runState
+	failure Failure
+	stop    Failure // why the run must end, once it must
+
+	over       bool             // the latest census was over the limit
+	extending  *strings.Builder // holds the latest long concatenation
+	extendable int64            // the length up to which it can grow
+
+	names     map[lua.LValue]uint64 // the numbers that tostring has shown
+	namesMade uint64
+}
+
+// runState starts from zero with each run.
+type runState struct {
+	active    bool
+	stopped   bool
+	counted   bool  // it has had a census
+	used      int64 // instructions, once it has stopped
+	allocated int64
+	pinned    int64 // held by Go functions that are calling back into Lua
+	printed   int64
+}
+
+// New makes a machine with no built-ins.
+func New(config Config) *Machine {
+	m := &Machine{config: config, left: config.Instructions, room: config.Memory, names: map[lua.LValue]uint64{}}
+	m.main = m.adopt(lua.NewState(threadOptions(MaxDepth, 2*firstStack)))
+	m.main.maxDepth, m.current = MaxDepth, m.main
+	m.Globals = m.newLibrary()
+	m.Globals.define("_G", member{kind: itself})
+
+	// Go code that calls LState.GetField sees what a script would.
+	m.marker = m.main.L.CreateTable(0, 1)
+	m.marker.RawSetString("__index", Function(func(t *Thread) int { return t.Return(t.Index(t.Arg(1), t.Arg(2))) }))
+	m.main.L.SetMetatable(lua.LString(""), m.marker)
+	return m
+}
+
+// Main is the thread on which runs start.
+func (m *Machine) Main() *Thread { return m.main }
+
+// Current is the thread that is running, or Main.
+func (m *Machine) Current() *Thread { return m.current }
+
+// Run calls fn with a fresh budget and leaves its results, if wanted is
+// lua.MultRet, on the stack of Current. Within a run it is a protected call.
+func (m *Machine) Run(fn lua.LValue, args []lua.LValue, wanted int) *Failure {
+	if m.run.active {
+		return m.current.Protect(fn, args, wanted)
+	}
+	m.run, m.left = runState{active: true}, m.config.Instructions
+	failure := m.main.Protect(fn, args, wanted)
+	m.run.active, m.extending = false, nil
+	return failure
+}
+
+// Used is how many instructions the current or latest run has spent.
+func (m *Machine) Used() int64 {
+	if m.run.stopped {
+		return m.run.used
+	}
+	return m.config.Instructions - m.left
+}
+
+// Release lets go of what the machine keeps only to be faster.
+func (m *Machine) Release() {
+	m.idle, m.extending, m.transfer = nil, nil, nil
+}
+
+// Function makes a Lua function of f.
+func Function(f func(*Thread) int) *lua.LFunction {
+	return &lua.LFunction{IsG: true, GFunction: func(state *lua.LState) int { return f(Of(state)) }}
+}

@@ -1,0 +1,130 @@
+package machine
+
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"paranode/npl/internal/sandbox/code"
+	"paranode/npl/internal/sandbox/layout"
+	"paranode/npl/internal/sandbox/table"
+)
+
+// perform does the run of Ops from f.Pc to end.
+func (t *Thread) perform(f *layout.Frame, end int) {
+	proto := f.Fn.Proto
+	t.m.left -= int64(end - f.Pc - 1)
+	for pc := f.Pc; pc < end; pc++ {
+		var result lua.LValue
+		w := code.Word(proto.Code[pc])
+		switch op := w.Opcode(); op {
+		case code.Move:
+			result = t.stack.Array[f.LocalBase+w.B()]
+		case code.Load:
+			result = proto.Constants[w.Wide()]
+		case code.GetUpvalue:
+			result = f.Fn.Upvalues[w.B()].Value()
+		case code.GetCell:
+			result = t.cell(f, w.B()).Value()
+		case code.GetGlobal:
+			result = t.index(f.Fn.Env, proto.Constants[w.Wide()], nowhere)
+		case code.Index:
+			result = t.index(t.operand(f, w.B()), t.operand(f, w.C()), operandAt{pc, w.B()})
+		case code.Method:
+			object := t.operand(f, w.B())
+			t.set(f, w.A(), t.index(object, t.operand(f, w.C()), operandAt{pc, w.B()}))
+			t.set(f, w.A()+1, object)
+			continue
+		case code.Store:
+			t.store(t.operand(f, w.A()), t.operand(f, w.B()), t.operand(f, w.C()), operandAt{pc, w.A()})
+			continue
+		case code.Add, code.Sub, code.Mul, code.Div, code.Mod, code.Pow:
+			a, leftOK := t.operand(f, w.B()).(lua.LNumber)
+			b, rightOK := t.operand(f, w.C()).(lua.LNumber)
+			if leftOK && rightOK {
+				result = t.m.numbers.Box(t.calculate(op, float64(a), float64(b)))
+			} else {
+				result = t.arithmetic(f, op, operandAt{pc, w.B()}, operandAt{pc, w.C()})
+			}
+		case code.Iterate:
+			t.iterate(f, w.A(), w.B())
+			continue
+		case code.SetList:
+			pc++
+			t.setList(f, w, int(proto.Code[pc]))
+			continue
+		default:
+			if result = t.performRare(f, w, pc); result == nil {
+				continue
+			}
+		}
+		t.set(f, w.A(), result)
+	}
+}
+
+// performRare returns the value for A, or nil if the Op has none.
+func (t *Thread) performRare(f *layout.Frame, w code.Word, pc int) lua.LValue {
+	switch w.Opcode() {
+	case code.SetGlobal:
+		t.store(f.Fn.Env, f.Fn.Proto.Constants[w.Wide()], t.operand(f, w.A()), nowhere)
+	case code.SetUpvalue:
+		f.Fn.Upvalues[w.A()].SetValue(table.Detach(t.operand(f, w.B())))
+	case code.SetCell:
+		t.cell(f, w.A()).SetValue(table.Detach(t.operand(f, w.B())))
+	case code.NewCell:
+		t.Create(cellBytes)
+		return (*Cell)(NewUpvalue(t.operand(f, w.A())))
+	case code.Negate:
+		if n, ok := t.operand(f, w.B()).(lua.LNumber); ok {
+			return t.Number(-float64(n))
+		}
+		return t.arithmetic(f, code.Negate, operandAt{pc, w.B()}, operandAt{pc, w.B()})
+	case code.Not:
+		return lua.LBool(lua.LVIsFalse(t.operand(f, w.B())))
+	case code.Length:
+		return t.length(t.operand(f, w.B()), operandAt{pc, w.B()})
+	case code.Concat:
+		return t.concat(f, w.B(), w.C(), pc)
+	case code.NewTable:
+		return t.NewTable(w.B(), w.C())
+	case code.PackArg:
+		return t.packArg(f)
+	case code.Closure:
+		t.closure(f, w.A(), f.Fn.Proto.FunctionPrototypes[w.Wide()])
+	case code.CheckFor:
+		t.checkFor(f, w.A())
+	}
+	return nil
+}
+
+func (t *Thread) setList(f *layout.Frame, w code.Word, stored int) {
+	at := f.LocalBase + w.A()
+	values := t.stack.Array[at+1 : t.stack.Top]
+	if w.B() > 0 {
+		values = values[:w.B()]
+	}
+	t.m.left -= int64(len(values))
+	t.pay(table.SetList(t.stack.Array[at].(*lua.LTable), stored, values))
+}
+
+func (t *Thread) packArg(f *layout.Frame) lua.LValue {
+	named := int(f.Fn.Proto.NumParameters)
+	n := max(f.NArgs-named, 0)
+	arg := t.NewTable(n, 1)
+	t.Spend(int64(n))
+	table.SetList(arg, 0, t.stack.Array[f.Base+1+named:][:n])
+	t.RawSet(arg, lua.LString("n"), lua.LNumber(n))
+	return arg
+}
+
+func (t *Thread) checkFor(f *layout.Frame, first int) {
+	for i, what := range [...]string{"initial value", "limit", "step"} {
+		v := t.operand(f, first+i)
+		if _, ok := v.(lua.LNumber); ok {
+			continue
+		}
+		n, ok := t.ToNumber(v)
+		if !ok {
+			t.Fail("'for' " + what + " must be a number")
+		}
+		t.set(f, first+i, t.Number(n))
+	}
+}

@@ -1,0 +1,153 @@
+package table
+
+import (
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"paranode/npl/internal/sandbox/layout"
+)
+
+// Each check below is made when the array is reallocated or the number of keys
+// reaches a power of two, so that its cost is spread over the stores that led there.
+
+// replace gives t the contents of fresh, and keeps its identity and metatable.
+func replace(t, fresh *lua.LTable) {
+	fresh.Metatable = t.Metatable
+	*t = *fresh
+}
+
+// extend stores v just past the array.
+func extend(t *lua.LTable, v lua.LValue) (cost Cost) {
+	in := layout.OfTable(t)
+	before, n := cap(in.Array), len(in.Array)
+	if in.Array == nil && in.Keys == nil {
+		replace(t, New(firstArray, 1))
+	}
+	t.RawSetInt(n+1, v)
+	for len(in.Dict) > 0 && pull(t) {
+		cost.Entries++
+	}
+	cost.Bytes = slotBytes * int64(cap(in.Array)-before)
+	if n >= smallArray && cost.Bytes > 0 {
+		if used := count(in.Array); used < len(in.Array)/sparseOneIn {
+			cost.add(rebuild(t, false)) // a queue has moved on
+		}
+	}
+	if cost.Entries > 0 && wasteful(in) {
+		cost.add(rebuild(t, true))
+	}
+	return cost
+}
+
+// pull moves the key that follows the array from the hash part into it.
+func pull(t *lua.LTable) bool {
+	in := layout.OfTable(t)
+	next := len(in.Array) + 1
+	v, found := in.Dict[lua.LNumber(next)]
+	if found = found && next < maxArray; found {
+		t.RawSetH(lua.LNumber(next), lua.LNil)
+		t.RawSetInt(next, v)
+	}
+	return found
+}
+
+func count(array []lua.LValue) (used int) {
+	for _, v := range array {
+		if v != lua.LNil {
+			used++
+		}
+	}
+	return used
+}
+
+// tidy moves integer keys that have become dense into the array, and drops
+// deleted keys when they outweigh the rest.
+func tidy(t *lua.LTable) (cost Cost) {
+	in := layout.OfTable(t)
+	if len(in.Dict) > 0 {
+		before := cap(in.Array)
+		for end := denseEnd(in); len(in.Array) < end; {
+			if !pull(t) {
+				t.RawSetInt(len(in.Array)+1, lua.LNil)
+			}
+		}
+		cost = Cost{slotBytes * int64(cap(in.Array)-before), int64(len(in.Keys))}
+	}
+	if wasteful(in) {
+		cost.add(rebuild(t, true))
+	}
+	return cost
+}
+
+// denseEnd returns the greatest length to which the array is worth extending.
+func denseEnd(in *layout.Table) (end int) {
+	var beyond []int
+	for key := range in.Dict {
+		if i, ok := slot(key); ok && i >= len(in.Array) {
+			beyond = append(beyond, i+1)
+		}
+	}
+	if len(beyond) < smallHash/2 {
+		return 0
+	}
+	slices.Sort(beyond)
+	for n, key := range beyond {
+		if key-len(in.Array) <= (n+1)*denseOneIn {
+			end = key
+		}
+	}
+	return end
+}
+
+func wasteful(in *layout.Table) bool {
+	live := len(in.Dict) + len(in.Strdict)
+	return len(in.Keys)-live > live+len(in.Array)/smallArray
+}
+
+// rebuild drops deleted keys. Unless keepArray is set it also moves the array's
+// items, from its first hole on, to the hash part.
+func rebuild(t *lua.LTable, keepArray bool) Cost {
+	in := layout.OfTable(t)
+	kept := len(in.Array)
+	if !keepArray {
+		kept = slices.Index(in.Array, lua.LNil)
+	}
+	fresh := withArray(in.Array[:kept], max(len(in.Strdict), 1))
+	for i := kept; i < len(in.Array); i++ {
+		if v := in.Array[i]; v != lua.LNil {
+			fresh.RawSetH(lua.LNumber(i+1), v)
+		}
+	}
+	copyHash(fresh, t)
+	cost := Cost{Size(fresh), int64(len(in.Keys) + len(in.Array)/sparseOneIn)}
+	for _, key := range in.Keys {
+		cost.Entries += Weight(key)
+	}
+	replace(t, fresh)
+	return cost
+}
+
+func withArray(items []lua.LValue, fields int) *lua.LTable {
+	t := New(len(items), fields)
+	for i, v := range items {
+		t.RawSetInt(i+1, v)
+	}
+	return t
+}
+
+func copyHash(to, from *lua.LTable) {
+	for _, key := range layout.OfTable(from).Keys {
+		if v := from.RawGetH(key); !IsNil(v) {
+			to.RawSetH(key, v)
+		}
+	}
+}
+
+// Copy returns a table with the same entries in the same order.
+func Copy(t *lua.LTable) *lua.LTable {
+	in := layout.OfTable(t)
+	fresh := withArray(in.Array, len(in.Strdict))
+	copyHash(fresh, t)
+	return fresh
+}

@@ -1,0 +1,32 @@
+package sandbox
+
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"paranode/npl/internal/sandbox/machine"
+	"paranode/npl/internal/sandbox/number"
+	"paranode/npl/internal/sandbox/table"
+)
+
+// FormatNumber writes a number as tostring does.
+func FormatNumber(f float64) string { return number.Format(f) }
+
+// NewTable makes the cheapest table for that many items and fields.
+func NewTable(array, hash int) *lua.LTable { return table.New(array, hash) }
+
+// Get is rawget. Use it in place of LTable.RawGet for a key that may be a number:
+// the sandbox keeps sparse integer keys where RawGet does not look.
+func Get(t *lua.LTable, key lua.LValue) lua.LValue { return table.Get(t, key) }
+
+// Set is rawset, for a key that is neither nil nor NaN, and returns the bytes that
+// it allocated. Use it in place of LTable.RawSet for a key from a script or the
+// network: RawSet fills an array up to any integer, a gigabyte for one key, and
+// never forgets a deleted key.
+func Set(t *lua.LTable, key, v lua.LValue) (bytes int64) { return table.Set(t, key, v).Bytes }
+
+// Entries visits a table in the order of pairs. A file's globals come without
+// the built-ins. visit may change or delete entries, but not add any.
+func Entries(t *lua.LTable, visit func(k, v lua.LValue)) { machine.Entries(t, visit) }
+
+// Copy is a shallow copy of a table's own entries, without its metatable.
+func Copy(t *lua.LTable) *lua.LTable { return table.Copy(t) }

@@ -153,14 +153,24 @@ func (g *Group) Start(path, reason string) error {
 // something for each activation.
 func (g *Group) Work() int64 { return g.work }
 
-// Close ends the group. Asks from other groups that have not run are refused.
-func (g *Group) Close() {
+// Abandon drops the messages that have not run, and says so: asks are refused,
+// and the rest are counted in the log. It is for a group that is stopping.
+func (g *Group) Abandon() {
+	dropped := 0
 	for _, waiting := range g.queue {
 		if waiting.call == nil {
 			g.refuse(waiting.asker, Unreachable)
+			dropped++
 		}
 	}
 	g.queue = nil
+	if dropped > 0 {
+		g.notice("%s stopped before %d queued messages had run", describeGroup(g.cfg.Group), dropped)
+	}
+}
+
+// Close frees the group.
+func (g *Group) Close() {
 	g.flushNotices()
 	g.vm.Close()
 }

@@ -1,0 +1,83 @@
+package node
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"path/filepath"
+
+	"paranode/assets"
+	"paranode/node/internal/control"
+	"paranode/node/internal/home"
+)
+
+// The requests of the control API, which docs/protocols.md describes.
+type (
+	connectRequest struct {
+		Peers []string `json:"peers"`
+	}
+	publishRequest struct {
+		Dir     string `json:"dir"`
+		Replace bool   `json:"replace"`
+	}
+	sendRequest struct {
+		Link    string          `json:"link"`
+		Message json.RawMessage `json:"message"`
+	}
+	getRequest struct {
+		Link string `json:"link"`
+		Out  string `json:"out"`
+	}
+	linkRequest struct {
+		Link string `json:"link"`
+	}
+	none struct{}
+)
+
+type progressFunc = func(assets.Progress)
+
+var errRelativePath = errors.New("bad request: a path must be absolute, since the node has its own working folder")
+
+func (n *Node) serveControl(context.Context) error {
+	s, err := control.Listen(n.ctx)
+	if err != nil {
+		return err
+	}
+	control.Handle(s, "status", func(context.Context, none, progressFunc) (Status, error) {
+		return n.Status(), nil
+	})
+	control.Handle(s, "connect", func(ctx context.Context, r connectRequest, _ progressFunc) (none, error) {
+		return none{}, n.Connect(ctx, r.Peers)
+	})
+	control.Handle(s, "publish", func(ctx context.Context, r publishRequest, progress progressFunc) (Publication, error) {
+		if !filepath.IsAbs(r.Dir) {
+			return Publication{}, errRelativePath
+		}
+		return n.Publish(ctx, r.Dir, PublishOptions{Replace: r.Replace, Progress: progress})
+	})
+	control.Handle(s, "send", func(ctx context.Context, r sendRequest, _ progressFunc) (none, error) {
+		return none{}, n.Send(ctx, r.Link, r.Message)
+	})
+	control.Handle(s, "ask", func(ctx context.Context, r sendRequest, _ progressFunc) (json.RawMessage, error) {
+		return n.Ask(ctx, r.Link, r.Message)
+	})
+	control.Handle(s, "get", func(ctx context.Context, r getRequest, progress progressFunc) (Download, error) {
+		if !filepath.IsAbs(r.Out) {
+			return Download{}, errRelativePath
+		}
+		return n.Get(ctx, r.Link, r.Out, progress)
+	})
+	control.Handle(s, "pin", func(ctx context.Context, r linkRequest, progress progressFunc) (Version, error) {
+		return n.Pin(ctx, r.Link, progress)
+	})
+	control.Handle(s, "unpin", func(ctx context.Context, r linkRequest, _ progressFunc) (Version, error) {
+		return n.Unpin(ctx, r.Link)
+	})
+	s.Serve()
+	n.control = s
+	return n.home.SaveControl(home.Control{URL: s.URL, Token: s.Token})
+}
+
+// Console is the URL of the node's control API, on loopback. Requests need the
+// token that is in the home's control.json.
+func (n *Node) Console() string { return n.control.URL }

@@ -1,0 +1,94 @@
+package catalog
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"paranode/dht"
+	"paranode/node/internal/home"
+)
+
+// Adopt takes the record of a release that this node has just made.
+func (c *Catalog) Adopt(r dht.Record) error {
+	c.mu.Lock()
+	c.own[r.Name.String()] = true
+	c.mu.Unlock()
+	if _, err := c.learn(r); err != nil {
+		return err
+	}
+	return c.markHeld(r.Name.String(), r.Release)
+}
+
+// Announce puts a namespace's record in the DHT and offers its release. It
+// returns a *dht.StaleError if the mesh
+// has a newer one. Whatever else fails is tried again later.
+func (c *Catalog) Announce(ctx context.Context, id string) error {
+	ns, _ := c.Get(id)
+	if !ns.Held.Defined() || c.cfg.Quiet {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
+	defer cancel()
+	c.cfg.Transport.AwaitRejoin(ctx)
+	// Providers first: whoever sees the record will look for them at once.
+	_ = c.cfg.Transport.DHT.Provide(ctx, ns.Held)
+	if ns.Record.Bytes() == nil {
+		return nil
+	}
+	_, err := c.cfg.Transport.DHT.Put(ctx, ns.Record)
+	var stale *dht.StaleError
+	if errors.As(err, &stale) {
+		_, _ = c.learn(stale.Newest)
+		return err
+	}
+	return nil
+}
+
+// Push tells the connected peers of a namespace's newest record.
+func (c *Catalog) Push(id string) {
+	if ns, ok := c.Get(id); ok {
+		c.background(func() { c.push(c.ctx, ns.Record) })
+	}
+}
+
+func (c *Catalog) announceUntilClosed() {
+	mesh := c.cfg.Transport.DHT
+	again := time.NewTimer(0)
+	defer again.Stop()
+	// seen is the size of the routing table at the last announcement.
+	seen := 0
+	for {
+		select {
+		case <-c.ctx.Done():
+			return
+		case <-again.C:
+		case <-mesh.Grown():
+			if seen >= smallMesh {
+				continue
+			}
+		}
+		seen = mesh.Size()
+		began := time.Now()
+		c.announceAll(c.All())
+		again.Reset(announceInterval)
+		// However many namespaces and newcomers, this is a small part of the time.
+		if !pause(c.ctx, max(announcePause, 4*time.Since(began))) {
+			return
+		}
+	}
+}
+
+func (c *Catalog) announceAll(all []home.Namespace) {
+	var announcing errgroup.Group
+	announcing.SetLimit(maxParallel)
+	for _, ns := range all {
+		announcing.Go(func() error {
+			_ = c.Announce(c.ctx, ns.ID) // a newer record has been learnt
+			return nil
+		})
+	}
+	_ = announcing.Wait()
+}

@@ -1,0 +1,86 @@
+package catalog
+
+import (
+	"context"
+	"io"
+	"time"
+
+	"github.com/fxamacker/cbor/v2"
+	"github.com/libp2p/go-libp2p/core/network"
+	"github.com/libp2p/go-libp2p/core/peer"
+	"github.com/libp2p/go-libp2p/core/protocol"
+	"golang.org/x/sync/errgroup"
+
+	"paranode/dht"
+)
+
+// recordProtocol swaps a name's record between two peers: each sends one
+// recordFrame, the caller first. It is how a link's peers are asked, and how
+// a new release is pushed to those who follow it.
+const recordProtocol protocol.ID = "/paranode/record/1.0.0"
+
+type recordFrame struct {
+	Name string `cbor:"1,keyasint"`
+	// Record is empty if the sender has none.
+	Record []byte `cbor:"2,keyasint,omitempty"`
+}
+
+func readRecordFrame(r io.Reader) (f recordFrame, err error) {
+	err = cbor.NewDecoder(io.LimitReader(r, maxRecordFrame)).Decode(&f)
+	return f, err
+}
+
+// swapRecord offers a connected peer a record, and verifies the one it has.
+func (c *Catalog) swapRecord(ctx context.Context, id peer.ID, name dht.Name, offer []byte) (dht.Record, error) {
+	s, err := c.cfg.Transport.Host.NewStream(network.WithNoDial(ctx, "only connected peers"), id, recordProtocol)
+	if err != nil {
+		return dht.Record{}, err
+	}
+	defer s.Close()
+	defer context.AfterFunc(ctx, func() { _ = s.Reset() })()
+	if err := cbor.NewEncoder(s).Encode(recordFrame{Name: name.String(), Record: offer}); err != nil {
+		return dht.Record{}, err
+	}
+	answer, err := readRecordFrame(s)
+	if err != nil {
+		return dht.Record{}, err
+	}
+	return dht.ParseRecord(name, answer.Record)
+}
+
+// serveRecord takes a record only for a name that the node knows already, so
+// peers cannot fill its home.
+func (c *Catalog) serveRecord(s network.Stream) {
+	defer s.Close()
+	_ = s.SetDeadline(time.Now().Add(lookupTimeout))
+	offer, err := readRecordFrame(s)
+	if err != nil {
+		_ = s.Reset()
+		return
+	}
+	ns, known := c.Get(offer.Name)
+	if known && c.ctx.Err() == nil {
+		if r, err := dht.ParseRecord(ns.Record.Name, offer.Record); err == nil && r.Seq > ns.Record.Seq {
+			if newest, _ := c.learn(r); newest {
+				c.background(func() { c.push(c.ctx, r) })
+			}
+		}
+	}
+	_ = cbor.NewEncoder(s).Encode(recordFrame{Name: offer.Name, Record: ns.Record.Bytes()})
+}
+
+// push offers a new record to every connected peer. Those who know the name
+// pass it on, once each.
+func (c *Catalog) push(ctx context.Context, r dht.Record) {
+	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
+	defer cancel()
+	var pushes errgroup.Group
+	pushes.SetLimit(maxParallel)
+	for _, id := range c.cfg.Transport.Host.Network().Peers() {
+		pushes.Go(func() error {
+			_, _ = c.swapRecord(ctx, id, r.Name, r.Bytes())
+			return nil
+		})
+	}
+	_ = pushes.Wait()
+}

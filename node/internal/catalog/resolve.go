@@ -1,0 +1,133 @@
+package catalog
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/libp2p/go-libp2p/core/peer"
+
+	"paranode/dht"
+)
+
+// resolve finds the newest record of a name, from the DHT and the given peers.
+// It returns soon after the first answer; newer ones that come later are kept.
+func (c *Catalog) resolve(ctx context.Context, name dht.Name, peers []peer.ID) (dht.Record, error) {
+	id := name.String()
+	c.mu.Lock()
+	stored, known := c.known[id]
+	own := c.own[id]
+	c.mu.Unlock()
+	if known && own {
+		return stored.Record, nil
+	}
+	c.cfg.Transport.AwaitRejoin(ctx)
+
+	answered, ended := make(chan struct{}, 1), make(chan error, 1)
+	c.background(func() { ended <- c.search(name, peers, !known, answered) })
+	var grace <-chan time.Time
+	if known {
+		grace = time.After(storedGrace)
+	}
+	var problem error
+	for waiting := true; waiting; {
+		select {
+		case <-answered:
+			grace, answered = time.After(freshGrace), nil
+		case problem = <-ended:
+			waiting = false
+		case <-grace:
+			waiting = false
+		case <-ctx.Done():
+			return dht.Record{}, ctx.Err()
+		case <-c.ctx.Done():
+			return dht.Record{}, errors.New("the node is stopping")
+		}
+	}
+	if found, ok := c.Get(id); ok {
+		return found.Record, nil
+	}
+	if problem != nil {
+		return dht.Record{}, problem
+	}
+	if c.cfg.Transport.DHT.Size() == 0 {
+		return dht.Record{}, fmt.Errorf("cannot resolve %s: this node knows no peers: use the whole link with its peer=, or give --bootstrap", id)
+	}
+	return dht.Record{}, fmt.Errorf("cannot resolve %s: the name was not found on the mesh: check the link, and that it was published to this mesh", id)
+}
+
+// search learns every record that it finds, and signals answered for each. A
+// patient one tries again while it has found nothing.
+func (c *Catalog) search(name dht.Name, peers []peer.ID, patient bool, answered chan<- struct{}) error {
+	ctx, cancel := context.WithTimeout(c.ctx, lookupTimeout)
+	defer cancel()
+	var mu sync.Mutex
+	var problem error
+	found := false
+	take := func(r dht.Record) {
+		_, err := c.learn(r)
+		mu.Lock()
+		defer mu.Unlock()
+		if err != nil {
+			problem = err
+			return
+		}
+		found = true
+		select {
+		case answered <- struct{}{}:
+		default:
+		}
+	}
+	for try := 1; ; try++ {
+		var asking sync.WaitGroup
+		for _, id := range peers {
+			asking.Go(func() {
+				if r, err := c.swapRecord(ctx, id, name, nil); err == nil {
+					take(r)
+				}
+			})
+		}
+		for r := range c.cfg.Transport.DHT.Search(ctx, name) {
+			take(r)
+		}
+		asking.Wait()
+		if found || !patient || try == searches || c.cfg.Transport.DHT.Size() == 0 || !pause(ctx, searchPause) {
+			return problem
+		}
+	}
+}
+
+// Newer waits for a record of a known name above the sequence number seq.
+func (c *Catalog) Newer(ctx context.Context, name dht.Name, seq uint64) error {
+	poll := time.NewTimer(0)
+	defer poll.Stop()
+	for {
+		c.mu.Lock()
+		newest, changed := c.known[name.String()].Record.Seq, c.changed
+		c.mu.Unlock()
+		if newest > seq {
+			return nil
+		}
+		select {
+		case <-changed:
+		case <-poll.C:
+			c.cfg.Transport.AwaitRejoin(ctx)
+			c.background(func() { _ = c.search(name, nil, false, nil) })
+			poll.Reset(pollInterval)
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// pause waits, and says whether ctx is still alive.
+func pause(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}

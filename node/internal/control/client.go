@@ -1,0 +1,64 @@
+package control
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+
+	"paranode/assets"
+)
+
+// Call runs an operation on the server at url.
+func Call[Request, Result any](ctx context.Context, url, token, name string, request Request, report func(assets.Progress)) (result Result, err error) {
+	body, err := json.Marshal(request)
+	if err != nil {
+		return result, err
+	}
+	post, err := http.NewRequestWithContext(ctx, http.MethodPost, url+"/v1/"+name, bytes.NewReader(body))
+	if err != nil {
+		return result, err
+	}
+	post.Header.Set("Authorization", "Bearer "+token)
+	post.Header.Set("Content-Type", "application/json")
+	// A transport of its own, so that no proxy setting can see the token.
+	response, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(post)
+	var failed *net.OpError
+	if errors.As(err, &failed) && failed.Op == "dial" && ctx.Err() == nil {
+		return result, ErrUnavailable
+	}
+	if err != nil {
+		return result, cutOff(ctx, err)
+	}
+	defer response.Body.Close()
+	// A wrong token was left by a node that is gone.
+	if response.StatusCode == http.StatusServiceUnavailable || response.StatusCode == http.StatusUnauthorized {
+		return result, ErrUnavailable
+	}
+	if response.StatusCode == http.StatusNotFound {
+		return result, fmt.Errorf("the home's node is too old to %s: restart it", name)
+	}
+	for lines := json.NewDecoder(response.Body); ; {
+		var next line[Result]
+		switch err := lines.Decode(&next); {
+		case err != nil:
+			return result, cutOff(ctx, err)
+		case next.Error != "":
+			return result, errors.New(next.Error)
+		case next.Result != nil:
+			return *next.Result, nil
+		case next.Progress != nil && report != nil:
+			report(assets.Progress(*next.Progress))
+		}
+	}
+}
+
+func cutOff(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return fmt.Errorf("the home's node stopped before it had answered: %w: try again", err)
+}

@@ -1,0 +1,148 @@
+// Package control is the transport of a node's control API: JSON over HTTP on
+// loopback, for its owner alone. It knows nothing of the operations.
+//
+// An operation is POST /v1/NAME. The answer is lines of JSON: any number of
+// {"progress"}, then one {"result"} or {"error"}.
+package control
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/subtle"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"strings"
+	"time"
+
+	"paranode/assets"
+)
+
+const (
+	// maxRequest holds the largest message with every byte escaped.
+	maxRequest = 32 << 20
+	// progressInterval is as often as a progress bar is redrawn.
+	progressInterval = 50 * time.Millisecond
+	headerTimeout    = 10 * time.Second
+)
+
+// ErrUnavailable says that the node is not there to take the request, which
+// therefore had no effect.
+var ErrUnavailable = errors.New("the home's node is not taking requests")
+
+type line[Result any] struct {
+	Progress *progress `json:"progress,omitempty"`
+	Result   *Result   `json:"result,omitempty"`
+	Error    string    `json:"error,omitempty"`
+}
+
+type progress struct {
+	Done  int64 `json:"done"`
+	Total int64 `json:"total"`
+}
+
+// Server listens on a loopback port.
+type Server struct {
+	// URL is where, and Token is what each request must carry.
+	URL, Token string
+
+	listener net.Listener
+	mux      *http.ServeMux
+	http     *http.Server
+	served   chan struct{}
+}
+
+// Listen makes a server whose requests end with ctx. It answers once Serve is called.
+func Listen(ctx context.Context) (*Server, error) {
+	l, err := net.Listen("tcp4", "127.0.0.1:0")
+	if err != nil {
+		return nil, fmt.Errorf("cannot start the control API: %w", err)
+	}
+	s := &Server{URL: "http://" + l.Addr().String(), Token: rand.Text(), listener: l, mux: http.NewServeMux(), served: make(chan struct{})}
+	s.http = &http.Server{
+		Handler:           http.HandlerFunc(s.guard),
+		ReadHeaderTimeout: headerTimeout,
+		BaseContext:       func(net.Listener) context.Context { return ctx },
+	}
+	return s, nil
+}
+
+// Serve starts to answer.
+func (s *Server) Serve() {
+	go func() {
+		defer close(s.served)
+		_ = s.http.Serve(s.listener) // always ErrServerClosed
+	}()
+}
+
+// Close stops listening and waits for the requests in progress, until ctx ends.
+func (s *Server) Close(ctx context.Context) {
+	if s.http.Shutdown(ctx) != nil {
+		_ = s.http.Close()
+	}
+	<-s.served
+}
+
+// guard keeps out other users of the machine by the token, and web pages by
+// Host (DNS rebinding) and Origin.
+func (s *Server) guard(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "application/x-ndjson")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	_, port, _ := net.SplitHostPort(s.listener.Addr().String())
+	token, _ := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
+	switch origin := r.Header.Get("Origin"); {
+	case r.Host != "127.0.0.1:"+port && r.Host != "localhost:"+port:
+		refuse(w, http.StatusForbidden, "the Host header is not this node's")
+	case origin != "" && origin != "http://"+r.Host:
+		refuse(w, http.StatusForbidden, "requests from another origin are refused")
+	case subtle.ConstantTimeCompare([]byte(token), []byte(s.Token)) != 1:
+		w.Header().Set("WWW-Authenticate", "Bearer")
+		refuse(w, http.StatusUnauthorized, "send the token from the home's control.json as Authorization: Bearer TOKEN")
+	default:
+		s.mux.ServeHTTP(w, r)
+	}
+}
+
+func refuse(w http.ResponseWriter, status int, why string) {
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(line[struct{}]{Error: why})
+}
+
+// Handle adds an operation.
+func Handle[Request, Result any](s *Server, name string, do func(context.Context, Request, func(assets.Progress)) (Result, error)) {
+	s.mux.HandleFunc("POST /v1/"+name, func(w http.ResponseWriter, r *http.Request) {
+		var request Request
+		// Reading to the end lets the server notice when the client goes.
+		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequest))
+		if err == nil && len(body) > 0 {
+			err = json.Unmarshal(body, &request)
+		}
+		if err != nil {
+			refuse(w, http.StatusBadRequest, "bad request: "+err.Error())
+			return
+		}
+		out := json.NewEncoder(w)
+		out.SetEscapeHTML(false)
+		var shown time.Time
+		result, err := do(r.Context(), request, func(p assets.Progress) {
+			if time.Since(shown) >= progressInterval {
+				shown = time.Now()
+				_ = out.Encode(line[Result]{Progress: (*progress)(&p)})
+				_ = http.NewResponseController(w).Flush()
+			}
+		})
+		switch {
+		case err == nil:
+			_ = out.Encode(line[Result]{Result: &result})
+		case !shown.IsZero():
+			_ = out.Encode(line[Result]{Error: err.Error()})
+		case errors.Is(err, ErrUnavailable):
+			refuse(w, http.StatusServiceUnavailable, err.Error())
+		default:
+			refuse(w, http.StatusUnprocessableEntity, err.Error())
+		}
+	})
+}

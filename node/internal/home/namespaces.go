@@ -1,0 +1,64 @@
+package home
+
+import (
+	"errors"
+	"path/filepath"
+
+	"github.com/ipfs/go-cid"
+
+	"paranode/dht"
+	"paranode/npl"
+)
+
+// Namespace is what a home knows of a name or of a single release.
+type Namespace struct {
+	ID string
+	// Record is the newest that has been seen; zero for a release.
+	Record dht.Record
+	// Held is the last release of it that was fetched whole, if any.
+	Held   cid.Cid
+	Pinned bool
+	// Epoch counts the starts of its groups on this node.
+	Epoch uint64
+}
+
+type namespaceFile struct {
+	versioned
+	Record []byte `json:"record,omitempty"`
+	Held   string `json:"held,omitempty"`
+	Pinned bool   `json:"pinned,omitempty"`
+	Epoch  uint64 `json:"epoch,omitempty"`
+}
+
+// Namespaces reads all that the home knows of.
+func (h *Home) Namespaces() (all []Namespace, err error) {
+	err = readAll(filepath.Join(h.dir, namespacesDir), func(id string, file *namespaceFile) (err error) {
+		ns := Namespace{ID: id, Pinned: file.Pinned, Epoch: file.Epoch}
+		if file.Held != "" {
+			if ns.Held, err = cid.Decode(file.Held); err != nil {
+				return err
+			}
+		}
+		if !npl.IsRelease(id) {
+			name, err := dht.ParseName(id)
+			if err != nil {
+				return err
+			}
+			if ns.Record, err = dht.ParseRecord(name, file.Record); err != nil && !errors.Is(err, dht.ErrExpired) {
+				return err
+			}
+		}
+		all = append(all, ns)
+		return nil
+	})
+	return all, err
+}
+
+// SaveNamespace saves what is known of a namespace durably.
+func (h *Home) SaveNamespace(ns Namespace) error {
+	file := namespaceFile{Record: ns.Record.Bytes(), Pinned: ns.Pinned, Epoch: ns.Epoch}
+	if ns.Held.Defined() {
+		file.Held = ns.Held.String()
+	}
+	return write(filepath.Join(h.dir, namespacesDir, ns.ID+".json"), &file, true)
+}

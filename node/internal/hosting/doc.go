@@ -1,0 +1,18 @@
+// Package hosting decides who speaks for a hosted group. A namespace's key
+// signs a Charter that lists who may host each group; a host signs a Claim to
+// be doing so; a Table says which claims to believe. It does no I/O and has no
+// clock.
+package hosting
+
+const (
+	// format is the version of charters, claims and tokens.
+	format = 1
+
+	// maxProof bounds a charter or a claim. The largest manifest's is under 6 KiB.
+	maxProof = 8 << 10
+	// maxEpochJump is more restarts than can pass unseen, and keeps one
+	// allowed host from claiming an epoch that no other could ever exceed.
+	maxEpochJump = 1 << 20
+	// maxFirstEpoch does the same when no earlier claim is known.
+	maxFirstEpoch = 1 << 40
+)

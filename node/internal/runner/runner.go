@@ -1,0 +1,164 @@
+// Package runner drives one group in real time, on a goroutine of its own:
+// mail in, a slice, mail out, and the scene's tick when it is due. Other
+// goroutines only read its snapshots, so none waits for a script.
+package runner
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"paranode/node/internal/mail"
+	"paranode/node/internal/stage"
+	"paranode/npl"
+	"paranode/world"
+)
+
+const (
+	// maxLateTicks are caught up with; after a longer stall the scene skips.
+	maxLateTicks = 4
+	// idleSlice gives a group with no mail the chance to put neurons to sleep.
+	idleSlice = 10 * time.Second
+	// stopGrace is how long a stopping group has to finish its slice, and then
+	// again to deliver what it has sent.
+	stopGrace = time.Second
+)
+
+// Config describes a Runner.
+type Config struct {
+	Group npl.Config
+	Stage stage.Config
+	// Box is the group's mail, which the Runner closes.
+	Box *mail.Box
+	// Main is started with Reason, unless it is empty.
+	Main, Reason string
+	Nick         string
+}
+
+// Runner is a running group.
+type Runner struct {
+	group  *npl.Group
+	stage  *stage.Stage
+	box    *mail.Box
+	player bool
+
+	snapshot atomic.Pointer[world.Snapshot]
+	mu       sync.Mutex
+	input    world.Input
+
+	stopping, stopped chan struct{}
+	stopOnce          sync.Once
+	interrupt         context.CancelFunc
+}
+
+// Start runs a group until Stop.
+func Start(cfg Config) (*Runner, error) {
+	ctx, interrupt := context.WithCancel(context.Background())
+	cfg.Group.Start = time.Now()
+	r := &Runner{box: cfg.Box, player: cfg.Stage.Player, interrupt: interrupt,
+		stopping: make(chan struct{}), stopped: make(chan struct{})}
+	r.group = npl.NewGroup(ctx, cfg.Group)
+	r.stage = stage.New(r.group, cfg.Stage)
+	r.stage.NameAvatar(cfg.Nick)
+	if cfg.Main != "" {
+		if err := r.group.Start(cfg.Main, cfg.Reason); err != nil {
+			r.close()
+			return nil, err
+		}
+	}
+	go func() {
+		defer r.close()
+		r.run(cfg.Group.Start)
+	}()
+	return r, nil
+}
+
+func (r *Runner) run(start time.Time) {
+	alarm := time.NewTimer(0)
+	defer alarm.Stop()
+	var nextTick time.Duration
+	for {
+		now := time.Since(start)
+		// Mail waits for the first slice, so that the main neuron runs before it.
+		if nextTick > 0 {
+			r.box.Drain(r.group)
+		}
+		r.group.Slice(now)
+		r.box.Flush()
+		ticking := r.player || r.stage.Used()
+		if now >= nextTick {
+			if ticking {
+				r.tick()
+			}
+			nextTick = max(nextTick, now-maxLateTicks*world.Tick) + world.Tick
+		}
+		wake := now + idleSlice
+		if at, wanted := r.group.Next(); wanted {
+			wake = min(wake, at)
+		}
+		if ticking {
+			wake = min(wake, nextTick)
+		}
+		if !r.wait(alarm, wake-time.Since(start)) {
+			return
+		}
+	}
+}
+
+// wait returns after d or when mail comes, and says whether to go on.
+func (r *Runner) wait(alarm *time.Timer, d time.Duration) bool {
+	select {
+	case <-r.stopping:
+		return false
+	default:
+	}
+	if d <= 0 {
+		return true
+	}
+	alarm.Reset(d)
+	select {
+	case <-r.stopping:
+		return false
+	case <-r.box.Woken():
+	case <-alarm.C:
+	}
+	return true
+}
+
+func (r *Runner) tick() {
+	r.mu.Lock()
+	input := r.input.Take()
+	r.mu.Unlock()
+	r.stage.Tick(input)
+	if r.player {
+		r.snapshot.Store(r.stage.Snapshot())
+	}
+}
+
+func (r *Runner) close() {
+	r.interrupt()
+	r.group.Abandon()
+	ctx, cancel := context.WithTimeout(context.Background(), stopGrace)
+	defer cancel()
+	r.box.Close(ctx, r.group)
+	r.group.Close()
+	close(r.stopped)
+}
+
+// Snapshot is the player's scene at the last tick, or nil before the first.
+func (r *Runner) Snapshot() *world.Snapshot { return r.snapshot.Load() }
+
+// Steer adds to the input of the next tick.
+func (r *Runner) Steer(input world.Input) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.input.Add(input)
+}
+
+// Stop ends the group between two slices, and waits for that.
+func (r *Runner) Stop() {
+	r.stopOnce.Do(func() { close(r.stopping) })
+	defer time.AfterFunc(stopGrace, r.interrupt).Stop()
+	<-r.stopped
+}

@@ -1,0 +1,181 @@
+// Package solo runs all the groups of a namespace in turn on one goroutine, in
+// virtual time, with no sockets. The same files and seed give the same run.
+package solo
+
+import (
+	"context"
+	"crypto/sha256"
+	"hash/fnv"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/libp2p/go-libp2p/core/crypto"
+	"github.com/libp2p/go-libp2p/core/peer"
+
+	"paranode/dht"
+	"paranode/node/internal/gallery"
+	"paranode/node/internal/hosting"
+	"paranode/node/internal/stage"
+	"paranode/npl"
+	"paranode/world"
+)
+
+// workPerTick is about what one core gets through in a tick. When scripts have
+// done that much, time moves on although mail remains, as it would on a node.
+const workPerTick = 2_500_000
+
+// Config describes a run.
+type Config struct {
+	// Namespace gets an ID of the run's own.
+	Namespace *npl.Namespace
+	Gallery   *gallery.Gallery
+	Main      string
+	// Ticks ends the run; zero lets it go on while anything is left to do.
+	Ticks  int64
+	Seed   uint64
+	Limits npl.Limits
+
+	Print, Log func(string)
+	Fault      func(*npl.Fault)
+}
+
+type run struct {
+	ctx     context.Context
+	node    string
+	members []*member
+	now     time.Duration
+	// worked is the groups' work at the last tick.
+	worked int64
+}
+
+// Run gives the player's scene as it is at the end. If ctx ends, so does the run.
+func Run(ctx context.Context, cfg Config) (*world.Snapshot, error) {
+	r := &run{ctx: ctx}
+	notary, err := r.identify(cfg.Namespace)
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		for _, m := range r.members {
+			m.group.Close()
+		}
+	}()
+	for _, group := range cfg.Namespace.Manifest.Groups {
+		if err := r.add(cfg, notary, group.Name, group.Main, "start"); err != nil {
+			return nil, err
+		}
+	}
+	// On the mesh, too, hosts have started before a player comes.
+	r.settle()
+	if err := r.add(cfg, notary, npl.PlayerGroup, cfg.Main, ""); err != nil {
+		return nil, err
+	}
+	end := time.Duration(math.MaxInt64)
+	if cfg.Ticks > 0 && cfg.Ticks < int64(end/world.Tick) {
+		end = time.Duration(cfg.Ticks) * world.Tick
+	}
+	for r.settle(); r.now < end && ctx.Err() == nil && r.advance(end); {
+		r.settle()
+	}
+	return r.members[len(r.members)-1].stage.Snapshot(), nil
+}
+
+// identify gives the node and the namespace keys that are the same in every run.
+func (r *run) identify(ns *npl.Namespace) (notary hosting.Notary, err error) {
+	notary.Key = fixedKey("node")
+	node, err := peer.IDFromPrivateKey(notary.Key)
+	if err != nil {
+		return notary, err
+	}
+	key := fixedKey("namespace")
+	name, err := dht.NameOf(key.GetPublic())
+	if err != nil {
+		return notary, err
+	}
+	r.node, ns.ID = node.String(), name.String()
+	var here []npl.HostedGroup
+	for _, group := range ns.Manifest.Groups {
+		here = append(here, npl.HostedGroup{Name: group.Name})
+	}
+	notary.Charter, err = hosting.Issue(key, 1, node, here)
+	return notary, err
+}
+
+func fixedKey(purpose string) crypto.PrivKey {
+	seed := sha256.Sum256([]byte("paranode run: " + purpose))
+	key, _, _ := crypto.GenerateEd25519Key(strings.NewReader(string(seed[:]))) // the seed is long enough
+	return key
+}
+
+func (r *run) add(cfg Config, notary hosting.Notary, name, main, reason string) error {
+	m := &member{run: r, self: npl.Endpoint{Node: r.node, Namespace: cfg.Namespace.ID, Group: name}, queued: map[lane]int{}}
+	seed := cfg.Seed
+	if name != npl.PlayerGroup {
+		hash := fnv.New64a()
+		hash.Write([]byte(name))
+		seed ^= hash.Sum64()
+	}
+	notary.Group = name
+	m.group = npl.NewGroup(r.ctx, npl.Config{
+		Node: r.node, Namespace: cfg.Namespace, Group: name, Router: m, Notary: notary,
+		Limits: cfg.Limits, Seed: seed, Start: time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC),
+		Print: cfg.Print, Log: cfg.Log, Fault: cfg.Fault,
+	})
+	m.stage = stage.New(m.group, stage.Config{Player: name == npl.PlayerGroup, Gallery: cfg.Gallery, Owner: r.node})
+	r.members = append(r.members, m)
+	if main == "" {
+		return nil
+	}
+	return m.group.Start(main, reason)
+}
+
+// settle runs slices until nothing is due now, or a tick's work is done.
+func (r *run) settle() {
+	for busy := true; busy && r.ctx.Err() == nil; {
+		busy = false
+		var work int64
+		for _, m := range r.members {
+			if at, wanted := m.next(); wanted && at <= r.now {
+				m.deliver()
+				m.group.Slice(r.now)
+				busy = true
+			}
+			work += m.group.Work()
+		}
+		if work-r.worked >= workPerTick {
+			r.worked = work
+			return
+		}
+	}
+}
+
+// advance moves to the next timer or tick, and says whether there is one that
+// would do anything.
+func (r *run) advance(end time.Duration) bool {
+	tick := r.now.Truncate(world.Tick) + world.Tick
+	next, anything := end, false
+	for _, m := range r.members {
+		at, wanted := m.next()
+		if wanted && at <= r.now || m.stage.Moving() && (!wanted || tick < at) {
+			at, wanted = tick, true
+		}
+		if wanted {
+			next, anything = min(next, at), true
+		}
+	}
+	if !anything {
+		return false
+	}
+	r.now = next
+	if r.now >= tick {
+		r.worked = 0
+		for _, m := range r.members {
+			r.worked += m.group.Work()
+			if m.stage.Used() {
+				m.stage.Tick(world.Input{})
+			}
+		}
+	}
+	return true
+}

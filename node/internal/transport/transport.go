@@ -1,0 +1,140 @@
+// Package transport sets up a node's libp2p host and DHT, and gets it into the
+// mesh and to other peers. It knows nothing of what is sent.
+package transport
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/libp2p/go-libp2p"
+	"github.com/libp2p/go-libp2p/core/crypto"
+	"github.com/libp2p/go-libp2p/core/host"
+	"github.com/libp2p/go-libp2p/core/peer"
+	quic "github.com/libp2p/go-libp2p/p2p/transport/quic"
+	"github.com/libp2p/go-libp2p/p2p/transport/tcp"
+	"github.com/multiformats/go-multiaddr"
+
+	"paranode/dht"
+)
+
+const (
+	// joinTimeout and the time to look a name up must stay under the 15 s in
+	// which a command reports an unreachable peer.
+	joinTimeout = 5 * time.Second
+	// staleTimeout is the wait for addresses that may be out of date.
+	staleTimeout = 2 * time.Second
+	// maxRemembered peers make it likely that one is still there.
+	maxRemembered = 16
+	// maxAddrs of a peer are remembered, or put in a link.
+	maxAddrs = 4
+)
+
+// Config describes a Transport.
+type Config struct {
+	Key crypto.PrivKey
+	// Local listens on and dials loopback only.
+	Local bool
+	// Port is listened on if it is free.
+	Port int
+	// Client keeps the node out of others' routing tables.
+	Client bool
+	// Remembered are multiaddrs to try in the background.
+	Remembered []string
+}
+
+// Transport is a node's place in the mesh.
+type Transport struct {
+	Host  host.Host
+	DHT   *dht.DHT
+	local bool
+
+	stop context.CancelFunc
+	// rejoined is closed when the remembered peers have been tried.
+	rejoined chan struct{}
+
+	mu sync.Mutex
+	// entrances are peers through which the mesh has been reached, latest first.
+	entrances []peer.AddrInfo
+}
+
+// New starts to listen.
+func New(cfg Config) (*Transport, error) {
+	h, err := libp2p.New(hostOptions(cfg)...)
+	if err != nil {
+		return nil, fmt.Errorf("cannot listen for peers: %w", err)
+	}
+	t := &Transport{Host: h, local: cfg.Local, rejoined: make(chan struct{})}
+	remembered, _ := t.parsePeers(cfg.Remembered) // those of another network mode are left out
+	t.entrances = remembered
+	mode := dht.Auto
+	if cfg.Client {
+		mode = dht.Client
+	} else if cfg.Local {
+		mode = dht.Server
+	}
+	if t.DHT, err = dht.New(h, dht.Config{Mode: mode, Bootstrap: t.knownEntrances}); err != nil {
+		return nil, errors.Join(err, h.Close())
+	}
+	ctx, stop := context.WithTimeout(context.Background(), staleTimeout)
+	t.stop = stop
+	go func() {
+		defer close(t.rejoined)
+		_ = t.DHT.Join(ctx, remembered) // they may all have gone
+	}()
+	return t, nil
+}
+
+func hostOptions(cfg Config) []libp2p.Option {
+	options := []libp2p.Option{libp2p.Identity(cfg.Key), libp2p.DisableMetrics(), libp2p.UserAgent("paranode")}
+	if cfg.Local {
+		// TCP alone, because a dead UDP port takes seconds to notice.
+		return append(options,
+			libp2p.Transport(tcp.NewTCPTransport, tcp.DisableReuseport()),
+			libp2p.ListenAddrStrings("/ip4/127.0.0.1/tcp/"+freePort("127.0.0.1", cfg.Port)),
+			libp2p.ConnectionGater(loopbackOnly{}),
+			libp2p.MultiaddrResolver(loopbackOnly{}),
+			libp2p.DisableRelay())
+	}
+	port := freePort("", cfg.Port)
+	return append(options,
+		libp2p.Transport(tcp.NewTCPTransport),
+		libp2p.Transport(quic.NewTransport),
+		libp2p.ListenAddrStrings(
+			"/ip4/0.0.0.0/tcp/"+port, "/ip4/0.0.0.0/udp/"+port+"/quic-v1",
+			"/ip6/::/tcp/"+port, "/ip6/::/udp/"+port+"/quic-v1"))
+}
+
+// freePort gives the wanted port if it is free, or else another. libp2p cannot
+// tell, since it would share a port with a second node.
+func freePort(ip string, wanted int) string {
+	for _, port := range []int{wanted, 0} {
+		if l, err := net.Listen("tcp4", net.JoinHostPort(ip, strconv.Itoa(port))); err == nil {
+			defer l.Close()
+			return strconv.Itoa(l.Addr().(*net.TCPAddr).Port)
+		}
+	}
+	return "0"
+}
+
+// Port is the TCP port that the node listens on.
+func (t *Transport) Port() int {
+	for _, addr := range t.Host.Network().ListenAddresses() {
+		if text, err := addr.ValueForProtocol(multiaddr.P_TCP); err == nil {
+			port, _ := strconv.Atoi(text)
+			return port
+		}
+	}
+	return 0
+}
+
+// Close leaves the mesh.
+func (t *Transport) Close() error {
+	t.stop()
+	<-t.rejoined
+	return errors.Join(t.DHT.Close(), t.Host.Close())
+}

@@ -1,0 +1,32 @@
+package node
+
+import "time"
+
+const (
+	// A send must end within 15 s, the lookup of its name included.
+	deliveryTimeout = 8 * time.Second
+	replyTimeout    = 10 * time.Second
+
+	// maxScriptBytes bounds what a player must fetch before a world starts.
+	maxScriptBytes = 256 << 20
+	// maxMirrorBytes is the largest world that a player fetches whole, to serve
+	// it to others. Of a larger one it fetches what the scene uses.
+	maxMirrorBytes = 1 << 30
+	maxNick        = 64
+
+	// localShares bounds the memory of groups that run here only because a
+	// release's link has no hosts, in units of one group's budget. One release
+	// takes a share for each group, and at most sharesPerRelease.
+	localShares      = 8
+	sharesPerRelease = 4
+
+	// failureMemory is how long a script's failed lookup is not repeated.
+	failureMemory = 5 * time.Second
+	// followRetry is the wait after a followed release could not be fetched.
+	followRetry = 10 * time.Second
+	// renewBefore its end, a record of this node's is signed again.
+	renewBefore = 180 * 24 * time.Hour
+	upkeep      = 10 * time.Minute
+	// noticeTime is how long a script's error stays in the window.
+	noticeTime = 10 * time.Second
+)

@@ -1,0 +1,234 @@
+package node
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/libp2p/go-libp2p/core/crypto"
+
+	"paranode/assets"
+	"paranode/node/internal/catalog"
+	"paranode/node/internal/control"
+	"paranode/node/internal/home"
+	"paranode/node/internal/hosting"
+	"paranode/node/internal/mail"
+	"paranode/node/internal/transport"
+	"paranode/npl"
+)
+
+// ErrHomeBusy is wrapped by New's error if the home has a running node.
+var ErrHomeBusy = home.ErrBusy
+
+var errStopping = errors.New("the node is stopping")
+
+// Config describes a Node. The zero value is a node with a temporary home that
+// listens on every interface.
+type Config struct {
+	// Home is the folder for the node's keys and data. If it is empty, a
+	// temporary one is made, and removed by Close.
+	Home string
+	// Local listens on and dials loopback only.
+	Local bool
+	// Bootstrap are multiaddrs of peers, of which one must be reachable.
+	Bootstrap []string
+	// Limits are the budgets of every group that runs here.
+	Limits npl.Limits
+	// Transient is for a node that will leave after one job. It does not
+	// publish, host or announce, so nobody comes to depend on it.
+	Transient bool
+	// Log takes scripts' errors and logs, and what hosted groups print. Its
+	// messages may hold any bytes. Nil discards them.
+	Log *slog.Logger
+}
+
+// Node is a running peer. It is safe for concurrent use.
+type Node struct {
+	cfg       Config
+	log       *slog.Logger
+	key       crypto.PrivKey
+	home      *home.Home
+	store     *assets.Store
+	transport *transport.Transport
+	catalog   *catalog.Catalog
+	office    *mail.Office
+	control   *control.Server
+
+	// ctx ends when Close begins, and work is what Close then waits for.
+	ctx  context.Context
+	stop context.CancelFunc
+	work sync.WaitGroup
+	// undo closes the parts, last first.
+	undo     []func() error
+	closing  sync.Once
+	closeErr error
+
+	// publishing makes publishers take turns, and hosting those who start and
+	// stop hosted groups.
+	publishing, hosting sync.Mutex
+
+	mu        sync.Mutex
+	keys      []home.Key
+	hosted    map[string]*hostedWorld
+	following map[string]context.CancelFunc
+	sessions  map[string]*Session
+	local     localReleases
+}
+
+// New starts a node, and returns when it has reached the mesh. It hosts and
+// serves again what its home published or pinned. ctx bounds only the start.
+func New(ctx context.Context, cfg Config) (*Node, error) {
+	n := &Node{
+		cfg:       cfg,
+		log:       cmp.Or(cfg.Log, slog.New(slog.DiscardHandler)),
+		hosted:    map[string]*hostedWorld{},
+		following: map[string]context.CancelFunc{},
+		sessions:  map[string]*Session{},
+	}
+	n.ctx, n.stop = context.WithCancel(context.Background())
+	for _, step := range []func(context.Context) error{n.openHome, n.openMesh, n.resume, n.serveControl} {
+		if err := step(ctx); err != nil {
+			return nil, errors.Join(err, n.Close())
+		}
+	}
+	return n, nil
+}
+
+func (n *Node) openHome(context.Context) (err error) {
+	dir := n.cfg.Home
+	if dir == "" {
+		if dir, err = os.MkdirTemp("", "paranode-home-"); err != nil {
+			return fmt.Errorf("cannot make a temporary home: %w", err)
+		}
+		n.onClose(func() error { return os.RemoveAll(dir) })
+	}
+	if n.home, err = home.Open(dir); err != nil {
+		return err
+	}
+	n.onClose(n.home.Close)
+	if n.key, err = n.home.NodeKey(); err != nil {
+		return err
+	}
+	if n.keys, err = n.home.Keys(); err != nil {
+		return err
+	}
+	if n.store, err = assets.OpenStore(n.home.Blocks()); err != nil {
+		return err
+	}
+	n.onClose(n.store.Close)
+	return nil
+}
+
+func (n *Node) openMesh(ctx context.Context) error {
+	last, err := n.home.Peers()
+	if err != nil {
+		n.log.Warn("starting without remembered peers: " + err.Error())
+	}
+	n.transport, err = transport.New(transport.Config{
+		Key: n.key, Local: n.cfg.Local, Client: n.cfg.Transient, Port: last.Port, Remembered: last.Addrs,
+	})
+	if err != nil {
+		return err
+	}
+	n.onClose(n.transport.Close)
+	exchange := assets.NewExchange(n.transport.Host, n.store, n.transport.DHT)
+	n.onClose(exchange.Close)
+	hosts := &hosting.Table{}
+	n.catalog, err = catalog.New(catalog.Config{
+		Home: n.home, Transport: n.transport, Exchange: exchange, Hosts: hosts, Quiet: n.cfg.Transient,
+	}, n.keys)
+	if err != nil {
+		return err
+	}
+	n.office = mail.NewOffice(mail.Config{Host: n.transport.Host, Hosts: hosts, Connect: n.transport.Connect, Log: n.log})
+	n.onClose(func() error {
+		n.rememberPeers()
+		n.office.Close()
+		n.catalog.Close()
+		return nil
+	})
+	return n.Connect(ctx, n.cfg.Bootstrap)
+}
+
+func (n *Node) onClose(undo func() error) { n.undo = append(n.undo, undo) }
+
+// ID is the node's peer ID, which scripts see as a nid.
+func (n *Node) ID() string { return n.transport.Host.ID().String() }
+
+// Addrs are full multiaddrs at which other nodes can reach this one.
+func (n *Node) Addrs() []string { return n.transport.Addrs() }
+
+// Connect joins the mesh through peers, given as full multiaddrs. It fails if
+// none of them can be reached.
+func (n *Node) Connect(ctx context.Context, peers []string) error {
+	ctx, done, err := n.begin(ctx)
+	if err != nil {
+		return err
+	}
+	defer done()
+	if _, err := n.transport.Join(ctx, peers); err != nil {
+		return err
+	}
+	n.rememberPeers()
+	return nil
+}
+
+// rememberPeers saves what lets the node be found, and find others, next time.
+func (n *Node) rememberPeers() {
+	if err := n.home.SavePeers(home.Peers{Port: n.transport.Port(), Addrs: n.transport.Remember()}); err != nil {
+		n.log.Warn(err.Error())
+	}
+}
+
+// begin starts a piece of work that Close will cancel and wait for.
+func (n *Node) begin(ctx context.Context) (_ context.Context, done func(), _ error) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.ctx.Err() != nil {
+		return nil, nil, errStopping
+	}
+	n.work.Add(1)
+	ctx, cancel := context.WithCancel(ctx)
+	unhook := context.AfterFunc(n.ctx, cancel)
+	return ctx, func() { unhook(); cancel(); n.work.Done() }, nil
+}
+
+// background runs work until it returns, ctx ends or the node closes.
+func (n *Node) background(ctx context.Context, work func(context.Context)) {
+	if ctx, done, err := n.begin(ctx); err == nil {
+		go func() {
+			defer done()
+			work(ctx)
+		}()
+	}
+}
+
+// Close stops the node and all that runs on it. It can be called twice.
+func (n *Node) Close() error {
+	n.closing.Do(func() {
+		if n.control != nil && n.cfg.Transient {
+			// Another command may have come to rely on this node meanwhile.
+			n.control.Close(context.Background())
+		}
+		n.mu.Lock()
+		n.stop()
+		n.mu.Unlock()
+		n.work.Wait()
+		if n.control != nil {
+			ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+			n.control.Close(ctx)
+			cancel()
+		}
+		n.stopGroups()
+		for _, undo := range slices.Backward(n.undo) {
+			n.closeErr = errors.Join(n.closeErr, undo())
+		}
+	})
+	return n.closeErr
+}

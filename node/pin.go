@@ -1,0 +1,103 @@
+package node
+
+import (
+	"context"
+	"fmt"
+
+	"paranode/assets"
+	"paranode/node/internal/home"
+	"paranode/npl"
+)
+
+// Pin fetches a namespace whole. From then on, across restarts, the node serves
+// it, follows its new releases, and hosts the groups that the manifest gives it.
+func (n *Node) Pin(ctx context.Context, link string, progress func(assets.Progress)) (Version, error) {
+	ctx, done, err := n.begin(ctx)
+	if err != nil {
+		return Version{}, err
+	}
+	defer done()
+	edition, _, err := n.open(ctx, link)
+	if err == nil {
+		err = n.catalog.Hold(ctx, edition, progress)
+	}
+	if err == nil {
+		err = n.catalog.Update(edition.ID, func(ns *home.Namespace) bool { ns.Pinned = true; return true })
+	}
+	if err != nil {
+		return Version{}, err
+	}
+	n.follow(edition.ID)
+	return versionOf(edition), n.hostNewest(ctx, edition.ID)
+}
+
+// Unpin stops following a namespace and hosting its groups. What has been
+// fetched stays in the store.
+func (n *Node) Unpin(ctx context.Context, link string) (Version, error) {
+	ctx, done, err := n.begin(ctx)
+	if err != nil {
+		return Version{}, err
+	}
+	defer done()
+	parsed, err := npl.ParseLink(link)
+	if err != nil {
+		return Version{}, err
+	}
+	id := parsed.Namespace
+	ns, _ := n.catalog.Get(id)
+	if !ns.Pinned {
+		return Version{}, fmt.Errorf("cannot unpin %s: it is not pinned here: `paranode status` lists what is", id)
+	}
+	if err := n.catalog.Update(id, func(ns *home.Namespace) bool { ns.Pinned = false; return true }); err != nil {
+		return Version{}, err
+	}
+	n.mu.Lock()
+	if stop := n.following[id]; stop != nil {
+		stop()
+		delete(n.following, id)
+	}
+	n.mu.Unlock()
+	return storedVersion(ns), n.hostNewest(ctx, id)
+}
+
+// follow keeps a pinned name's newest release held and hosted.
+func (n *Node) follow(id string) {
+	n.mu.Lock()
+	if n.cfg.Transient || npl.IsRelease(id) || n.following[id] != nil {
+		n.mu.Unlock()
+		return
+	}
+	ctx, stop := context.WithCancel(n.ctx)
+	n.following[id] = stop
+	n.mu.Unlock()
+	n.background(ctx, func(ctx context.Context) {
+		var reported uint64
+		for ctx.Err() == nil {
+			ns, _ := n.catalog.Get(id)
+			err := n.holdNewest(ctx, ns)
+			wait, cancel := ctx, context.CancelFunc(func() {})
+			if err != nil && ctx.Err() == nil {
+				if reported != ns.Record.Seq {
+					reported = ns.Record.Seq
+					n.log.Warn(fmt.Sprintf("cannot follow %s to release %d yet: %v", id, reported, err))
+				}
+				wait, cancel = context.WithTimeout(ctx, followRetry)
+			}
+			_ = n.catalog.Newer(wait, ns.Record.Name, ns.Record.Seq) // either way, look again
+			cancel()
+		}
+	})
+}
+
+func (n *Node) holdNewest(ctx context.Context, ns home.Namespace) error {
+	if ns.Held != ns.Record.Release {
+		edition, err := n.catalog.Newest(ctx, ns.ID)
+		if err != nil {
+			return err
+		}
+		if err := n.catalog.Hold(ctx, edition, nil); err != nil {
+			return err
+		}
+	}
+	return n.hostNewest(ctx, ns.ID)
+}

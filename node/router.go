@@ -1,0 +1,74 @@
+package node
+
+import (
+	"time"
+
+	"paranode/node/internal/mail"
+	"paranode/npl"
+)
+
+// router is a group's npl.Router: its box, and lookups of other namespaces.
+// It is used from the group's goroutine alone.
+type router struct {
+	*mail.Box
+	// scope owns the lookups, and stopping ends the group's wait for one.
+	scope    *scope
+	stopping <-chan struct{}
+	found    map[string]*lookup
+}
+
+type lookup struct {
+	// done is closed once the other fields are set.
+	done  chan struct{}
+	ns    *npl.Namespace
+	err   error
+	ended time.Time
+	// told says that the group has seen the outcome.
+	told bool
+}
+
+func (r *router) Namespace(id string, wait bool) (*npl.Namespace, error) {
+	l := r.found[id]
+	if l == nil || l.told && l.err != nil && time.Since(l.ended) > failureMemory {
+		l = &lookup{done: make(chan struct{})}
+		started := r.scope.spawn(func() {
+			l.ns, l.err = r.scope.openNamespace(id)
+			close(l.done)
+			r.Wake()
+		})
+		if !started {
+			return nil, errStopping
+		}
+		r.found[id] = l
+	}
+	if wait {
+		select {
+		case <-l.done:
+		case <-r.stopping:
+			return nil, errStopping
+		}
+	}
+	select {
+	case <-l.done:
+		if !l.told {
+			l.told, l.ended = true, time.Now()
+		}
+		return l.ns, l.err
+	default:
+		return nil, npl.ErrPending
+	}
+}
+
+// openNamespace resolves a namespace that a script has named. It is given no
+// peers, so a script cannot make the node dial an address.
+func (s *scope) openNamespace(id string) (*npl.Namespace, error) {
+	edition, err := s.node.catalog.Open(s.ctx, npl.Link{Namespace: id})
+	if err != nil {
+		return nil, err
+	}
+	ns, err := edition.Namespace(s.ctx)
+	if err != nil {
+		return nil, err
+	}
+	return ns, s.keepRelease(ns)
+}

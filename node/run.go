@@ -1,0 +1,86 @@
+package node
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+
+	"paranode/node/internal/gallery"
+	"paranode/node/internal/solo"
+	"paranode/npl"
+	"paranode/world"
+)
+
+// RunOptions adjust Run.
+type RunOptions struct {
+	// Ticks ends the run. With zero it ends when nothing is left to do.
+	Ticks int64
+	// Seed starts math.random.
+	Seed   uint64
+	Limits npl.Limits
+	// Print takes each line that any group prints.
+	Print func(line string)
+	// Log takes scripts' errors and logs, as Config.Log does.
+	Log *slog.Logger
+}
+
+// RunResult is how a run ended.
+type RunResult struct {
+	// Scene is the player's.
+	Scene *world.Snapshot
+	// Failed says that an activation did.
+	Failed bool
+}
+
+// Run runs all the groups of a folder in this process, with no sockets and in
+// virtual time, the same way each time. If path is a file, that is the main
+// neuron of its folder. When ctx ends, so does the run.
+func Run(ctx context.Context, path string, options RunOptions) (result RunResult, err error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return result, fmt.Errorf("cannot run %s: there is no such file or folder: give a world's folder or a script", path)
+	}
+	dir, file := path, ""
+	if !info.IsDir() {
+		dir, file = filepath.Dir(path), filepath.Base(path)
+	}
+	src, err := openSource(ctx, dir)
+	if err != nil {
+		return result, err
+	}
+	// A lone script may lie in a folder too large to list.
+	if _, err := src.folder.Find(ctx, npl.ManifestFile); err == nil {
+		if _, err := src.check(ctx); err != nil {
+			return result, err
+		}
+	}
+	main, err := playerMain(ctx, src.ns, file)
+	if err != nil {
+		return result, fmt.Errorf("cannot run %s: %w", path, err)
+	}
+	log := cmp.Or(options.Log, slog.New(slog.DiscardHandler))
+	pictures := gallery.New(gallery.Config{Files: src.folder, Report: func(err error) { log.Error(err.Error()) }})
+	defer pictures.Close()
+	result.Scene, err = solo.Run(ctx, solo.Config{
+		Namespace: src.ns, Gallery: pictures, Main: main,
+		Ticks: options.Ticks, Seed: options.Seed, Limits: options.Limits,
+		Print: options.Print,
+		Log:   func(line string) { log.Info(line) },
+		Fault: func(f *npl.Fault) {
+			result.Failed = true
+			logFault(log, f)
+		},
+	})
+	return result, err
+}
+
+func logFault(log *slog.Logger, f *npl.Fault) {
+	if f.Traceback == "" {
+		log.Error(f.Error())
+	} else {
+		log.Error(f.Error(), "traceback", f.Traceback)
+	}
+}

@@ -1,0 +1,113 @@
+package node
+
+import (
+	"cmp"
+	"context"
+	"math/rand/v2"
+	"sync"
+
+	"paranode/node/internal/hosting"
+	"paranode/node/internal/runner"
+	"paranode/node/internal/stage"
+	"paranode/npl"
+)
+
+// scope owns running groups, and all that their scripts have set going on the
+// node, so that closing it leaves nothing behind.
+type scope struct {
+	node  *Node
+	print func(string)
+	// onFault, if set, hears of each error besides the log.
+	onFault func(string)
+	ctx     context.Context
+	stop    context.CancelFunc
+	lookups sync.WaitGroup
+
+	mu      sync.Mutex
+	runners []*runner.Runner
+	// releases are the local releases that it keeps running, under their lock.
+	releases map[string]bool
+}
+
+func (n *Node) newScope(print func(string)) *scope {
+	s := &scope{node: n, print: print, releases: map[string]bool{}}
+	s.ctx, s.stop = context.WithCancel(n.ctx)
+	return s
+}
+
+// groupPlan says how to start a group.
+type groupPlan struct {
+	ns                 *npl.Namespace
+	name, main, reason string
+	nick               string
+	claim              []byte
+	epoch              uint64
+	notary             hosting.Notary
+	stage              stage.Config
+	// memory replaces the node's limit unless it is zero.
+	memory int64
+	// lookups owns what the group's scripts set going; nil for its own scope.
+	lookups *scope
+}
+
+func (s *scope) start(plan groupPlan) (*runner.Runner, error) {
+	n := s.node
+	box, err := n.office.Open(plan.ns.ID, plan.name, plan.claim, plan.epoch)
+	if err != nil {
+		return nil, err
+	}
+	plan.stage.Owner = n.ID()
+	r, err := runner.Start(runner.Config{
+		Box: box, Main: plan.main, Reason: plan.reason, Stage: plan.stage, Nick: plan.nick,
+		Group: npl.Config{
+			Node: n.ID(), Namespace: plan.ns, Group: plan.name, Notary: plan.notary, Seed: rand.Uint64(),
+			Router: &router{Box: box, scope: cmp.Or(plan.lookups, s), stopping: s.ctx.Done(), found: map[string]*lookup{}},
+			Limits: npl.Limits{Instructions: n.cfg.Limits.Instructions, Memory: cmp.Or(plan.memory, n.cfg.Limits.Memory)},
+			Print:  s.print,
+			Log:    func(line string) { n.log.Info(line) },
+			Fault: func(f *npl.Fault) {
+				logFault(n.log, f)
+				if s.onFault != nil {
+					s.onFault(f.Error())
+				}
+			},
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.runners = append(s.runners, r)
+	return r, nil
+}
+
+// spawn runs a lookup unless the scope is closing.
+func (s *scope) spawn(work func()) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.ctx.Err() != nil {
+		return false
+	}
+	s.lookups.Go(work)
+	return true
+}
+
+func (s *scope) close() {
+	s.stopRunners()
+	s.lookups.Wait()
+	s.dropReleases()
+}
+
+func (s *scope) stopRunners() {
+	s.mu.Lock()
+	s.stop()
+	runners := s.runners
+	s.runners = nil
+	s.mu.Unlock()
+	var stopping sync.WaitGroup
+	for _, r := range runners {
+		stopping.Go(r.Stop)
+	}
+	stopping.Wait()
+}

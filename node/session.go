@@ -1,0 +1,84 @@
+package node
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"paranode/node/internal/gallery"
+	"paranode/node/internal/runner"
+	"paranode/world"
+)
+
+// Session is a world being played. It is safe for concurrent use.
+type Session struct {
+	id, title string
+	scope     *scope
+	gallery   *gallery.Gallery
+	player    *runner.Runner
+	notice    atomic.Pointer[notice]
+	closing   sync.Once
+}
+
+type notice struct {
+	text string
+	at   time.Time
+}
+
+// Title is the name in the world's manifest, or else its ID. It is the
+// publisher's text.
+func (s *Session) Title() string { return s.title }
+
+// Snapshot is the scene at the last tick, or nil before the first.
+func (s *Session) Snapshot() *world.Snapshot { return s.player.Snapshot() }
+
+// Steer adds to the player's input for the next tick.
+func (s *Session) Steer(input world.Input) { s.player.Steer(input) }
+
+// Notice is a recent error or the state of loading, to show the player, or "".
+func (s *Session) Notice() string {
+	if last := s.notice.Load(); last != nil && time.Since(last.at) < noticeTime {
+		return last.text
+	}
+	if pending := s.gallery.Pending(); pending > 0 {
+		return fmt.Sprintf("Loading assets: %d to go", pending)
+	}
+	return ""
+}
+
+// Loaded waits for a snapshot that has all the assets asked for so far. If ctx
+// ends first it gives the latest, which may be nil.
+func (s *Session) Loaded(ctx context.Context) *world.Snapshot {
+	var complete *world.Snapshot
+	for {
+		latest := s.Snapshot()
+		switch {
+		case latest == nil || s.gallery.Pending() > 0:
+			complete = nil
+		case complete == nil:
+			complete = latest
+		case latest.Tick > complete.Tick+1: // the one after it may have been under way
+			return latest
+		}
+		if !pause(ctx, world.Tick/2) || s.scope.ctx.Err() != nil {
+			return latest
+		}
+	}
+}
+
+// Close leaves the world, after a moment to deliver the last mail. It can be
+// called twice.
+func (s *Session) Close() {
+	s.closing.Do(func() {
+		s.scope.close()
+		s.gallery.Close()
+		n := s.scope.node
+		n.mu.Lock()
+		defer n.mu.Unlock()
+		if n.sessions[s.id] == s {
+			delete(n.sessions, s.id)
+		}
+	})
+}

@@ -1,0 +1,60 @@
+package node
+
+import (
+	"slices"
+
+	"paranode/node/internal/home"
+	"paranode/npl"
+)
+
+// Status is what a node is doing.
+type Status struct {
+	Peer  string   `json:"peer"`
+	Addrs []string `json:"addrs"`
+	// Peers counts the nodes that it is connected to.
+	Peers      int               `json:"peers"`
+	Namespaces []NamespaceStatus `json:"namespaces"`
+}
+
+// NamespaceStatus is what a node does with a namespace, whose newest known
+// version it gives.
+type NamespaceStatus struct {
+	Version
+	// Label is the manifest's name, if the node is the publisher.
+	Label     string `json:"label,omitempty"`
+	Published bool   `json:"published"`
+	Pinned    bool   `json:"pinned"`
+	// Held says that the node has all of the release, and serves it.
+	Held    bool `json:"held"`
+	Playing bool `json:"playing"`
+	// Groups are those that it is hosting.
+	Groups []string `json:"groups"`
+}
+
+// Status reports on the node.
+func (n *Node) Status() Status {
+	status := Status{Peer: n.ID(), Addrs: n.Addrs(), Peers: len(n.transport.Host.Network().Peers()), Namespaces: []NamespaceStatus{}}
+	for _, ns := range n.catalog.All() {
+		key, own := n.keyOf(ns.ID)
+		entry := NamespaceStatus{Version: storedVersion(ns), Label: key.Label, Published: own, Pinned: ns.Pinned, Groups: []string{}}
+		entry.Held = ns.Held.Defined() && ns.Held.String() == entry.Release
+		n.mu.Lock()
+		entry.Playing = n.sessions[ns.ID] != nil
+		if world := n.hosted[ns.ID]; world != nil {
+			entry.Groups = slices.Clone(world.names)
+		}
+		n.mu.Unlock()
+		// The rest have only been looked up.
+		if ns.Held.Defined() || entry.Playing {
+			status.Namespaces = append(status.Namespaces, entry)
+		}
+	}
+	return status
+}
+
+func storedVersion(ns home.Namespace) Version {
+	if npl.IsRelease(ns.ID) {
+		return Version{Release: ns.ID}
+	}
+	return Version{Name: ns.ID, Release: ns.Record.Release.String(), Seq: ns.Record.Seq}
+}

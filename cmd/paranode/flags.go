@@ -1,0 +1,117 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/libp2p/go-libp2p/core/peer"
+	"github.com/spf13/cobra"
+
+	"paranode/cmd/paranode/internal/terminal"
+	"paranode/npl"
+)
+
+// maxSide bounds a picture at 256 MiB.
+const maxSide = 8192
+
+// app is what every command shares.
+type app struct {
+	out *terminal.Output
+	// started says that the command line was understood.
+	started bool
+
+	home         string
+	local        bool
+	bootstrap    multiaddrs
+	instructions count
+	memoryMiB    count
+}
+
+func (a *app) addFlags(root *cobra.Command) {
+	a.instructions = count{value: npl.DefaultInstructions, least: 1000, most: math.MaxInt64 / 4}
+	a.memoryMiB = count{value: npl.DefaultMemory >> 20, least: 4, most: 1 << 20}
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.home, "home", "", "`DIR` for the node's keys and data (default $"+homeVariable+", or in your data folder)")
+	flags.BoolVar(&a.local, "local", false, "listen on and dial loopback only")
+	flags.Var(&a.bootstrap, "bootstrap", "`MULTIADDR` of a node through which to join the mesh (repeatable)")
+	flags.BoolVar(&a.out.JSON, "json", false, "print results as one JSON object per line")
+	flags.Var(&a.instructions, "max-instructions", "`N` Lua instructions that one activation may run")
+	flags.Var(&a.memoryMiB, "max-memory", "`MIB` of memory that one group of scripts may hold")
+}
+
+func (a *app) limits() npl.Limits {
+	return npl.Limits{Instructions: a.instructions.value, Memory: a.memoryMiB.value << 20}
+}
+
+// count is a flag for a whole number within bounds.
+type count struct{ value, least, most int64 }
+
+func (c *count) Type() string   { return "count" }
+func (c *count) String() string { return strconv.FormatInt(c.value, 10) }
+
+func (c *count) Set(text string) (err error) {
+	if c.value, err = strconv.ParseInt(text, 10, 64); err != nil || c.value < c.least || c.value > c.most {
+		return fmt.Errorf("expected a whole number from %d to %d", c.least, c.most)
+	}
+	return nil
+}
+
+type multiaddrs []string
+
+func (m *multiaddrs) Type() string   { return "multiaddr" }
+func (m *multiaddrs) String() string { return strings.Join(*m, " ") }
+
+func (m *multiaddrs) Set(text string) error {
+	text = strings.TrimSpace(text)
+	if info, err := peer.AddrInfoFromString(text); err != nil || len(info.Addrs) == 0 {
+		return errors.New("expected a multiaddr such as /ip4/127.0.0.1/tcp/4001/p2p/12D3Koo…, as `paranode join` prints")
+	}
+	*m = append(*m, text)
+	return nil
+}
+
+// size is a flag for a picture's pixels.
+type size struct{ width, height int }
+
+var usualSize = size{1280, 720}
+
+func (s *size) Type() string   { return "size" }
+func (s *size) String() string { return fmt.Sprintf("%dx%d", s.width, s.height) }
+
+func (s *size) Set(text string) error {
+	width, height, _ := strings.Cut(strings.ToLower(text), "x")
+	s.width, _ = strconv.Atoi(width)
+	s.height, _ = strconv.Atoi(height)
+	if min(s.width, s.height) < 1 || max(s.width, s.height) > maxSide {
+		return fmt.Errorf("expected WxH such as 1280x720, each from 1 to %d", maxSide)
+	}
+	return nil
+}
+
+// span is a flag for a length of time. A bare number is seconds.
+type span time.Duration
+
+func (s *span) Type() string { return "duration" }
+
+func (s *span) String() string {
+	if *s == 0 {
+		return ""
+	}
+	return time.Duration(*s).String()
+}
+
+func (s *span) Set(text string) error {
+	d, err := time.ParseDuration(text)
+	if err != nil {
+		d, err = time.ParseDuration(text + "s")
+	}
+	if err != nil || d <= 0 {
+		return errors.New("expected a length of time such as 500ms, 5s or 2m")
+	}
+	*s = span(d)
+	return nil
+}

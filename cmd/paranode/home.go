@@ -1,0 +1,131 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"paranode/node"
+	"paranode/npl"
+)
+
+const (
+	homeVariable = "PARANODE_HOME"
+	// homePatience covers a node that is starting or stopping, or one that
+	// another short command is using.
+	homePatience = 10 * time.Second
+	homePoll     = 50 * time.Millisecond
+	// maxPlayerHomes is more windows than one machine can draw.
+	maxPlayerHomes = 64
+)
+
+// homeDir gives the home, and whether the user chose it.
+func (a *app) homeDir() (dir string, chosen bool, err error) {
+	if dir = cmp.Or(a.home, os.Getenv(homeVariable)); dir != "" {
+		return dir, true, nil
+	}
+	if dir, err = dataDir(); err != nil {
+		return "", false, fmt.Errorf("cannot find your data folder: %w: give a home with --home", err)
+	}
+	return filepath.Join(dir, "paranode"), false, nil
+}
+
+func dataDir() (string, error) {
+	switch runtime.GOOS {
+	case "windows":
+		return os.UserCacheDir() // %LocalAppData%, which does not roam
+	case "darwin":
+		return os.UserConfigDir() // ~/Library/Application Support
+	}
+	if dir := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(dir) {
+		return dir, nil
+	}
+	dir, err := os.UserHomeDir()
+	return filepath.Join(dir, ".local", "share"), err
+}
+
+func (a *app) nodeConfig(home string) node.Config {
+	return node.Config{Home: home, Local: a.local, Limits: a.limits(), Log: a.out.Logger()}
+}
+
+// lifetime says what becomes of a node that a command had to start.
+type lifetime bool
+
+const (
+	justForThis  lifetime = false
+	untilStopped lifetime = true
+)
+
+// withNode does a job through the home's running node, or else through one
+// that it starts, which it passes as own.
+func (a *app) withNode(ctx context.Context, life lifetime, job func(c node.Client, own *node.Node) error) error {
+	home, _, err := a.homeDir()
+	if err != nil {
+		return err
+	}
+	cfg := a.nodeConfig(home)
+	cfg.Transient = life == justForThis
+	for deadline := time.Now().Add(homePatience); ; {
+		own, busy := node.New(ctx, cfg)
+		if busy == nil {
+			return errors.Join(job(node.Client{Home: home}, own), own.Close())
+		}
+		if !errors.Is(busy, node.ErrHomeBusy) {
+			return busy
+		}
+		if err := job(node.Client{Home: home}, nil); !errors.Is(err, node.ErrNoNode) {
+			return err
+		}
+		if time.Now().After(deadline) {
+			return busy
+		}
+		select {
+		case <-time.After(homePoll):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// playerNode starts a node in the home, or if the default one is busy in the
+// first free one beside it.
+func (a *app) playerNode(ctx context.Context) (*node.Node, error) {
+	home, chosen, err := a.homeDir()
+	if err != nil {
+		return nil, err
+	}
+	n, err := node.New(ctx, a.nodeConfig(home))
+	for player := 2; !chosen && errors.Is(err, node.ErrHomeBusy) && player <= maxPlayerHomes; player++ {
+		next := fmt.Sprintf("%s-player%d", home, player)
+		if n, err = node.New(ctx, a.nodeConfig(next)); err == nil {
+			a.out.Say("The home %s is in use, so this player uses %s.", home, next)
+			// The busy home's node knows the mesh, and may be the host.
+			if status, err := (node.Client{Home: home}).Status(ctx); err == nil {
+				_ = n.Connect(ctx, status.Addrs) // the link's peers may still do
+			}
+		}
+	}
+	return n, err
+}
+
+// link checks a link, and adds the bootstrap peers to its own: any one of them
+// will do.
+func (a *app) link(text string) (string, error) {
+	link, err := npl.ParseLink(text)
+	link.Peers = append(link.Peers, a.bootstrap...)
+	return link.String(), err
+}
+
+// withLink is withNode for a short job on a link.
+func (a *app) withLink(ctx context.Context, text string, job func(c node.Client, own *node.Node, link string) error) error {
+	link, err := a.link(text)
+	if err != nil {
+		return err
+	}
+	return a.withNode(ctx, justForThis, func(c node.Client, own *node.Node) error { return job(c, own, link) })
+}

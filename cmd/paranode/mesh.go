@@ -1,0 +1,99 @@
+package main
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"paranode/node"
+	"paranode/testnet"
+)
+
+func (a *app) joinCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "join",
+		Short: "Run a node until stopped",
+		Long: `Runs a node, which serves what the home has fetched and hosts what it has
+published or pinned. When ready it prints {"peer", "addrs", "console"}.
+Other commands with the same home work through it.`,
+		Example: "  paranode join\n  paranode join --bootstrap /ip4/192.0.2.7/tcp/40123/p2p/12D3Koo…",
+		Args:    takes(),
+		RunE: a.does(func(ctx context.Context, _ []string) error {
+			home, _, err := a.homeDir()
+			if err != nil {
+				return err
+			}
+			cfg := a.nodeConfig(home)
+			cfg.Bootstrap = a.bootstrap
+			n, err := node.New(ctx, cfg)
+			if err != nil {
+				return err
+			}
+			a.out.Result(struct {
+				Peer    string   `json:"peer"`
+				Addrs   []string `json:"addrs"`
+				Console string   `json:"console"`
+			}{n.ID(), n.Addrs(), n.Console()})
+			a.out.Hint("Running until Ctrl-C.")
+			<-ctx.Done()
+			return n.Close()
+		}),
+	}
+}
+
+func (a *app) statusCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "status",
+		Short: "Show the node's identity, peers and namespaces",
+		Long: `Prints {"peer", "addrs", "peers", "namespaces"}: the node's peer ID and addresses,
+how many nodes it is connected to, and what it publishes, pins, holds or plays.`,
+		Args: takes(),
+		RunE: a.does(func(ctx context.Context, _ []string) error {
+			return a.withNode(ctx, justForThis, func(c node.Client, own *node.Node) error {
+				if err := c.Connect(ctx, a.bootstrap); err != nil {
+					return err
+				}
+				status, err := c.Status(ctx)
+				if err != nil {
+					return err
+				}
+				a.out.Result(status)
+				if own != nil {
+					a.out.Hint("No node is running in this home: `paranode join` starts one.")
+				}
+				return nil
+			})
+		}),
+	}
+}
+
+func (a *app) testnetCommand() *cobra.Command {
+	nodes := count{value: 5, least: 1, most: testnet.MaxNodes}
+	cmd := &cobra.Command{
+		Use:   "testnet",
+		Short: "Run a mesh on loopback until stopped",
+		Long: `Runs real nodes with temporary homes in one process, on loopback.
+When ready it prints {"bootstrap", "nodes"}; give that address to --bootstrap.`,
+		Example: "  paranode testnet --nodes 10",
+		Args:    takes(),
+		RunE: a.does(func(ctx context.Context, _ []string) error {
+			mesh, err := testnet.Start(ctx, int(nodes.value))
+			if err != nil {
+				return err
+			}
+			if err := mesh.Nodes()[0].Connect(ctx, a.bootstrap); err != nil {
+				return errors.Join(err, mesh.Close())
+			}
+			a.out.Result(struct {
+				Bootstrap string `json:"bootstrap"`
+				Nodes     int64  `json:"nodes"`
+			}{mesh.Bootstrap(), nodes.value})
+			a.out.Hint("Running until Ctrl-C.")
+			<-ctx.Done()
+			return mesh.Close()
+		}),
+	}
+	cmd.Flags().Var(&nodes, "nodes", "start `N` nodes")
+	return cmd
+}

@@ -1,0 +1,50 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"paranode/node"
+)
+
+func (a *app) publishCommand() *cobra.Command {
+	var replace bool
+	cmd := &cobra.Command{
+		Use:   "publish DIR",
+		Short: "Publish a folder as a world, and host it",
+		Long: `Makes a release of DIR, signs and announces it, and starts its hosted groups.
+Prints {"name", "release", "seq", "link"}; send the link to friends.
+
+The key is kept in the home under the manifest's name, so publishing again
+updates the same link. Everything in DIR but dot-files becomes public.
+If the home has no running node, this command stays in the foreground, serving.`,
+		Example: "  paranode publish my-world",
+		Args:    takes("DIR"),
+		RunE: a.does(func(ctx context.Context, args []string) error {
+			return a.withNode(ctx, untilStopped, func(c node.Client, own *node.Node) error {
+				if err := c.Connect(ctx, a.bootstrap); err != nil {
+					return err
+				}
+				bar := a.out.Progress("Publishing")
+				published, err := c.Publish(ctx, args[0], node.PublishOptions{Replace: replace, Progress: bar.Update})
+				bar.End()
+				if err != nil {
+					return err
+				}
+				for _, skipped := range published.Skipped {
+					a.out.Say("Left out %s", skipped)
+				}
+				a.out.Result(published)
+				a.out.Hint("To play it:\n  paranode play '%s'", published.Link)
+				if own != nil {
+					a.out.Hint("Serving until Ctrl-C.")
+					<-ctx.Done()
+				}
+				return nil
+			})
+		}),
+	}
+	cmd.Flags().BoolVar(&replace, "replace", false, "take over the link of another folder that has the same name")
+	return cmd
+}

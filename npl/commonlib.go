@@ -53,7 +53,7 @@ func (g *Group) gettable(L *lua.LState) int {
 			if globals != nil && globals.RawGetString(name).Type() == lua.LTTable {
 				v = globals.RawGetString(name)
 			}
-			t.RawSetString(name, v)
+			sandbox.Set(t, lua.LString(name), v)
 		}
 		inner, ok := v.(*lua.LTable)
 		if !ok {
@@ -81,7 +81,7 @@ func (g *Group) inherit(L *lua.LState) int {
 	}
 	g.vm.Charge(L, lookupCost, 4*neuronBytes)
 	class := L.OptTable(2, sandbox.NewTable(0, 0))
-	sandbox.Entries(g.types.class, class.RawSet)
+	sandbox.Entries(g.types.class, func(name, method lua.LValue) { sandbox.Set(class, name, method) })
 	class.RawSetString("__index", class)
 	class.RawSetString("_class", class)
 	class.RawSetString("_super", base)

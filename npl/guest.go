@@ -79,7 +79,7 @@ func (g *Group) nplGuest(L *lua.LState) int {
 	})
 	v.env = v.vm.NewEnv()
 	sandbox.Entries(calls, func(name, value lua.LValue) {
-		v.env.RawSet(name, g.handOver(L, v, value, 0))
+		sandbox.Set(v.env, name, g.handOver(L, v, value, 0))
 	})
 	if _, err := g.runGuest(L, v, v.vm.Load(program, v.env)); err != nil {
 		return push(L, lua.LNil, lua.LString(err.Error()))
@@ -100,7 +100,7 @@ func (g *Group) handOver(L *lua.LState, v *guest, value lua.LValue, depth int) l
 		if depth < codec.MaxDepth {
 			t := sandbox.NewTable(0, 0)
 			sandbox.Entries(value, func(key, inner lua.LValue) {
-				t.RawSet(g.handOver(L, v, key, depth+1), g.handOver(L, v, inner, depth+1))
+				sandbox.Set(t, g.handOver(L, v, key, depth+1), g.handOver(L, v, inner, depth+1))
 			})
 			return t
 		}

@@ -38,7 +38,7 @@ func (g *Group) relay(j *job) {
 	input := n.inputTable()
 	sandbox.Entries(j.msg, func(key, value lua.LValue) {
 		if !isStamp(key) && (!j.outside || g.admitInput(n, key, value, j.heavy)) {
-			input.RawSet(key, value)
+			g.vm.Allocated(sandbox.Set(input, key, value))
 		}
 	})
 	if j.from != nil {
@@ -70,7 +70,7 @@ func (g *Group) admitInput(n *neuron, key, value lua.LValue, heavyMessage bool) 
 			weight = 0
 		}
 	}
-	isNew := n.input.RawGet(key) == lua.LNil
+	isNew := sandbox.Get(n.input, key) == lua.LNil
 	if isNew && ledger.fields >= maxInputFields && ledger.counted != g.slice {
 		// The script may have removed some since the last slice.
 		ledger.fields, ledger.counted = 0, g.slice

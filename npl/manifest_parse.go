@@ -41,6 +41,9 @@ func parseManifest(data []byte) (*Manifest, error) {
 	if err != nil {
 		return nil, manifestFault(1, "%v: save it as UTF-8", err)
 	}
+	if !bytes.Contains(data, []byte("\n")) {
+		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
+	}
 	if bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > maxManifestBrackets {
 		return nil, manifestFault(1, "more than %d tables and lists", maxManifestBrackets)
 	}

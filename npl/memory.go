@@ -157,7 +157,7 @@ func (g *Group) evictLargest() bool {
 	if largest < len(names) {
 		g.alwaysFault(&Fault{Path: g.lastRun.name, Message: fmt.Sprintf("shared table %.100s was emptied: %s", names[largest], why)})
 		emptyAll(holders[largest][0].(*lua.LTable))
-		g.shared.RawSet(names[largest], lua.LNil)
+		sandbox.Set(g.shared, names[largest], lua.LNil)
 		return true
 	}
 	n := neurons[largest-len(names)]

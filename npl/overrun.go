@@ -105,6 +105,6 @@ func empty(t *lua.LTable) {
 	var keys []lua.LValue
 	sandbox.Entries(t, func(key, _ lua.LValue) { keys = append(keys, key) })
 	for _, key := range slices.Backward(keys) {
-		t.RawSet(key, lua.LNil)
+		sandbox.Set(t, key, lua.LNil)
 	}
 }

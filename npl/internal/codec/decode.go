@@ -130,7 +130,7 @@ func (d *decoder) table(list bool, entries uint64, depth int) (lua.LValue, error
 		if list {
 			t.RawSetInt(i+1, value)
 		} else if value != lua.LNil {
-			t.RawSet(key, value)
+			sandbox.Set(t, key, value)
 		}
 	}
 	return t, nil

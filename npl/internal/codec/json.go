@@ -71,7 +71,7 @@ func readJSONTable(tokens *json.Decoder, list bool, depth int) (lua.LValue, erro
 		if err != nil {
 			return nil, err
 		}
-		t.RawSet(key, value)
+		sandbox.Set(t, key, value)
 	}
 	_, err := tokens.Token()
 	return t, err

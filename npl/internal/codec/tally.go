@@ -137,7 +137,7 @@ func Detach(t *lua.LTable) {
 		if inner, ok := value.(*lua.LTable); ok {
 			inner = sandbox.Copy(inner)
 			Detach(inner)
-			t.RawSet(key, inner)
+			sandbox.Set(t, key, inner)
 		}
 	})
 }

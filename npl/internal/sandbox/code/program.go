@@ -21,7 +21,7 @@ type Info struct {
 	Program  *Program
 	Index    int // in Program.Protos
 	Captures []Capture
-	Notes    []Note // in order of PC
+	Notes    []Note // in order of Place
 }
 
 // Capture says where a new closure finds an upvalue: in a register or among the
@@ -45,10 +45,10 @@ const (
 	FromConstructor
 )
 
-// Note says what a register holds when the word at PC runs.
+// Note says what a register holds at a Place.
 type Note struct {
 	Name     string
-	PC       int32
+	Place    int32
 	Register uint8
 	Origin   Origin
 }
@@ -73,13 +73,13 @@ func InfoOf(proto *lua.FunctionProto) *Info {
 	return info
 }
 
-// Note returns what is known of an operand of the word at pc.
-func (i *Info) Note(pc, operand int) Note {
+// Note returns what is known of an operand at a Place.
+func (i *Info) Note(place int32, operand int) Note {
 	if i == nil {
 		return Note{}
 	}
-	at, _ := slices.BinarySearchFunc(i.Notes, pc, func(n Note, pc int) int { return cmp.Compare(int(n.PC), pc) })
-	for ; at < len(i.Notes) && int(i.Notes[at].PC) == pc; at++ {
+	at, _ := slices.BinarySearchFunc(i.Notes, place, func(n Note, place int32) int { return cmp.Compare(n.Place, place) })
+	for ; at < len(i.Notes) && i.Notes[at].Place == place; at++ {
 		if int(i.Notes[at].Register) == operand {
 			return i.Notes[at]
 		}

@@ -13,14 +13,12 @@ const (
 	MaxJump = MaxWide >> 1
 	// MaxOperand is the largest B or C.
 	MaxOperand = 1<<9 - 1
-	// RunMark is the A of a jump that heads a run.
-	RunMark = 1
 )
 
 // Make builds a word. A Wide operand is passed as b, with c zero.
 func Make(opcode, a, b, c int) Word { return Word(opcode<<26 | a<<18 | c<<9 | b) }
 
-// Opcode is one of gopher-lua's or, within a run, an Op.
+// Opcode is one of gopher-lua's or, in a prelude, an Op.
 func (w Word) Opcode() int { return int(w >> 26) }
 
 // A is a register.
@@ -32,11 +30,11 @@ func (w Word) B() int { return int(w) & MaxOperand }
 // C is the second operand.
 func (w Word) C() int { return int(w>>9) & MaxOperand }
 
+// HasConstant reports whether B or C is an index of constants.
+func (w Word) HasConstant() bool { return w&(Constant<<9|Constant) != 0 }
+
 // Wide is an index of constants or prototypes.
 func (w Word) Wide() int { return int(w) & MaxWide }
-
-// Distance is how far a jump goes.
-func (w Word) Distance() int { return w.Wide() - MaxJump }
 
 // The Ops. Operands are registers; b and c in lower case may be constants.
 const (

@@ -44,13 +44,31 @@ func (g *generator) jumpIf(e syntax.Expr, want bool, jumps []int) []int {
 			return g.shortCircuit(e, want, jumps, g.jumpIf)
 		}
 		if c, ok := comparisons[e.Op]; ok {
-			at := g.operands(g.operand, e.Left, e.Right)
+			place := func(e syntax.Expr) int { return g.comparand(e, c) }
+			at := g.operands(place, place, e.Left, e.Right)
 			g.line = e.Line
 			g.native(c.opcode, bit(want != c.negated), at[bit(c.swapped)], at[bit(!c.swapped)])
 			return append(jumps, g.jump())
 		}
 	}
 	return g.test(e, want, jumps, g.register)
+}
+
+// comparand is operand, except that it is a constant only if that makes the
+// comparison one that gopher-lua does quickly and words its errors for rightly.
+func (g *generator) comparand(e syntax.Expr, c comparison) int {
+	switch v, _ := literal(bare(e)); v := v.(type) {
+	case lua.LNumber:
+	case lua.LString:
+		if len(v) > shortString {
+			return g.register(e)
+		}
+	default:
+		if c.opcode != lua.OP_EQ {
+			return g.register(e)
+		}
+	}
+	return g.operand(e)
 }
 
 // exitWith is jumpIf that also leaves the value of e in to when it jumps.

@@ -1,45 +1,78 @@
 package compile
 
 import (
+	"cmp"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/npl/internal/sandbox/code"
 	"paranode/npl/internal/sandbox/syntax"
 )
 
-// maxRun bounds how much is done between two looks at the budget.
-const maxRun = 64
-
-func (g *generator) word(w code.Word) int {
-	g.proto.Code = append(g.proto.Code, uint32(w))
-	g.proto.DbgSourcePositions = append(g.proto.DbgSourcePositions, g.line)
-	return len(g.proto.Code) - 1
+// emitter collects instructions and their preludes.
+type emitter struct {
+	instructions, ops []code.Word
+	ends              []int // see code.Assemble
+	lines             []int
+	line              int   // of what is being emitted
+	pending           int   // Ops that wait for an instruction
+	pendingLine       int   // of those of them that can fail, or 0
+	latest            int32 // the Place of the latest word
 }
 
-// native emits one of gopher-lua's instructions.
-func (g *generator) native(opcode, a, b, c int) int {
-	g.run = -1
-	return g.word(code.Make(opcode, a, b, c))
-}
+// An instruction and its prelude share a line, so whatever can fail on another
+// line needs an instruction of its own. These never fail.
+const (
+	sureOps = 1<<code.Move | 1<<code.Load | 1<<code.GetUpvalue | 1<<code.SetUpvalue |
+		1<<code.GetCell | 1<<code.SetCell | 1<<code.Not
+	sureInstructions = 1<<lua.OP_JMP | 1<<lua.OP_TEST | 1<<lua.OP_LOADBOOL | 1<<lua.OP_RETURN |
+		1<<lua.OP_FORPREP | 1<<lua.OP_FORLOOP | 1<<lua.OP_NOP
+)
 
-// op adds an Op to the open run. A run stays on one line, since to gopher-lua
-// it is one instruction.
-func (g *generator) op(op, a, b, c int) {
-	if g.run < 0 || g.proto.DbgSourcePositions[g.run] != g.line || len(g.proto.Code)-g.run > maxRun {
-		g.run = g.word(code.Make(lua.OP_JMP, code.RunMark, code.MaxJump, 0))
+// claimLine makes the pending prelude one that can fail on the current line.
+func (e *emitter) claimLine() {
+	if e.pendingLine != 0 && e.pendingLine != e.line {
+		e.flush()
 	}
-	g.extendRun(code.Make(op, a, b, c))
+	e.pendingLine = e.line
 }
 
-func (g *generator) extendRun(w code.Word) {
-	g.word(w)
-	g.proto.Code[g.run]++
+// flush gives the pending Ops an instruction that does nothing.
+func (e *emitter) flush() {
+	if e.pending > 0 {
+		e.native(lua.OP_NOP, 0, 0, 0)
+	}
+}
+
+// native emits one of gopher-lua's instructions, and returns where it is.
+func (e *emitter) native(opcode, a, b, c int) (pc int) {
+	if uint64(sureInstructions)>>opcode&1 == 0 {
+		e.claimLine()
+	}
+	pc = len(e.instructions)
+	e.instructions = append(e.instructions, code.Make(opcode, a, b, c))
+	e.ends, e.lines = append(e.ends, len(e.ops)), append(e.lines, cmp.Or(e.pendingLine, e.line))
+	e.pending, e.pendingLine, e.latest = 0, 0, code.Place(pc, code.Itself)
+	return pc
+}
+
+// op adds an Op, and any words of data after it, to the next instruction's prelude.
+func (e *emitter) op(op, a, b, c int, data ...code.Word) {
+	if e.pending >= code.MaxPrelude {
+		e.flush()
+	}
+	if sureOps>>op&1 == 0 {
+		e.claimLine()
+	}
+	e.latest = code.Place(len(e.instructions), e.pending)
+	e.ops = append(append(e.ops, code.Make(op, a, b, c)), data...)
+	e.pending += 1 + len(data)
 }
 
 // label returns the place of the next instruction, as a target for jumps.
-func (g *generator) label() int {
-	g.run = -1
-	return len(g.proto.Code)
+func (e *emitter) label() int {
+	e.flush()
+	return len(e.instructions)
 }
 
 // jump emits a jump for aim to complete.
@@ -51,7 +84,7 @@ func (g *generator) aim(target int, jumps ...int) {
 		if distance > code.MaxJump || distance < -code.MaxJump {
 			g.fail("control structure too long")
 		}
-		g.proto.Code[from] |= uint32(distance + code.MaxJump)
+		g.instructions[from] |= code.Word(distance + code.MaxJump)
 	}
 }
 
@@ -67,6 +100,10 @@ func (g *generator) note(operand int, e syntax.Expr) {
 	switch e := e.(type) {
 	case *syntax.Paren:
 		g.note(operand, e.Inner)
+	case *syntax.Binary:
+		if v, known := literal(bare(e.Left)); known && isLogical(e) && lua.LVAsBool(v) == (e.Op == syntax.And) {
+			g.note(operand, e.Right)
+		}
 	case syntax.Local:
 		g.noteAs(operand, code.FromLocal, e.Name)
 	case syntax.Upvalue:
@@ -83,6 +120,5 @@ func (g *generator) note(operand int, e syntax.Expr) {
 }
 
 func (g *generator) noteAs(register int, origin code.Origin, name string) {
-	pc := int32(len(g.proto.Code) - 1)
-	g.info.Notes = append(g.info.Notes, code.Note{Name: name, PC: pc, Register: uint8(register), Origin: origin})
+	g.info.Notes = append(g.info.Notes, code.Note{Name: name, Place: g.latest, Register: uint8(register), Origin: origin})
 }

@@ -56,7 +56,7 @@ func (g *generator) evaluate(e syntax.Expr, to int) {
 		g.line = e.Line
 		g.op(code.GetGlobal, to, g.constant(lua.LString(e.Name)), 0)
 	case *syntax.Index:
-		at := g.operands(g.operand, e.Object, e.Key)
+		at := g.operands(g.operand, g.operand, e.Object, e.Key)
 		g.line = e.Line
 		g.op(code.Index, to, at[0], at[1])
 		g.note(at[0], e.Object)
@@ -82,7 +82,7 @@ func (g *generator) evaluate(e syntax.Expr, to int) {
 func (g *generator) binary(e *syntax.Binary, to int) {
 	switch op, isArithmetic := operators[e.Op]; {
 	case isArithmetic:
-		at := g.operands(g.operand, e.Left, e.Right)
+		at := g.operands(g.operand, g.operand, e.Left, e.Right)
 		g.line = e.Line
 		g.op(op, to, at[0], at[1])
 		g.note(at[0], e.Left)
@@ -128,6 +128,7 @@ func (g *generator) call(e *syntax.Call, opcode, n int) {
 		g.push(e.Callee)
 	} else {
 		object, name := g.operand(e.Callee), g.operand(syntax.String(e.Method))
+		g.line = e.Line
 		g.op(code.Method, base, object, name)
 		g.note(object, e.Callee)
 		g.free = base
@@ -163,14 +164,13 @@ func (g *generator) table(e *syntax.Table) {
 	t, stored := g.reserve(1), 0
 	g.op(code.NewTable, t, min(items, code.MaxOperand), min(len(e.Fields)-items, 1))
 	flush := func(count int) {
-		g.op(code.SetList, t, count, 0)
-		g.extendRun(code.Word(stored))
+		g.op(code.SetList, t, count, 0, code.Word(stored))
 		stored, g.free = stored+count, t+1
 	}
 	for i, field := range e.Fields {
 		switch free := g.free; {
 		case field.Key != nil:
-			at := g.operands(g.operand, field.Key, field.Value)
+			at := g.operands(g.operand, g.operand, field.Key, field.Value)
 			g.line = field.Line
 			g.op(code.Store, t, at[0], at[1])
 			g.free = free

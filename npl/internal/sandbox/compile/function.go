@@ -17,9 +17,11 @@ const (
 	maxHeight = 10_000
 	// listBatch is how many items of a constructor are stored at once.
 	listBatch = 32
+	// shortString is the length up to which comparing takes one instruction's time.
+	shortString = 16
 
 	// The sizes of the parts of a prototype, for Program.Bytes.
-	protoBytes, wordBytes, constantBytes, noteBytes = 360, 12, 32, 24
+	protoBytes, wordBytes, constantBytes, noteBytes = 360, 6, 32, 24
 )
 
 // Chunk compiles source, which is a file's unless dynamic is set. An error is a
@@ -44,12 +46,11 @@ func Chunk(path, source string, dynamic bool) (program *code.Program, err error)
 
 // generator makes the code of one function.
 type generator struct {
+	emitter
 	proto     *lua.FunctionProto
 	info      *code.Info
 	tree      *syntax.Function
 	constants map[constantKey]int
-	line      int   // of the words being emitted
-	run       int   // the head of the open run, or -1
 	locals    int   // registers below it hold variables
 	free      int   // registers from it on are unused
 	breaks    []int // of the innermost loop
@@ -69,7 +70,7 @@ func generate(program *code.Program, tree *syntax.Function, height int) *generat
 			NumParameters: uint8(len(tree.Params)), NumUpvalues: uint8(len(tree.Upvalues)),
 		},
 		info: &code.Info{Program: program, Index: len(program.Protos)},
-		tree: tree, constants: map[constantKey]int{}, line: max(tree.Line, 1), run: -1, height: height,
+		tree: tree, constants: map[constantKey]int{}, emitter: emitter{line: max(tree.Line, 1)}, height: height,
 	}
 	program.Protos = append(program.Protos, g.proto)
 	g.reserve(len(tree.Params))
@@ -99,11 +100,9 @@ func (g *generator) arg() {
 
 func (g *generator) finish() {
 	p := g.proto
-	// gopher-lua drops a frame's last register in a tail call, and writes one
-	// past the parameters of a variadic function.
-	p.NumUsedRegisters += 2
+	p.NumUsedRegisters++ // gopher-lua drops a frame's last register in a tail call
 	p.Constants = exact(append(p.Constants, g.info))
-	p.Code, p.DbgSourcePositions = exact(p.Code), exact(p.DbgSourcePositions)
+	p.Code, p.DbgSourcePositions = code.Assemble(g.instructions, g.ops, g.ends), exact(g.lines)
 	p.FunctionPrototypes, g.info.Notes = exact(p.FunctionPrototypes), exact(g.info.Notes)
 	g.info.Program.Bytes += int64(protoBytes + wordBytes*len(p.Code) +
 		constantBytes*len(p.Constants) + noteBytes*len(g.info.Notes))

@@ -49,8 +49,12 @@ func (g *generator) numericFor(s *syntax.NumericFor) {
 	if slices.ContainsFunc(s.Values, func(e syntax.Expr) bool { _, known := e.(syntax.Number); return !known }) {
 		g.op(code.CheckFor, state, 0, 0)
 	}
-	start := g.forBody(g.native(lua.OP_FORPREP, state, 0, 0), s.Declare, s.Body)
-	g.aim(start, g.native(lua.OP_FORLOOP, state, 0, 0))
+	// The test is there twice, so that the second can have the end of the body for
+	// its prelude.
+	g.land(g.native(lua.OP_FORPREP, state, 0, 0))
+	first := g.native(lua.OP_FORLOOP, state, 0, 0)
+	g.breaks = []int{g.jump()}
+	g.aim(g.forBody(s.Declare, s.Body), first, g.native(lua.OP_FORLOOP, state, 0, 0))
 }
 
 func (g *generator) genericFor(s *syntax.GenericFor) {
@@ -58,20 +62,22 @@ func (g *generator) genericFor(s *syntax.GenericFor) {
 	state := g.free
 	g.pushExactly(s.Values, code.IterateState-1)
 	g.push(syntax.Nil{})
-	start := g.forBody(g.jump(), s.Declare, s.Body)
+	start := g.label()
+	g.line = s.Line
 	g.op(code.Iterate, state, len(s.Variables), 0)
-	g.native(lua.OP_TEST, state+code.IterateState-1, 0, 1)
+	g.native(lua.OP_TEST, state+code.IterateState-1, 0, 0)
+	g.breaks = []int{g.jump()}
+	g.forBody(s.Declare, s.Body)
 	g.aim(start, g.jump())
 }
 
-// forBody emits a body that the jump at entry passes over, and returns its start.
-func (g *generator) forBody(entry int, head syntax.Declare, body []syntax.Stmt) int {
+// forBody returns where the body starts.
+func (g *generator) forBody(head syntax.Declare, body []syntax.Stmt) int {
 	g.locals = g.free
 	start := g.label()
 	g.reserve(len(head.Variables))
 	g.activate(head.Variables...)
 	g.block(body)
 	g.line = head.Line
-	g.land(entry)
 	return start
 }

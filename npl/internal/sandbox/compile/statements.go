@@ -57,7 +57,7 @@ func (g *generator) statement(s syntax.Stmt) {
 func (g *generator) assign(target, value syntax.Expr, line int) {
 	switch t := target.(type) {
 	case *syntax.Index:
-		g.store(target, g.operands(g.register, t.Object, t.Key, value), line)
+		g.store(target, g.operands(g.register, g.operand, t.Object, t.Key, value), line)
 		return
 	case syntax.Local:
 		if !inCell(t.Variable) {

@@ -121,5 +121,5 @@ func calleeNote(f *layout.Frame, n int) code.Note {
 		return code.Note{}
 	}
 	proto, pc := f.Parent.Fn.Proto, f.Parent.Pc-1
-	return code.InfoOf(proto).Note(pc, code.Word(proto.Code[pc]).A()+n)
+	return code.InfoOf(proto).Note(code.Place(pc, code.Itself), code.Word(proto.Code[pc]).A()+n)
 }

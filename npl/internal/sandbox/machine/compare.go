@@ -8,7 +8,7 @@ import (
 )
 
 // gopher-lua does the comparisons itself. These checks pay for them, and raise
-// the errors before it would.
+// the errors before it would. A comparison with a constant needs neither.
 
 func (t *Thread) beforeEqual(f *layout.Frame, w code.Word) {
 	switch a := t.operand(f, w.B()).(type) {

@@ -18,7 +18,7 @@ func isText(v lua.LValue) bool {
 
 // concat joins registers from the right, leaving each partial result in the
 // leftmost register that went into it.
-func (t *Thread) concat(f *layout.Frame, first, last, pc int) lua.LValue {
+func (t *Thread) concat(f *layout.Frame, first, last, step int) lua.LValue {
 	for last > first {
 		a, b := t.operand(f, last-1), t.operand(f, last)
 		from := last - 1
@@ -30,9 +30,9 @@ func (t *Thread) concat(f *layout.Frame, first, last, pc int) lua.LValue {
 		} else if handler := t.eitherMetamethod(a, b, "__concat"); !isNil(handler) {
 			t.set(f, from, t.Apply(handler, a, b))
 		} else if isText(a) {
-			t.misuse("concatenate", b, operandAt{pc, last})
+			t.misuse("concatenate", b, operandAt{step, last})
 		} else {
-			t.misuse("concatenate", a, operandAt{pc, from})
+			t.misuse("concatenate", a, operandAt{step, from})
 		}
 		last = from
 	}

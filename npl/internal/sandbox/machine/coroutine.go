@@ -47,26 +47,37 @@ func (t *Thread) Status(co *Coroutine) string {
 // never empties, which gopher-lua mishandles when a body ends by yielding.
 var driver = &lua.LFunction{Proto: &lua.FunctionProto{
 	NumParameters: 1, NumUsedRegisters: 4, DbgSourcePositions: make([]int, 4),
-	Code: []uint32{
-		uint32(code.Make(lua.OP_CALL, 0, 1, 0)),
-		uint32(code.Make(lua.OP_CALL, 1, 0, 0)),
-		uint32(code.Make(lua.OP_CALL, 0, 0, 0)),
-		uint32(code.Make(lua.OP_JMP, 0, code.MaxJump-3, 0)),
-	},
+	Code: code.Assemble([]code.Word{
+		code.Make(lua.OP_CALL, 0, 1, 0),
+		code.Make(lua.OP_CALL, 1, 0, 0),
+		code.Make(lua.OP_CALL, 0, 0, 0),
+		code.Make(lua.OP_JMP, 0, code.MaxJump-3, 0),
+	}, nil, make([]int, 4)),
 }}
 
 var park = Function(func(t *Thread) int {
+	yield := t.handOver()
 	if t.coroutine != nil {
 		t.coroutine.thread, t.coroutine = nil, nil
 	}
-	return t.handOver()
+	return yield
 })
 
 // handOver yields the arguments of the running Go function.
 func (t *Thread) handOver() int {
-	t.m.transfer = append(t.m.transfer[:0], t.stack.Array[t.stack.Top-t.Args():t.stack.Top]...)
-	return t.L.Yield()
+	Of(t.L.Parent).Reserve(t.Args())
+	return -1
 }
+
+// stockResume is gopher-lua's coroutine.resume. Unlike LState.Resume it allocates
+// nothing, and tells no results from one that is nil.
+var stockResume = func() lua.LGFunction {
+	state := lua.NewState(lua.Options{SkipOpenLibs: true})
+	defer state.Close()
+	state.Push(state.NewFunction(lua.OpenCoroutine))
+	state.Call(0, 1)
+	return state.GetField(state.Get(-1), "resume").(*lua.LFunction).GFunction
+}()
 
 // Yield is coroutine.yield.
 func (t *Thread) Yield() int {
@@ -89,6 +100,7 @@ func (t *Thread) newThread() *Thread {
 		return thread
 	}
 	t.Spend(threadCost)
+	t.Reserve(0)
 	t.Allocate(threadBytes + firstStack*slotBytes)
 	// NewThread copies the options, and would derive a context from ours.
 	m.main.L.RemoveContext()
@@ -97,17 +109,18 @@ func (t *Thread) newThread() *Thread {
 	m.main.L.SetContext(m.main)
 	thread := m.adopt(state)
 	thread.maxDepth = MaxCoroutineDepth
-	t.Spend(0)
-	m.left += 2 * callCost // so that it cannot fail on its way to park
+	left := m.left
+	m.left = threadCost // which is paid, so that it cannot fail on its way to park
 	_, _, _ = t.L.Resume(state, driver, park)
+	m.left = left
 	state.Panic = raised // Resume has replaced it
 	return thread
 }
 
-// Resume runs a suspended coroutine with the top args values of the stack, and
-// replaces them with what it yields or returns. After an error, Caught has the
-// value. An exhausted budget passes through.
-func (t *Thread) Resume(co *Coroutine, args int) (results int, ok bool) {
+// Resume runs a suspended coroutine with the running Go function's arguments from
+// the second on. If it yields or returns, the stack ends with true and its
+// results; after an error, Caught has the value. An exhausted budget passes through.
+func (t *Thread) Resume(co *Coroutine) (results int, ok bool) {
 	t.Spend(switchCost)
 	depth := min(t.maxDepth-t.depth(), MaxCoroutineDepth)
 	if depth <= 1 {
@@ -116,16 +129,12 @@ func (t *Thread) Resume(co *Coroutine, args int) (results int, ok bool) {
 	thread := co.thread
 	if thread == nil {
 		thread = t.newThread()
+	} else if co.wanted != lua.MultRet {
+		t.L.SetTop(1 + co.wanted) // gopher-lua does not adjust what a yield returns
 	}
-	thread.Reserve(args + max(co.wanted, 0))
-	if co.body != nil {
+	if thread.Reserve(t.Args()); co.body != nil {
 		thread.Return(park, co.body)
-		co.body, co.thread, co.wanted, thread.coroutine = nil, thread, lua.MultRet, co
-	}
-	top := thread.L.GetTop()
-	t.L.XMoveTo(thread.L, args)
-	if co.wanted != lua.MultRet {
-		thread.L.SetTop(top + co.wanted)
+		co.body, co.thread, thread.coroutine = nil, thread, co
 	}
 	thread.maxDepth = depth
 	if !t.switchTo(thread) {
@@ -136,22 +145,19 @@ func (t *Thread) Resume(co *Coroutine, args int) (results int, ok bool) {
 	if co.thread == nil && len(t.m.idle) < idleThreads && len(thread.stack.Array) < 4*firstStack {
 		t.m.idle = append(t.m.idle, thread)
 	}
-	values := t.m.transfer
-	t.Reserve(len(values))
-	t.Return(values...)
-	clear(values)
-	return len(values), true
+	return t.Args() - 2, true
 }
 
 func (t *Thread) switchTo(thread *Thread) (ok bool) {
 	pinned := t.m.run.pinned
 	t.m.current, t.m.failure.Value = thread, nil
-	state, err, _ := t.L.Resume(thread.L, driver)
+	t.L.Replace(1, thread.L)
+	stockResume(t.L)
 	t.m.current, t.m.run.pinned = t, pinned
-	if state == lua.ResumeError && t.m.failure.Value == nil {
-		t.blame(err.Error())
+	if ok = !thread.L.Dead; !ok && t.m.failure.Value == nil {
+		t.blame(t.Arg(3))
 	}
-	return state != lua.ResumeError
+	return ok
 }
 
 // Prefix puts the position of the running Go function's caller before the

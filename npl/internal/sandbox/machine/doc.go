@@ -2,7 +2,7 @@
 //
 // gopher-lua asks its context before every instruction whether to stop. A
 // Thread is that context: it counts the instruction, checks the ones that could
-// be slow or fail, and performs the Ops of package code. So every error is
+// be slow or fail, and performs its prelude (see package code). So every error is
 // raised here, every allocation is charged here, and scripts contain no helper
 // that could show.
 //

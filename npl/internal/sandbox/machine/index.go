@@ -19,27 +19,40 @@ func (t *Thread) NewTable(items, fields int) *lua.LTable {
 func (t *Thread) Index(object, key lua.LValue) lua.LValue { return t.index(object, key, nowhere) }
 
 func (t *Thread) index(object, key lua.LValue, at operandAt) lua.LValue {
-	for range maxChain {
-		var handler lua.LValue
-		if tb, ok := object.(*lua.LTable); ok {
-			v := t.RawGet(tb, key)
-			if !isNil(v) || isNil(tb.Metatable) {
-				return v
-			}
-			if handler = t.Metamethod(object, "__index"); isNil(handler) {
-				return v
-			}
-		} else if _, ok := object.(lua.LString); ok && t.stringMetatable() == nil {
-			return t.stringMethod(key)
-		} else if handler = t.Metamethod(object, "__index"); isNil(handler) {
-			t.misuse("index", object, at)
+	if tb, ok := object.(*lua.LTable); ok {
+		if v := t.RawGet(tb, key); !isNil(v) || isNil(tb.Metatable) {
+			return v
 		}
-		if _, ok := handler.(*lua.LFunction); ok {
-			return t.Apply(handler, object, key)
-		}
-		object, at = handler, nowhere
 	}
-	t.Fail("loop in gettable")
+	return t.inherited(object, key, at)
+}
+
+// inherited is object[key] when object has no such entry of its own.
+func (t *Thread) inherited(object, key lua.LValue, at operandAt) lua.LValue {
+	if _, ok := object.(lua.LString); ok && t.stringMetatable() == nil {
+		return t.stringMethod(key)
+	}
+	for range maxChain {
+		switch handler := t.Metamethod(object, "__index").(type) {
+		case *lua.LTable:
+			if v := t.RawGet(handler, key); !isNil(v) {
+				return v
+			}
+			object = handler
+		case *lua.LFunction:
+			return t.Apply(handler, object, key)
+		case *lua.LNilType:
+			if object.Type() == lua.LTString && t.stringMetatable() == nil {
+				return t.stockMethod(key)
+			} else if object.Type() != lua.LTTable {
+				t.misuse("index", object, at)
+			}
+			return lua.LNil
+		default:
+			object, at = handler, nowhere
+		}
+	}
+	t.fault("loop in gettable")
 	return nil
 }
 
@@ -47,23 +60,31 @@ func (t *Thread) index(object, key lua.LValue, at operandAt) lua.LValue {
 func (t *Thread) RawGet(tb *lua.LTable, key lua.LValue) lua.LValue {
 	in := layout.OfTable(tb)
 	switch k := key.(type) {
+	case lua.LString:
+		return t.field(tb, k)
 	case lua.LNumber:
 		if i := int(k); uint(i-1) < uint(len(in.Array)) && lua.LNumber(i) == k {
 			return in.Array[i-1]
 		}
-	case lua.LString:
-		t.hash(in, len(k))
-		if v, found := in.Strdict[string(k)]; found {
-			return v
-		}
-		if o := OverlayOf(tb); o != nil {
-			return o.get(t, tb, string(k))
-		}
-		return lua.LNil
 	}
 	t.hash(in, 0)
 	t.m.left -= lookupCost
 	return tb.RawGetH(key)
+}
+
+func (t *Thread) field(tb *lua.LTable, name lua.LString) lua.LValue {
+	in := layout.OfTable(tb)
+	if t.hash(in, len(name)); in.Strdict != nil {
+		if v, found := in.Strdict[string(name)]; found {
+			return v
+		}
+	}
+	if o := OverlayOf(tb); o != nil {
+		if i, found := o.Library.find(string(name)); found {
+			return o.member(t, tb, i)
+		}
+	}
+	return lua.LNil
 }
 
 // hash pays for a look-up of a key of that many bytes.
@@ -79,7 +100,7 @@ func (t *Thread) Store(object, key, v lua.LValue) { t.store(object, key, v, nowh
 func (t *Thread) store(object, key, v lua.LValue, at operandAt) {
 	for range maxChain {
 		tb, isTable := object.(*lua.LTable)
-		if isTable && isNil(tb.Metatable) {
+		if isTable && metatableOf(tb) == nil {
 			t.RawSet(tb, key, v)
 			return
 		}
@@ -99,7 +120,7 @@ func (t *Thread) store(object, key, v lua.LValue, at operandAt) {
 		}
 		object, at = handler, nowhere
 	}
-	t.Fail("loop in settable")
+	t.fault("loop in settable")
 }
 
 func (t *Thread) checkKey(key lua.LValue) {
@@ -121,9 +142,16 @@ func (t *Thread) RawSet(tb *lua.LTable, key, v lua.LValue) {
 			return
 		}
 	case lua.LString:
-		t.m.left -= int64(len(k) / BytesPerInstruction)
+		t.m.left -= int64(uint(len(k)) / BytesPerInstruction)
 		if isNil(v) {
 			OverlayOf(tb).hide(t, string(k))
+		} else if known := len(in.Keys); known > 0 && in.Strdict != nil {
+			t.hash(in, 0)
+			t.m.left -= 2 * lookupCost
+			if tb.RawSetString(string(k), table.Detach(v)); len(in.Keys) > known {
+				t.pay(table.Gained(tb))
+			}
+			return
 		}
 	}
 	t.checkKey(key)

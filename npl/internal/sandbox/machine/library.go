@@ -9,8 +9,8 @@ type Library struct {
 	machine *Machine
 	number  int // in the machine's libraries
 	members []member
-	index   map[string]int
-	strings *Library // of the globals: where the methods of strings are
+	buckets [64][]uint16 // indexes of members, by bucket
+	strings *Library     // of the globals: where the methods of strings are
 }
 
 type memberKind uint8
@@ -24,14 +24,15 @@ const (
 )
 
 type member struct {
-	name    lua.LValue
+	text    string
+	name    lua.LValue // text, as a value
 	kind    memberKind
 	value   lua.LValue
 	library *Library
 }
 
 func (m *Machine) newLibrary() *Library {
-	l := &Library{machine: m, number: len(m.libraries), index: map[string]int{}}
+	l := &Library{machine: m, number: len(m.libraries)}
 	m.libraries = append(m.libraries, l)
 	return l
 }
@@ -42,13 +43,30 @@ func (m *Machine) Library(number int) *Library { return m.libraries[number] }
 // Number identifies l within its machine.
 func (l *Library) Number() int { return l.number }
 
+// bucket stands in for a map, whose hash would double the cost of each use of a
+// built-in.
+func (l *Library) bucket(name string) *[]uint16 {
+	return &l.buckets[(uint(len(name))*7+uint(name[0])*3+uint(name[len(name)-1]))%uint(len(l.buckets))]
+}
+
+func (l *Library) find(name string) (int, bool) {
+	if name != "" {
+		for _, i := range *l.bucket(name) {
+			if l.members[i].text == name {
+				return int(i), true
+			}
+		}
+	}
+	return 0, false
+}
+
 func (l *Library) define(name string, member member) {
-	member.name = lua.LString(name)
-	if i, found := l.index[name]; found {
+	member.text, member.name = name, lua.LString(name)
+	if i, found := l.find(name); found {
 		l.members[i] = member
 		return
 	}
-	l.index[name] = len(l.members)
+	*l.bucket(name) = append(*l.bucket(name), uint16(len(l.members)))
 	l.members = append(l.members, member)
 }
 
@@ -70,7 +88,7 @@ func (l *Library) Bind(name string, f func(*Thread) int) {
 
 // Nested returns the library that is a member of l, making it if need be.
 func (l *Library) Nested(name string) *Library {
-	if i, found := l.index[name]; found && l.members[i].kind == nested {
+	if i, found := l.find(name); found && l.members[i].kind == nested {
 		return l.members[i].library
 	}
 	inner := l.machine.newLibrary()

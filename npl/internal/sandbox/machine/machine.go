@@ -30,7 +30,6 @@ type Machine struct {
 
 	main, current *Thread
 	idle          []*Thread
-	transfer      []lua.LValue // from a coroutine to its resumer
 
 	run     runState
 	failure Failure
@@ -98,7 +97,7 @@ func (m *Machine) Used() int64 {
 
 // Release lets go of what the machine keeps only to be faster.
 func (m *Machine) Release() {
-	m.idle, m.extending, m.transfer = nil, nil, nil
+	m.idle, m.extending = nil, nil
 }
 
 // Function makes a Lua function of f.

@@ -17,11 +17,18 @@ func ownMetatable(v lua.LValue) (meta *lua.LTable) {
 
 // Metatable returns the metatable that a script gave v, or nil.
 func (t *Thread) Metatable(v lua.LValue) *lua.LTable {
-	if _, ok := v.(lua.LString); ok {
+	switch v := v.(type) {
+	case *lua.LTable:
+		return metatableOf(v)
+	case lua.LString:
 		return t.stringMetatable()
 	}
-	meta := ownMetatable(v)
-	if meta != nil {
+	return ownMetatable(v)
+}
+
+func metatableOf(tb *lua.LTable) *lua.LTable {
+	meta, ok := tb.Metatable.(*lua.LTable)
+	if ok {
 		if o, ok := meta.Metatable.(*Overlay); ok {
 			return o.Meta
 		}
@@ -76,10 +83,14 @@ func (t *Thread) stringMethod(key lua.LValue) lua.LValue {
 	if o := OverlayOf(t.Home()); o != nil && o.Strings != nil {
 		return t.Index(o.Strings, key)
 	}
+	return t.stockMethod(key)
+}
+
+func (t *Thread) stockMethod(key lua.LValue) lua.LValue {
+	t.m.left -= lookupCost
 	name, _ := key.(lua.LString)
-	t.m.left -= lookupCost + int64(len(name)/BytesPerInstruction)
 	library := t.m.Globals.strings
-	if i, found := library.index[string(name)]; found && library.members[i].kind == plain {
+	if i, found := library.find(string(name)); found && library.members[i].kind == plain {
 		return library.members[i].value
 	}
 	return lua.LNil

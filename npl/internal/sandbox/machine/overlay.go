@@ -63,16 +63,8 @@ func isFileEnv(tb *lua.LTable) bool {
 	return o != nil && o.Library.number == 0
 }
 
-func (o *Overlay) get(t *Thread, tb *lua.LTable, name string) lua.LValue {
-	t.m.left -= lookupCost
-	if i, found := o.Library.index[name]; found {
-		return o.member(t, tb, i)
-	}
-	return lua.LNil
-}
-
 func (o *Overlay) member(t *Thread, tb *lua.LTable, i int) (v lua.LValue) {
-	t.m.left -= int64(len(o.Own) / valuesPerOne)
+	t.m.left -= 1 + int64(uint(len(o.Own))/valuesPerOne)
 	for _, own := range o.Own {
 		if own.Member == i {
 			return own.Value
@@ -118,7 +110,7 @@ func (o *Overlay) hide(t *Thread, name string) {
 	if o == nil {
 		return
 	}
-	i, found := o.Library.index[name]
+	i, found := o.Library.find(name)
 	if !found {
 		return
 	}
@@ -135,8 +127,7 @@ func (o *Overlay) hide(t *Thread, name string) {
 // position returns where key is among the members.
 func (o *Overlay) position(key lua.LValue) (int, bool) {
 	name, _ := key.(lua.LString)
-	i, found := o.Library.index[string(name)]
-	return i, found
+	return o.Library.find(string(name))
 }
 
 // next steps through the members and then through the other entries of tb.

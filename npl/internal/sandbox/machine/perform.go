@@ -8,13 +8,13 @@ import (
 	"paranode/npl/internal/sandbox/table"
 )
 
-// perform does the run of Ops from f.Pc to end.
-func (t *Thread) perform(f *layout.Frame, end int) {
+// perform does the prelude of the instruction that f is at.
+func (t *Thread) perform(f *layout.Frame, ops []uint32) {
 	proto := f.Fn.Proto
-	t.m.left -= int64(end - f.Pc - 1)
-	for pc := f.Pc; pc < end; pc++ {
+	t.m.left -= int64(len(ops))
+	for step := 0; step < len(ops); step++ {
 		var result lua.LValue
-		w := code.Word(proto.Code[pc])
+		w := code.Word(ops[step])
 		switch op := w.Opcode(); op {
 		case code.Move:
 			result = t.stack.Array[f.LocalBase+w.B()]
@@ -25,46 +25,59 @@ func (t *Thread) perform(f *layout.Frame, end int) {
 		case code.GetCell:
 			result = t.cell(f, w.B()).Value()
 		case code.GetGlobal:
-			result = t.index(f.Fn.Env, proto.Constants[w.Wide()], nowhere)
+			name := proto.Constants[w.Wide()]
+			if result = t.field(f.Fn.Env, name.(lua.LString)); isNil(result) {
+				result = t.inherited(f.Fn.Env, name, nowhere)
+			}
+		case code.SetGlobal:
+			t.store(f.Fn.Env, proto.Constants[w.Wide()], t.operand(f, w.A()), nowhere)
+			continue
 		case code.Index:
-			result = t.index(t.operand(f, w.B()), t.operand(f, w.C()), operandAt{pc, w.B()})
+			result = t.index(t.operand(f, w.B()), t.operand(f, w.C()), operandAt{step, w.B()})
 		case code.Method:
 			object := t.operand(f, w.B())
-			t.set(f, w.A(), t.index(object, t.operand(f, w.C()), operandAt{pc, w.B()}))
+			t.set(f, w.A(), t.index(object, t.operand(f, w.C()), operandAt{step, w.B()}))
 			t.set(f, w.A()+1, object)
 			continue
 		case code.Store:
-			t.store(t.operand(f, w.A()), t.operand(f, w.B()), t.operand(f, w.C()), operandAt{pc, w.A()})
+			t.store(t.operand(f, w.A()), t.operand(f, w.B()), t.operand(f, w.C()), operandAt{step, w.A()})
 			continue
 		case code.Add, code.Sub, code.Mul, code.Div, code.Mod, code.Pow:
 			a, leftOK := t.operand(f, w.B()).(lua.LNumber)
 			b, rightOK := t.operand(f, w.C()).(lua.LNumber)
-			if leftOK && rightOK {
-				result = t.m.numbers.Box(t.calculate(op, float64(a), float64(b)))
-			} else {
-				result = t.arithmetic(f, op, operandAt{pc, w.B()}, operandAt{pc, w.C()})
+			switch {
+			case !leftOK || !rightOK:
+				result = t.arithmetic(f, op, operandAt{step, w.B()}, operandAt{step, w.C()})
+			case op == code.Add:
+				result = t.Number(float64(a + b))
+			case op == code.Sub:
+				result = t.Number(float64(a - b))
+			default:
+				result = t.Number(t.calculate(op, float64(a), float64(b)))
 			}
 		case code.Iterate:
 			t.iterate(f, w.A(), w.B())
 			continue
 		case code.SetList:
-			pc++
-			t.setList(f, w, int(proto.Code[pc]))
+			step++
+			t.setList(f, w, int(ops[step]))
 			continue
 		default:
-			if result = t.performRare(f, w, pc); result == nil {
+			if result = t.performRare(f, w, step); result == nil {
 				continue
 			}
 		}
-		t.set(f, w.A(), result)
+		if f.LocalBase+w.A() < t.stack.Top { // set's common case, which is too long to inline
+			t.L.Replace(w.A()+1, result)
+		} else {
+			t.set(f, w.A(), result)
+		}
 	}
 }
 
 // performRare returns the value for A, or nil if the Op has none.
-func (t *Thread) performRare(f *layout.Frame, w code.Word, pc int) lua.LValue {
+func (t *Thread) performRare(f *layout.Frame, w code.Word, step int) lua.LValue {
 	switch w.Opcode() {
-	case code.SetGlobal:
-		t.store(f.Fn.Env, f.Fn.Proto.Constants[w.Wide()], t.operand(f, w.A()), nowhere)
 	case code.SetUpvalue:
 		f.Fn.Upvalues[w.A()].SetValue(table.Detach(t.operand(f, w.B())))
 	case code.SetCell:
@@ -76,13 +89,13 @@ func (t *Thread) performRare(f *layout.Frame, w code.Word, pc int) lua.LValue {
 		if n, ok := t.operand(f, w.B()).(lua.LNumber); ok {
 			return t.Number(-float64(n))
 		}
-		return t.arithmetic(f, code.Negate, operandAt{pc, w.B()}, operandAt{pc, w.B()})
+		return t.arithmetic(f, code.Negate, operandAt{step, w.B()}, operandAt{step, w.B()})
 	case code.Not:
 		return lua.LBool(lua.LVIsFalse(t.operand(f, w.B())))
 	case code.Length:
-		return t.length(t.operand(f, w.B()), operandAt{pc, w.B()})
+		return t.length(t.operand(f, w.B()), operandAt{step, w.B()})
 	case code.Concat:
-		return t.concat(f, w.B(), w.C(), pc)
+		return t.concat(f, w.B(), w.C(), step)
 	case code.NewTable:
 		return t.NewTable(w.B(), w.C())
 	case code.PackArg:

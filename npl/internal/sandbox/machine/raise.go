@@ -10,8 +10,8 @@ import (
 	"paranode/npl/internal/sandbox/layout"
 )
 
-// operandAt names an operand of the word at pc in the running function.
-type operandAt struct{ pc, index int }
+// operandAt names an operand of a step of the instruction being run.
+type operandAt struct{ step, index int }
 
 var nowhere = operandAt{-1, 0}
 
@@ -48,19 +48,23 @@ func (t *Thread) here() string {
 func (t *Thread) misuse(verb string, v lua.LValue, at operandAt) {
 	what := "a " + v.Type().String() + " value"
 	if at != nowhere {
-		if name := code.InfoOf(t.Self().Proto).Note(at.pc, at.index).Describe(); name != "" {
+		place := code.Place(t.state.CurrentFrame.Pc-1, at.step)
+		if name := code.InfoOf(t.Self().Proto).Note(place, at.index).Describe(); name != "" {
 			what = name + " (" + what + ")"
 		}
 	}
 	t.fault("attempt to " + verb + " " + what)
 }
 
-// raised is the LState.Panic of every thread, which Go functions outside the
-// sandbox reach through RaiseError and ArgError.
+// raised is the LState.Panic of every thread. It gets gopher-lua's own errors, and
+// those of Go functions outside the sandbox that call RaiseError or ArgError.
 func raised(state *lua.LState) {
 	t, v := Of(state), state.Get(-1)
 	if message, ok := v.(lua.LString); ok && t.state.CurrentFrame != nil {
-		if name := calleeNote(t.state.CurrentFrame, 0).Name; name != "" {
+		if f := t.state.CurrentFrame; !f.Fn.IsG {
+			_, rest, _ := cutPosition(string(message), f.Fn.Proto.SourceName)
+			t.fault(rest)
+		} else if name := calleeNote(f, 0).Name; name != "" {
 			v = lua.LString(strings.Replace(string(message), " to (anonymous) (", " to '"+name+"' (", 1))
 		}
 	}

@@ -46,23 +46,33 @@ func Of(state *lua.LState) *Thread { return state.Context().(*Thread) }
 // raising an error, so the channel is always nil.
 func (t *Thread) Done() <-chan struct{} {
 	f := t.state.CurrentFrame
-	w := code.Word(f.Fn.Proto.Code[f.Pc-1])
+	words, pc := f.Fn.Proto.Code, f.Pc-1
 	if t.m.left--; t.m.left < 0 {
 		t.exhausted()
 	}
-	switch w.Opcode() {
-	case lua.OP_JMP:
-		if w.A() == code.RunMark {
-			t.perform(f, f.Pc+w.Distance())
-		}
+	if code.HasPrelude(words, pc) {
+		t.perform(f, code.Prelude(words, pc))
+	}
+	switch w := code.Word(words[pc]); w.Opcode() {
 	case lua.OP_EQ:
-		t.beforeEqual(f, w)
+		if !w.HasConstant() {
+			t.beforeEqual(f, w)
+		}
 	case lua.OP_LT, lua.OP_LE:
-		t.beforeOrder(f, w)
+		if !w.HasConstant() {
+			t.beforeOrder(f, w)
+		}
 	case lua.OP_CALL, lua.OP_TAILCALL:
-		t.beforeCall(f, w)
+		callee := t.stack.Array[f.LocalBase+w.A()]
+		fn, ok := callee.(*lua.LFunction)
+		if !ok {
+			fn = t.callable(callee, operandAt{code.Itself, w.A()})
+		}
+		if t.payCall(fn); t.cramped(f) {
+			t.makeRoom(f)
+		}
 	case lua.OP_RETURN:
-		t.m.left -= int64(t.stack.Top-f.LocalBase) / valuesPerOne
+		t.m.left -= int64(uint(t.stack.Top-f.LocalBase) / valuesPerOne)
 	case lua.OP_VARARG:
 		t.Reserve(max(f.NArgs, w.B()))
 	}
@@ -91,26 +101,28 @@ func (t *Thread) set(f *layout.Frame, register int, v lua.LValue) {
 	t.L.Push(v)
 }
 
-func (t *Thread) beforeCall(f *layout.Frame, w code.Word) {
-	callee := t.stack.Array[f.LocalBase+w.A()]
-	fn, ok := callee.(*lua.LFunction)
-	if !ok {
-		fn = t.callable(callee, operandAt{f.Pc - 1, w.A()})
-	}
-	t.enter(f, fn)
-}
-
 // enter pays for a call from f and checks that there is room for it.
 func (t *Thread) enter(f *layout.Frame, fn *lua.LFunction) {
-	if t.m.left -= callCost; fn.Proto != nil {
-		t.m.left -= int64(fn.Proto.NumUsedRegisters) / valuesPerOne
+	if t.payCall(fn); f != nil && t.cramped(f) {
+		t.makeRoom(f)
 	}
-	if f != nil && f.Idx >= t.maxDepth {
+}
+
+func (t *Thread) payCall(fn *lua.LFunction) {
+	if t.m.left -= callCost; fn.Proto != nil {
+		t.m.left -= int64(fn.Proto.NumUsedRegisters / valuesPerOne)
+	}
+}
+
+func (t *Thread) cramped(f *layout.Frame) bool {
+	return f.Idx >= t.maxDepth || t.stack.Top+spareSlots > len(t.stack.Array)
+}
+
+func (t *Thread) makeRoom(f *layout.Frame) {
+	if f.Idx >= t.maxDepth {
 		t.overflow()
 	}
-	if t.stack.Top+spareSlots > len(t.stack.Array) {
-		t.grow(0)
-	}
+	t.grow(0)
 }
 
 // callable returns the __call of v, as gopher-lua will find it.

@@ -51,11 +51,10 @@ func resume(t *thread) int {
 	if reason := whyNot(t, co); reason != "" {
 		return t.Return(lua.LFalse, t.NewString(reason))
 	}
-	results, ok := t.Resume(co, t.Args()-1)
+	results, ok := t.Resume(co)
 	if !ok {
 		return t.Return(lua.LFalse, t.Caught())
 	}
-	t.L.Replace(1, lua.LTrue)
 	return results + 1
 }
 
@@ -64,7 +63,8 @@ var wrapped = machine.Function(func(t *thread) int {
 	if reason := whyNot(t, co); reason != "" {
 		t.Fail(reason)
 	}
-	results, ok := t.Resume(co, t.Args())
+	t.L.Insert(co, 1)
+	results, ok := t.Resume(co)
 	if !ok {
 		t.Prefix()
 		t.Rethrow()

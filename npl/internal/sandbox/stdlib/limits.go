@@ -6,8 +6,9 @@ const (
 	// cachedPatterns is how many compiled patterns a machine keeps, each of at
 	// most cachedPatternLength bytes of source.
 	cachedPatterns, cachedPatternLength = 64, 128
-	// maxChunkName is the reference's limit on the name of a loaded string.
-	maxChunkName = 60
+	// The reference's limits on the name of a loaded string, when it runs and in
+	// a syntax error.
+	maxChunkName, maxSyntaxName = 60, 80
 	// shortNeedle is the length up to which Go searches in linear time.
 	shortNeedle = 32
 	// firstBuffer is the size up to which a result is built without pinning it.

@@ -50,21 +50,20 @@ func loadText(t *thread, source, name string) int {
 		t.Spend(loadCost + size*sourceCost)
 		t.Allocate(size * sourceBytes)
 	}
-	path := chunkName(name)
-	program, err := compile.Chunk(path, source, true)
+	program, err := compile.Chunk(chunkName(name, maxChunkName), source, true)
 	if err != nil {
-		return t.Return(lua.LNil, t.NewString(path+":"+err.Error()))
+		return t.Return(lua.LNil, t.NewString(chunkName(name, maxSyntaxName)+":"+err.Error()))
 	}
 	t.Create(program.Bytes)
 	return t.Return(&lua.LFunction{Env: t.Home(), Proto: program.Protos[0]})
 }
 
 // chunkName is how errors refer to a loaded string.
-func chunkName(name string) string {
+func chunkName(name string, most int) string {
 	if name != "" && (name[0] == '=' || name[0] == '@') {
-		return strings.Clone(name[1:min(len(name), maxChunkName)])
+		return strings.Clone(name[1:min(len(name), most)])
 	}
-	shown := name[:min(len(name), maxChunkName-len(` [string "..."] `)-1)]
+	shown := name[:min(len(name), most-len(` [string "..."] `)-1)]
 	if end := strings.IndexAny(shown, "\r\n"); end >= 0 {
 		shown = shown[:end]
 	}

@@ -15,7 +15,7 @@ const (
 	maxLocals   = 200
 	maxUpvalues = 60
 	// maxQuoted is how much of a token an error repeats.
-	maxQuoted = 80
+	maxQuoted = 500
 )
 
 type parser struct {

@@ -72,8 +72,14 @@ func Set(t *lua.LTable, key, v lua.LValue) Cost {
 	if len(in.Keys) == known {
 		return Cost{}
 	}
-	cost := Cost{Bytes: hashBytes(known+1) - hashBytes(known)}
-	if n := len(in.Keys); n >= smallHash && isPowerOfTwo(n) {
+	return Gained(t)
+}
+
+// Gained finishes a store that has added a key to the hash part.
+func Gained(t *lua.LTable) Cost {
+	n := len(layout.OfTable(t).Keys)
+	cost := Cost{Bytes: hashBytes(n) - hashBytes(n-1)}
+	if n >= smallHash && isPowerOfTwo(n) {
 		cost.add(tidy(t))
 	}
 	return cost

@@ -1,0 +1,133 @@
+package sandbox_test
+
+import (
+	"fmt"
+	"math"
+	"testing"
+	"time"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"paranode/npl/internal/sandbox"
+)
+
+var workloads = []struct{ name, source string }{
+	{"calls", `
+		local function fib(n) if n < 2 then return n end return fib(n - 1) + fib(n - 2) end
+		fib(22)`},
+	{"loops", `
+		local sum = 0
+		for i = 1, 100000 do
+			if i % 3 == 0 then sum = sum + i * 2 else sum = sum - 1 end
+		end`},
+	{"bare-loop", `
+		local sum = 0
+		for i = 1, 200000 do sum = sum + i end`},
+	{"globals", `
+		count = 0
+		for i = 1, 50000 do count = count + math.floor(i / 2) end`},
+	{"tables", `
+		local list, byName, sum = {}, {}, 0
+		for i = 1, 20000 do list[i] = i * 2 end
+		for _, v in ipairs(list) do sum = sum + v end
+		for i = 1, #list do list[i] = list[i] + 1 end
+		for i = 1, 2000 do byName["k" .. i] = {x = i, y = -i} end
+		for _, p in pairs(byName) do p.x = p.x + p.y end
+		for i = 1, 5000 do table.insert(list, i) table.remove(list) end`},
+	{"methods", `
+		local Point = {}
+		Point.__index = Point
+		function Point:move(dx) self.x = self.x + dx return self end
+		local p = setmetatable({x = 0}, Point)
+		for i = 1, 40000 do p:move(1) end`},
+	{"strings", `
+		local parts = {}
+		for i = 1, 2000 do parts[#parts + 1] = string.format("%d:%s", i, "item" .. i):upper() end
+		local text, n = table.concat(parts, " "), 0
+		for word in text:gmatch("%a+") do n = n + #word end
+		for i = 1, 10000 do n = n + text:byte(i) + #text:sub(i, i + 3) end
+		text:gsub("%d+", "#")`},
+	{"sort", `
+		local list = {}
+		for i = 1, 3000 do list[i] = i * 7919 % 3001 end
+		table.sort(list, function(a, b) return a > b end)`},
+	{"closures", `
+		for i = 1, 10000 do
+			local n = i
+			local function bump() n = n + 1 return n end
+			pcall(bump)
+		end`},
+	{"coroutines", `
+		local step = coroutine.wrap(function() for i = 1, 20000 do coroutine.yield(i) end end)
+		for i = 1, 20000 do step() end`},
+}
+
+// race times two functions in turn and reports the ratio of their best rounds,
+// which other work on the machine disturbs least.
+func race(b *testing.B, ours, bare func()) {
+	best := [2]time.Duration{math.MaxInt64, math.MaxInt64}
+	for b.Loop() {
+		for i, side := range []func(){ours, bare} {
+			start := time.Now()
+			side()
+			best[i] = min(best[i], time.Since(start))
+		}
+	}
+	b.ReportMetric(float64(best[0]), "ns/op")
+	b.ReportMetric(float64(best[1]), "bare-ns/op")
+	b.ReportMetric(float64(best[0])/float64(best[1]), "x-bare")
+}
+
+// sides returns a script as functions that run it with budgets on and on bare
+// gopher-lua, the given number of times.
+func sides(b *testing.B, source string, times int) (ours, bare func()) {
+	w, state := newWorld(b, sandbox.Limits{}), lua.NewState()
+	b.Cleanup(state.Close)
+	program, err := sandbox.Compile("bench.lua", []byte(source))
+	if err != nil {
+		b.Fatal(err)
+	}
+	stock, err := state.LoadString(source)
+	if err != nil {
+		b.Fatal(err)
+	}
+	fn := w.Load(program, w.env("bench.lua"))
+	ours = func() {
+		for range times {
+			if err := w.Run(fn); err != nil {
+				b.Fatal(err)
+			}
+		}
+	}
+	bare = func() {
+		for range times {
+			state.Push(stock)
+			state.Call(0, 0)
+		}
+	}
+	return ours, bare
+}
+
+func BenchmarkScripts(b *testing.B) {
+	for _, workload := range workloads {
+		b.Run(workload.name, func(b *testing.B) {
+			ours, bare := sides(b, workload.source, 1)
+			race(b, ours, bare)
+		})
+	}
+}
+
+func BenchmarkThousandEmptyRuns(b *testing.B) {
+	ours, bare := sides(b, "local _ = ...", 1000) // or gopher-lua would build "arg"
+	race(b, ours, bare)
+}
+
+func BenchmarkCopyOfAMessage(b *testing.B) {
+	message := sandbox.NewTable(0, 2)
+	message.RawSetString("n", lua.LNumber(1))
+	message.RawSetString("text", lua.LString(fmt.Sprintf("%80s", "")))
+	b.ReportAllocs()
+	for b.Loop() {
+		sandbox.Copy(message)
+	}
+}

@@ -186,7 +186,7 @@ func TestSyntaxErrorsAreWordedAsInTheReference(t *testing.T) {
 		words := strings.SplitAfter(author{dice: d, variadic: true, depth: 1}.block(), " ")
 		at := d.IntN(len(words))
 		words[at] = d.pick("", words[at]) + d.word(2, "end ", "(", ")", "{", "}", "[", "]", "=", ",", ";", ".", "..", "...", ":", "~", "\n", "\r\n",
-			"'", "\"\\300\"", "'text'", "[[", "]] ", "[=", "[==[x]==]", "--", "--[=[", "--[", "3x", "break ", "return ", "local ", "function ", "goto ",
+			"'", "\"\\300\"", "'text'", "[=[", "]=] ", "[=", "[==[x]==]", "--", "--[=[", "--[", "3x", "break ", "return ", "local ", "function ", "goto ",
 			"for ", "until ", "\x01", "\f", "@")
 		return "return loadstring(" + quoted(strings.Join(words, "")) + ")"
 	})

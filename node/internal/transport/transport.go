@@ -25,7 +25,7 @@ import (
 const (
 	// joinTimeout and the time to look a name up must stay under the 15 s in
 	// which a command reports an unreachable peer.
-	joinTimeout = 5 * time.Second
+	joinTimeout = 4 * time.Second
 	// staleTimeout is the wait for addresses that may be out of date.
 	staleTimeout = 2 * time.Second
 	// maxRemembered peers make it likely that one is still there.

@@ -81,6 +81,30 @@ func (r *rig) fix() {
 	r.fixed, r.target = r.view(), nil
 }
 
+// view is the rig's, with a following eye brought in front of any wall between
+// it and its target.
+func (s *Scene) view() Camera {
+	camera := s.camera.view()
+	if s.camera.target == nil {
+		return camera
+	}
+	boom := camera.Eye.Sub(camera.LookAt)
+	ray, length := Ray{Origin: camera.LookAt, Direction: boom.Normalize()}, boom.Len()
+	s.found = s.solids.Near(s.found[:0], flat(camera.LookAt), length+wallGap)
+	for _, wall := range s.found {
+		size := scaled(wall.body.Size, wall.scale)
+		if wall.model() == nil || max(size.X(), size.Z()) < wallWidth {
+			continue
+		}
+		half := level(flat(size)).Mul(0.5)
+		distance := ray.seenFrom(wall.position, wall.rotation).Box(half.Mul(-1), size.Sub(half))
+		if room := max(distance-wallGap, distance/2); distance > 0 && room < length {
+			length, camera.Eye = room, camera.LookAt.Add(ray.Direction.Mul(room))
+		}
+	}
+	return camera
+}
+
 // Follow puts the camera behind an object, for the player to orbit.
 func (s *Scene) Follow(o *Object) {
 	s.camera.target, s.camera.yaw, s.camera.handled = o, o.Facing(), false

@@ -60,4 +60,8 @@ const (
 	zoomPerStep = 0.88
 	// minEyeHeight keeps the eye out of the ground when the player looks up.
 	minEyeHeight = 0.3
+	// The eye stays wallGap, room for eaves, in front of a solid that is at
+	// least wallWidth wide. Dodging every post would make the view jump about.
+	wallGap   = 0.7
+	wallWidth = 3.0
 )

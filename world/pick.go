@@ -39,14 +39,19 @@ func (s *Snapshot) Pick(ray Ray) ID {
 	return nearest
 }
 
+// seenFrom is the ray in the frame of an object.
+func (r Ray) seenFrom(position mgl64.Vec3, rotation mgl64.Quat) collide.Ray {
+	undo := rotation.Conjugate()
+	return collide.Ray{Origin: undo.Rotate(r.Origin.Sub(position)), Direction: undo.Rotate(r.Direction)}
+}
+
 // along is the distance along a ray to the object, or limit if that is less.
 func (v *Visible) along(ray Ray, limit float64) float64 {
 	if v.Model == nil {
 		return limit
 	}
-	undo := v.Rotation.Conjugate()
-	local := collide.Ray{Origin: undo.Rotate(ray.Origin.Sub(v.Position)), Direction: undo.Rotate(ray.Direction)}
-	if !local.Enters(scaled(v.Model.Min, v.Scale), scaled(v.Model.Max, v.Scale), limit) {
+	local := ray.seenFrom(v.Position, v.Rotation)
+	if local.Box(scaled(v.Model.Min, v.Scale), scaled(v.Model.Max, v.Scale)) >= limit {
 		return limit
 	}
 	stretch := mgl64.Scale3D(v.Scale.Elem())

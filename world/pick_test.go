@@ -100,3 +100,19 @@ func TestAPixelPicksTheObjectDrawnInIt(t *testing.T) {
 		}
 	}
 }
+
+func TestAWallButNotAPostBringsTheCameraIn(t *testing.T) {
+	box, _ := model.Builtin("box")
+	s := world.NewScene()
+	s.SetPlayer(show(t, s, nil, mgl64.Vec3{}))
+	free := s.Snapshot().Camera
+	behind := show(t, s, box, mgl64.Vec3{-4, 0, 0})
+	behind.SetBody(world.Body{Kind: world.Solid, Size: mgl64.Vec3{1, 9, 1}})
+	if got := s.Snapshot().Camera; got != free {
+		t.Errorf("a post moved the camera to %+v", got)
+	}
+	behind.SetScale(mgl64.Vec3{1, 1, 9})
+	if eye := s.Snapshot().Camera.Eye; eye.X() < -3.5 || eye.X() > -2 {
+		t.Errorf("with a wall at x = -3.5 the eye is at %v", eye)
+	}
+}

@@ -41,7 +41,7 @@ type Visible struct {
 // Snapshot returns the scene as it is now. While no object changes, its
 // snapshots share one Objects slice; while nothing at all does, they are one.
 func (s *Scene) Snapshot() *Snapshot {
-	last, camera := s.snapshot, s.camera.view()
+	last, camera := s.snapshot, s.view()
 	if !s.stale && last.Tick == s.tick && last.Camera == camera {
 		return last
 	}

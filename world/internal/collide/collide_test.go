@@ -106,7 +106,7 @@ func TestTheOutlineOfATiltedBoxFitsThePointsBetweenTheHeights(t *testing.T) {
 		half := mgl64.Vec3{box.Size.X() / 2, 0, box.Size.Z() / 2}
 		for _, corner := range outline {
 			post := Ray{undo.Rotate(mgl64.Vec3{corner.X(), low, corner.Y()}.Sub(box.Base)), undo.Rotate(mgl64.Vec3{0, 1, 0})}
-			if !post.Enters(half.Mul(-1), box.Size.Sub(half), high-low) {
+			if post.Box(half.Mul(-1), box.Size.Sub(half)) > high-low {
 				t.Fatalf("%+v: nothing of it is above corner %v", box, corner)
 			}
 		}

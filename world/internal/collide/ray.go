@@ -11,18 +11,21 @@ type Ray struct {
 	Origin, Direction mgl64.Vec3
 }
 
-// Enters reports whether the ray is in the axis-aligned box from low to high
-// at some distance below limit. It errs towards yes.
-func (r Ray) Enters(low, high mgl64.Vec3, limit float64) bool {
+// Box returns the distance to the axis-aligned box from low to high: zero from
+// inside, and infinite for a miss. It errs towards a hit.
+func (r Ray) Box(low, high mgl64.Vec3) float64 {
 	// The margin gives a flat box a thickness that survives rounding.
 	const margin = 1e-4
-	enter, leave := 0.0, limit
+	enter, leave := 0.0, math.Inf(1)
 	for axis := range 3 {
 		a := (low[axis] - margin - r.Origin[axis]) / r.Direction[axis]
 		b := (high[axis] + margin - r.Origin[axis]) / r.Direction[axis]
 		enter, leave = max(enter, min(a, b)), min(leave, max(a, b))
 	}
-	return enter <= leave
+	if enter <= leave {
+		return enter
+	}
+	return math.Inf(1)
 }
 
 // Triangle returns the distance to a triangle, infinite for a miss, and

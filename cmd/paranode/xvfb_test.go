@@ -1,0 +1,181 @@
+//go:build linux
+
+package main
+
+import (
+	"bufio"
+	"context"
+	"encoding/binary"
+	"fmt"
+	"image"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"testing"
+	"time"
+)
+
+const (
+	screenWidth, screenHeight = 1120, 630
+	// xPatience only ends a test that has failed; none waits this long to pass.
+	xPatience = 90 * time.Second
+)
+
+// xvfb is an X server of the test's own, and the programs that run on it.
+type xvfb struct {
+	t               *testing.T
+	ctx             context.Context
+	binary          string
+	display, screen string
+}
+
+func startXvfb(t *testing.T) *xvfb {
+	for _, tool := range []string{"Xvfb", "xdotool"} {
+		if _, err := exec.LookPath(tool); err != nil {
+			t.Skipf("this test opens a real window: install %s to run it", tool)
+		}
+	}
+	dir := t.TempDir()
+	x := &xvfb{t: t, binary: filepath.Join(dir, "paranode"), screen: filepath.Join(dir, "Xvfb_screen0")}
+	if out, err := exec.CommandContext(t.Context(), "go", "build", "-o", x.binary, ".").CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	var cancel context.CancelFunc
+	x.ctx, cancel = context.WithTimeout(t.Context(), xPatience)
+	t.Cleanup(cancel)
+	server := x.start("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-nocursor", "-fbdir", dir,
+		"-screen", "0", fmt.Sprintf("%dx%dx24", screenWidth, screenHeight))
+	server.await("a display", func(number string) bool {
+		x.display = ":" + number
+		return true
+	})
+	return x
+}
+
+func (x *xvfb) command(name string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(x.ctx, name, args...)
+	cmd.Env = append(os.Environ(), "DISPLAY="+x.display)
+	// Xvfb removes its socket only if it is asked to stop.
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	cmd.WaitDelay = 10 * time.Second
+	return cmd
+}
+
+func (x *xvfb) paranode(args ...string) *xClient {
+	x.t.Helper()
+	return x.start(x.binary, args...)
+}
+
+// do runs xdotool.
+func (x *xvfb) do(args ...any) {
+	x.t.Helper()
+	words := make([]string, len(args))
+	for i, arg := range args {
+		words[i] = fmt.Sprint(arg)
+	}
+	if out, err := x.command("xdotool", words...).CombinedOutput(); err != nil {
+		x.t.Fatalf("xdotool %v: %v: %s", words, err, out)
+	}
+}
+
+// xClient is a running program, which is stopped when the test ends.
+type xClient struct {
+	t     *testing.T
+	cmd   *exec.Cmd
+	lines *bufio.Scanner
+}
+
+func (x *xvfb) start(name string, args ...string) *xClient {
+	x.t.Helper()
+	cmd := x.command(name, args...)
+	cmd.Stderr = x.t.Output()
+	stdout, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		x.t.Fatal(err)
+	}
+	x.t.Cleanup(func() { _ = cmd.Wait() }) // the test's context has ended it
+	return &xClient{x.t, cmd, bufio.NewScanner(stdout)}
+}
+
+// await reads the program's output up to the line that matches.
+func (c *xClient) await(what string, matches func(line string) bool) {
+	c.t.Helper()
+	var last string
+	for c.lines.Scan() {
+		if last = c.lines.Text(); matches(last) {
+			return
+		}
+	}
+	c.t.Fatalf("waiting for %s: the output ended with %q", what, last)
+}
+
+func (c *xClient) awaitExit() {
+	c.t.Helper()
+	if err := c.cmd.Wait(); err != nil {
+		c.t.Fatalf("waiting for a clean exit: %v", err)
+	}
+}
+
+// A hue says which of red, green and blue are lit. The rest are nearly dark.
+type hue [3]bool
+
+var red, magenta, yellow = hue{true, false, false}, hue{true, false, true}, hue{true, true, false}
+
+func (h hue) matches(rgb [3]byte) bool {
+	for i, lit := range h {
+		if lit && rgb[i] < 100 || !lit && rgb[i] > 40 {
+			return false
+		}
+	}
+	return true
+}
+
+// patch is all the pixels of one hue on the screen.
+type patch struct {
+	area   int
+	centre image.Point
+}
+
+// find reads the screen from the XWD file in which Xvfb keeps it.
+func (x *xvfb) find(h hue) (p patch) {
+	x.t.Helper()
+	dump, err := os.ReadFile(x.screen)
+	if err != nil {
+		x.t.Fatal(err)
+	}
+	// The pixels end the file, four bytes each, in the server's byte order.
+	pixels := dump[len(dump)-4*screenWidth*screenHeight:]
+	for i := range screenWidth * screenHeight {
+		if v := binary.NativeEndian.Uint32(pixels[4*i:]); h.matches([3]byte{byte(v >> 16), byte(v >> 8), byte(v)}) {
+			p.area++
+			p.centre = p.centre.Add(image.Pt(i%screenWidth, i/screenWidth))
+		}
+	}
+	p.centre = p.centre.Div(max(p.area, 1))
+	return p
+}
+
+// awaitColor waits until the hue covers at least an area, and the same area
+// twice running: the file may be read while a frame is half drawn.
+func (x *xvfb) awaitColor(what string, h hue, area int) patch {
+	x.t.Helper()
+	poll := time.NewTicker(30 * time.Millisecond)
+	defer poll.Stop()
+	var last patch
+	for {
+		p := x.find(h)
+		if p.area >= area && p == last {
+			return p
+		}
+		last = p
+		select {
+		case <-poll.C:
+		case <-x.ctx.Done():
+			x.t.Fatalf("waiting to see %s: it has %d pixels, want %d", what, p.area, area)
+		}
+	}
+}

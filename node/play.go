@@ -60,8 +60,8 @@ func (n *Node) Play(ctx context.Context, link string, options PlayOptions) (*Ses
 		},
 	})
 	if err = s.scope.keepRelease(ns); err == nil {
-		s.player, err = s.scope.start(groupPlan{ns: ns, main: main, nick: options.Nick,
-			stage: stage.Config{Player: true, Gallery: s.gallery}})
+		s.player, err = s.scope.start(groupPlan{ns: ns, main: main,
+			stage: stage.Config{Player: true, Gallery: s.gallery, Nick: options.Nick}})
 	}
 	if err != nil {
 		s.scope.close()

@@ -62,7 +62,7 @@ func Run(ctx context.Context, path string, options RunOptions) (result RunResult
 		return result, fmt.Errorf("cannot run %s: %w", path, err)
 	}
 	log := cmp.Or(options.Log, slog.New(slog.DiscardHandler))
-	pictures := gallery.New(gallery.Config{Files: src.folder, Report: func(err error) { log.Error(err.Error()) }})
+	pictures := gallery.New(gallery.Config{Files: src.folder, Report: func(err error) { log.Warn(err.Error()) }})
 	defer pictures.Close()
 	result.Scene, err = solo.Run(ctx, solo.Config{
 		Namespace: src.ns, Gallery: pictures, Main: main,

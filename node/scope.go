@@ -39,7 +39,6 @@ func (n *Node) newScope(print func(string)) *scope {
 type groupPlan struct {
 	ns                 *npl.Namespace
 	name, main, reason string
-	nick               string
 	claim              []byte
 	epoch              uint64
 	notary             hosting.Notary
@@ -58,7 +57,7 @@ func (s *scope) start(plan groupPlan) (*runner.Runner, error) {
 	}
 	plan.stage.Owner = n.ID()
 	r, err := runner.Start(runner.Config{
-		Box: box, Main: plan.main, Reason: plan.reason, Stage: plan.stage, Nick: plan.nick,
+		Box: box, Main: plan.main, Reason: plan.reason, Stage: plan.stage,
 		Group: npl.Config{
 			Node: n.ID(), Namespace: plan.ns, Group: plan.name, Notary: plan.notary, Seed: rand.Uint64(),
 			Router: &router{Box: box, scope: cmp.Or(plan.lookups, s), stopping: s.ctx.Done(), found: map[string]*lookup{}},

@@ -33,7 +33,6 @@ type Config struct {
 	Box *mail.Box
 	// Main is started with Reason, unless it is empty.
 	Main, Reason string
-	Nick         string
 }
 
 // Runner is a running group.
@@ -60,7 +59,6 @@ func Start(cfg Config) (*Runner, error) {
 		stopping: make(chan struct{}), stopped: make(chan struct{})}
 	r.group = npl.NewGroup(ctx, cfg.Group)
 	r.stage = stage.New(r.group, cfg.Stage)
-	r.stage.NameAvatar(cfg.Nick)
 	if cfg.Main != "" {
 		if err := r.group.Start(cfg.Main, cfg.Reason); err != nil {
 			r.close()

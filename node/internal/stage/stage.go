@@ -17,6 +17,8 @@ type Config struct {
 	Gallery *gallery.Gallery
 	// Owner is this node's peer ID, which scripts read as an object's owner.
 	Owner string
+	// Nick is shown above the player's avatar.
+	Nick string
 }
 
 // Stage is a group's scene, as scripts and the node see it.
@@ -67,6 +69,7 @@ func (s *Stage) addAvatar() {
 	s.player = s.register(avatar, "", "player")
 	s.dress(s.player, outfit{model: biped})
 	avatar.SetColor([3]float32{0.25, 0.5, 0.9})
+	avatar.SetText(s.cfg.Nick)
 	s.scene.Enter(avatar)
 	s.scene.SetPlayer(avatar)
 }

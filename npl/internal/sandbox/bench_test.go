@@ -2,7 +2,7 @@ package sandbox_test
 
 import (
 	"fmt"
-	"math"
+	"slices"
 	"testing"
 	"time"
 
@@ -62,20 +62,25 @@ var workloads = []struct{ name, source string }{
 		for i = 1, 20000 do step() end`},
 }
 
-// race times two functions in turn and reports the ratio of their best rounds,
-// which other work on the machine disturbs least.
+// race times two functions in turn and reports medians, of each and of their
+// ratio, which other work on the machine disturbs least.
 func race(b *testing.B, ours, bare func()) {
-	best := [2]time.Duration{math.MaxInt64, math.MaxInt64}
+	timed := func(side func()) float64 {
+		start := time.Now()
+		side()
+		return float64(time.Since(start))
+	}
+	rounds := map[string][]float64{}
 	for b.Loop() {
-		for i, side := range []func(){ours, bare} {
-			start := time.Now()
-			side()
-			best[i] = min(best[i], time.Since(start))
+		mine, theirs := timed(ours), timed(bare)
+		for unit, value := range map[string]float64{"ns/op": mine, "bare-ns/op": theirs, "x-bare": mine / theirs} {
+			rounds[unit] = append(rounds[unit], value)
 		}
 	}
-	b.ReportMetric(float64(best[0]), "ns/op")
-	b.ReportMetric(float64(best[1]), "bare-ns/op")
-	b.ReportMetric(float64(best[0])/float64(best[1]), "x-bare")
+	for unit, values := range rounds {
+		slices.Sort(values)
+		b.ReportMetric(values[len(values)/2], unit)
+	}
 }
 
 // sides returns a script as functions that run it with budgets on and on bare

@@ -3,9 +3,9 @@ package sandbox
 import "paranode/npl/internal/sandbox/machine"
 
 const (
-	// DefaultInstructions lets a loop of several operations go round twenty
+	// DefaultInstructions lets a loop of a few operations go round twenty
 	// million times, and stops a runaway in about a second.
-	DefaultInstructions = 128_000_000
+	DefaultInstructions = 100_000_000
 	// DefaultMemory keeps a process under 1 GiB when a script fills it, garbage
 	// and the census included.
 	DefaultMemory = 192 << 20

@@ -56,7 +56,7 @@ var heavySteps = []runaway{
 	{"equality", `local a, b = ("x"):rep(SIZE), ("x"):rep(SIZE) STEP(local _ = a == b)`},
 	{"rawequal", `local a, b = ("x"):rep(SIZE), ("x"):rep(SIZE) STEP(rawequal(a, b))`},
 	{"order", `local a, b = ("x"):rep(SIZE), ("x"):rep(SIZE) STEP(local _ = a < b)`},
-	{"long constant", `local a = ("x"):rep(20000) local f = loadstring("return ... <= '" .. a .. "'") STEP(f(a))`},
+	{"long constant", `local a = ("x"):rep(40000) local f = loadstring("return ... <= '" .. a .. "'") STEP(f(a))`},
 	{"hashing", `local t, k = {}, ("x"):rep(SIZE) for i = 1, 20 do t["k" .. i] = 1 end STEP(local _ = t[k])`},
 	{"storing", `local t, k = {}, ("x"):rep(SIZE) STEP(t[k] = 1)`},
 	{"rehashing", `local t = {[("x"):rep(SIZE)] = 1} STEP(for i = 1, 16 do t[-n - i / 32] = 1 t[-n - i / 32] = nil end)`},
@@ -76,6 +76,9 @@ var heavySteps = []runaway{
 	{"unpack", `STEP(unpack({}, 1, 5000))`},
 	{"varargs", `(function(...) STEP(select("#", ...)) end)(unpack({}, 1, 5000))`},
 	{"results", `local function f(d) if d == 0 then return unpack({}, 1, 500) end return 1, f(d - 1) end STEP(f(20))`},
+	{"results passed on", `STEP(assert(assert(assert(assert(assert(assert(assert(assert(true, unpack({}, 1, 300))))))))))`},
+	{"results under xpcall", `local d local function f() d = d - 1 if d == 0 then return unpack({}, 1, 300) end return xpcall(f, f) end
+		STEP(d = 9 f())`},
 	{"index chain", `local t = {} for i = 1, 99 do t = setmetatable({}, {__index = t}) end STEP(local _ = t.x, t.y, t.z, t.w)`},
 	{"deep errors", `local function f(d) if d == 0 then STEP(pcall(error)) end f(d - 1) end f(5000)`},
 	{"deep yields", `local function f(d) while d == 0 do coroutine.yield() end f(d - 1) end local g = coroutine.wrap(f) STEP(g(3000))`},
@@ -116,6 +119,8 @@ var hoarders = []runaway{
 		t[i] = coroutine.create(function(...) coroutine.yield() end) coroutine.resume(t[i], ("x"):rep(SIZE / 8)) end`},
 	{"iterators", `local t = {} for i = 1, math.huge do t[i] = ("x"):rep(SIZE / 8):gmatch(".") end`},
 	{"code", `local t = {} for i = 1, math.huge do t[i] = loadstring("return '" .. ("x"):rep(SIZE / 100) .. "'") end`},
+	{"caught errors", `local t, s, _ = {unpack({}, 1, 100)}, ("x"):rep(SIZE) for i = 1, 100 do _, t[i] = pcall(function() assert(false, s) end) end`},
+	{"one long key", `local t, k = {}, ("x"):rep(SIZE) for i = 1, 100 do t[i] = {[k] = 1} end`},
 	{"under pcall", `local t = {} while true do pcall(function() t[#t + 1] = ("x"):rep(SIZE) end) end`},
 }
 

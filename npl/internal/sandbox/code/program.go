@@ -12,6 +12,7 @@ type Program struct {
 	Path    string
 	Protos  []*lua.FunctionProto // the chunk itself is the first
 	Bytes   int64                // roughly what it takes in memory
+	Digest  uint64               // of the source; it means nothing to another process
 	Dynamic bool                 // made by loadstring, so no file can give it again
 }
 

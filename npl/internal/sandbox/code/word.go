@@ -5,7 +5,7 @@ package code
 type Word uint32
 
 const (
-	// Constant, added to B or C, makes it an index of constants, not a register.
+	// Constant is added to B or C to make it an index of constants, not a register.
 	Constant = 1 << 8
 	// MaxWide is the largest Wide operand.
 	MaxWide = 1<<18 - 1
@@ -30,9 +30,6 @@ func (w Word) B() int { return int(w) & MaxOperand }
 // C is the second operand.
 func (w Word) C() int { return int(w>>9) & MaxOperand }
 
-// HasConstant reports whether B or C is an index of constants.
-func (w Word) HasConstant() bool { return w&(Constant<<9|Constant) != 0 }
-
 // Wide is an index of constants or prototypes.
 func (w Word) Wide() int { return int(w) & MaxWide }
 
@@ -56,6 +53,9 @@ const (
 	Div               // A = b / c
 	Mod               // A = b % c
 	Pow               // A = b ^ c
+	Equal             // A = b == c
+	Less              // A = b < c
+	LessEqual         // A = b <= c
 	Negate            // A = -b
 	Not               // A = not b
 	Length            // A = #b

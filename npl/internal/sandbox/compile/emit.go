@@ -17,6 +17,7 @@ type emitter struct {
 	line              int   // of what is being emitted
 	pending           int   // Ops that wait for an instruction
 	pendingLine       int   // of those of them that can fail, or 0
+	labelled          int   // the latest target of jumps
 	latest            int32 // the Place of the latest word
 }
 
@@ -25,7 +26,7 @@ type emitter struct {
 const (
 	sureOps = 1<<code.Move | 1<<code.Load | 1<<code.GetUpvalue | 1<<code.SetUpvalue |
 		1<<code.GetCell | 1<<code.SetCell | 1<<code.Not
-	sureInstructions = 1<<lua.OP_JMP | 1<<lua.OP_TEST | 1<<lua.OP_LOADBOOL | 1<<lua.OP_RETURN |
+	sureInstructions = 1<<lua.OP_JMP | 1<<lua.OP_TEST | 1<<lua.OP_RETURN |
 		1<<lua.OP_FORPREP | 1<<lua.OP_FORLOOP | 1<<lua.OP_NOP
 )
 
@@ -72,7 +73,8 @@ func (e *emitter) op(op, a, b, c int, data ...code.Word) {
 // label returns the place of the next instruction, as a target for jumps.
 func (e *emitter) label() int {
 	e.flush()
-	return len(e.instructions)
+	e.labelled = len(e.instructions)
+	return e.labelled
 }
 
 // jump emits a jump for aim to complete.

@@ -56,7 +56,7 @@ func (g *generator) evaluate(e syntax.Expr, to int) {
 		g.line = e.Line
 		g.op(code.GetGlobal, to, g.constant(lua.LString(e.Name)), 0)
 	case *syntax.Index:
-		at := g.operands(g.operand, g.operand, e.Object, e.Key)
+		at := g.operands(g.operand, e.Object, e.Key)
 		g.line = e.Line
 		g.op(code.Index, to, at[0], at[1])
 		g.note(at[0], e.Object)
@@ -82,7 +82,7 @@ func (g *generator) evaluate(e syntax.Expr, to int) {
 func (g *generator) binary(e *syntax.Binary, to int) {
 	switch op, isArithmetic := operators[e.Op]; {
 	case isArithmetic:
-		at := g.operands(g.operand, g.operand, e.Left, e.Right)
+		at := g.operands(g.operand, e.Left, e.Right)
 		g.line = e.Line
 		g.op(op, to, at[0], at[1])
 		g.note(at[0], e.Left)
@@ -95,10 +95,11 @@ func (g *generator) binary(e *syntax.Binary, to int) {
 		g.into(e.Right, to)
 		g.land(exits...)
 	default:
-		holds := g.jumpIf(e, true, nil)
-		g.native(lua.OP_LOADBOOL, to, 0, 1)
-		g.land(holds...)
-		g.native(lua.OP_LOADBOOL, to, 1, 0)
+		c := comparisons[e.Op]
+		left, right := g.comparands(e, c)
+		if g.op(c.op, to, left, right); c.negated {
+			g.op(code.Not, to, to, 0)
+		}
 	}
 }
 
@@ -170,7 +171,7 @@ func (g *generator) table(e *syntax.Table) {
 	for i, field := range e.Fields {
 		switch free := g.free; {
 		case field.Key != nil:
-			at := g.operands(g.operand, g.operand, field.Key, field.Value)
+			at := g.operands(g.operand, field.Key, field.Value)
 			g.line = field.Line
 			g.op(code.Store, t, at[0], at[1])
 			g.free = free

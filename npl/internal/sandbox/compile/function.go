@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"hash/maphash"
 	"math"
 
 	lua "github.com/yuin/gopher-lua"
@@ -24,6 +25,8 @@ const (
 	protoBytes, wordBytes, constantBytes, noteBytes = 360, 6, 32, 24
 )
 
+var digestSeed = maphash.MakeSeed()
+
 // Chunk compiles source, which is a file's unless dynamic is set. An error is a
 // *syntax.Error.
 func Chunk(path, source string, dynamic bool) (program *code.Program, err error) {
@@ -32,7 +35,7 @@ func Chunk(path, source string, dynamic bool) (program *code.Program, err error)
 		return nil, err
 	}
 	defer syntax.Recover(&err)
-	made := &code.Program{Path: path, Bytes: int64(len(path)), Dynamic: dynamic}
+	made := &code.Program{Path: path, Bytes: int64(len(path)), Digest: maphash.String(digestSeed, source), Dynamic: dynamic}
 	generate(made, tree, 0)
 	if dynamic {
 		// The script chose this name, and must not pass for a file by it.

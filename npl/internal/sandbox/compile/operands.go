@@ -57,11 +57,10 @@ func (g *generator) operand(e syntax.Expr) int {
 	return g.register(e)
 }
 
-// operands evaluates expressions in order, the first by place and
-// the others by rest. The reference
+// operands evaluates expressions in order, the first by place. The reference
 // reads a local only when it operates on it, after any call to its right has
 // had the chance to assign it, so cells are read last.
-func (g *generator) operands(place, rest func(syntax.Expr) int, list ...syntax.Expr) (places [3]int) {
+func (g *generator) operands(place func(syntax.Expr) int, list ...syntax.Expr) (places [3]int) {
 	var late [3]bool
 	for i, e := range list {
 		local, ok := bare(e).(syntax.Local)
@@ -70,7 +69,7 @@ func (g *generator) operands(place, rest func(syntax.Expr) int, list ...syntax.E
 		} else {
 			places[i] = place(e)
 		}
-		place = rest
+		place = g.operand
 	}
 	for i, e := range list {
 		if late[i] {

@@ -57,7 +57,7 @@ func (g *generator) statement(s syntax.Stmt) {
 func (g *generator) assign(target, value syntax.Expr, line int) {
 	switch t := target.(type) {
 	case *syntax.Index:
-		g.store(target, g.operands(g.register, g.operand, t.Object, t.Key, value), line)
+		g.store(target, g.operands(g.register, t.Object, t.Key, value), line)
 		return
 	case syntax.Local:
 		if !inCell(t.Variable) {
@@ -119,8 +119,12 @@ func (g *generator) branches(clauses syntax.Branches) {
 		if g.line = clause.Line; clause.Condition != nil {
 			skip = g.jumpIf(clause.Condition, false, nil)
 		}
+		plain := len(skip) == 1 && g.afterLoneTest(skip[0])
 		if g.block(clause.Body); i < len(clauses)-1 {
 			done = append(done, g.jump())
+		} else if plain && g.label() == skip[0]+2 {
+			g.dropJump(skip[0])
+			skip = nil
 		}
 		g.land(skip...)
 	}

@@ -31,7 +31,7 @@ const (
 	tagTable           // a new object, as are those below
 	tagFunction        //
 	tagCell            //
-	tagProgram         // with its path
+	tagProgram         // with its path and digest
 )
 
 // Frozen is one candidate's values.

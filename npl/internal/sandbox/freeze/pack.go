@@ -119,7 +119,7 @@ func (p *packer) object(v lua.LValue) {
 			p.counts(tagCell)
 		case *code.Info:
 			p.counts(tagProgram, len(v.Program.Path))
-			p.data = append(p.data, v.Program.Path...)
+			p.data = binary.LittleEndian.AppendUint64(append(p.data, v.Program.Path...), v.Program.Digest)
 		}
 		p.data = binary.AppendUvarint(p.data, p.machine.TakeName(v))
 	}
@@ -155,7 +155,7 @@ func (p *packer) function(fn *lua.LFunction) {
 		p.keep(&lua.LFunction{IsG: true, GFunction: fn.GFunction})
 	} else {
 		p.value(machine.ProgramOf(fn))
-		p.counts(code.InfoOf(fn.Proto).Index, len(fn.Proto.Code))
+		p.counts(code.InfoOf(fn.Proto).Index)
 	}
 	p.value(fn.Env)
 	p.counts(len(fn.Upvalues))

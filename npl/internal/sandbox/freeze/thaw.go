@@ -110,6 +110,9 @@ func (u *unpacker) object(tag int) lua.LValue {
 		return new(machine.Cell)
 	}
 	program, err := u.programs(string(u.bytes(u.count())))
+	if digest := binary.LittleEndian.Uint64(u.bytes(8)); err == nil && program.Digest != digest {
+		err = fmt.Errorf("%s has changed since it was put to sleep", program.Path)
+	}
 	if err != nil {
 		u.err = err
 		return nil
@@ -149,12 +152,7 @@ func (u *unpacker) function(fn *lua.LFunction) {
 	case *lua.LFunction:
 		*fn = *source
 	case *code.Info:
-		protos, index, words := source.Program.Protos, u.count(), u.count()
-		if index >= len(protos) || len(protos[index].Code) != words {
-			u.err = fmt.Errorf("%s has changed since it was put to sleep", source.Program.Path)
-			return
-		}
-		fn.Proto = protos[index]
+		fn.Proto = source.Program.Protos[u.count()]
 	default:
 		return // its program failed
 	}

@@ -86,10 +86,7 @@ func (m *Machine) census() (live, work int64) {
 	if len(m.names) < kept/2 {
 		m.names = maps.Collect(maps.All(m.names)) // a Go map keeps its size
 	}
-	if m.run.active {
-		live += m.run.pinned
-	}
-	return live + int64(len(m.names))*nameBytes, w.values*lookupCost + int64(len(w.seen)+kept)*2*entryCost
+	return live + m.run.pinned + int64(len(m.names))*nameBytes, w.values*lookupCost + int64(len(w.seen)+kept)*3*entryCost
 }
 
 // Measure returns the bytes that each holder reaches and no earlier one does,

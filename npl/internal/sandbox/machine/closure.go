@@ -33,7 +33,8 @@ func (t *Thread) closure(f *layout.Frame, to int, proto *lua.FunctionProto) {
 	home := f.Fn.Upvalues[f.Fn.Proto.NumUpvalues:] // see SetEnv
 	t.m.left -= int64(len(captures)) * lookupCost
 	t.Create(functionBytes + int64(len(captures))*(cellBytes+numberBytes))
-	fn := &lua.LFunction{Env: f.Fn.Env, Proto: proto, Upvalues: make([]*lua.Upvalue, len(captures)+len(home))}
+	fn := newFunction(len(captures) + len(home))
+	fn.Env, fn.Proto = f.Fn.Env, proto
 	t.set(f, to, fn) // first, since a local function captures itself
 	for i, capture := range captures {
 		if !capture.InRegister {
@@ -48,6 +49,20 @@ func (t *Thread) closure(f *layout.Frame, to int, proto *lua.FunctionProto) {
 		}
 	}
 	copy(fn.Upvalues[len(captures):], home)
+}
+
+// newFunction makes a function and a few upvalues in one allocation.
+func newFunction(upvalues int) *lua.LFunction {
+	const few = 3
+	if upvalues == 0 || upvalues > few {
+		return &lua.LFunction{Upvalues: make([]*lua.Upvalue, upvalues)}
+	}
+	both := new(struct {
+		lua.LFunction
+		room [few]*lua.Upvalue
+	})
+	both.Upvalues = both.room[:upvalues]
+	return &both.LFunction
 }
 
 // Home returns the globals of the file to which fn belongs, or nil. That is its

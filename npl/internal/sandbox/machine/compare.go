@@ -3,107 +3,72 @@ package machine
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"paranode/npl/internal/sandbox/code"
 	"paranode/npl/internal/sandbox/layout"
 )
 
-// gopher-lua does the comparisons itself. These checks pay for them, and raise
-// the errors before it would. A comparison with a constant needs neither.
-
-func (t *Thread) beforeEqual(f *layout.Frame, w code.Word) {
-	switch a := t.operand(f, w.B()).(type) {
-	case lua.LString:
-		if len(a) >= BytesPerInstruction {
-			t.PayEqual(a, t.operand(f, w.C()))
-		}
-	case *lua.LTable, *lua.LUserData:
-		t.m.left -= lookupCost
-		if ownMetatable(a) != nil {
-			if handler := sharedHandler(a, t.operand(f, w.C()), "__eq"); handler != nil {
-				t.enter(f, handler)
-			}
-			t.m.left -= 2 * lookupCost
+// RawEqual is rawequal.
+func (t *Thread) RawEqual(a, b lua.LValue) bool {
+	if x, ok := a.(lua.LString); ok && len(x) >= BytesPerInstruction {
+		if y, _ := b.(lua.LString); len(x) == len(y) && layout.StringData(string(x)) != layout.StringData(string(y)) {
+			t.Spend(int64(len(x) / BytesPerInstruction))
 		}
 	}
+	return a == b
 }
 
-// PayEqual pays for finding whether two values are equal.
-func (t *Thread) PayEqual(a, b lua.LValue) {
-	x, _ := a.(lua.LString)
-	if y, _ := b.(lua.LString); len(x) == len(y) && layout.StringData(string(x)) != layout.StringData(string(y)) {
-		t.Spend(int64(len(x) / BytesPerInstruction))
+func (t *Thread) equal(a, b lua.LValue) bool {
+	if same := t.RawEqual(a, b); same || ownMetatable(a) == nil {
+		return same
 	}
+	handler := t.sharedMetamethod(a, b, "__eq")
+	return !isNil(handler) && lua.LVAsBool(t.Apply(handler, a, b))
 }
 
-func (t *Thread) beforeOrder(f *layout.Frame, w code.Word) {
-	a, b := t.operand(f, w.B()), t.operand(f, w.C())
-	switch x := a.(type) {
-	case lua.LNumber:
-		if _, ok := b.(lua.LNumber); ok {
-			return
-		}
-	case lua.LString:
-		if y, ok := b.(lua.LString); ok {
-			t.payOrder(x, y)
-			return
-		}
-	}
-	var handler *lua.LFunction
-	if w.Opcode() == lua.OP_LE {
-		handler = sharedHandler(a, b, "__le")
-	}
-	if handler == nil {
-		handler = t.lessHandler(a, b)
-	}
-	t.m.left -= 4 * lookupCost
-	t.enter(f, handler)
-}
-
-// payOrder pays for the bytes before the first difference.
-func (t *Thread) payOrder(a, b lua.LString) {
-	n, same := min(len(a), len(b)), 0
-	for same+BytesPerInstruction <= n && a[same:same+BytesPerInstruction] == b[same:same+BytesPerInstruction] {
-		same += BytesPerInstruction
-	}
-	t.Spend(1 + int64(min(n, same+BytesPerInstruction)/orderedPerOne))
-}
-
-func sharedHandler(a, b lua.LValue, event string) *lua.LFunction {
-	first, second := ownMetatable(a), ownMetatable(b)
-	if first == nil || second == nil || a.Type() != b.Type() {
-		return nil
-	}
-	handler, ok := first.RawGetString(event).(*lua.LFunction)
-	if !ok || first != second && second.RawGetString(event) != lua.LValue(handler) {
-		return nil
-	}
-	return handler
-}
-
-func (t *Thread) lessHandler(a, b lua.LValue) *lua.LFunction {
-	handler := sharedHandler(a, b, "__lt")
-	switch {
-	case handler != nil:
-	case a.Type() == b.Type():
-		t.fault("attempt to compare two " + a.Type().String() + " values")
-	default:
-		t.fault("attempt to compare " + a.Type().String() + " with " + b.Type().String())
-	}
-	return handler
-}
-
-// Less is a < b.
-func (t *Thread) Less(a, b lua.LValue) bool {
+// Less is a < b, or a <= b.
+func (t *Thread) Less(a, b lua.LValue, orEqual bool) bool {
 	switch x := a.(type) {
 	case lua.LNumber:
 		if y, ok := b.(lua.LNumber); ok {
-			return x < y
+			return x < y || orEqual && x == y
 		}
 	case lua.LString:
 		if y, ok := b.(lua.LString); ok {
-			t.payOrder(x, y)
-			return x < y
+			x, y = t.pastCommonStart(x, y)
+			return x < y || orEqual && x == y
 		}
 	}
-	return lua.LVAsBool(t.Apply(t.lessHandler(a, b), a, b))
+	if orEqual {
+		if handler := t.sharedMetamethod(a, b, "__le"); !isNil(handler) {
+			return lua.LVAsBool(t.Apply(handler, a, b))
+		}
+	}
+	handler := t.sharedMetamethod(a, b, "__lt")
+	switch {
+	case a.Type() != b.Type():
+		t.fault("attempt to compare " + a.Type().String() + " with " + b.Type().String())
+	case isNil(handler):
+		t.fault("attempt to compare two " + a.Type().String() + " values")
+	case orEqual:
+		return lua.LVIsFalse(t.Apply(handler, b, a))
+	}
+	return lua.LVAsBool(t.Apply(handler, a, b))
+}
+
+// pastCommonStart drops most of what two strings start with alike, and pays for
+// that part alone.
+func (t *Thread) pastCommonStart(a, b lua.LString) (_, _ lua.LString) {
+	const stride = 4 * BytesPerInstruction
+	for t.m.left--; len(a) > stride && len(b) > stride && a[:stride] == b[:stride]; a, b = a[stride:], b[stride:] {
+		t.Spend(stride / BytesPerInstruction)
+	}
+	return a, b
+}
+
+func (t *Thread) sharedMetamethod(a, b lua.LValue, event string) lua.LValue {
+	if a.Type() == b.Type() {
+		if handler := t.Metamethod(a, event); isNil(handler) || t.RawEqual(handler, t.Metamethod(b, event)) {
+			return handler
+		}
+	}
+	return lua.LNil
 }

@@ -53,7 +53,7 @@ func (t *Thread) ToString(v lua.LValue) lua.LValue {
 	case lua.LBool, *lua.LNilType:
 		return t.NewString(v.String())
 	}
-	t.Spend(2 * numeralCost)
+	t.Spend(nameCost)
 	name := t.m.names[v]
 	if name == 0 {
 		t.grown(nameBytes)

@@ -139,7 +139,7 @@ func (t *Thread) Resume(co *Coroutine) (results int, ok bool) {
 	thread.maxDepth = depth
 	if !t.switchTo(thread) {
 		co.thread = nil
-		t.Spend(errorCost)
+		t.payError()
 		return 0, false
 	}
 	if co.thread == nil && len(t.m.idle) < idleThreads && len(thread.stack.Array) < 4*firstStack {

@@ -20,7 +20,13 @@ func (t *Thread) Index(object, key lua.LValue) lua.LValue { return t.index(objec
 
 func (t *Thread) index(object, key lua.LValue, at operandAt) lua.LValue {
 	if tb, ok := object.(*lua.LTable); ok {
-		if v := t.RawGet(tb, key); !isNil(v) || isNil(tb.Metatable) {
+		var v lua.LValue
+		if name, ok := key.(lua.LString); ok {
+			v = t.field(tb, name)
+		} else {
+			v = t.RawGet(tb, key)
+		}
+		if !isNil(v) || isNil(tb.Metatable) {
 			return v
 		}
 	}
@@ -67,14 +73,17 @@ func (t *Thread) RawGet(tb *lua.LTable, key lua.LValue) lua.LValue {
 			return in.Array[i-1]
 		}
 	}
-	t.hash(in, 0)
+	t.hash(in)
 	t.m.left -= lookupCost
 	return tb.RawGetH(key)
 }
 
 func (t *Thread) field(tb *lua.LTable, name lua.LString) lua.LValue {
 	in := layout.OfTable(tb)
-	if t.hash(in, len(name)); in.Strdict != nil {
+	if len(name) >= BytesPerInstruction {
+		t.Spend(int64(len(name) / BytesPerInstruction))
+	}
+	if t.hash(in); in.Strdict != nil {
 		if v, found := in.Strdict[string(name)]; found {
 			return v
 		}
@@ -87,9 +96,9 @@ func (t *Thread) field(tb *lua.LTable, name lua.LString) lua.LValue {
 	return lua.LNil
 }
 
-// hash pays for a look-up of a key of that many bytes.
-func (t *Thread) hash(in *layout.Table, bytes int) {
-	if t.m.left -= 1 + int64(uint(bytes)/BytesPerInstruction); len(in.Keys) > coldKeys {
+// hash pays for a look-up.
+func (t *Thread) hash(in *layout.Table) {
+	if t.m.left--; len(in.Keys) > coldKeys {
 		t.m.left -= coldCost
 	}
 }
@@ -140,13 +149,15 @@ func (t *Thread) RawSet(tb *lua.LTable, key, v lua.LValue) {
 			t.m.left--
 			tb.RawSetInt(i, table.Detach(v))
 			return
+		} else if i > cap(in.Array) && lua.LNumber(i) == k && !isNil(v) {
+			t.makeItemRoom(tb, i)
 		}
 	case lua.LString:
-		t.m.left -= int64(uint(len(k)) / BytesPerInstruction)
+		t.Spend(int64(uint(len(k)) / BytesPerInstruction))
 		if isNil(v) {
 			OverlayOf(tb).hide(t, string(k))
 		} else if known := len(in.Keys); known > 0 && in.Strdict != nil {
-			t.hash(in, 0)
+			t.hash(in)
 			t.m.left -= 2 * lookupCost
 			if tb.RawSetString(string(k), table.Detach(v)); len(in.Keys) > known {
 				t.pay(table.Gained(tb))
@@ -155,9 +166,16 @@ func (t *Thread) RawSet(tb *lua.LTable, key, v lua.LValue) {
 		}
 	}
 	t.checkKey(key)
-	t.hash(in, 0)
+	t.hash(in)
 	t.m.left -= 2 * lookupCost
 	t.pay(table.Set(tb, key, v))
+}
+
+func (t *Thread) makeItemRoom(tb *lua.LTable, i int) {
+	if bytes := table.Growth(tb, i); bytes > 0 {
+		t.Allocate(bytes)
+		t.pay(table.Double(tb))
+	}
 }
 
 func (t *Thread) pay(cost table.Cost) {

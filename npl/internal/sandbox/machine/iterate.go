@@ -8,9 +8,13 @@ import (
 	"paranode/npl/internal/sandbox/table"
 )
 
-// Next is Lua's next, and NextItem the function that ipairs returns. A "for"
-// loop knows them and does their work without a call.
-var Next, NextItem *lua.LFunction
+// A "for" loop knows these two, and does their work without a call.
+var (
+	// Next is Lua's next.
+	Next *lua.LFunction
+	// NextItem is the function that ipairs returns.
+	NextItem *lua.LFunction
+)
 
 func init() {
 	Next = Function(func(t *Thread) int {
@@ -48,7 +52,7 @@ func (t *Thread) nextOwn(tb *lua.LTable, key lua.LValue, guess int) table.Entry 
 	} else if len(layout.OfTable(tb).Keys) > coldKeys {
 		t.m.left -= e.Work * coldCost
 	}
-	t.m.left -= lookupCost * (1 + e.Work + table.Weight(key))
+	t.Spend(lookupCost + (lookupCost+1)*(e.Work+table.Weight(key)))
 	return e
 }
 

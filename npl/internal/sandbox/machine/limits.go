@@ -54,6 +54,7 @@ const (
 	powerCost    = 10
 	entryCost    = 12 // of a table that is reorganised, or of the census
 	switchCost   = 16
+	nameCost     = 80 // of showing an object with tostring
 	errorCost    = 300
 	threadCost   = 800
 	numeralCost  = 12
@@ -61,10 +62,8 @@ const (
 	valuesPerOne = 4    // values moved for one instruction
 	// BytesPerInstruction is how much is allocated, copied or compared for one.
 	BytesPerInstruction = 64
-	// orderedPerOne is lower: gopher-lua orders strings a byte at a time.
-	orderedPerOne = 8
 	// A table of more than coldKeys misses the cache, and costs coldCost more.
-	coldKeys, coldCost = 1 << 15, 12
+	coldKeys, coldCost = 1 << 15, 24
 )
 
 // Sizes in bytes, those of 64-bit Go.

@@ -48,7 +48,7 @@ type runState struct {
 	active    bool
 	stopped   bool
 	counted   bool  // it has had a census
-	used      int64 // instructions, once it has stopped
+	used      int64 // instructions, once it has stopped or ended
 	allocated int64
 	pinned    int64 // held by Go functions that are calling back into Lua
 	printed   int64
@@ -83,13 +83,14 @@ func (m *Machine) Run(fn lua.LValue, args []lua.LValue, wanted int) *Failure {
 	}
 	m.run, m.left = runState{active: true}, m.config.Instructions
 	failure := m.main.Protect(fn, args, wanted)
-	m.run.active, m.extending = false, nil
+	// Go code that converts a value between runs must not meet a spent budget.
+	m.run, m.left, m.extending = runState{used: m.Used()}, m.config.Instructions, nil
 	return failure
 }
 
 // Used is how many instructions the current or latest run has spent.
 func (m *Machine) Used() int64 {
-	if m.run.stopped {
+	if m.run.stopped || !m.run.active {
 		return m.run.used
 	}
 	return m.config.Instructions - m.left

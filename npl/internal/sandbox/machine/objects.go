@@ -69,7 +69,7 @@ func Children(object lua.LValue, visit func(lua.LValue)) (bytes int64) {
 }
 
 func tableChildren(tb *lua.LTable, visit func(lua.LValue)) int64 {
-	in := layout.OfTable(tb)
+	in, bytes := layout.OfTable(tb), table.Size(tb)
 	for _, v := range in.Array {
 		visit(v)
 	}
@@ -77,11 +77,12 @@ func tableChildren(tb *lua.LTable, visit func(lua.LValue)) int64 {
 	for _, key := range in.Keys {
 		visit(key)
 		visit(tb.RawGetH(key))
+		bytes += table.KeyBytes(key)
 	}
 	o := OverlayOf(tb)
 	if o == nil {
 		visit(tb.Metatable)
-		return table.Size(tb)
+		return bytes
 	}
 	visit(o.Meta)
 	visit(o.Strings)
@@ -89,7 +90,7 @@ func tableChildren(tb *lua.LTable, visit func(lua.LValue)) int64 {
 	for _, own := range o.Own {
 		visit(own.Value)
 	}
-	return table.Size(tb) + overlayBytes
+	return bytes + overlayBytes
 }
 
 // children visits what a thread holds, and returns the bytes of its calls and

@@ -1,6 +1,8 @@
 package machine
 
 import (
+	"math"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/npl/internal/sandbox/table"
@@ -163,6 +165,7 @@ func Entries(tb *lua.LTable, visit func(key, v lua.LValue)) {
 	m := o.Library.machine
 	for key := lua.LNil; ; {
 		left := m.left
+		m.left = math.MaxInt64
 		e := o.next(m.current, tb, key)
 		if m.left = left; isNil(e.Value) {
 			return

@@ -55,6 +55,10 @@ func (t *Thread) perform(f *layout.Frame, ops []uint32) {
 			default:
 				result = t.Number(t.calculate(op, float64(a), float64(b)))
 			}
+		case code.Equal:
+			result = lua.LBool(t.equal(t.operand(f, w.B()), t.operand(f, w.C())))
+		case code.Less, code.LessEqual:
+			result = lua.LBool(t.Less(t.operand(f, w.B()), t.operand(f, w.C()), op == code.LessEqual))
 		case code.Iterate:
 			t.iterate(f, w.A(), w.B())
 			continue

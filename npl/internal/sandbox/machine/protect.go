@@ -9,18 +9,25 @@ import (
 // Try is Call that catches errors. After one, the function and its arguments are
 // gone from the stack and Caught has the value. An exhausted budget passes through.
 func (t *Thread) Try(args, wanted int) bool {
-	t.m.left -= callCost
 	if t.try(args, wanted) {
 		return true
 	}
-	t.Spend(errorCost)
+	t.payError()
 	return false
+}
+
+// payError pays for an error that a script has caught, and may keep.
+func (t *Thread) payError() {
+	t.Spend(errorCost)
+	if message, ok := t.m.failure.Value.(lua.LString); ok {
+		t.Allocate(StringBytes + int64(len(message)))
+	}
 }
 
 // Caught returns the value of the latest error, and lets go of it.
 func (t *Thread) Caught() lua.LValue {
 	v := t.m.failure.Value
-	t.m.failure.Value = lua.LNil
+	t.m.failure.Value = nil
 	return v
 }
 
@@ -43,7 +50,7 @@ func (t *Thread) Protect(fn lua.LValue, args []lua.LValue, wanted int) *Failure 
 		failure = t.m.stop
 	}
 	failure.Value = lua.LString(t.describe(failure.Value))
-	if t.m.failure.Value = lua.LNil; t.m.run.stopped {
+	if t.m.failure.Value = nil; t.m.run.stopped {
 		failure = t.m.stop
 	}
 	return &failure
@@ -59,6 +66,7 @@ func (t *Thread) describe(v lua.LValue) string {
 		}
 	}
 	if text, ok := t.ToText(v); ok {
+		t.m.left -= int64(len(text) / BytesPerInstruction)
 		return text
 	}
 	return "(error object is a " + v.Type().String() + " value)"
@@ -84,7 +92,7 @@ func (t *Thread) try(args, wanted int) (ok bool) {
 
 // blame records a panic that did not come from Throw: a bug in Go code.
 func (t *Thread) blame(cause any) {
-	if _, thrown := cause.(*lua.ApiError); !thrown {
+	if _, thrown := cause.(*lua.ApiError); !thrown || t.m.failure.Value == nil {
 		t.record(lua.LString(t.here()+"internal error: "+fmt.Sprint(cause)), NoLimit)
 	}
 }

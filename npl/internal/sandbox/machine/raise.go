@@ -17,11 +17,6 @@ var nowhere = operandAt{-1, 0}
 
 // Throw raises v as an error.
 func (t *Thread) Throw(v lua.LValue) {
-	if s, ok := v.(lua.LString); ok {
-		t.m.Allocated(StringBytes + int64(len(s)))
-		t.m.run.allocated += int64(len(s))
-		t.m.left -= int64(len(s) / BytesPerInstruction)
-	}
 	t.record(v, NoLimit)
 	t.Rethrow()
 }
@@ -60,6 +55,11 @@ func (t *Thread) misuse(verb string, v lua.LValue, at operandAt) {
 // those of Go functions outside the sandbox that call RaiseError or ArgError.
 func raised(state *lua.LState) {
 	t, v := Of(state), state.Get(-1)
+	passed := int64(0) // Go functions, which gopher-lua took quadratic time to look past
+	for f := t.state.CurrentFrame; f != nil && f.Fn.IsG; f = f.Parent {
+		passed++
+	}
+	t.m.left -= passed * passed
 	if message, ok := v.(lua.LString); ok && t.state.CurrentFrame != nil {
 		if f := t.state.CurrentFrame; !f.Fn.IsG {
 			_, rest, _ := cutPosition(string(message), f.Fn.Proto.SourceName)

@@ -54,19 +54,14 @@ func (t *Thread) Done() <-chan struct{} {
 		t.perform(f, code.Prelude(words, pc))
 	}
 	switch w := code.Word(words[pc]); w.Opcode() {
-	case lua.OP_EQ:
-		if !w.HasConstant() {
-			t.beforeEqual(f, w)
-		}
-	case lua.OP_LT, lua.OP_LE:
-		if !w.HasConstant() {
-			t.beforeOrder(f, w)
-		}
 	case lua.OP_CALL, lua.OP_TAILCALL:
 		callee := t.stack.Array[f.LocalBase+w.A()]
 		fn, ok := callee.(*lua.LFunction)
 		if !ok {
 			fn = t.callable(callee, operandAt{code.Itself, w.A()})
+		}
+		if w.B() == 0 { // any number of values go in, and may come out again
+			t.m.left -= int64(uint(t.stack.Top-f.LocalBase) / valuesPerOne)
 		}
 		if t.payCall(fn); t.cramped(f) {
 			t.makeRoom(f)
@@ -99,13 +94,6 @@ func (t *Thread) set(f *layout.Frame, register int, v lua.LValue) {
 		t.L.SetTop(register)
 	}
 	t.L.Push(v)
-}
-
-// enter pays for a call from f and checks that there is room for it.
-func (t *Thread) enter(f *layout.Frame, fn *lua.LFunction) {
-	if t.payCall(fn); f != nil && t.cramped(f) {
-		t.makeRoom(f)
-	}
 }
 
 func (t *Thread) payCall(fn *lua.LFunction) {
@@ -146,8 +134,11 @@ func (t *Thread) Call(args, wanted int) {
 	if !ok {
 		fn = t.callable(callee, nowhere)
 	}
-	t.enter(t.state.CurrentFrame, fn)
-	t.Spend(callCost)
+	t.payCall(fn)
+	if f := t.state.CurrentFrame; f != nil && t.cramped(f) {
+		t.makeRoom(f)
+	}
+	t.Spend(2 * callCost)
 	t.L.Call(args, wanted)
 }
 

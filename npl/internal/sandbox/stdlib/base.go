@@ -17,7 +17,7 @@ func (l *library) base() functions {
 		"ipairs":         func(t *thread) int { return t.Return(machine.NextItem, t.CheckTable(1), t.Number(0)) },
 		"pairs":          func(t *thread) int { return t.Return(machine.Next, t.CheckTable(1), lua.LNil) },
 		"print":          l.print,
-		"rawequal":       rawequal,
+		"rawequal":       func(t *thread) int { return t.Return(lua.LBool(t.RawEqual(t.CheckAny(1), t.CheckAny(2)))) },
 		"rawget":         func(t *thread) int { return t.Return(t.RawGet(t.CheckTable(1), t.CheckAny(2))) },
 		"rawset":         rawset,
 		"select":         selectFrom,
@@ -65,12 +65,6 @@ func collectgarbage(t *thread) int {
 		t.BadArgument(1, "invalid option '"+option+"'")
 	}
 	return returnInt(t, 0)
-}
-
-func rawequal(t *thread) int {
-	a, b := t.CheckAny(1), t.CheckAny(2)
-	t.PayEqual(a, b)
-	return t.Return(lua.LBool(a == b))
 }
 
 func rawset(t *thread) int {

@@ -45,6 +45,7 @@ func xpcall(t *thread) int {
 	t.L.SetTop(2)
 	t.Return(lua.LTrue, t.Arg(1))
 	if t.Try(0, lua.MultRet) {
+		t.Spend(int64(t.Args()))
 		return t.Args() - 2
 	}
 	t.Return(lua.LFalse, handler, t.Caught())

@@ -23,7 +23,7 @@ const (
 	// A float beyond plainDigits digits is written in arbitrary precision, for
 	// digitCost a digit.
 	plainDigits, digitCost = 17, 20
-	searchCost             = 10
+	searchCost             = 8
 	patternByteCost        = 24
 	dateCost               = 100
 	printCost              = 200

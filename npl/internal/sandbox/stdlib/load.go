@@ -60,6 +60,9 @@ func loadText(t *thread, source, name string) int {
 
 // chunkName is how errors refer to a loaded string.
 func chunkName(name string, most int) string {
+	if tail := most - len(" '...' ") - 1; strings.HasPrefix(name, "@") && len(name)-1 > tail {
+		return "..." + name[len(name)-tail:]
+	}
 	if name != "" && (name[0] == '=' || name[0] == '@') {
 		return strings.Clone(name[1:min(len(name), most)])
 	}

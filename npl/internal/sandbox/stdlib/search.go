@@ -23,7 +23,7 @@ type search struct {
 }
 
 func (l *library) compile(t *thread, source string, anchors bool) *pattern.Pattern {
-	t.Spend(searchCost)
+	t.Spend(mathCost)
 	key, short := patternKey{source, anchors}, len(source) <= cachedPatternLength
 	if short && l.patterns[key] != nil {
 		return l.patterns[key]
@@ -43,7 +43,7 @@ func (s *search) next(from int) bool {
 	allowance := min(s.t.Left(), math.MaxInt64/stepsPerOne) * stepsPerOne
 	s.Steps = allowance
 	found, err := s.Find(from)
-	s.t.Spend(1 + (allowance-s.Steps)/stepsPerOne)
+	s.t.Spend(searchCost + (allowance-s.Steps)/stepsPerOne)
 	if err != nil && !errors.Is(err, pattern.ErrSteps) {
 		s.t.Fail(err.Error())
 	}

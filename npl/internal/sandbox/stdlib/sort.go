@@ -26,7 +26,7 @@ func (s *sorter) at(i int) lua.LValue { return s.t.Item(s.list, i) }
 
 func (s *sorter) less(a, b lua.LValue) bool {
 	if s.t.Spend(2); s.order == nil {
-		return s.t.Less(a, b)
+		return s.t.Less(a, b, false)
 	}
 	return lua.LVAsBool(s.t.Apply(s.order, a, b))
 }

@@ -44,7 +44,7 @@ func Parse(source string) (chunk *Function, err error) {
 	return chunk, nil
 }
 
-// Recover, when deferred, turns a panic with an *Error into an error.
+// Recover turns a panic with an *Error into an error. It must be deferred.
 func Recover(err *error) {
 	switch fault := recover().(type) {
 	case nil:

@@ -77,8 +77,9 @@ func Set(t *lua.LTable, key, v lua.LValue) Cost {
 
 // Gained finishes a store that has added a key to the hash part.
 func Gained(t *lua.LTable) Cost {
-	n := len(layout.OfTable(t).Keys)
-	cost := Cost{Bytes: hashBytes(n) - hashBytes(n-1)}
+	keys := layout.OfTable(t).Keys
+	n := len(keys)
+	cost := Cost{Bytes: hashBytes(n) - hashBytes(n-1) + KeyBytes(keys[n-1])}
 	if n >= smallHash && isPowerOfTwo(n) {
 		cost.add(tidy(t))
 	}

@@ -30,12 +30,13 @@ func extend(t *lua.LTable, v lua.LValue) (cost Cost) {
 	}
 	cost.Bytes = slotBytes * int64(cap(in.Array)-before)
 	if n >= smallArray && cost.Bytes > 0 {
-		if used := count(in.Array); used < len(in.Array)/sparseOneIn {
-			cost.add(rebuild(t, false)) // a queue has moved on
+		if sparse(in.Array) {
+			hole := slices.Index(in.Array, lua.LNil)
+			cost.add(rebuild(t, hole, hole)) // a queue has moved on
 		}
 	}
 	if cost.Entries > 0 && wasteful(in) {
-		cost.add(rebuild(t, true))
+		cost.add(rebuild(t, len(in.Array), cap(in.Array)))
 	}
 	return cost
 }
@@ -52,13 +53,31 @@ func pull(t *lua.LTable) bool {
 	return found
 }
 
-func count(array []lua.LValue) (used int) {
-	for _, v := range array {
-		if v != lua.LNil {
-			used++
+func sparse(array []lua.LValue) bool {
+	missing := len(array) / sparseOneIn
+	for i := 0; i < len(array) && missing > 0; i++ {
+		if !IsNil(array[i]) {
+			missing--
 		}
 	}
-	return used
+	return missing > 0
+}
+
+// Growth is the bytes by which Double would grow t before it gains key, or 0 if
+// there is no need. Left to Go, a big array grows by quarters, and is copied five
+// times over before anyone has paid.
+func Growth(t *lua.LTable, key int) int64 {
+	in := layout.OfTable(t)
+	if n := len(in.Array); key != n+1 || n < cap(in.Array) || n < max(bigArray, len(in.Keys)) || sparse(in.Array) {
+		return 0
+	}
+	return slotBytes * int64(len(in.Array))
+}
+
+// Double doubles the room of the array. Its bytes are those of Growth.
+func Double(t *lua.LTable) Cost {
+	n := len(layout.OfTable(t).Array)
+	return Cost{Entries: rebuild(t, n, 2*n).Entries}
 }
 
 // tidy moves integer keys that have become dense into the array, and drops
@@ -75,7 +94,7 @@ func tidy(t *lua.LTable) (cost Cost) {
 		cost = Cost{slotBytes * int64(cap(in.Array)-before), int64(len(in.Keys))}
 	}
 	if wasteful(in) {
-		cost.add(rebuild(t, true))
+		cost.add(rebuild(t, len(in.Array), cap(in.Array)))
 	}
 	return cost
 }
@@ -102,18 +121,14 @@ func denseEnd(in *layout.Table) (end int) {
 
 func wasteful(in *layout.Table) bool {
 	live := len(in.Dict) + len(in.Strdict)
-	return len(in.Keys)-live > live+len(in.Array)/smallArray
+	return len(in.Keys)-live > live+cap(in.Array)/smallArray
 }
 
-// rebuild drops deleted keys. Unless keepArray is set it also moves the array's
-// items, from its first hole on, to the hash part.
-func rebuild(t *lua.LTable, keepArray bool) Cost {
+// rebuild drops deleted keys, keeps so many slots in an array of some capacity, and
+// moves the other items to the hash part.
+func rebuild(t *lua.LTable, kept, capacity int) Cost {
 	in := layout.OfTable(t)
-	kept := len(in.Array)
-	if !keepArray {
-		kept = slices.Index(in.Array, lua.LNil)
-	}
-	fresh := withArray(in.Array[:kept], max(len(in.Strdict), 1))
+	fresh := withArray(in.Array[:kept], capacity, max(len(in.Strdict), 1))
 	for i := kept; i < len(in.Array); i++ {
 		if v := in.Array[i]; v != lua.LNil {
 			fresh.RawSetH(lua.LNumber(i+1), v)
@@ -128,8 +143,8 @@ func rebuild(t *lua.LTable, keepArray bool) Cost {
 	return cost
 }
 
-func withArray(items []lua.LValue, fields int) *lua.LTable {
-	t := New(len(items), fields)
+func withArray(items []lua.LValue, capacity, fields int) *lua.LTable {
+	t := New(capacity, fields)
 	for i, v := range items {
 		t.RawSetInt(i+1, v)
 	}
@@ -147,7 +162,7 @@ func copyHash(to, from *lua.LTable) {
 // Copy returns a table with the same entries in the same order.
 func Copy(t *lua.LTable) *lua.LTable {
 	in := layout.OfTable(t)
-	fresh := withArray(in.Array, len(in.Strdict))
+	fresh := withArray(in.Array, len(in.Array), len(in.Strdict))
 	copyHash(fresh, t)
 	return fresh
 }

@@ -17,6 +17,8 @@ const (
 	smallHash = 8
 	// smallArray is the length up to which holes are not worth removing.
 	smallArray = 64
+	// bigArray is the length from which an array is doubled.
+	bigArray = 1 << 14
 	// An array is made when a quarter of it would be used and given up when less
 	// than an eighth is, since an entry of the hash part takes eight slots' room.
 	denseOneIn, sparseOneIn = 4, 8
@@ -67,6 +69,10 @@ func Weight(key lua.LValue) int64 {
 	s, _ := key.(lua.LString)
 	return int64(len(s) / keyBytes)
 }
+
+// KeyBytes is what a key counts for in each table that has it, though its bytes
+// are shared. So the memory limit also bounds the time that rehashing can take.
+func KeyBytes(key lua.LValue) int64 { return Weight(key) * keyBytes }
 
 func (c *Cost) add(more Cost) {
 	c.Bytes += more.Bytes

@@ -1,6 +1,7 @@
 package sandbox_test
 
 import (
+	"sync"
 	"testing"
 	"time"
 
@@ -105,4 +106,22 @@ func TestRunsAreRepeatable(t *testing.T) {
 	if transcript(1) == transcript(2) {
 		t.Error("the seed makes no difference")
 	}
+}
+
+func TestVMsShareAProgramAcrossGoroutines(t *testing.T) {
+	program, err := sandbox.Compile("a.lua", []byte(readFile(t, "testdata/coroutines.lua")+readFile(t, "testdata/errors.lua")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var wait sync.WaitGroup
+	outputs := make([]string, 3)
+	for i := range outputs {
+		w := newWorld(t, sandbox.Limits{})
+		wait.Go(func() {
+			expect(t, "error", w.Run(w.Load(program, w.env("a.lua"))), nil)
+			outputs[i] = w.printed()
+		})
+	}
+	wait.Wait()
+	sameLines(t, outputs[1]+outputs[2], outputs[0]+outputs[0])
 }

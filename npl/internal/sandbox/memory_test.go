@@ -25,7 +25,9 @@ func TestHonestWorkFitsTheDefaultLimits(t *testing.T) {
 		"appending":             `local s = "" for i = 1, 1e6 do s = s .. "0123456789abcdef" end assert(#s == 16e6)`,
 		"a big array":           `local t = {} for i = 1, 3e6 do t[#t + 1] = i end`,
 		"an array from 2":       `local t = {} for i = 2, 3e6 do t[i] = true end`,
-		"a stack":               `local t = {} for i = 1, 3e5 do t[i] = i end while #t > 0 do t[#t] = nil end`,
+		"a set that drains": `local t = {} for i = 1, 5e4 do t["k" .. i] = i end
+			while next(t) do local k, v = next(t) t[k] = nil if v % 3 == 0 then t[-v] = 1 end end`,
+		"a stack": `local t = {} for i = 1, 3e5 do t[i] = i end while #t > 0 do t[#t] = nil end`,
 	} {
 		t.Run(name, func(t *testing.T) { newWorld(t, sandbox.Limits{}).run("a.lua", source) })
 	}

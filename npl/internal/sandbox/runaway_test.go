@@ -71,7 +71,7 @@ var heavySteps = []runaway{
 	{"long needle", `local s, p = ("x"):rep(3000), ("x"):rep(1000) .. "y" STEP(s:find(p, 1, true))`},
 	{"long errors", `local s = ("x"):rep(SIZE) STEP(pcall(assert, false, s))`},
 	{"holes", `local t = {} for i = 1, 30000 do t[i] = 1 end for i = 1, 29999 do t[i] = nil end STEP(next(t))`},
-	{"deleted keys", `local t = {} for i = 1, 3000 do t[-i] = 1 end for i = 1, 2999 do t[-i] = nil end STEP(next(t))`},
+	{"deleted keys", `local t = {} for i = 1, 3000 do t[-i] = 1 end for i = 2, 2999 do t[-i] = nil end STEP(next(t, -1))`},
 	{"shifting", `local t = {} for i = 1, 30000 do t[i] = 1 end STEP(table.insert(t, 1, table.remove(t, 1)))`},
 	{"unpack", `STEP(unpack({}, 1, 5000))`},
 	{"varargs", `(function(...) STEP(select("#", ...)) end)(unpack({}, 1, 5000))`},

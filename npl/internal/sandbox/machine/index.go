@@ -156,7 +156,7 @@ func (t *Thread) RawSet(tb *lua.LTable, key, v lua.LValue) {
 		t.Spend(int64(uint(len(k)) / BytesPerInstruction))
 		if isNil(v) {
 			OverlayOf(tb).hide(t, string(k))
-		} else if known := len(in.Keys); known > 0 && in.Strdict != nil {
+		} else if known := len(in.Keys); known > 0 && in.Strdict != nil && tb != t.m.run.drain.Table {
 			t.hash(in)
 			t.m.left -= 2 * lookupCost
 			if tb.RawSetString(string(k), table.Detach(v)); len(in.Keys) > known {
@@ -168,7 +168,12 @@ func (t *Thread) RawSet(tb *lua.LTable, key, v lua.LValue) {
 	t.checkKey(key)
 	t.hash(in)
 	t.m.left -= 2 * lookupCost
-	t.pay(table.Set(tb, key, v))
+	if tb == t.m.run.drain.Table {
+		t.Spend(2*lookupCost + table.Weight(key))
+		t.pay(t.m.run.drain.Set(key, v))
+	} else {
+		t.pay(table.Set(tb, key, v))
+	}
 }
 
 func (t *Thread) makeItemRoom(tb *lua.LTable, i int) {

@@ -42,11 +42,14 @@ func (t *Thread) next(tb *lua.LTable, key lua.LValue, guess int) table.Entry {
 }
 
 func (t *Thread) nextOwn(tb *lua.LTable, key lua.LValue, guess int) table.Entry {
-	position, ok := table.After(tb, key, guess)
-	if !ok {
+	var e table.Entry
+	if isNil(key) {
+		e = t.m.run.drain.First(tb)
+	} else if position, ok := table.After(tb, key, guess); ok {
+		e = table.Seek(tb, position)
+	} else {
 		t.fault("invalid key to 'next'")
 	}
-	e := table.Seek(tb, position)
 	if e.Key == nil {
 		e.Key = t.Number(float64(e.Next))
 	} else if len(layout.OfTable(tb).Keys) > coldKeys {

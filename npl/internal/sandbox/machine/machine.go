@@ -6,6 +6,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/npl/internal/sandbox/layout"
+	"paranode/npl/internal/sandbox/table"
 )
 
 // Config describes a Machine.
@@ -52,6 +53,7 @@ type runState struct {
 	allocated int64
 	pinned    int64 // held by Go functions that are calling back into Lua
 	printed   int64
+	drain     table.Drain
 }
 
 // New makes a machine with no built-ins.
@@ -98,7 +100,7 @@ func (m *Machine) Used() int64 {
 
 // Release lets go of what the machine keeps only to be faster.
 func (m *Machine) Release() {
-	m.idle, m.extending = nil, nil
+	m.idle, m.extending, m.run.drain = nil, nil, table.Drain{}
 }
 
 // Function makes a Lua function of f.

@@ -29,7 +29,7 @@ const (
 	printCost              = 200
 	// Loading costs loadCost, and for each byte sourceCost and sourceBytes of
 	// passing memory.
-	loadCost, sourceCost, sourceBytes = 300, 20, 32
+	loadCost, sourceCost, sourceBytes = 300, 24, 64
 
 	// What one instruction buys.
 	stepsPerOne   = 4 // of a pattern match

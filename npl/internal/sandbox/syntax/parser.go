@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	// MaxSource bounds the time and memory of a parse; the tree can take fifty
-	// times the size of its source.
+	// MaxSource bounds the time and memory of a parse; the tree and its code can
+	// take a hundred times the size of their source.
 	MaxSource = 4 << 20
 	// maxNesting, maxLocals and maxUpvalues are the reference interpreter's.
 	maxNesting  = 200

@@ -120,8 +120,7 @@ func denseEnd(in *layout.Table) (end int) {
 }
 
 func wasteful(in *layout.Table) bool {
-	live := len(in.Dict) + len(in.Strdict)
-	return len(in.Keys)-live > live+cap(in.Array)/smallArray
+	return len(in.Keys) > 2*live(in)+cap(in.Array)/smallArray
 }
 
 // rebuild drops deleted keys, keeps so many slots in an array of some capacity, and

@@ -34,8 +34,17 @@ func TestTablesAgreeWithAMapAndStaySmall(t *testing.T) {
 	for seed := range uint64(60) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		tb, model, most := table.New(0, 0), map[lua.LValue]lua.LValue{}, 0
+		var drain table.Drain
 		set := func(key, v lua.LValue) {
-			if table.Set(tb, key, v); v == lua.LNil {
+			if drain.Table == nil || random.IntN(200) == 0 { // now and then behind its back
+				table.Set(tb, key, v)
+			} else {
+				drain.Set(key, v)
+			}
+			if first := drain.First(tb); first.Value != table.Seek(tb, 0).Value {
+				t.Fatalf("seed %d: the drain starts at %v", seed, first.Key)
+			}
+			if v == lua.LNil {
 				delete(model, key)
 			} else {
 				model[key] = v

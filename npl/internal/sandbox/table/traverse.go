@@ -47,7 +47,7 @@ func Seek(t *lua.LTable, position int) Entry {
 		}
 	}
 	work := int64(at-position) / holesPerEntry
-	for ; at < len(in.Array)+len(in.Keys) && len(in.Dict)+len(in.Strdict) > 0; at++ {
+	for ; at < len(in.Array)+len(in.Keys) && live(in) > 0; at++ {
 		key := in.Keys[at-len(in.Array)]
 		work += 1 + Weight(key)
 		if v := t.RawGetH(key); !IsNil(v) {

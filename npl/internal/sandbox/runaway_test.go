@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	lua "github.com/yuin/gopher-lua"
+
 	"paranode/npl/internal/sandbox"
 )
 
@@ -13,6 +15,7 @@ type runaway struct{ name, source string }
 // Scripts have SIZE, a sixteenth of the memory limit, to scale their data by.
 func (r runaway) start(t testing.TB, limits sandbox.Limits) (*world, *sandbox.Error) {
 	w := newWorld(t, limits)
+	w.Global("refuse", func(state *lua.LState) int { state.RaiseError("refused"); return 0 })
 	return w, w.try("runaway.lua", fmt.Sprintf("local SIZE = %d; %s", limits.Memory/16, r.source))
 }
 
@@ -80,6 +83,8 @@ var heavySteps = []runaway{
 	{"results under xpcall", `local d local function f() d = d - 1 if d == 0 then return unpack({}, 1, 300) end return xpcall(f, f) end
 		STEP(d = 9 f())`},
 	{"index chain", `local t = {} for i = 1, 99 do t = setmetatable({}, {__index = t}) end STEP(local _ = t.x, t.y, t.z, t.w)`},
+	{"census of a grown stack", `unpack({}, 1, 200000) STEP(collectgarbage("count"))`},
+	{"errors behind Go functions", `local t = {} for i = 1, 300 do t[i] = pcall end t[301] = refuse STEP(pcall(unpack(t)))`},
 	{"deep errors", `local function f(d) if d == 0 then STEP(pcall(error)) end f(d - 1) end f(5000)`},
 	{"deep yields", `local function f(d) while d == 0 do coroutine.yield() end f(d - 1) end local g = coroutine.wrap(f) STEP(g(3000))`},
 }

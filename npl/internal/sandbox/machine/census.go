@@ -86,7 +86,10 @@ func (m *Machine) census() (live, work int64) {
 	if len(m.names) < kept/2 {
 		m.names = maps.Collect(maps.All(m.names)) // a Go map keeps its size
 	}
-	return live + m.run.pinned + int64(len(m.names))*nameBytes, w.values*lookupCost + int64(len(w.seen)+kept)*3*entryCost
+	// Stacks are cleared and long keys are hashed, which takes time by the byte.
+	work = (live+int64(len(m.main.stack.Array))*2*slotBytes)/BytesPerInstruction +
+		w.values*lookupCost + int64(len(w.seen)+kept)*3*entryCost
+	return live + m.run.pinned + int64(len(m.names))*nameBytes, work
 }
 
 // Measure returns the bytes that each holder reaches and no earlier one does,

@@ -16,6 +16,8 @@ linters:
     - unparam
     - usetesting
   settings:
+    gocritic:
+      disabled-checks: [captLocal] # L is gopher-lua's name for a Lua thread
     misspell:
       ignore-rules: [cancelled, cancelling]
     nolintlint:

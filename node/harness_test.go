@@ -126,14 +126,14 @@ func (p *peer) expectReply(link, message, want string) {
 	}
 }
 
-func (p *peer) expectFile(link, path, want string) {
+func (p *peer) expectNote(link, want string) {
 	p.t.Helper()
 	out := p.t.TempDir()
 	if _, err := p.Get(p.t.Context(), link, out, nil); err != nil {
 		p.t.Fatal(err)
 	}
-	if got := must(os.ReadFile(filepath.Join(out, path))); strings.TrimSpace(string(got)) != want {
-		p.t.Fatalf("%s holds %q, want %q", path, got, want)
+	if got := must(os.ReadFile(filepath.Join(out, "note.txt"))); strings.TrimSpace(string(got)) != want {
+		p.t.Fatalf("the note is %q, want %q", got, want)
 	}
 }
 

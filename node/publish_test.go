@@ -15,7 +15,7 @@ func TestPublishingAgainUpdatesTheSameLink(t *testing.T) {
 	m := newMesh(t)
 	host, reader, dir := m.add(), m.add(), folder(t, counterWorld)
 	first := host.publish(dir)
-	reader.expectFile(first.Name, "note.txt", "first")
+	reader.expectNote(first.Name, "first")
 	reader.expectReply(first.Name+counter, `{}`, `{"count":1}`)
 
 	if same := host.publish(dir); same.Release != first.Release || same.Seq != 2 {
@@ -28,8 +28,8 @@ func TestPublishingAgainUpdatesTheSameLink(t *testing.T) {
 	if first.Seq != 1 || next.Seq != 3 || next.Link != first.Link || next.Release == first.Release {
 		t.Errorf("%+v was followed by %+v", first, next)
 	}
-	reader.expectFile(first.Name, "note.txt", "second")
-	reader.expectFile(first.Release, "note.txt", "first")
+	reader.expectNote(first.Name, "second")
+	reader.expectNote(first.Release, "first")
 	reader.expectReply(first.Name+counter, `{}`, `{"new":true}`)
 }
 
@@ -66,7 +66,7 @@ func TestAHomeRestoredFromABackupOvertakesTheMesh(t *testing.T) {
 	if published.Seq != 4 {
 		t.Errorf("the sequence is %d, want 4", published.Seq)
 	}
-	m.add().expectFile(published.Name, "note.txt", "restored")
+	m.add().expectNote(published.Name, "restored")
 }
 
 func TestAnotherFolderWithTheNameNeedsReplace(t *testing.T) {
@@ -99,7 +99,7 @@ func TestABrokenFolderLeavesTheOldReleaseRunning(t *testing.T) {
 
 func TestWhoeverHasAReleaseServesItWithThePublisherGone(t *testing.T) {
 	for name, obtain := range map[string]func(p *peer, name string){
-		"get": func(p *peer, name string) { p.expectFile(name, "note.txt", "first") },
+		"get": func(p *peer, name string) { p.expectNote(name, "first") },
 		"pin": func(p *peer, name string) { must(p.Pin(p.t.Context(), name, nil)) },
 		"play": func(p *peer, name string) {
 			p.play(name)
@@ -112,7 +112,7 @@ func TestWhoeverHasAReleaseServesItWithThePublisherGone(t *testing.T) {
 			published := host.publish(folder(t, counterWorld))
 			obtain(second, published.Name)
 			host.stop()
-			m.add().expectFile(published.Link, "note.txt", "first")
+			m.add().expectNote(published.Link, "first")
 
 			// A mesh that never saw the publisher has only the second node's word.
 			second.stop()
@@ -121,7 +121,7 @@ func TestWhoeverHasAReleaseServesItWithThePublisherGone(t *testing.T) {
 			}
 			later := newMesh(t)
 			later.addAt(second.home)
-			later.add().expectFile(published.Name, "note.txt", "first")
+			later.add().expectNote(published.Name, "first")
 		})
 	}
 }
@@ -141,7 +141,7 @@ func TestAPinFollowsAndHostsUntilItIsUnpinned(t *testing.T) {
 	author.publish(dir)
 	server.await(name, func(ns node.NamespaceStatus) bool { return ns.Seq == 2 && ns.Held })
 	author.stop()
-	m.add().expectFile(name, "note.txt", "second")
+	m.add().expectNote(name, "second")
 
 	must(server.Unpin(t.Context(), name))
 	if ns := server.Status().Namespaces[0]; ns.Pinned || len(ns.Groups) > 0 {
@@ -155,7 +155,7 @@ func TestBeingNamedAsAHostStartsNothingUnasked(t *testing.T) {
 	m := newMesh(t)
 	author, named := m.add(), m.add()
 	name := author.publish(folder(t, counterWorld+`hosts = ["`+named.ID()+`"]`)).Name
-	named.expectFile(name, "note.txt", "first")
+	named.expectNote(name, "first")
 	named.stop()
 	if ns := m.addAt(named.home).Status().Namespaces[0]; len(ns.Groups) > 0 {
 		t.Errorf("it hosts %q", ns.Groups)
@@ -169,7 +169,7 @@ func TestANodeRejoinsThroughThePeersItRemembers(t *testing.T) {
 	name := m.add().publish(folder(t, counterWorld)).Name
 	alone := must(node.New(t.Context(), node.Config{Home: visitor.home, Local: true}))
 	defer alone.Close()
-	(&peer{Node: alone, t: t}).expectFile(name, "note.txt", "first")
+	(&peer{Node: alone, t: t}).expectNote(name, "first")
 }
 
 func TestWhatCannotBeFoundSaysWhy(t *testing.T) {

@@ -49,11 +49,11 @@ func (g *Group) nplAsk(L *lua.LState) int {
 		a.local = to.local != nil
 		err = g.send(n, to, m, a)
 	}
-	switch {
-	case err == nil:
+	switch err {
+	case nil:
 		a.deadline.ask = a
 		g.timers.schedule(&a.deadline, g.now+patience)
-	case err == errFull:
+	case errFull:
 		g.answer(a, lua.LNil, Full)
 	default:
 		g.undelivered(Letter{From: n.name, Ask: a.id}, text, err.failure(), err.String())

@@ -3,6 +3,7 @@ package npl
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"paranode/npl/internal/sandbox"
 )
@@ -28,6 +29,10 @@ func asFault(err error, path string) *Fault {
 		return &Fault{Path: path, Message: err.Error()}
 	}
 	fault := &Fault{Path: script.Path, Line: script.Line, Message: script.Message, Traceback: script.Traceback}
+	// A heading and one call say no more than the path and line.
+	if strings.Count(fault.Traceback, "\n") < 2 {
+		fault.Traceback = ""
+	}
 	if fault.Path == "" {
 		fault.Path = path
 	}

@@ -93,7 +93,7 @@ func newRig(t testing.TB, source files, adjust ...func(*Config)) *rig {
 	return r
 }
 
-func inGroup(name string) func(*Config) { return func(c *Config) { c.Group = name } }
+func onServer(c *Config) { c.Group = "server" }
 
 // tight makes limits quick to reach.
 func tight(c *Config) { c.Limits = Limits{Instructions: 2_000_000, Memory: 16 << 20} }

@@ -55,7 +55,7 @@ func TestWhoMayActivateANeuron(t *testing.T) {
 		{"nobody, if it does not exist", host, "server/nope.npl", Missing},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			r := newRig(t, parseFiles(clientAndServer), inGroup("server"))
+			r := newRig(t, parseFiles(clientAndServer), onServer)
 			answer := r.deliver(c.from, Letter{To: c.to, From: "x.npl", Ask: 7, Body: body(t, `{}`)}).lastSent()
 			got := Failure("")
 			if answer.Kind == Refusal {
@@ -69,7 +69,7 @@ func TestWhoMayActivateANeuron(t *testing.T) {
 }
 
 func TestAPeerCannotForgeTheSender(t *testing.T) {
-	r := newRig(t, parseFiles(clientAndServer), inGroup("server"))
+	r := newRig(t, parseFiles(clientAndServer), onServer)
 	forged := body(t, `{"nid": "`+thisNode+`", "namespace": "`+thisName+`"}`)
 	r.deliver(stranger, Letter{To: "server/open.npl", From: "send", Body: forged}).expect("true nil")
 }
@@ -166,7 +166,7 @@ func TestAnImportedLibraryNamesItsOwnFiles(t *testing.T) {
 }
 
 func TestAMalformedBodyFailsOnlyItself(t *testing.T) {
-	r := newRig(t, parseFiles(clientAndServer), inGroup("server"))
+	r := newRig(t, parseFiles(clientAndServer), onServer)
 	r.deliver(stranger, Letter{To: "server/open.npl", From: "send", Ask: 1, Body: []byte{0x9b, 0xff}})
 	if answer := r.lastSent(); answer.Kind != Refusal {
 		t.Errorf("answer %+v, want a refusal", answer)
@@ -204,7 +204,7 @@ public = ["main.npl"]`), tight)
 }
 
 func TestAStoppingGroupRefusesWhatItHadNotRun(t *testing.T) {
-	r := newRig(t, parseFiles(clientAndServer), inGroup("server"))
+	r := newRig(t, parseFiles(clientAndServer), onServer)
 	r.Receive(stranger, []Letter{{To: "server/open.npl", From: "send", Ask: 1, Body: body(t, `{}`)}})
 	r.Abandon()
 	if answer := r.expectLog("stopped before 1 queued").lastSent(); answer.Failure() != Unreachable {

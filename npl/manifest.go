@@ -13,7 +13,7 @@ const (
 	// PlayerGroup is the group of the files that the manifest puts in none.
 	// It runs on each node that plays the world.
 	PlayerGroup = ""
-	// AnyHost, among a roaming group's hosts, stands for every node.
+	// AnyHost stands for every node among a roaming group's hosts.
 	AnyHost = "*"
 )
 

@@ -113,7 +113,7 @@ func (n *neuron) loaded(ok bool, returned lua.LValue) {
 // load runs the neuron's top level as an activation of its own.
 func (g *Group) load(n *neuron) bool {
 	top, err := g.topLevel(n)
-	var returned lua.LValue = lua.LNil
+	returned := lua.LNil
 	if err != nil {
 		g.fault(asFault(err, n.name))
 	} else {

@@ -131,9 +131,10 @@ func (g *Group) post(from *neuron, to *target, m outgoing) {
 // Bounce takes back a letter that the Router could not deliver. With Failed it
 // may have arrived.
 func (g *Group) Bounce(l Letter, why Failure, cause string) {
-	if l.Kind == Reply {
+	switch l.Kind {
+	case Reply:
 		g.notice("%s: the reply to %.200s was not delivered: %s", l.From, l.To, cause)
-	} else if l.Kind == Message {
+	case Message:
 		g.undelivered(l, l.To, why, cause)
 	}
 }

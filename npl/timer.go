@@ -148,7 +148,7 @@ func (g *Group) takeTurn(call *callback) bool {
 
 // Held lets the memory census see through a timer's handle.
 func (t *timer) Held(visit func(lua.LValue)) int64 {
-	t.activation.held(visit)
+	t.held(visit)
 	visitAll(visit, t.fn)
 	visitAll(visit, t.args...)
 	if t.message.table != nil {

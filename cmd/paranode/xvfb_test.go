@@ -24,23 +24,19 @@ const (
 
 // xvfb is an X server of the test's own, and the programs that run on it.
 type xvfb struct {
-	t               *testing.T
+	t               testing.TB
 	ctx             context.Context
-	binary          string
 	display, screen string
 }
 
-func startXvfb(t *testing.T) *xvfb {
+func startXvfb(t testing.TB) *xvfb {
 	for _, tool := range []string{"Xvfb", "xdotool"} {
 		if _, err := exec.LookPath(tool); err != nil {
 			t.Skipf("this test opens a real window: install %s to run it", tool)
 		}
 	}
 	dir := t.TempDir()
-	x := &xvfb{t: t, binary: filepath.Join(dir, "paranode"), screen: filepath.Join(dir, "Xvfb_screen0")}
-	if out, err := exec.CommandContext(t.Context(), "go", "build", "-o", x.binary, ".").CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
-	}
+	x := &xvfb{t: t, screen: filepath.Join(dir, "Xvfb_screen0")}
 	var cancel context.CancelFunc
 	x.ctx, cancel = context.WithTimeout(t.Context(), xPatience)
 	t.Cleanup(cancel)
@@ -64,7 +60,7 @@ func (x *xvfb) command(name string, args ...string) *exec.Cmd {
 
 func (x *xvfb) paranode(args ...string) *xClient {
 	x.t.Helper()
-	return x.start(x.binary, args...)
+	return x.start("paranode", args...)
 }
 
 // do runs xdotool.
@@ -81,7 +77,7 @@ func (x *xvfb) do(args ...any) {
 
 // xClient is a running program, which is stopped when the test ends.
 type xClient struct {
-	t     *testing.T
+	t     testing.TB
 	cmd   *exec.Cmd
 	lines *bufio.Scanner
 }

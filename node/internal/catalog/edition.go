@@ -59,11 +59,12 @@ func (c *Catalog) Newest(ctx context.Context, id string) (*Edition, error) {
 
 func (c *Catalog) openRelease(ctx context.Context, e *Edition) (err error) {
 	root := e.Record.Release
-	if npl.IsRelease(e.ID) {
+	switch {
+	case npl.IsRelease(e.ID):
 		root, err = cid.Decode(e.ID)
-	} else if !root.Defined() {
+	case !root.Defined():
 		err = errors.New("no release of " + e.ID + " is known")
-	} else {
+	default:
 		e.Charter, err = charterOf(e.Record)
 	}
 	if err == nil {

@@ -113,7 +113,7 @@ func parseFrame(kind frameType, payload []byte) (*frame, []npl.Letter, error) {
 	if err := decoding.Unmarshal(payload, &f); err != nil {
 		return nil, nil, violation("a malformed frame: %v", err)
 	}
-	if kind == frameOpen && !(f.Source.valid() && f.Target.valid()) {
+	if kind == frameOpen && (!f.Source.valid() || !f.Target.valid()) {
 		return nil, nil, violation("a channel with a malformed end")
 	}
 	letters := make([]npl.Letter, len(f.Letters))

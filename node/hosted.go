@@ -6,13 +6,13 @@ import (
 	"maps"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/ipfs/go-cid"
 
 	"paranode/node/internal/catalog"
 	"paranode/node/internal/home"
 	"paranode/node/internal/hosting"
+	"paranode/node/internal/pause"
 	"paranode/npl"
 )
 
@@ -41,7 +41,7 @@ func (n *Node) resume(ctx context.Context) error {
 		}
 	}
 	n.background(context.Background(), func(ctx context.Context) {
-		for pause(ctx, upkeep) {
+		for pause.For(ctx, upkeep) {
 			n.renewRecords()
 			n.rememberPeers()
 		}
@@ -156,14 +156,4 @@ func (n *Node) stopGroups() {
 		stopping.Go(func() { n.stopHosting(id) })
 	}
 	stopping.Wait()
-}
-
-// pause waits, and says whether ctx is still alive.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"paranode/node/internal/gallery"
+	"paranode/node/internal/pause"
 	"paranode/node/internal/runner"
 	"paranode/world"
 )
@@ -62,7 +63,7 @@ func (s *Session) Loaded(ctx context.Context) *world.Snapshot {
 		case latest.Tick > complete.Tick+1: // the one after it may have been under way
 			return latest
 		}
-		if !pause(ctx, world.Tick/2) || s.scope.ctx.Err() != nil {
+		if !pause.For(ctx, world.Tick/2) || s.scope.ctx.Err() != nil {
 			return latest
 		}
 	}

@@ -26,7 +26,7 @@ const MaxBody = codec.MaxEncoded
 
 // What a namespace may hold.
 const (
-	maxScript   = 16 << 20 // generated scenery runs to a few megabytes
+	maxScript   = 4 << 20 // the most that the sandbox compiles
 	maxManifest = 256 << 10
 	// The TOML decoder recurses once for each open bracket.
 	maxManifestBrackets = 4096

@@ -3,6 +3,7 @@ package npl
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -52,9 +53,18 @@ func manifestFault(line int, format string, args ...any) error {
 }
 
 // explainTOML words the decoder's error for someone who has not seen our Go types.
-func explainTOML(err *toml.DecodeError) string {
+func explainTOML(err *toml.DecodeError, data []byte) string {
 	text := strings.TrimPrefix(err.Error(), "toml: ")
-	switch {
+	line, column := err.Position()
+	var rest string
+	if lines := strings.Split(string(data), "\n"); line <= len(lines) && column <= len(lines[line-1]) {
+		rest = lines[line-1][column-1:]
+	}
+	switch first, _ := utf8.DecodeRuneInString(rest); {
+	case first == '\u00a0':
+		return "a no-break space, as comes from a web page: type a plain space"
+	case strings.ContainsRune("“”‘’", first):
+		return "a curly quote, as comes from a word processor: type a straight one"
 	case strings.Contains(text, "escape"):
 		return text + `: write paths with / or in 'single quotes'`
 	case !strings.Contains(text, "cannot decode") && !strings.Contains(text, "cannot store"):

@@ -63,7 +63,7 @@ func parseManifest(data []byte) (*Manifest, error) {
 		}
 	case errors.As(err, &malformed):
 		line, _ := malformed.Position()
-		return nil, manifestFault(line, "%s", explainTOML(malformed))
+		return nil, manifestFault(line, "%s", explainTOML(malformed, data))
 	case err != nil:
 		return nil, manifestFault(1, "%s", strings.TrimPrefix(err.Error(), "toml: "))
 	}

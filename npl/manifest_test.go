@@ -71,6 +71,8 @@ groups.b.files = ["folder", "odd [1] {x}.npl", "Сервер/", "caf\u00e9.npl"]
 func TestABadManifestNamesItsLineAndCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"\nname = ":                                              "2: ",
+		"name =\u00a0'a'":                                        "1: a no-break space",
+		"\nname = “a”":                                           "2: a curly quote",
 		"name = 5":                                               "1: wrong type of value: expected text",
 		"\npublic = 'a.npl'":                                     "2: wrong type of value: expected a list",
 		`main = "server\main.npl"`:                               "1: ",

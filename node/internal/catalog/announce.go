@@ -9,6 +9,7 @@ import (
 
 	"paranode/dht"
 	"paranode/node/internal/home"
+	"paranode/node/internal/pause"
 )
 
 // Adopt takes the record of a release that this node has just made.
@@ -75,7 +76,7 @@ func (c *Catalog) announceUntilClosed() {
 		c.announceAll(c.All())
 		again.Reset(announceInterval)
 		// However many namespaces and newcomers, this is a small part of the time.
-		if !pause(c.ctx, max(announcePause, 4*time.Since(began))) {
+		if !pause.For(c.ctx, max(announcePause, 4*time.Since(began))) {
 			return
 		}
 	}

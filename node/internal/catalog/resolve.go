@@ -10,6 +10,7 @@ import (
 	"github.com/libp2p/go-libp2p/core/peer"
 
 	"paranode/dht"
+	"paranode/node/internal/pause"
 )
 
 // resolve finds the newest record of a name, from the DHT and the given peers.
@@ -93,7 +94,7 @@ func (c *Catalog) search(name dht.Name, peers []peer.ID, patient bool, answered 
 			take(r)
 		}
 		asking.Wait()
-		if found || !patient || try == searches || c.cfg.Transport.DHT.Size() == 0 || !pause(ctx, searchPause) {
+		if found || !patient || try == searches || c.cfg.Transport.DHT.Size() == 0 || !pause.For(ctx, searchPause) {
 			return problem
 		}
 	}
@@ -119,15 +120,5 @@ func (c *Catalog) Newer(ctx context.Context, name dht.Name, seq uint64) error {
 		case <-ctx.Done():
 			return ctx.Err()
 		}
-	}
-}
-
-// pause waits, and says whether ctx is still alive.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/libp2p/go-libp2p/core/peer"
 
 	"paranode/node/internal/hosting"
+	"paranode/node/internal/pause"
 )
 
 // connect opens the route's channel if it has letters and is not doing so already.
@@ -35,9 +36,7 @@ func (r *route) destination() (id peer.ID, epoch uint64) {
 // dialAfter runs without the mutex.
 func (r *route) dialAfter(wait time.Duration) {
 	o := r.box.office
-	select {
-	case <-time.After(wait):
-	case <-o.ctx.Done():
+	if !pause.For(o.ctx, wait) {
 		return
 	}
 	id, epoch := r.destination()

@@ -14,7 +14,7 @@ func (d dice) number() string {
 	case 1:
 		return strconv.FormatFloat(d.NormFloat64()*math.Pow10(d.IntN(40)-20), 'g', 1+d.IntN(17), 64)
 	case 2:
-		return strconv.FormatFloat(math.Ldexp(d.Float64()-0.5, d.IntN(2090)-1070), 'e', -1, 64)
+		return strconv.FormatFloat(math.Ldexp(math.Copysign(1+d.Float64(), d.NormFloat64()), d.IntN(2090)-1070), 'e', -1, 64)
 	case 3:
 		return strconv.FormatFloat(float64(d.IntN(4001)-2000)/8, 'f', -1, 64)
 	}

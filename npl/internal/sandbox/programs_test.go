@@ -188,6 +188,7 @@ func TestSyntaxErrorsAreWordedAsInTheReference(t *testing.T) {
 		words[at] = d.pick("", words[at]) + d.word(2, "end ", "(", ")", "{", "}", "[", "]", "=", ",", ";", ".", "..", "...", ":", "~", "\n", "\r\n",
 			"'", "\"\\300\"", "'text'", "[=[", "]=] ", "[=", "[==[x]==]", "--", "--[=[", "--[", "3x", "break ", "return ", "local ", "function ", "goto ",
 			"for ", "until ", "\x01", "\f", "@")
-		return "return loadstring(" + quoted(strings.Join(words, "")) + ")"
+		// In a constructor the reference overlooks a call that starts on a new line.
+		return "return loadstring(" + quoted(strings.ReplaceAll(strings.Join(words, ""), "\n(", " (")) + ")"
 	})
 }

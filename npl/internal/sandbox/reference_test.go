@@ -8,6 +8,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -95,8 +97,26 @@ func quoted(s string) string {
 	return `"` + text.String() + `"`
 }
 
-// The sign of NaN depends on the processor.
-var signedNaN = regexp.MustCompile(`(?i)[-+ ]*nan *`)
+var (
+	// The sign of NaN depends on the processor.
+	signedNaN = regexp.MustCompile(`(?i)[-+ ]*nan *`)
+	// The reference guesses which name gave the value of "and" or "or"; we do not.
+	faultLine = regexp.MustCompile(`case:(\d+): attempt`)
+	culprit   = regexp.MustCompile(`(?:local|global|upvalue|field) '[^']*' \((a \w+ value)\)`)
+)
+
+func agree(chunk, got, want string) bool {
+	notes := func(line string) []string { return strings.Split(signedNaN.ReplaceAllString(line, "nan"), " ; ") }
+	return slices.EqualFunc(notes(got), notes(want), func(got, want string) bool {
+		place := faultLine.FindStringSubmatch(want)
+		if got == want || place == nil {
+			return got == want
+		}
+		n, _ := strconv.Atoi(place[1])
+		line := strings.Split(chunk, "\n")[n-1]
+		return (strings.Contains(line, " and ") || strings.Contains(line, " or ")) && got == culprit.ReplaceAllString(want, "$1")
+	})
+}
 
 // differ runs generated chunks here and in lua5.1, under testdata/driver.lua.
 func differ(t *testing.T, each int, generate func(dice) string) {
@@ -111,7 +131,7 @@ func differ(t *testing.T, each int, generate func(dice) string) {
 		want := strings.Split(reference(t, "all.lua", source), "\n")
 		got := strings.Split(newWorld(t, sandbox.Limits{Instructions: 1 << 32}).run("all.lua", source), "\n")
 		for i, chunk := range chunks {
-			if signedNaN.ReplaceAllString(got[i], "nan") != signedNaN.ReplaceAllString(want[i], "nan") {
+			if !agree(chunk, got[i], want[i]) {
 				t.Fatalf("seed %d:\n%s\n got %s\nwant %s", *seed+round, chunk, got[i], want[i])
 			}
 		}

@@ -57,26 +57,35 @@ func (g *generator) operand(e syntax.Expr) int {
 	return g.register(e)
 }
 
-// operands evaluates expressions in order, the first by place. The reference
-// reads a local only when it operates on it, after any call to its right has
-// had the chance to assign it, so cells are read last.
+// operands evaluates expressions in order, the first by place.
 func (g *generator) operands(place func(syntax.Expr) int, list ...syntax.Expr) (places [3]int) {
-	var late [3]bool
+	var late []lateRead
 	for i, e := range list {
-		local, ok := bare(e).(syntax.Local)
-		if late[i] = ok && inCell(local.Variable); late[i] {
-			places[i] = g.reserve(1)
-		} else {
-			places[i] = place(e)
-		}
-		place = g.operand
+		places[i], place = g.postpone(e, place, &late), g.operand
 	}
-	for i, e := range list {
-		if late[i] {
-			g.op(code.GetCell, places[i], bare(e).(syntax.Local).Register, 0)
-		}
-	}
+	g.catchUp(late)
 	return places
+}
+
+// lateRead is a cell that is yet to be read into a register.
+type lateRead struct{ to, cell int }
+
+// postpone is place, except that it leaves a cell for catchUp to read. The
+// reference reads a local only when it operates on it, after any call to its right
+// has had the chance to assign it.
+func (g *generator) postpone(e syntax.Expr, place func(syntax.Expr) int, late *[]lateRead) int {
+	local, ok := bare(e).(syntax.Local)
+	if !ok || !inCell(local.Variable) {
+		return place(e)
+	}
+	*late = append(*late, lateRead{g.reserve(1), local.Register})
+	return g.free - 1
+}
+
+func (g *generator) catchUp(late []lateRead) {
+	for _, read := range late {
+		g.op(code.GetCell, read.to, read.cell, 0)
+	}
 }
 
 // spreads reports whether e can give any number of values.

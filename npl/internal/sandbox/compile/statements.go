@@ -68,28 +68,35 @@ func (g *generator) assign(target, value syntax.Expr, line int) {
 	g.store(target, [3]int{2: g.register(value)}, line)
 }
 
-// assignMany evaluates everything before it stores anything.
+// assignMany evaluates everything before it stores anything, the last first.
 func (g *generator) assignMany(s *syntax.Assign) {
+	if len(s.Targets) > maxRegisters {
+		g.reserve(len(s.Targets)) // fails now, before the search below grows long
+	}
 	places := make([][3]int, len(s.Targets))
+	var late []lateRead
 	for i, target := range s.Targets {
-		if t, ok := target.(*syntax.Index); ok {
-			places[i] = [3]int{g.steady(t.Object, g.register), g.steady(t.Key, g.operand)}
+		t, ok := target.(*syntax.Index)
+		if !ok {
+			continue
+		}
+		place := g.register
+		for j, e := range []syntax.Expr{t.Object, t.Key} {
+			if local, ok := bare(e).(syntax.Local); ok && slices.Contains(s.Targets[i:], syntax.Expr(local)) {
+				places[i][j] = g.push(e) // it is assigned before this target is
+			} else {
+				places[i][j] = g.postpone(e, place, &late)
+			}
+			place = g.operand
 		}
 	}
 	first := g.free
 	g.pushExactly(s.Values, len(s.Targets))
+	g.catchUp(late)
 	for i, target := range slices.Backward(s.Targets) {
 		places[i][2] = first + i
 		g.store(target, places[i], s.Line)
 	}
-}
-
-// steady places e where no assignment can change it.
-func (g *generator) steady(e syntax.Expr, place func(syntax.Expr) int) int {
-	if local, ok := bare(e).(syntax.Local); ok && local.Assigned {
-		return g.push(e)
-	}
-	return place(e)
 }
 
 // store assigns to target, given the places of its table, key and value.

@@ -16,6 +16,13 @@ local i = 0
 repeat local j = i fs[i + 1] = function() return j end i = i + 1 until j >= 2
 print(fs[1](), fs[2](), fs[3]())
 
+local row, at = {}, 1
+row[at], at = "first", 2
+at, row[at] = 3, "second"
+local function move() at = 4 return "third" end
+row[at], row.last = move(), at + #move()
+print(row[1], row[2], row[3], row[4], row.last)
+
 local x, y = 1, nil
 x = y and x or x + 1 print(x)
 x = {x, x} print(x[1], x[2])

@@ -55,5 +55,6 @@ print(xpcall(dive, function() return "handled" end))
 print(loadstring("error('here')", "@name.lua") and pcall(loadstring("error('here')", "@name.lua")))
 print(pcall(loadstring("local n\nreturn n < 1")))
 print(pcall(load, function() return {} end))
+print(loadstring("f\n(1)"))
 local pieces = {"return ", 4, "2"}
 print(load(function() return table.remove(pieces, 1) end)())

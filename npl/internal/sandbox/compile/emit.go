@@ -113,8 +113,8 @@ func (g *generator) note(operand int, e syntax.Expr) {
 	case *syntax.Global:
 		g.noteAs(operand, code.FromGlobal, e.Name)
 	case *syntax.Index:
-		name, literal := e.Key.(syntax.String)
-		if !literal {
+		name, spelt := bare(e.Key).(syntax.String)
+		if !spelt {
 			name = "?"
 		}
 		g.noteAs(operand, code.FromField, string(name))

@@ -88,7 +88,7 @@ func (m *Machine) census() (live, work int64) {
 	}
 	// Stacks are cleared and long keys are hashed, which takes time by the byte.
 	work = (live+int64(len(m.main.stack.Array))*2*slotBytes)/BytesPerInstruction +
-		w.values*lookupCost + int64(len(w.seen)+kept)*3*entryCost
+		w.values*lookupCost + int64(len(w.seen)+kept)*censusCost
 	return live + m.run.pinned + int64(len(m.names))*nameBytes, work
 }
 

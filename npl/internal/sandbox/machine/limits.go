@@ -52,7 +52,8 @@ const (
 	lookupCost   = 2
 	objectCost   = 6
 	powerCost    = 10
-	entryCost    = 12 // of a table that is reorganised, or of the census
+	entryCost    = 12 // of a table that is reorganised
+	censusCost   = 64 // for each object
 	switchCost   = 16
 	nameCost     = 80 // of showing an object with tostring
 	errorCost    = 300
@@ -63,7 +64,7 @@ const (
 	// BytesPerInstruction is how much is allocated, copied or compared for one.
 	BytesPerInstruction = 64
 	// A table of more than coldKeys misses the cache, and costs coldCost more.
-	coldKeys, coldCost = 1 << 15, 24
+	coldKeys, coldCost = 1 << 15, 32
 )
 
 // Sizes in bytes, those of 64-bit Go.

@@ -102,8 +102,9 @@ func tidy(t *lua.LTable) (cost Cost) {
 // denseEnd returns the greatest length to which the array is worth extending.
 func denseEnd(in *layout.Table) (end int) {
 	var beyond []int
+	reach := len(in.Array) + denseOneIn*len(in.Dict)
 	for key := range in.Dict {
-		if i, ok := slot(key); ok && i >= len(in.Array) {
+		if i, ok := slot(key); ok && i >= len(in.Array) && i < reach {
 			beyond = append(beyond, i+1)
 		}
 	}

@@ -173,7 +173,7 @@ func TestRecursionEndsAtTheDepthLimit(t *testing.T) {
 }
 
 func TestGrowthEndsAtTheMemoryLimit(t *testing.T) {
-	expectStop(t, hoarders, sandbox.Limits{Memory: 4 << 20}, sandbox.MemoryLimit, "memory limit of 4 MiB exceeded")
+	expectStop(t, hoarders, sandbox.Limits{Instructions: 1e9, Memory: 4 << 20}, sandbox.MemoryLimit, "memory limit of 4 MiB exceeded")
 }
 
 func TestFloodsEndAtTheOutputLimit(t *testing.T) {

@@ -143,6 +143,9 @@ func (t *Thread) checkKey(key lua.LValue) {
 // RawSet is rawset.
 func (t *Thread) RawSet(tb *lua.LTable, key, v lua.LValue) {
 	in := layout.OfTable(tb)
+	if len(in.Keys) > hugeKeys {
+		t.m.left -= hugeCost
+	}
 	switch k := key.(type) {
 	case lua.LNumber:
 		if i := int(k); uint(i-1) < uint(len(in.Array)) && lua.LNumber(i) == k {

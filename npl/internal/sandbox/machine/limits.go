@@ -65,6 +65,8 @@ const (
 	BytesPerInstruction = 64
 	// A table of more than coldKeys misses the cache, and costs coldCost more.
 	coldKeys, coldCost = 1 << 15, 32
+	// A store into one of more than hugeKeys misses it in two maps that are growing.
+	hugeKeys, hugeCost = 1 << 18, 80
 )
 
 // Sizes in bytes, those of 64-bit Go.

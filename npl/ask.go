@@ -35,7 +35,10 @@ func (g *Group) nplAsk(L *lua.LState) int {
 	if L.Get(4) != lua.LNil {
 		patience = checkSeconds(L, 4, 1)
 	}
-	g.vm.Charge(L, 0, 2*recordBytes)
+	g.vm.Charge(L, sendCost, 2*recordBytes)
+	if g.running.neuron.queued > 2*maxMailbox {
+		g.overrun(L, "limit of %d waiting callbacks reached: ask less at a time", 2*maxMailbox)
+	}
 	to, err := g.resolve(L, text)
 	n := a.neuron
 	g.lastAsk++
@@ -43,6 +46,7 @@ func (g *Group) nplAsk(L *lua.LState) int {
 	g.asks[a.id] = a
 	n.asks++
 	if err == nil && n.asks > maxAsks {
+		g.refused(n, true)
 		err = errFull
 	}
 	if err == nil {

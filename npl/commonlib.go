@@ -38,36 +38,58 @@ func (g *Group) functions(byName map[string]lua.LGFunction, order ...string) *lu
 // the first of them as a global, as scripts written for one set of globals expect.
 func (g *Group) gettable(L *lua.LState) int {
 	path := L.CheckString(1)
-	g.vm.Charge(L, lookupCost+int64(len(path)), 0)
-	t := L.OptTable(2, g.shared)
-	var globals *lua.LTable
-	if t == g.shared {
-		globals = g.caller(L).env
+	g.vm.Charge(L, lookupCost+valueCost*int64(len(path)), 0)
+	if len(path) > maxTableName {
+		L.ArgError(1, "the name is too long")
 	}
-	for name := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '.' }) {
-		name = strings.Clone(name)
-		v := t.RawGetString(name)
+	names := strings.FieldsFunc(strings.Clone(path), func(r rune) bool { return r == '.' })
+	if len(names) == 0 {
+		L.ArgError(1, "the name is empty")
+	}
+	if L.Get(2) != lua.LNil {
+		return push(L, g.makeTables(L, L.CheckTable(2), names))
+	}
+	globals, first := g.caller(L).env, lua.LString(names[0])
+	if globals == nil {
+		globals = g.running.neuron.env
+	}
+	own := sandbox.Get(globals, first)
+	if g.builtin(L, names[0]) != lua.LNil {
+		// Built-ins are each file's own. Only what is added below them is shared.
+		var v lua.LValue = globals
+		for i := 0; i < len(names) && v.Type() == lua.LTTable; i++ {
+			v = L.GetField(v, names[i])
+		}
+		if v.Type() == lua.LTTable {
+			return push(L, v)
+		}
+		return push(L, g.makeTables(L, g.shared, names))
+	}
+	if own.Type() == lua.LTTable && sandbox.Get(g.shared, first) == lua.LNil {
+		sandbox.Set(g.shared, first, own)
+	}
+	t := g.makeTables(L, g.shared, names)
+	if own == lua.LNil {
+		sandbox.Set(globals, first, sandbox.Get(g.shared, first))
+	}
+	return push(L, t)
+}
+
+func (g *Group) makeTables(L *lua.LState, t *lua.LTable, names []string) *lua.LTable {
+	for _, name := range names {
+		v := L.GetField(t, name)
 		if v == lua.LNil {
 			g.vm.Charge(L, sendCost, neuronBytes+int64(len(name)))
 			v = sandbox.NewTable(0, 0)
-			if globals != nil && globals.RawGetString(name).Type() == lua.LTTable {
-				v = globals.RawGetString(name)
-			}
 			sandbox.Set(t, lua.LString(name), v)
 		}
 		inner, ok := v.(*lua.LTable)
 		if !ok {
-			L.RaiseError("commonlib.gettable(%.200q): %.200s is a %s, not a table", path, name, v.Type().String())
+			L.RaiseError("commonlib.gettable: %s in %s is a %s, not a table", name, strings.Join(names, "."), v.Type().String())
 		}
-		if globals != nil && L.GetField(globals, name) == lua.LNil {
-			globals.RawSetString(name, inner)
-		}
-		t, globals = inner, nil
+		t = inner
 	}
-	if t == g.shared {
-		L.ArgError(1, "the name is empty")
-	}
-	return push(L, t)
+	return t
 }
 
 // inherit is commonlib.inherit(base, class, ctor); each may be nil. The class
@@ -103,7 +125,7 @@ func indexing(fallback lua.LValue) *lua.LTable {
 // setMetatable is setmetatable for argument n. Writing the field directly
 // would strip the protection of the sandbox's own tables.
 func (g *Group) setMetatable(L *lua.LState, t *lua.LTable, n int, meta *lua.LTable) {
-	if _, err := g.vm.Protect(L, g.builtin(L, &g.types.setmetatable, "setmetatable"), t, meta); err != nil {
+	if _, err := g.vm.Protect(L, g.builtin(L, "setmetatable"), t, meta); err != nil {
 		L.ArgError(n, "its metatable cannot be changed")
 	}
 }
@@ -134,10 +156,10 @@ func (g *Group) classIsa(L *lua.LState) int {
 	return push(L, lua.LBool(ok))
 }
 
-// builtin gives one of Lua's global functions, and keeps it in cache.
-func (g *Group) builtin(L *lua.LState, cache *lua.LValue, name string) lua.LValue {
-	if *cache == nil {
-		*cache = L.GetField(g.vm.NewEnv(), name)
+// builtin gives a global that every file starts with, or nil.
+func (g *Group) builtin(L *lua.LState, name string) lua.LValue {
+	if g.types.pristine == nil {
+		g.types.pristine = g.vm.NewEnv()
 	}
-	return *cache
+	return L.GetField(g.types.pristine, name)
 }

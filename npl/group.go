@@ -53,6 +53,8 @@ type Group struct {
 	running activation
 	lastRun *neuron
 	nesting int
+	// guests are those that are running, outermost first.
+	guests []*guest
 
 	targets map[targetKey]*target
 	foreign foreignNamespaces
@@ -71,8 +73,8 @@ type Group struct {
 // scriptTypes are the values behind the objects that the API hands out.
 type scriptTypes struct {
 	timer, guest, class *lua.LTable
-	// These are Lua's own functions, whatever a file has done to its globals.
-	setmetatable, loadstring lua.LValue
+	// pristine has the built-ins as they were before any file changed its own.
+	pristine *lua.LTable
 }
 
 // NewGroup makes a group with nothing loaded. When ctx ends, a slice stops
@@ -176,6 +178,11 @@ func (g *Group) Close() {
 }
 
 func (g *Group) date() time.Time { return g.cfg.Start.Add(g.now) }
+
+// walk visits a script's table until visit returns false, and charges for that.
+func (g *Group) walk(L *lua.LState, t *lua.LTable, visit func(key, value lua.LValue) bool) {
+	g.vm.Charge(L, valueCost*sandbox.Walk(t, visit), 0)
+}
 
 func push(L *lua.LState, values ...lua.LValue) int {
 	for _, v := range values {

@@ -7,7 +7,6 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"paranode/npl/internal/codec"
 	"paranode/npl/internal/sandbox"
 )
 
@@ -19,9 +18,12 @@ type guest struct {
 	env    *lua.LTable
 	memory int64
 	// calls are the host's functions.
-	calls []lua.LValue
+	calls  []lua.LValue
+	handed int
 	// host is the thread that waits for the guest; nil while it is not running.
 	host *lua.LState
+	// billed is how much of the running call its host has paid for.
+	billed int64
 }
 
 // Held reserves all the memory that the guest may use from its host's.
@@ -52,6 +54,7 @@ func (g *Group) nplGuest(L *lua.LState) int {
 		Memory:       option("memory", guestMemory, minGuestMemory, own.Memory/2),
 	}
 	seed := option("seed", 0, 0, 1<<53)
+	g.vm.Charge(L, guestStartCost, 0)
 	home, path, err := g.findFile(L)
 	if err != nil {
 		return push(L, lua.LNil, lua.LString(err.Error()))
@@ -64,7 +67,7 @@ func (g *Group) nplGuest(L *lua.LState) int {
 	if err != nil {
 		return push(L, lua.LNil, lua.LString(err.Error()))
 	}
-	g.vm.Charge(L, guestStartCost+compileCost*int64(len(source)), limits.Memory)
+	g.vm.Charge(L, compileCost*int64(len(source)), limits.Memory)
 	program, err := sandbox.Compile(v.name, source)
 	if err != nil {
 		return push(L, lua.LNil, lua.LString(err.Error()))
@@ -78,63 +81,24 @@ func (g *Group) nplGuest(L *lua.LState) int {
 		Roots: func(visit func(lua.LValue)) int64 { visit(v.env); return 0 },
 	})
 	v.env = v.vm.NewEnv()
-	sandbox.Entries(calls, func(name, value lua.LValue) {
-		sandbox.Set(v.env, name, g.handOver(L, v, value, 0))
-	})
+	g.handOverAll(L, v, calls, v.env, 0)
 	if _, err := g.runGuest(L, v, v.vm.Load(program, v.env)); err != nil {
 		return push(L, lua.LNil, lua.LString(err.Error()))
 	}
 	return push(L, &lua.LUserData{Value: v, Metatable: g.types.guest})
 }
 
-// handOver gives the guest's view of something in the host's table of calls.
-func (g *Group) handOver(L *lua.LState, v *guest, value lua.LValue, depth int) lua.LValue {
-	g.vm.Charge(L, sendCost, recordBytes)
-	switch value := value.(type) {
-	case lua.LString, lua.LNumber, lua.LBool:
-		return value
-	case *lua.LFunction:
-		v.calls = append(v.calls, value)
-		return v.vm.State().NewFunction(func(inside *lua.LState) int { return g.callHost(inside, v, value) })
-	case *lua.LTable:
-		if depth < codec.MaxDepth {
-			t := sandbox.NewTable(0, 0)
-			sandbox.Entries(value, func(key, inner lua.LValue) {
-				sandbox.Set(t, g.handOver(L, v, key, depth+1), g.handOver(L, v, inner, depth+1))
-			})
-			return t
-		}
-	}
-	L.ArgError(2, "a guest can be handed only functions and data, without cycles")
-	return nil
-}
-
-// callHost runs one of the host's functions for the guest's thread inside.
-func (g *Group) callHost(inside *lua.LState, v *guest, fn lua.LValue) int {
-	args, size, err := copyValues(arguments(inside, 1))
-	v.vm.Charge(inside, sendCost+int64(size.Values), 0)
-	if err == nil {
-		g.vm.Allocated(size.Weight())
-		args, err = g.vm.Protect(v.host, fn, args...)
-	}
-	if err == nil {
-		args, size, err = copyValues(args)
-		v.vm.Charge(inside, int64(size.Values), size.Weight())
-	}
-	if err != nil {
-		inside.RaiseError("%s", err.Error())
-	}
-	return push(inside, args...)
-}
-
 func (g *Group) runGuest(L *lua.LState, v *guest, fn lua.LValue, args ...lua.LValue) ([]lua.LValue, error) {
-	g.checkNesting(L)
-	g.nesting++
-	v.host = L
+	if len(g.guests) >= maxGuestDepth {
+		return nil, fmt.Errorf("limit of %d guests within each other reached", maxGuestDepth)
+	}
+	for _, outer := range g.guests {
+		g.vm.Charge(L, outer.unbilled(), 0)
+	}
+	v.host, v.billed, g.guests = L, 0, append(g.guests, v)
 	results, err := v.vm.Eval(fn, args...)
-	v.host = nil
-	g.nesting--
-	used := v.vm.Used()
+	v.host, g.guests = nil, g.guests[:len(g.guests)-1]
+	used := v.unbilled()
 	if v.vm.Crowded() {
 		err = fmt.Errorf("%s:1: the guest is over its memory limit of %d KiB, and was closed", v.name, v.memory>>10)
 		v.close()
@@ -143,12 +107,18 @@ func (g *Group) runGuest(L *lua.LState, v *guest, fn lua.LValue, args ...lua.LVa
 	return results, err
 }
 
+func (v *guest) unbilled() int64 {
+	before := v.billed
+	v.billed = v.vm.Used()
+	return v.billed - before
+}
+
 // guestCall is guest:call(name, ...). Like pcall it returns true and the
 // results of the guest's global function, or false and the error.
 func (g *Group) guestCall(L *lua.LState) int {
 	v, name := checkGuest(L), L.CheckString(2)
 	args, size, err := copyValues(arguments(L, 3))
-	g.vm.Charge(L, int64(size.Values), 0)
+	g.vm.Charge(L, 2*copyCost(size), 0)
 	switch {
 	case err != nil:
 		L.RaiseError("%s", err.Error())
@@ -162,7 +132,7 @@ func (g *Group) guestCall(L *lua.LState) int {
 		v.vm.Allocated(size.Weight())
 		if args, err = g.runGuest(L, v, v.env.RawGetString(name), args...); err == nil {
 			args, size, err = copyValues(args)
-			g.vm.Charge(L, int64(size.Values), size.Weight())
+			g.vm.Charge(L, copyCost(size), size.Weight())
 		}
 	}
 	if err != nil {
@@ -197,29 +167,3 @@ func checkGuest(L *lua.LState) *guest {
 
 // guestDate stands still, so that a guest does the same on every node.
 func guestDate() time.Time { return time.Unix(0, 0) }
-
-func arguments(L *lua.LState, first int) []lua.LValue {
-	var values []lua.LValue
-	for n := first; n <= L.GetTop(); n++ {
-		values = append(values, L.Get(n))
-	}
-	return values
-}
-
-// copyValues copies arguments or results for another VM, as one message.
-func copyValues(values []lua.LValue) ([]lua.LValue, codec.Size, error) {
-	t := sandbox.NewTable(len(values), 0)
-	for i, v := range values {
-		t.RawSetInt(i+1, v)
-	}
-	size, err := codec.Measure(t)
-	if err != nil {
-		return nil, size, fmt.Errorf("only data passes between a guest and its host: %w", err)
-	}
-	codec.Detach(t)
-	copies := make([]lua.LValue, len(values))
-	for i := range copies {
-		copies[i] = t.RawGetInt(i + 1)
-	}
-	return copies, size, nil
-}

@@ -87,7 +87,21 @@ while true do g:call("spin") end
 function spin() while true do end end`,
 			faults: []string{"main.npl:2: instruction"}},
 
-		{name: "nor round its memory", source: `
+		{name: "nor are guests within guests", source: `
+local function enter() NPL.guest("g.lua", {enter = enter}, {instructions = 2e6, memory = 2 ^ 18}):call("work") end
+enter()
+-- g.lua --
+function work() for i = 1, 1.5e6 do end enter() end`,
+			faults: []string{"instruction"}},
+
+		{name: "which nest only so deep", source: `
+local function enter() local g, err = NPL.guest("g.lua", {enter = enter}, {memory = 2 ^ 18}); if err then print(err) end end
+enter()
+-- g.lua --
+enter()`,
+			want: "limit of 4 guests within each other reached"},
+
+		{name: "they are no way round its memory", source: `
 local all = {}
 for i = 1, 100 do all[i] = NPL.guest("g.lua") end
 -- g.lua --`,

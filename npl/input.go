@@ -8,10 +8,15 @@ import (
 )
 
 // origin is a sender as scripts see it.
-type origin struct{ nid, namespace lua.LValue }
+type origin struct {
+	nid, namespace lua.LValue
+	endpoint       Endpoint
+	// stranger says that it is neither this group nor a host of this namespace.
+	stranger bool
+}
 
 func newOrigin(from Endpoint) origin {
-	o := origin{nid: lua.LString(from.Node), namespace: lua.LNil}
+	o := origin{nid: lua.LString(from.Node), namespace: lua.LNil, endpoint: from}
 	if from.Namespace != "" {
 		o.namespace = lua.LString(from.Namespace)
 	}
@@ -35,9 +40,9 @@ func (g *Group) relay(j *job) {
 	if n.state == suspended || n.state == asleep && !g.wake(n) {
 		return
 	}
-	input := n.inputTable()
+	input, guarded := n.inputTable(), j.outside || j.heavy || n.inputs != nil
 	sandbox.Entries(j.msg, func(key, value lua.LValue) {
-		if !isStamp(key) && (!j.outside || g.admitInput(n, key, value, j.heavy)) {
+		if !isStamp(key) && (!guarded || g.admitInput(n, key, value, j.heavy)) {
 			g.vm.Allocated(sandbox.Set(input, key, value))
 		}
 	})
@@ -47,7 +52,8 @@ func (g *Group) relay(j *job) {
 	}
 }
 
-// inputLedger accounts for what other groups have put in a neuron's input.
+// inputLedger accounts for what large messages, and those of other groups, have
+// put in a neuron's input.
 type inputLedger struct {
 	fields int
 	// counted numbers the slice in which fields was last checked.
@@ -58,7 +64,7 @@ type inputLedger struct {
 	warned bool
 }
 
-// admitInput says whether input has room for a field from another group.
+// admitInput says whether input has room for a field.
 func (g *Group) admitInput(n *neuron, key, value lua.LValue, heavyMessage bool) bool {
 	if n.inputs == nil {
 		n.inputs = &inputLedger{}
@@ -80,7 +86,7 @@ func (g *Group) admitInput(n *neuron, key, value lua.LValue, heavyMessage bool) 
 	if isNew && ledger.fields >= maxInputFields || weight > 0 && total > g.cfg.Limits.Memory/inputShare {
 		if !ledger.warned {
 			ledger.warned = true
-			g.notice("%s: input is at its limit of %d fields or %d MiB from other groups: further fields reach msg only",
+			g.notice("%s: input is at its limit of %d fields or %d MiB: further fields reach msg only",
 				n.name, maxInputFields, g.cfg.Limits.Memory/inputShare>>20)
 		}
 		return false

@@ -36,8 +36,8 @@ func (g *Group) nplCall(L *lua.LState) int {
 	if fn := n.activationFunction(); fn != nil {
 		g.checkNesting(L)
 		// The function's file may be the caller's, whose msg must stay.
-		if outer := g.running; outer.msg != nil {
-			defer outer.neuron.setMsg(nil, outer.msg)
+		if written, ok := fn.(*lua.LFunction); ok && !written.IsG && written.Env != n.env {
+			defer written.Env.RawSetString("msg", written.Env.RawGetString("msg"))
 		}
 		n.setMsg(fn, j.msg)
 		g.callWithin(L, activation{neuron: n, msg: j.msg}, fn, j.msg)
@@ -49,7 +49,7 @@ func (g *Group) nplCall(L *lua.LState) int {
 // the code with the caller's globals, and activates the file.
 func (g *Group) nplSetTimer(L *lua.LState) int {
 	id := checkTimerID(L)
-	t := &timer{activation: activation{neuron: g.running.neuron}, period: max(checkSeconds(L, 2, 1), minPeriod)}
+	t := &timer{activation: activation{neuron: g.running.neuron}, period: max(checkSeconds(L, 2, 1), minPeriod), numbered: true}
 	file, source, _ := strings.Cut(L.CheckString(3), ";")
 	if file = strings.TrimSpace(file); file != "" {
 		t.to = g.checkTarget(L, 3, file)
@@ -70,7 +70,7 @@ func (g *Group) nplSetTimer(L *lua.LState) int {
 // compileSnippet compiles argument 3's code as the calling file's loadstring would.
 func (g *Group) compileSnippet(L *lua.LState, source string) lua.LValue {
 	caller := g.caller(L)
-	results, err := g.vm.Protect(L, g.builtin(L, &g.types.loadstring, "loadstring"), lua.LString(source), lua.LString("=timer of "+caller.name))
+	results, err := g.vm.Protect(L, g.builtin(L, "loadstring"), lua.LString(source), lua.LString("=timer of "+caller.name))
 	if err != nil {
 		L.ArgError(3, err.Error())
 	}

@@ -34,6 +34,16 @@ end)
 NPL.this(function() print("a", msg.n, input.n, NPL.call("main.npl", {})) end)`,
 			want: "a 1 1 1 | 0 true", log: []string{"running already"}},
 
+		{name: "call leaves the msg of a library's handler as it was", source: `
+NPL.load("lib.lua").install()
+-- inner.npl --
+NPL.load("lib.lua").install()
+-- lib.lua --
+NPL.export({install = function()
+  NPL.this(function() if not msg.inner then NPL.call("inner.npl", {inner = true}); print(msg.inner) end end)
+end})`,
+			want: "nil"},
+
 		{name: "gettable is shared within the group", source: `
 commonlib.gettable("Game.Rules").limit = 3
 print(Game.Rules.limit)
@@ -47,12 +57,14 @@ print(Game, commonlib.gettable("Game.Rules").limit)`,
 
 		{name: "gettable shares no file's built-ins", source: `
 commonlib.gettable("string").upper = "mine"
+assert(commonlib.gettable("commonlib.Timer").new and commonlib.gettable("math", _G).floor)
+commonlib.gettable("commonlib.Queue").size = 3
 commonlib.gettable("math.pi2")
 NPL.activate("a.npl")
 -- a.npl --
 commonlib.gettable("string")
-print(string.upper("a"), math.pi2)`,
-			want: "A nil"},
+print(string.upper("a"), math.pi2, commonlib.gettable("commonlib.Queue").size)`,
+			want: "A nil 3"},
 
 		{name: "inherit runs constructors from the base down", source: `
 local Animal = commonlib.inherit(nil, commonlib.gettable("Zoo.Animal"))

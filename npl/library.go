@@ -87,7 +87,7 @@ func (g *Group) loadWithin(L *lua.LState, n *neuron) {
 	g.checkNesting(L)
 	ok, returned := false, lua.LNil
 	defer func() { n.loaded(ok, returned) }()
-	top, err := g.topLevel(n)
+	top, err := g.topLevel(n, func(instructions int64) { g.vm.Charge(L, instructions, 0) })
 	if err != nil {
 		L.Error(lua.LString(asFault(err, n.name).Error()), 0)
 	}

@@ -31,6 +31,7 @@ const (
 	// The TOML decoder recurses once for each open bracket.
 	maxManifestBrackets = 4096
 	maxKeyDepth         = 3 // groups.NAME.KEY
+	maxTableName        = 1024
 	maxName             = 200
 	// Groups and their hosts must fit in a name record, which has 10 KiB.
 	maxGroups    = 32
@@ -68,6 +69,11 @@ const (
 	maxParked = 8 << 20
 	// maxTargets bounds the cache of parsed addresses.
 	maxTargets = 4096
+	// reliefShare of its memory is freed when it is over, so that the walk which
+	// finds the holders is rare.
+	reliefShare = 8
+	// maxSharedDepth levels of a shared table are walked to find a hoard.
+	maxSharedDepth = 4
 	// maxNesting bounds NPL.load and NPL.call within each other.
 	maxNesting = 64
 )
@@ -77,8 +83,8 @@ const (
 	defaultPatience = 10 * time.Second
 	// minPeriod keeps a repeating timer from being a busy loop.
 	minPeriod = time.Millisecond
-	// maxDelay keeps sums of times from overflowing.
-	maxDelay = 50 * 365 * 24 * time.Hour
+	// never is when timers stop, which keeps sums of times from overflowing.
+	never = 100 * 365 * 24 * time.Hour
 )
 
 // Suspension. One overrun is a bug in a rare path; several close together
@@ -86,7 +92,9 @@ const (
 const (
 	maxOverruns   = 3
 	overrunWindow = time.Minute
-	// stormRefusals in one slice show a neuron that ignores "queue full".
+	// floodRefusals in one slice show a neuron that ignores "queue full", and
+	// stormRefusals count as an overrun.
+	floodRefusals = 1000
 	stormRefusals = 10_000
 )
 
@@ -94,6 +102,10 @@ const (
 const (
 	outputBurst     = 32 << 20
 	outputPerSecond = 1 << 20
+	// Only a neuron that has written floodBytes is blamed when that runs out.
+	// The others may go on for as much again.
+	floodBytes      = outputBurst / 16
+	maxLogLine      = 1 << 20
 	lineBytes       = 32 // what a line costs beyond its text
 	noticeBurst     = 200
 	maxFaultText    = 4096
@@ -114,8 +126,10 @@ const (
 
 // What the runtime's own work and records cost a script.
 const (
-	sendCost    = 20 // instructions, beyond one for each value
-	compileCost = 8  // instructions for each byte of source
+	sendCost    = 20 // instructions for a message, and valueCost for each of its values
+	valueCost   = 8
+	patternCost = 20 // instructions to match a path against one pattern of the manifest
+	compileCost = 16 // instructions for each byte of source
 	// Copying memory is this much faster than running instructions.
 	bytesPerInstruction = 64
 	lookupCost          = 200 // instructions to resolve a new address
@@ -134,4 +148,7 @@ const (
 	guestStartCost   = 20_000
 	// Compiled code is several times the size of its source.
 	guestSourceShare = 8
+	// maxGuestDepth guests may be calling each other through their hosts. Each
+	// has a depth of calls of its own, all on one Go stack.
+	maxGuestDepth = 4
 )

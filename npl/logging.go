@@ -8,7 +8,6 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/npl/internal/codec"
-	"paranode/npl/internal/sandbox"
 )
 
 func (g *Group) installLogging() {
@@ -19,9 +18,12 @@ func (g *Group) installLogging() {
 
 func (g *Group) writeLog(L *lua.LState, text string) int {
 	g.vm.Charge(L, lookupCost+int64(len(text))/bytesPerInstruction, 0)
-	g.write(g.cfg.Log, g.running.neuron.name+": "+strings.TrimSuffix(text, "\n"))
+	g.write(g.cfg.Log, g.running.neuron.name+": "+strings.TrimSuffix(fit(text, 0), "\n"))
 	return 0
 }
+
+// fit cuts text to what a line has room for after its first bytes.
+func fit(text string, used int) string { return text[:max(0, min(len(text), maxLogLine-used))] }
 
 // log is log(text) or log(format, ...).
 func (g *Group) log(L *lua.LState) int { return g.writeLog(L, g.formatFrom(L, 1)) }
@@ -51,13 +53,12 @@ func (g *Group) formatFrom(L *lua.LState, n int) string {
 		return g.vm.ToString(L, L.Get(-1))
 	}
 	var text strings.Builder
-	for i := n; i <= L.GetTop(); i++ {
+	for i := n; i <= L.GetTop() && text.Len() < maxLogLine; i++ {
 		if i > n {
 			text.WriteByte(' ')
 		}
 		if s, ok := L.Get(i).(lua.LString); ok {
-			g.vm.Charge(L, int64(len(s))/bytesPerInstruction, int64(len(s)))
-			text.WriteString(string(s))
+			text.WriteString(fit(string(s), text.Len()))
 		} else {
 			g.describe(L, &text, L.Get(i), nil)
 		}
@@ -74,17 +75,15 @@ func (g *Group) echo(L *lua.LState) int {
 
 // describe spells v, which lies within the tables of outer.
 func (g *Group) describe(L *lua.LState, text *strings.Builder, v lua.LValue, outer []*lua.LTable) {
-	if text.Len() > codec.MaxBytes {
-		return
-	}
 	g.vm.Charge(L, sendCost+int64(len(outer)), 0)
 	t, isTable := v.(*lua.LTable)
 	if s, ok := v.(lua.LString); ok {
-		g.vm.Charge(L, int64(len(s)), 0)
-		text.WriteString(strconv.Quote(string(s)))
+		shown := fit(string(s), text.Len())
+		g.vm.Charge(L, 2*int64(len(shown)), 0)
+		text.WriteString(strconv.Quote(shown))
 		return
 	} else if !isTable {
-		text.WriteString(g.vm.ToString(L, v))
+		text.WriteString(fit(g.vm.ToString(L, v), text.Len()))
 		return
 	}
 	for _, enclosing := range outer {
@@ -96,11 +95,7 @@ func (g *Group) describe(L *lua.LState, text *strings.Builder, v lua.LValue, out
 	outer = append(outer, t)
 	text.WriteByte('{')
 	count := 0
-	sandbox.Entries(t, func(key, value lua.LValue) {
-		g.vm.Charge(L, 1, 0)
-		if text.Len() > codec.MaxBytes {
-			return
-		}
+	g.walk(L, t, func(key, value lua.LValue) bool {
 		if count++; count > 1 {
 			text.WriteString(", ")
 		}
@@ -112,6 +107,7 @@ func (g *Group) describe(L *lua.LState, text *strings.Builder, v lua.LValue, out
 			text.WriteString("] = ")
 		}
 		g.describe(L, text, value, outer)
+		return text.Len() < maxLogLine
 	})
 	text.WriteByte('}')
 }

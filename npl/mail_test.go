@@ -211,3 +211,31 @@ func TestAStoppingGroupRefusesWhatItHadNotRun(t *testing.T) {
 		t.Errorf("answer %+v, want unreachable", answer)
 	}
 }
+
+func TestAHostIsToldThatAPlayersFileNeedsANid(t *testing.T) {
+	r := newRig(t, parseFiles(clientAndServer+"\n-- server/tell.npl --\nNPL.activate('main.npl') NPL.activate('main.npl')"), onServer)
+	r.deliver(sender(otherNode, thisName, "other", true), Letter{To: "server/tell.npl", From: "x.npl", Body: body(t, `{}`)})
+	r.expectLog(`write msg.nid .. ":main.npl"`)
+}
+
+func TestMailForABrokenNeuronIsRefused(t *testing.T) {
+	r := newRig(t, parseFiles("x = = 1\n-- paranode.toml --\npublic = ['main.npl']"))
+	for range 2 {
+		answer := r.deliver(stranger, Letter{To: "main.npl", From: "a.npl", Body: body(t, `{}`)}).lastSent()
+		if answer.Kind != Refusal || answer.To != "a.npl" || answer.to != stranger.Endpoint {
+			t.Errorf("answer %+v, want a refusal", answer)
+		}
+	}
+}
+
+func TestAMemoryBlockRefusesMoreThanItShouldHold(t *testing.T) {
+	r := newRig(t, parseFiles("NPL.load('builtin:patterns').memory()\n-- paranode.toml --\npublic = ['main.npl']"))
+	var answer posted
+	for i := range 3 {
+		set := fmt.Sprintf(`{"set": "k%d", "value": %q}`, i, strings.Repeat("x", 4e6))
+		answer = r.deliver(stranger, Letter{To: "main.npl", From: "send", Ask: 1, Body: body(t, set)}).lastSent()
+	}
+	if text, _ := BodyToJSON(answer.Body); string(text) != `{"error":"the memory is full"}` {
+		t.Errorf("got %.100s", text)
+	}
+}

@@ -61,6 +61,15 @@ func (m *Manifest) GroupOf(path string) string {
 // IsPublic says whether anyone may activate the neuron.
 func (m *Manifest) IsPublic(path string) bool { return m.public.match(path) }
 
+// patterns counts what placing a path may have to match it against.
+func (m *Manifest) patterns() int {
+	count := len(m.public)
+	for _, group := range m.Groups {
+		count += len(group.files)
+	}
+	return count
+}
+
 // patterns are folded globs. One that matches a folder matches all within it.
 type patterns []string
 
@@ -78,8 +87,10 @@ func (p patterns) match(path string) bool {
 }
 
 func matches(pattern, folded string) bool {
-	return folded == pattern || strings.HasPrefix(folded, pattern+"/") ||
-		doublestar.MatchUnvalidated(onlyStars.Replace(pattern), folded)
+	if rest, ok := strings.CutPrefix(folded, pattern); ok && (rest == "" || rest[0] == '/') {
+		return true
+	}
+	return strings.Contains(pattern, "*") && doublestar.MatchUnvalidated(onlyStars.Replace(pattern), folded)
 }
 
 // fold makes spellings equal that are one file on Windows or macOS.

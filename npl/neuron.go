@@ -33,6 +33,8 @@ type neuron struct {
 	public bool
 	// active says that it is on the stack, so NPL.call must not enter it.
 	active bool
+	// evicted says that it was suspended for its memory, and its mail dropped.
+	evicted bool
 	// restless says that it could not sleep, and has not run since.
 	restless bool
 
@@ -87,12 +89,18 @@ func (n *neuron) inputTable() *lua.LTable {
 }
 
 // topLevel gives the neuron its globals and returns its file as a function.
-func (g *Group) topLevel(n *neuron) (*lua.LFunction, error) {
+// pay is told what compiling will cost.
+func (g *Group) topLevel(n *neuron, pay func(instructions int64)) (*lua.LFunction, error) {
 	n.state = loading
 	n.env = g.vm.NewEnv()
 	n.env.RawSetString("input", n.inputTable())
 	g.sleep.awake++
-	program, err := n.home.compile(g.ctx, n.path, n.name)
+	source, err := n.home.files.ReadFile(g.ctx, n.path, maxScript)
+	if err != nil {
+		return nil, err
+	}
+	pay(compileCost * int64(len(source)))
+	program, err := sandbox.Compile(n.name, source)
 	if err != nil {
 		return nil, err
 	}
@@ -112,7 +120,7 @@ func (n *neuron) loaded(ok bool, returned lua.LValue) {
 
 // load runs the neuron's top level as an activation of its own.
 func (g *Group) load(n *neuron) bool {
-	top, err := g.topLevel(n)
+	top, err := g.topLevel(n, func(instructions int64) { g.spend(n, instructions) })
 	returned := lua.LNil
 	if err != nil {
 		g.fault(asFault(err, n.name))

@@ -105,7 +105,8 @@ end)
 -- broken.npl --
 
 x = = 1`,
-			want: "1 | 3", faults: []string{"a.npl:2: two", "broken.npl:2: "}},
+			want: "1 | 3", faults: []string{"a.npl:2: two", "broken.npl:2: "},
+			log: []string{"main.npl: the message to broken.npl failed: the neuron failed to load"}},
 
 		{name: "a coroutine lasts across activations", source: `
 for i = 1, 3 do NPL.activate("a.npl", {i = i}) end
@@ -125,6 +126,17 @@ loop.again = loop
 print(NPL.activate("main.npl", {deep = {f = print}}), NPL.activate("main.npl", loop), NPL.activate("main.npl", 5))
 print(NPL.activate("main.npl", {("x"):rep(5 * 2 ^ 20)}))`,
 			want: "1 1 1 | 1", log: []string{"msg.deep.f is a function", "contains itself", "must be a table", "limit of 4 MiB"}},
+
+		{name: "a drained queue is sent without its empty slots", source: `
+local queue = {}
+for i = 1, 1e5 do queue[i] = true end
+for i = 1, 1e5 - 1 do queue[i] = nil end
+local before = collectgarbage("count")
+for i = 1, 100 do NPL.activate("a.npl", {queue = queue}) end
+print(collectgarbage("count") - before < 1000)
+-- a.npl --
+NPL.this(function() assert(next(msg.queue) == 1e5) end)`,
+			want: "true"},
 
 		{name: "a full mailbox refuses its own mail alone", source: `
 local sent = 0
@@ -266,6 +278,14 @@ NPL.this(function() print(msg.n, os.clock()); msg.n = 3 end)`,
 print((pcall(NPL.after, 0 / 0, print)), (pcall(NPL.after, 1, 5)), (pcall(NPL.every, 1, "nope.npl")))`,
 			want: "false false false"},
 	})
+}
+
+func TestTimersStopAtTheEndOfTime(t *testing.T) {
+	r := newRig(t, parseFiles(`NPL.every(1e9, function() print(os.clock()) end)`)).start()
+	r.run(never-1).expect("1000000000", "2000000000", "3000000000")
+	if _, wanted := r.Next(); wanted {
+		t.Error("a timer is still due")
+	}
 }
 
 func TestALateTimerSkipsTheTurnsItMissed(t *testing.T) {

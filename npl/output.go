@@ -12,10 +12,12 @@ type allowance struct {
 	at               time.Duration
 }
 
-func (a *allowance) take(amount int, now time.Duration) bool {
+func (a *allowance) take(amount int, now time.Duration) bool { return a.takeUpTo(a.burst, amount, now) }
+
+func (a *allowance) takeUpTo(most float64, amount int, now time.Duration) bool {
 	a.spent = max(0, a.spent-(now-a.at).Seconds()*a.perSecond)
 	a.at = now
-	if a.spent+float64(amount) > a.burst {
+	if a.spent+float64(amount) > most {
 		return false
 	}
 	a.spent += float64(amount)
@@ -25,7 +27,9 @@ func (a *allowance) take(amount int, now time.Duration) bool {
 // output rations what a group writes.
 type output struct {
 	bytes, notices, faults allowance
-	// withheld counts the notices and faults that were over their allowance.
+	// written counts each neuron's bytes since the allowance was last whole.
+	written map[*neuron]int
+	// withheld counts the lines that were over their allowance.
 	withheld int
 	// overran is the limit that the running activation hit, if it is one of
 	// the runtime's and not the sandbox's.
@@ -34,16 +38,31 @@ type output struct {
 
 func newOutput() output {
 	lines := allowance{burst: noticeBurst, perSecond: noticePerSecond}
-	return output{bytes: allowance{burst: outputBurst, perSecond: outputPerSecond}, notices: lines, faults: lines}
+	return output{bytes: allowance{burst: outputBurst, perSecond: outputPerSecond}, notices: lines, faults: lines,
+		written: map[*neuron]int{}}
 }
 
 // write passes on a line of a script's own.
 func (g *Group) write(to func(string), line string) {
-	if !g.out.bytes.take(len(line)+lineBytes, g.now) {
-		g.out.overran = fmt.Sprintf("output limit reached (%d MiB, then %d MiB a second): lines were dropped",
+	out, n, size := &g.out, g.running.neuron, len(line)+lineBytes
+	if out.bytes.takeUpTo(0, 0, g.now) {
+		clear(out.written)
+	}
+	out.written[n] += size
+	flooding, most := out.written[n] >= floodBytes, out.bytes.burst
+	if !flooding {
+		most *= 2
+	}
+	switch {
+	case out.bytes.takeUpTo(most, size, g.now):
+		if to != nil {
+			to(line)
+		}
+	case flooding:
+		out.overran = fmt.Sprintf("output limit reached (%d MiB, then %d MiB a second): lines were dropped",
 			outputBurst>>20, outputPerSecond>>20)
-	} else if to != nil {
-		to(line)
+	default:
+		out.withheld++
 	}
 }
 
@@ -82,7 +101,7 @@ func (g *Group) flushNoticesIfAllowed() {
 
 func (g *Group) flushNotices() {
 	if g.out.withheld > 0 && g.cfg.Log != nil {
-		g.cfg.Log(fmt.Sprintf("%d more errors and failed messages were not shown", g.out.withheld))
+		g.cfg.Log(fmt.Sprintf("%d more errors, failed messages and lines were not shown", g.out.withheld))
 	}
 	g.out.withheld = 0
 }

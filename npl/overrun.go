@@ -35,22 +35,25 @@ func (g *Group) failed(n *neuron, err error) {
 	}
 }
 
-// refusedByMailbox notes that a neuron sent to a full mailbox of its own group.
-// Mail refused by another node is not held against it: a stranger could cause that.
-func (g *Group) refusedByMailbox(n *neuron) {
+// refused notes that a queue was too full for a neuron's message. Only ignoring
+// that within its own group counts against it: strangers and slow networks can
+// fill the others.
+func (g *Group) refused(n *neuron, inGroup bool) {
 	if n.slice != g.slice {
 		n.enterSlice(g.slice, g.now)
 	}
-	if n.refused++; n.refused == stormRefusals {
-		g.notice("%s: a mailbox is at its limit of %d messages, and more are being refused: wait while NPL.activate returns 3", n.name, maxMailbox)
+	if n.refused++; n.refused == stormRefusals && inGroup && !g.forStranger {
 		g.storming = append(g.storming, n)
+	}
+	if n.refused == floodRefusals {
+		g.notice("%s: a queue is at its limit, and its messages are being refused: wait while NPL.activate returns 3", n.name)
 	}
 }
 
 // strikeStorms runs between activations, when a neuron can be suspended.
 func (g *Group) strikeStorms() {
 	for _, n := range g.storming {
-		g.strike(n, fmt.Sprintf("it keeps sending to a mailbox that is at its limit of %d messages", maxMailbox))
+		g.strike(n, fmt.Sprintf("it keeps sending past the limit of %d waiting messages or asks", maxMailbox))
 	}
 	g.storming = nil
 }
@@ -59,10 +62,12 @@ func (g *Group) strike(n *neuron, why string) {
 	n.overruns = slices.DeleteFunc(n.overruns, func(at time.Duration) bool { return g.now-at > overrunWindow })
 	if n.overruns = append(n.overruns, g.now); len(n.overruns) >= maxOverruns {
 		g.suspend(n, why)
+		g.sweepSuspended()
 	}
 }
 
 // suspend stops a neuron until its group starts again, and frees its state.
+// sweepSuspended must follow.
 func (g *Group) suspend(n *neuron, why string) {
 	if n.state == suspended {
 		return
@@ -73,32 +78,37 @@ func (g *Group) suspend(n *neuron, why string) {
 		// Its functions may live on in other neurons' hands.
 		empty(n.env)
 	}
-	for _, t := range slices.Clone(g.timers.due) {
-		if t.neuron == n {
-			g.discard(t)
-		} else if t.ask != nil && t.ask.neuron == n {
-			g.forget(t.ask)
-		}
-	}
+	n.state = suspended
+	n.env, n.input, n.handler, n.export, n.conditions, n.frozen, n.inputs = nil, nil, nil, nil, nil, nil, nil
+}
+
+// sweepSuspended frees all that waits for suspended neurons.
+func (g *Group) sweepSuspended() {
 	for id, t := range g.numbered {
-		if t.neuron == n || t.neuron == nil {
+		if t.neuron.state == suspended {
+			g.discard(t)
 			delete(g.numbered, id)
 		}
 	}
+	for _, t := range slices.Clone(g.timers.due) {
+		if t.ask == nil && t.neuron.state == suspended {
+			g.discard(t)
+		} else if t.ask != nil && t.ask.neuron.state == suspended {
+			g.forget(t.ask)
+		}
+	}
 	for h := range g.handlers {
-		if h.neuron == n {
+		if h.neuron.state == suspended {
 			h.Release()
 		}
 	}
 	for _, jobs := range g.jobs() {
 		for i := range jobs {
-			if jobs[i].to == n {
-				jobs[i].msg, jobs[i].call, jobs[i].relayed = nil, nil, true
+			if j := &jobs[i]; j.to != nil && (j.to.state == suspended || j.sender != nil && j.sender.evicted) {
+				j.msg, j.call, j.relayed = nil, nil, true
 			}
 		}
 	}
-	n.state = suspended
-	n.env, n.input, n.handler, n.export, n.conditions, n.frozen, n.inputs = nil, nil, nil, nil, nil, nil, nil
 }
 
 func empty(t *lua.LTable) {

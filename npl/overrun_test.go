@@ -17,6 +17,13 @@ NPL.after(50, function() print(kept[1]) end)
 -- bad.npl --
 `
 
+var bigFiles = func() (text string) {
+	for _, name := range []string{"big1", "big2", "big3"} {
+		text += "\n-- " + name + ".lua --\n" + strings.Repeat("x = 1\n", 30_000)
+	}
+	return text
+}()
+
 func TestARunawayIsStoppedAndTheRestGoOn(t *testing.T) {
 	for name, c := range map[string]struct{ source, limit string }{
 		"loop, again and again": {`NPL.every(0.1, function() while true do end end)`, "instruction"},
@@ -32,12 +39,15 @@ func TestARunawayIsStoppedAndTheRestGoOn(t *testing.T) {
 			"NPL.every(0.01, function() local s = ('x'):rep(1e5); NPL.ask('main.npl', {}, function() return s end, 1e6) end)", "memory limit"},
 		"growth through paused timers": {
 			`local id = 0; NPL.every(0.001, function() for i = 1, 100 do id = id + 1; NPL.SetTimer(id, 1, "good.npl"); NPL.ChangeTimer(id, -1) end end)`, "limit"},
-		"timer storm":   {`local function f() NPL.after(0, f) NPL.after(0, f) end f()`, "limit"},
-		"message storm": {`NPL.this(function() NPL.activate("bad.npl") NPL.activate("bad.npl") end)`, "limit"},
-		"ask storm":     {`local function f() NPL.ask("main.npl", {}, f, 0) NPL.ask("main.npl", {}, f, 0) end f()`, "limit"},
-		"failed asks":   {`local function f() NPL.ask("no.npl", {}, f) NPL.ask("no.npl", {}, f) end f()`, "limit"},
-		"conditions":    {`NPL.every(0.001, function() for i = 1, 100 do NPL.when("x", print) end end)`, "limit"},
-		"log flood":     {`local s = ("x"):rep(1e5) NPL.every(0.001, function() for i = 1, 10 do log(s) end end)`, "output limit"},
+		"timer storm":         {`local function f() NPL.after(0, f) NPL.after(0, f) end f()`, "limit"},
+		"message storm":       {`NPL.this(function() NPL.activate("bad.npl") NPL.activate("bad.npl") end)`, "limit"},
+		"ask storm":           {`local function f() NPL.ask("main.npl", {}, f, 0) NPL.ask("main.npl", {}, f, 0) end f()`, "limit"},
+		"failed asks":         {`local function f() NPL.ask("no.npl", {}, f) NPL.ask("no.npl", {}, f) end f()`, "limit"},
+		"conditions":          {`NPL.every(0.001, function() for i = 1, 100 do NPL.when("x", print) end end)`, "limit"},
+		"measuring a message": {`local t = {print} for i = 2, 1e5 do t[i] = true end NPL.every(1, function() while true do NPL.activate("main.npl", t) end end)`, "instruction"},
+		"walking holes":       {`local t = {} for i = 1, 2e4 do t[i] = 1 end for i = 1, 2e4 - 1 do t[i] = nil end NPL.every(1, function() while true do echo(t) end end)`, "instruction"},
+		"compiling":           {"NPL.every(1, function() n = (n or 0) + 1; NPL.load('big' .. n .. '.lua') end)" + bigFiles, "instruction"},
+		"log flood":           {`local s = ("x"):rep(1e5) NPL.every(0.001, function() for i = 1, 10 do log(s) end end)`, "output limit"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, parseFiles(bystander+c.source), tight, func(c *Config) { c.Log = nil })
@@ -57,10 +67,13 @@ func TestARunawayIsStoppedAndTheRestGoOn(t *testing.T) {
 func TestAHoardInASharedTableIsEmptied(t *testing.T) {
 	r := newRig(t, parseFiles(bystander+`
 local hoard = commonlib.gettable("Big.hoard")
-local t
-t = NPL.every(0.01, function() hoard[#hoard + 1] = ("x"):rep(1e5) .. #hoard end)`), tight)
-	r.start().run(time.Minute).expect("state")
-	if all := strings.Join(r.faults, "\n"); !strings.Contains(all, "bad.npl:1: shared table Big was emptied") || !strings.Contains(all, "suspended") {
+commonlib.gettable("Big.config").kept = "config"
+NPL.after(0, "late.npl")
+NPL.every(0.01, function() hoard[#hoard + 1] = ("x"):rep(1e5) .. #hoard end)
+-- late.npl --
+NPL.after(55, function() print(commonlib.gettable("Big.config").kept) end)`), tight)
+	r.start().run(time.Minute).expect("state", "config")
+	if all := strings.Join(r.faults, "\n"); !strings.Contains(all, "bad.npl:1: shared table Big.hoard was emptied") || !strings.Contains(all, "suspended") {
 		t.Errorf("faults:\n%.2000s", all)
 	}
 }
@@ -75,6 +88,23 @@ NPL.this(function() while true do end end)`,
 			want:   "nil failed | nil failed | nil failed | nil failed | 1",
 			faults: []string{"bad.npl:1: instruction", "bad.npl:1: instruction", "bad.npl:1: instruction", "suspended"},
 			log:    []string{"suspended"}},
+
+		{name: "mail that was waiting for it is reported", source: `
+for i = 1, 4 do NPL.activate("bad.npl") end
+-- bad.npl --
+NPL.this(function() while true do end end)`,
+			faults: []string{"instruction", "instruction", "instruction", "suspended"},
+			log:    []string{"main.npl: the message to bad.npl failed: the neuron is suspended"}},
+
+		{name: "a receiver is not blamed for what it is sent", source: `
+local n, t = 0
+t = NPL.every(0.01, function()
+  n = n + 1
+  NPL.activate("sink.npl", {["f" .. n] = ("x"):rep(1e6) .. n})
+  if n == 50 then t:cancel() end
+end)
+-- sink.npl --`,
+			log: []string{"sink.npl: input is at its limit"}},
 
 		{name: "ordinary errors never suspend", source: `
 for i = 1, 4 do NPL.activate("a.npl") end
@@ -104,6 +134,41 @@ NPL.this(function() got = got + 1; if got == 3e5 then print(got) end end)`,
 	}, tight)
 }
 
+func TestAFloodOfOutputIsItsWritersFaultAlone(t *testing.T) {
+	r := newRig(t, parseFiles(`
+for i = 1, 8 do NPL.activate("bad.npl") end
+for i = 1, 5 do NPL.activate("good.npl") end
+-- bad.npl --
+NPL.this(function() print(("x"):rep(7e6)) end)
+-- good.npl --
+NPL.this(function() print(("g"):rep(2000)) end)`)).start()
+	r.expectFaults("bad.npl:1: output limit", "output limit", "output limit", "bad.npl:1: neuron suspended")
+	if len(r.printed) != 4+5 {
+		t.Errorf("%d lines were printed, want 4 long and 5 short", len(r.printed))
+	}
+}
+
+func TestALogLineIsCut(t *testing.T) {
+	r := newRig(t, parseFiles(`local s = ("\0"):rep(2 ^ 24); log(s, s, s); echo({s, s, s})`)).start().expectFaults()
+	for _, line := range r.logged {
+		if len(line) != len("main.npl: ")+maxLogLine {
+			t.Errorf("a line of %d bytes", len(line))
+		}
+	}
+	r.expectLog("main.npl: \x00", `main.npl: {"\x00`)
+}
+
+func TestManySmallHoardersAreEvictedTogether(t *testing.T) {
+	r := newRig(t, crowd(`for i = 1, 200 do NPL.activate("c" .. i .. ".npl") end`,
+		`hoard = {} NPL.every(1, function() hoard[#hoard + 1] = ("x"):rep(1e4) .. #hoard end)`, 200), tight).start()
+	for len(r.faults) == 0 {
+		r.run(time.Second)
+	}
+	if evicted := len(r.faults); evicted < 200/reliefShare || evicted > 100 {
+		t.Errorf("%d of 200 neurons were evicted at once", evicted)
+	}
+}
+
 func TestOverrunsFarApartAreForgiven(t *testing.T) {
 	r := newRig(t, parseFiles(`NPL.every(61, function() while true do end end)`), tight)
 	r.start().run(250*time.Second).expectFaults("instruction", "instruction", "instruction", "instruction")
@@ -130,4 +195,18 @@ pcall(setfenv, NPL.after, {})
 -- a.npl --
 print(type(NPL.nid), type(commonlib.inherit), type(commonlib.Timer.new), type(LOG.std), type(log))`,
 		want: "false false | function function function function function"}})
+}
+
+func TestTimersThatSendMessagesHaveABudgetToo(t *testing.T) {
+	r := newRig(t, parseFiles(`
+big = {("x"):rep(4e6)}
+for i = 1, 100 do NPL.after(i / 100, function() NPL.after(2 - os.clock(), "s.npl", big) end) end
+-- s.npl --
+-- paranode.toml --
+public = ["s.npl"]
+groups.s.files = ["s.npl"]`), tight).start().run(2 * time.Second)
+	inOneSlice := len(r.sent)
+	if r.run(time.Second).expectFaults(); inOneSlice > 50 || len(r.sent) != 100 {
+		t.Errorf("%d messages left in one slice, and %d in all", inOneSlice, len(r.sent))
+	}
 }

@@ -10,6 +10,7 @@ import (
 // returns how many it took. The rest must be offered again after a slice.
 func (g *Group) Receive(from Sender, letters []Letter) int {
 	stamp := newOrigin(from.Endpoint)
+	stamp.stranger = !from.Hosted || from.Namespace != g.cfg.Namespace.ID
 	for i, l := range letters {
 		if g.outsideWeight > g.cfg.Limits.Memory/outsideShare {
 			return i
@@ -36,11 +37,10 @@ func (g *Group) receiveMessage(from Sender, stamp *origin, l Letter) (taken bool
 		}
 		n = g.neuronAt(g.cfg.Namespace, path)
 	}
-	fromOwnHost := from.Hosted && from.Namespace == g.cfg.Namespace.ID
 	switch {
 	case !n.member:
 		return refuse(Missing)
-	case !n.public && !fromOwnHost:
+	case !n.public && stamp.stranger:
 		return refuse(Denied)
 	case n.state == suspended:
 		return refuse(Failed)
@@ -51,7 +51,7 @@ func (g *Group) receiveMessage(from Sender, stamp *origin, l Letter) (taken bool
 	if err != nil {
 		return refuse(Failed)
 	}
-	j := job{to: n, msg: msg, from: stamp, outside: true, heavy: weight >= heavyField}
+	j := job{to: n, msg: msg, from: stamp, source: l.From, outside: true, heavy: weight >= heavyField}
 	if l.Ask != 0 {
 		j.asker = &asker{endpoint: from.Endpoint, letter: Letter{To: l.To, From: l.From, Ask: l.Ask}}
 	}
@@ -93,6 +93,7 @@ func (g *Group) decode(from Sender, l Letter) (*lua.LTable, int64, error) {
 	msg, size, err := codec.Decode(l.Body)
 	weight := size.Weight()
 	g.outsideWeight += weight
+	g.work += 2 * copyCost(size)
 	g.vm.Allocated(weight)
 	if err != nil {
 		g.notice("refused mail for %.200s from %s: %v", l.To, from.Node, err)

@@ -31,9 +31,13 @@ func (g *Group) message(L *lua.LState, n int) (outgoing, error) {
 	}
 	var err error
 	m.size, err = codec.Measure(m.table)
-	weight := m.size.Weight()
-	g.vm.Charge(L, sendCost+int64(m.size.Values)+weight/bytesPerInstruction, weight+recordBytes)
+	g.vm.Charge(L, copyCost(m.size), m.size.Weight()+recordBytes)
 	return m, err
+}
+
+// copyCost is the instructions to measure a message and then copy or encode it.
+func copyCost(size codec.Size) int64 {
+	return sendCost + valueCost*(int64(size.Values)+size.Slack) + size.Weight()/bytesPerInstruction
 }
 
 // checkMessage is message for calls that have no code to return.
@@ -50,9 +54,7 @@ func (m outgoing) take() *lua.LTable {
 	if !m.fresh {
 		return codec.Copy(m.table, m.size)
 	}
-	if !m.size.Flat() {
-		codec.Detach(m.table)
-	}
+	codec.Detach(m.table, m.size)
 	return m.table
 }
 
@@ -84,16 +86,20 @@ func (g *Group) send(from *neuron, to *target, m outgoing, a *ask) *sendError {
 		if a != nil {
 			l.Ask = a.id
 		}
-		return g.sendLetter(to, l)
+		err := g.sendLetter(to, l)
+		if err == errFull {
+			g.refused(from, false)
+		}
+		return err
 	}
 	if to.local.state == suspended {
 		return &sendError{codeError, errSuspended}
 	}
 	if to.local.queued >= maxMailbox {
-		g.refusedByMailbox(from)
+		g.refused(from, true)
 		return errFull
 	}
-	j := job{to: to.local, msg: m.take(), from: &g.self, sender: from}
+	j := job{to: to.local, msg: m.take(), from: &g.self, sender: from, source: from.name, heavy: m.size.Weight() >= heavyField}
 	if a != nil {
 		j.asker = &asker{local: a.id}
 	}
@@ -123,6 +129,7 @@ func (g *Group) sendLetter(to *target, l Letter) (err *sendError) {
 // post sends a message for the runtime, which has no script to tell.
 func (g *Group) post(from *neuron, to *target, m outgoing) {
 	g.vm.Allocated(m.size.Weight() + recordBytes)
+	g.spend(from, copyCost(m.size))
 	if err := g.send(from, to, m, nil); err != nil {
 		g.notDelivered(from.name, to.text, err.String())
 	}

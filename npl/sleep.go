@@ -101,6 +101,7 @@ func (g *Group) wake(n *neuron) bool {
 	})
 	if err != nil {
 		g.suspend(n, "it could not be woken: "+err.Error())
+		g.sweepSuspended()
 		return false
 	}
 	n.putValues(values)

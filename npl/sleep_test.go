@@ -34,6 +34,7 @@ func (r *rig) pass(d time.Duration) *rig {
 func TestAScriptCannotTellThatItSlept(t *testing.T) {
 	r := newRig(t, crowd(wakeAll, `
 loads = (loads or 0) + 1
+spent = NPL.after(0, function() end)
 local calls, shared = 0, commonlib.gettable("Shared")
 local ring = {}
 ring.next, shared.ring = ring, shared.ring or {}

@@ -20,6 +20,9 @@ type scheduler struct {
 	// met are the conditions that this slice's messages completed.
 	met   []job
 	slice uint64
+	// forStranger says that the running activation is for a sender outside the
+	// namespace's hosts, whose floods are not the neuron's fault.
+	forStranger bool
 	// storming are the neurons that flooded a mailbox in this slice.
 	storming []*neuron
 	// outsideWeight is the memory of the mail from other groups that came
@@ -37,7 +40,9 @@ type job struct {
 	sender *neuron
 	asker  *asker
 	call   *callback
-	// outside marks mail from another group, and heavy a large one of those.
+	// source is the path of the neuron that sent it.
+	source string
+	// outside marks mail from another group, and heavy any large message.
 	outside, heavy bool
 	relayed        bool
 }
@@ -105,10 +110,7 @@ func (g *Group) respondAll() {
 	for i := range g.responding {
 		j := &g.responding[i]
 		n := j.to
-		if n.slice != g.slice {
-			n.enterSlice(g.slice, g.now)
-		}
-		if n.spent >= g.cfg.Limits.Instructions || g.ctx.Err() != nil {
+		if !g.hasTime(n) {
 			g.postponed = append(g.postponed, *j)
 			*j = job{}
 			continue
@@ -126,11 +128,25 @@ func (g *Group) respondAll() {
 	g.responding = g.responding[:0]
 }
 
+// hasTime says whether a neuron may do more in this slice.
+func (g *Group) hasTime(n *neuron) bool {
+	if n.slice != g.slice {
+		n.enterSlice(g.slice, g.now)
+	}
+	return n.spent < g.cfg.Limits.Instructions && g.ctx.Err() == nil
+}
+
+func (g *Group) spend(n *neuron, instructions int64) {
+	n.spent += instructions
+	g.work += instructions
+}
+
 func (g *Group) respond(j *job) {
 	n := j.to
+	g.forStranger = j.from != nil && j.from.stranger
 	// A job with nothing in it was dropped to free its memory.
 	if n.state != awake && !g.prepare(n) || j.msg == nil && j.call == nil {
-		g.refuse(j.asker, Failed)
+		g.turnDown(j)
 		return
 	}
 	if j.call != nil {
@@ -145,7 +161,23 @@ func (g *Group) respond(j *job) {
 		g.begin(activation{n, j.msg, j.asker})
 		g.end(g.vm.Run(fn, j.msg))
 	} else if n.broken {
+		g.turnDown(j)
+	}
+}
+
+// turnDown tells the sender of a message that it will not run.
+func (g *Group) turnDown(j *job) {
+	switch {
+	case j.asker != nil:
 		g.refuse(j.asker, Failed)
+	case j.outside:
+		g.cfg.Router.Send(j.from.endpoint, Letter{To: j.to.name, From: j.source}.Refuse(Failed))
+	case j.from != nil && j.to.state == suspended:
+		g.notDelivered(j.source, j.to.name, errSuspended.Error())
+	case j.from != nil && j.to.broken:
+		g.notDelivered(j.source, j.to.name, "the neuron failed to load")
+	case j.sender != nil:
+		g.notDelivered(j.source, j.to.name, "it was dropped with its sender, to free memory")
 	}
 }
 
@@ -183,9 +215,7 @@ func (g *Group) begin(a activation) {
 // end settles the running activation's accounts.
 func (g *Group) end(err error) {
 	n, asker := g.running.neuron, g.running.asker
-	used := g.vm.Used() + activationWork
-	n.spent += used
-	g.work += used
+	g.spend(n, g.vm.Used()+activationWork)
 	n.active = false
 	g.running, g.lastRun = activation{}, n
 	if err != nil {

@@ -66,6 +66,8 @@ type target struct {
 	// pending says that to.Namespace has not been found yet, so to.Group and
 	// the stored spelling of path are unknown.
 	pending bool
+	// refusal is why the address leads nowhere, and always will.
+	refusal *sendError
 }
 
 type targetKey struct {
@@ -81,7 +83,7 @@ func (g *Group) resolve(L *lua.LState, text string) (*target, *sendError) {
 		key.from = g.caller(L)
 	}
 	if t := g.targets[key]; t != nil {
-		return t, nil
+		return t, t.refusal
 	}
 	g.vm.Charge(L, lookupCost+int64(len(text)), 0)
 	addr, err := g.parse(key.text, key.from)
@@ -89,14 +91,20 @@ func (g *Group) resolve(L *lua.LState, text string) (*target, *sendError) {
 		return nil, err
 	}
 	t := &target{text: text, path: addr.Path, pending: true, to: Endpoint{Node: addr.Node, Namespace: addr.Namespace}}
-	if t, err = g.settle(t); err != nil || t.pending {
+	before := g.work
+	t, err = g.settle(t)
+	g.vm.Charge(L, g.work-before, 0)
+	switch {
+	case err != nil && (err.code == codeDenied || err.code == codeMissing):
+		t = &target{refusal: err}
+	case err != nil || t.pending:
 		return t, err
 	}
 	if len(g.targets) >= maxTargets {
 		clear(g.targets)
 	}
 	g.targets[key] = t
-	return t, nil
+	return t, err
 }
 
 // parse reads an address written in the file from, and spells out its namespace.
@@ -142,12 +150,16 @@ func (g *Group) settle(t *target) (*target, *sendError) {
 	} else if err != nil {
 		return nil, &sendError{codeError, err}
 	}
-	to := &settled.to
+	g.work += patternCost * int64(ns.Manifest.patterns())
+	to, own := &settled.to, ns == g.cfg.Namespace
 	to.Group = ns.Manifest.GroupOf(settled.path)
 	if to.Node == "" && to.Group == PlayerGroup {
 		to.Node = g.cfg.Node
+		if own && g.cfg.Group != PlayerGroup {
+			g.notice("%s is a player's file, so without a nid %s reaches it only if its host is playing: write msg.nid .. \":%s\"",
+				settled.path, describeGroup(g.cfg.Group), settled.path)
+		}
 	}
-	own := ns == g.cfg.Namespace
 	switch {
 	case own && to.Group == g.cfg.Group && (to.Node == "" || to.Node == g.cfg.Node):
 		settled.local = g.neuronAt(ns, settled.path)

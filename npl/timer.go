@@ -25,6 +25,8 @@ type timer struct {
 	message outgoing
 	ask     *ask
 
+	// numbered timers can be started again after their last turn.
+	numbered bool
 	// live says that it counts towards its neuron's timers.
 	live bool
 	// fired is its callback while that waits in the queue.
@@ -37,7 +39,7 @@ func checkSeconds(L *lua.LState, n int, perSecond float64) time.Duration {
 	if math.IsNaN(seconds) {
 		L.ArgError(n, "the time is not a number")
 	}
-	return time.Duration(math.Round(min(max(seconds, 0), maxDelay.Seconds()) * float64(time.Second)))
+	return time.Duration(math.Round(min(max(seconds, 0), never.Seconds()) * float64(time.Second)))
 }
 
 func (g *Group) nplTimer(L *lua.LState, repeats bool) int {
@@ -115,6 +117,12 @@ func (g *Group) fireTimers() {
 			g.expire(t.ask)
 			continue
 		}
+		// A message that its neuron has no time for is late, or misses its turn.
+		affordable := t.to == nil || g.hasTime(t.neuron)
+		if !affordable && t.period == 0 {
+			g.timers.schedule(t, g.now+minPeriod)
+			continue
+		}
 		if t.period > 0 {
 			// Keep the beat, but skip the turns that a busy group missed.
 			missed := (g.now - t.at) / t.period
@@ -124,11 +132,11 @@ func (g *Group) fireTimers() {
 			t.fired = &callback{fn: t.fn, args: t.args, timer: t}
 			g.enqueue(job{to: t.neuron, msg: t.msg, asker: t.asker, call: t.fired})
 		}
-		if t.to != nil {
+		if t.to != nil && affordable {
 			g.post(t.neuron, t.to, t.message)
 		}
-		if t.fn == nil && t.period == 0 {
-			g.stop(t)
+		if t.fn == nil {
+			g.endTurn(t)
 		}
 	}
 }
@@ -140,10 +148,16 @@ func (g *Group) takeTurn(call *callback) bool {
 		return false
 	}
 	t.fired = nil
-	if t.period == 0 {
-		g.stop(t)
-	}
+	g.endTurn(t)
 	return true
+}
+
+func (g *Group) endTurn(t *timer) {
+	if t.period == 0 && t.numbered {
+		g.stop(t)
+	} else if t.period == 0 {
+		g.discard(t)
+	}
 }
 
 // Held lets the memory census see through a timer's handle.

@@ -12,7 +12,7 @@ type timerQueue struct {
 }
 
 func (q *timerQueue) next() (time.Duration, bool) {
-	if len(q.due) == 0 {
+	if len(q.due) == 0 || q.due[0].at == never {
 		return 0, false
 	}
 	return q.due[0].at, true
@@ -21,7 +21,7 @@ func (q *timerQueue) next() (time.Duration, bool) {
 func (q *timerQueue) schedule(t *timer, at time.Duration) {
 	q.remove(t)
 	q.set++
-	t.at, t.order = at, q.set
+	t.at, t.order = min(at, never), q.set
 	heap.Push(&q.due, t)
 }
 

@@ -49,13 +49,14 @@ func (g *Group) nplWhen(L *lua.LState) int {
 	if field, ok := L.Get(1).(lua.LString); ok {
 		c.fields = []string{string(field)}
 	} else {
-		sandbox.Entries(L.CheckTable(1), func(_, value lua.LValue) {
+		g.walk(L, L.CheckTable(1), func(_, value lua.LValue) bool {
 			field, ok := value.(lua.LString)
 			if !ok {
 				L.ArgError(1, "the names of fields must be strings")
 			}
 			g.vm.Charge(L, 1, int64(len(field))+fieldBytes)
 			c.fields = append(c.fields, string(field))
+			return len(c.fields) <= maxConditions
 		})
 	}
 	if len(c.fields) == 0 || len(c.fields) > maxConditions {

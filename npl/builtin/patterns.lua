@@ -4,7 +4,7 @@
 local patterns = NPL.export({})
 
 local TICK = 1 / 40
-local MAX_MEMBERS, MAX_CELLS, MAX_ROUNDS, MAX_NAME = 1024, 4096, 1000, 256
+local MAX_MEMBERS, MAX_BYTES, MAX_ROUNDS, MAX_NAME = 1024, 8 * 2 ^ 20, 1000, 256
 
 local function refuse(why)
   NPL.reply({error = why})
@@ -94,17 +94,25 @@ function patterns.proxy(address)
   end})
 end
 
+-- Roughly what a value takes of the group's memory.
+local function weigh(value)
+  if type(value) ~= "table" then return value == nil and 0 or 200 + (type(value) == "string" and #value or 0) end
+  local bytes = 900
+  for key, inner in pairs(value) do bytes = bytes + weigh(key) + weigh(inner) end
+  return bytes
+end
+
 -- A memory block keeps values by name: {set = name, value = v} and {get = name}.
 function patterns.memory(cells)
   cells = cells or {}
   local used = 0
-  for _ in pairs(cells) do used = used + 1 end
+  for _, value in pairs(cells) do used = used + weigh(value) end
   NPL.this(function(msg)
     local name = msg.set or msg.get
     if not is_name(name) then return refuse("set and get take a name") end
     if msg.set then
-      local change = (msg.value ~= nil and 1 or 0) - (cells[name] ~= nil and 1 or 0)
-      if change > 0 and used >= MAX_CELLS then return refuse("the memory is full") end
+      local change = weigh(msg.value) - weigh(cells[name])
+      if change > 0 and used + change > MAX_BYTES then return refuse("the memory is full") end
       cells[name], used = msg.value, used + change
     end
     NPL.reply({value = cells[name]})

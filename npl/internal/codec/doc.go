@@ -19,6 +19,10 @@ const (
 	// MaxDepth bounds nesting, and so finds cycles.
 	MaxDepth = 64
 
+	// maxWork bounds the walk over a message's holes and deleted keys, at a few
+	// hundredths of a second.
+	maxWork = 1 << 22
+
 	// valueBytes is the most that CBOR adds to a value: a type and 8 bytes.
 	valueBytes = 9
 

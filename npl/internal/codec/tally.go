@@ -10,15 +10,18 @@ import (
 )
 
 var (
-	errTooLarge = fmt.Errorf("the message is larger than the limit of %d MiB", MaxBytes>>20)
-	errTooMany  = fmt.Errorf("the message has more than the limit of %d keys and values", MaxValues)
-	errTooDeep  = fmt.Errorf("the message contains itself, or nests deeper than the limit of %d tables", MaxDepth)
+	errTooLarge  = fmt.Errorf("the message is larger than the limit of %d MiB", MaxBytes>>20)
+	errTooMany   = fmt.Errorf("the message has more than the limit of %d keys and values", MaxValues)
+	errTooSparse = errors.New("the message's tables have too many holes and deleted keys to walk: copy their contents to new ones")
+	errTooDeep   = fmt.Errorf("the message contains itself, or nests deeper than the limit of %d tables", MaxDepth)
 )
 
 // Size is what a message costs.
 type Size struct {
 	// Values counts its keys and values.
 	Values int
+	// Slack counts the look-ups that holes and deleted keys add to a walk.
+	Slack  int64
 	tables int
 	text   int
 }
@@ -34,12 +37,11 @@ func (s *Size) within() error {
 		return errTooMany
 	case s.text+s.Values*valueBytes > MaxBytes:
 		return errTooLarge
+	case s.Slack > maxWork:
+		return errTooSparse
 	}
 	return nil
 }
-
-// Flat says whether the message holds no other table.
-func (s Size) Flat() bool { return s.tables <= 1 }
 
 // Measure checks that t is a message. With an error, the size is how far it got.
 func Measure(t *lua.LTable) (Size, error) {
@@ -60,14 +62,13 @@ func (s *Size) addTable(t *lua.LTable, depth int) (err error) {
 		return errTooDeep
 	}
 	s.tables++
-	position := 0
-	sandbox.Entries(t, func(key, value lua.LValue) {
-		if err != nil {
-			return
-		}
+	position, entries, keyText := 0, int64(0), 0
+	work := sandbox.Walk(t, func(key, value lua.LValue) bool {
+		entries++
 		switch key := key.(type) {
 		case lua.LString:
 			s.text += len(key)
+			keyText += len(key)
 			s.Values++
 		case lua.LNumber:
 			if key == lua.LNumber(position+1) {
@@ -79,7 +80,7 @@ func (s *Size) addTable(t *lua.LTable, depth int) (err error) {
 			s.Values++
 		default:
 			err = &notData{what: "has a " + key.Type().String() + " as a key"}
-			return
+			return false
 		}
 		if err = s.add(value, depth); err != nil {
 			var inner *notData
@@ -87,7 +88,9 @@ func (s *Size) addTable(t *lua.LTable, depth int) (err error) {
 				inner.within(key)
 			}
 		}
+		return err == nil
 	})
+	s.Slack += max(0, work-entries-int64(keyText))
 	return err
 }
 
@@ -120,24 +123,4 @@ func (e *notData) within(key lua.LValue) {
 
 func (e *notData) Error() string {
 	return "msg" + e.path + " " + e.what + ": a message holds only booleans, numbers, strings and tables"
-}
-
-// Copy copies a measured message.
-func Copy(t *lua.LTable, size Size) *lua.LTable {
-	t = sandbox.Copy(t)
-	if !size.Flat() {
-		Detach(t)
-	}
-	return t
-}
-
-// Detach replaces the tables within a measured message by copies.
-func Detach(t *lua.LTable) {
-	sandbox.Entries(t, func(key, value lua.LValue) {
-		if inner, ok := value.(*lua.LTable); ok {
-			inner = sandbox.Copy(inner)
-			Detach(inner)
-			sandbox.Set(t, key, inner)
-		}
-	})
 }

@@ -28,6 +28,7 @@ func (r *Renderer) gather(layers []Layer) {
 		if layer.Snapshot == nil {
 			continue
 		}
+		r.objects = slices.Grow(r.objects, len(layer.Snapshot.Objects))
 		shift := layer.Origin.Sub(r.view.eye)
 		for i := range layer.Snapshot.Objects {
 			r.consider(&layer.Snapshot.Objects[i], shift)

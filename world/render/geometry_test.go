@@ -147,7 +147,7 @@ func TestOverTheLimitsTheNearestObjectsAreDrawn(t *testing.T) {
 func TestOverdrawIsCutOff(t *testing.T) {
 	layer, last := card(unlit(red)), card(unlit(blue))
 	layer.Scale = vec{9, 9, 1}
-	pile := make([]world.Visible, 1000)
+	pile := make([]world.Visible, sceneEffort/(side*side))
 	fill(pile, layer)
 	wantPixel(t, shoot(frame(ahead, append(pile, last)...)), 100, 100, red)
 }

@@ -37,10 +37,27 @@ func (r *Renderer) newItem(o *object, part *model.Part) item {
 	}
 	t := it.material.Texture
 	if t != nil && t.Image != nil && !t.Image.Rect.Empty() && len(it.mesh.UVs) > 0 && (o.seen || it.material.AlphaCutoff > 0) {
-		cost := textureOverhead + t.Image.Rect.Dx()*t.Image.Rect.Dy()
-		it.mips, _ = r.textures.Get(*t, cost, maxTexels, func() *texture.Mips { return texture.New(*t) })
+		it.mips = r.mips(*t)
 	}
 	return it
+}
+
+// unbuilt is mip maps that this frame is the first to need.
+type unbuilt struct {
+	mips   *texture.Mips
+	source model.Texture
+}
+
+// mips returns nil when the frame has had too many. New ones are left for Draw
+// to build on every core.
+func (r *Renderer) mips(t model.Texture) *texture.Mips {
+	cost := textureOverhead + (t.Image.Rect.Dx()+textureMargin)*(t.Image.Rect.Dy()+textureMargin)
+	mips, _ := r.textures.Get(t, cost, maxTexels, func() *texture.Mips {
+		mips := &texture.Mips{}
+		r.unbuilt = append(r.unbuilt, unbuilt{mips, t})
+		return mips
+	})
+	return mips
 }
 
 func (it *item) corners(triangle int) *[3]uint32 { return (*[3]uint32)(it.mesh.Indices[3*triangle:]) }

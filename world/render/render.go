@@ -48,6 +48,7 @@ type Renderer struct {
 	objects []object
 	items   []item
 	tags    []tag
+	unbuilt []unbuilt
 	workers []*worker
 
 	textures cache.Cache[model.Texture, *texture.Mips]
@@ -70,16 +71,23 @@ func (r *Renderer) Draw(dst *image.RGBA, f Frame) {
 	r.scene.Reset(size.X, size.Y)
 	r.shadows.aim(&r.view)
 	r.gather(f.Layers)
+	r.scene.Seal()
+	r.shadows.pass.Seal()
 
+	r.parallel(len(r.unbuilt), func(_ *worker, i int) { *r.unbuilt[i].mips = *texture.New(r.unbuilt[i].source) })
+	clear(r.unbuilt)
+	r.unbuilt = r.unbuilt[:0]
 	r.parallel(r.scene.Batches(), func(_ *worker, i int) { r.scene.Prepare(i) })
 	r.parallel(r.shadows.pass.Batches(), func(_ *worker, i int) { r.shadows.pass.Prepare(i) })
+	r.scene.Ration(sceneEffort, min(max(sceneEffort/tileCount(size), minTileEffort), maxTileEffort))
+	r.shadows.pass.Ration(shadowEffort, shadowEffort/shadowTiles)
 	r.parallel(shadowTiles, func(w *worker, i int) { r.shadows.fill(&w.tile, i) })
 	background := newBackground(&r.view, &r.shadows)
 	r.parallel(tileCount(size), func(w *worker, i int) { w.paint(dst, tileRect(size, i), r, background) })
 
 	r.drawText(dst, f.Caption)
-	r.textures.EndFrame(maxTexels)
-	r.labels.EndFrame(maxLabelPixels)
+	r.textures.EndFrame()
+	r.labels.EndFrame()
 }
 
 // parallel calls do for each index below n, and returns when all are done.

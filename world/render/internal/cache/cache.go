@@ -22,7 +22,8 @@ type entry[V any] struct {
 
 // Get returns the value for key, building it if need be. It refuses once the
 // costs of the keys used in this frame would pass limit, whether or not the
-// value is at hand, so that a picture never depends on earlier ones.
+// value is at hand, so that a picture never depends on earlier ones. To
+// hold no more than limit, it drops all that this frame has not used.
 func (c *Cache[K, V]) Get(key K, cost, limit int, build func() V) (value V, ok bool) {
 	e := c.entries[key]
 	if e != nil && e.lastUsed == c.frame {
@@ -32,6 +33,9 @@ func (c *Cache[K, V]) Get(key K, cost, limit int, build func() V) (value V, ok b
 		return value, false
 	}
 	if e == nil {
+		if c.held+cost > limit {
+			c.dropIdle(1)
+		}
 		if c.entries == nil {
 			c.entries = map[K]*entry[V]{}
 		}
@@ -44,16 +48,18 @@ func (c *Cache[K, V]) Get(key K, cost, limit int, build func() V) (value V, ok b
 	return e.value, true
 }
 
-// EndFrame drops the entries that have been idle for long, or all that this
-// frame did not use if the cache holds more than limit.
-func (c *Cache[K, V]) EndFrame(limit int) {
-	full := c.held > limit
+// EndFrame drops the entries that have been idle for long.
+func (c *Cache[K, V]) EndFrame() {
+	c.dropIdle(idleFrames)
+	c.frame++
+	c.spent = 0
+}
+
+func (c *Cache[K, V]) dropIdle(frames uint64) {
 	for key, e := range c.entries {
-		if idle := c.frame - e.lastUsed; idle >= idleFrames || full && idle > 0 {
+		if c.frame-e.lastUsed >= frames {
 			delete(c.entries, key)
 			c.held -= e.cost
 		}
 	}
-	c.frame++
-	c.spent = 0
 }

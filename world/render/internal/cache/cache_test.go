@@ -19,7 +19,7 @@ func TestEntryStaysUntilItHasBeenIdleForLong(t *testing.T) {
 	var a asker
 	for _, step := range []struct{ wait, builds int }{{0, 1}, {idleFrames, 1}, {idleFrames + 1, 2}} {
 		for range step.wait {
-			a.EndFrame(limit)
+			a.EndFrame()
 		}
 		if !a.get("a", 1) || a.builds != step.builds {
 			t.Fatalf("after %d frames: %d builds, want %d", step.wait, a.builds, step.builds)
@@ -30,11 +30,10 @@ func TestEntryStaysUntilItHasBeenIdleForLong(t *testing.T) {
 func TestFrameOverItsLimitIsRefusedEvenWhatIsHeld(t *testing.T) {
 	var a asker
 	a.get("held", 6)
-	a.EndFrame(limit)
+	a.EndFrame()
 	if got := [3]bool{a.get("new", 6), a.get("new", 6), a.get("held", 6)}; got != [3]bool{true, true, false} {
 		t.Errorf("granted %v, want the first key twice and then a refusal", got)
 	}
-	a.EndFrame(limit)
 	if a.held != 6 || len(a.entries) != 1 {
 		t.Errorf("%d entries cost %d", len(a.entries), a.held)
 	}

@@ -10,13 +10,15 @@ const (
 	batchSize = 256
 	// maxPixelCoordinate keeps screen positions finite as float32.
 	maxPixelCoordinate = 1e30
-	// tileEffort bounds the work on one tile, counted in pixels written: some
-	// 250 layers over a tile of 128 by 64. Triangles beyond it are left out.
-	tileEffort = 1 << 21
+	// polygonEffort is what setting up a polygon costs, in plain pixels.
+	polygonEffort = 32
+	// A polygon of at most speckSide pixels each way costs no effort. The number
+	// of triangles bounds their work, and a distant forest puts them in few tiles.
+	speckSide = 3
 	// cutoutEffort is what a pixel with an alpha test costs, in plain pixels.
 	cutoutEffort = 8
 	// rowEffort is what starting a row costs, in plain pixels.
-	rowEffort = 4
+	rowEffort = 12
 	// tie lets the later of two coplanar surfaces win in spite of rounding, so
 	// that a path laid on a lawn does not flicker.
 	tie = 1 + 1e-6

@@ -30,14 +30,18 @@ type Cutout interface {
 	Mask(run []uint32, x, y, triangle int, basis *Basis)
 }
 
-// Pass is a list of triangles seen through one view. After Reset and Add, call
-// Prepare for every batch and then Fill for every tile; either may be done in
-// parallel and in any order with the same result. It reuses its memory.
+// Pass is a list of triangles seen through one view. After Reset, Add and Seal,
+// call Prepare for every batch, Ration, and then Fill for every tile. Batches and
+// tiles may be done in parallel and in any order with the same result. It reuses
+// its memory.
 type Pass struct {
-	screen    image.Rectangle
-	draws     []Draw
-	batches   []batch
-	polygons  []polygon
+	screen   image.Rectangle
+	draws    []Draw
+	batches  []batch
+	polygons []polygon
+	// bounds are the polygons', apart so that a tile can scan them quickly.
+	bounds    []bounds
+	effort    int // for each tile
 	triangles int
 }
 
@@ -47,6 +51,7 @@ type batch struct {
 	bounds             bounds
 	draw, first, count int32
 	slot, kept         int32
+	demand             int64 // about the most effort that its polygons can take
 }
 
 // Reset empties the pass and sets its size in pixels, at most 32767 a side.
@@ -87,7 +92,12 @@ func (p *Pass) Add(d Draw) {
 	}
 	p.draws = append(p.draws, d)
 	p.triangles += total
-	p.polygons = slices.Grow(p.polygons, total)[:p.triangles]
+}
+
+// Seal ends the adding.
+func (p *Pass) Seal() {
+	p.polygons = slices.Grow(p.polygons, p.triangles)[:p.triangles]
+	p.bounds = slices.Grow(p.bounds[:0], p.triangles)[:p.triangles]
 }
 
 // Batches is the number of calls of Prepare that the pass needs.
@@ -98,6 +108,7 @@ func (p *Pass) Prepare(index int) {
 	b := &p.batches[index]
 	d := &p.draws[b.draw]
 	all, slot := nowhere, b.slot
+	b.demand = 0
 	var t triangle
 	for i := b.first; i < b.first+b.count; i++ {
 		t.project(d.Mesh, &d.Matrix, int(i))
@@ -106,14 +117,16 @@ func (p *Pass) Prepare(index int) {
 			continue
 		}
 		poly := &p.polygons[slot]
-		if !poly.outline(&t, p.screen.Max) {
+		area, shows := poly.outline(&t, p.screen.Max)
+		if !shows {
 			continue
 		}
 		var basis Basis
 		t.basis(&basis, winding)
 		poly.depth = basis.Plane(t[0].d, t[1].d, t[2].d)
 		poly.draw, poly.triangle = b.draw, i
-		all = all.union(poly.bounds)
+		p.bounds[slot], all = area, all.union(area)
+		b.demand += area.demand(d.Cutout != nil)
 		slot++
 	}
 	b.bounds, b.kept = all, slot-b.slot

@@ -8,7 +8,6 @@ import (
 // A polygon is a triangle on the screen. The near plane may cut off a corner
 // and leave four.
 type polygon struct {
-	bounds         bounds
 	points         [4][2]float32
 	depth          Plane
 	draw, triangle int32
@@ -16,7 +15,7 @@ type polygon struct {
 }
 
 // outline clips a triangle and reports whether it may cover a pixel's centre.
-func (p *polygon) outline(t *triangle, screen image.Point) bool {
+func (p *polygon) outline(t *triangle, screen image.Point) (area bounds, shows bool) {
 	p.count = 0
 	for i := range t {
 		a, b := &t[i], &t[(i+1)%3]
@@ -34,7 +33,7 @@ func (p *polygon) outline(t *triangle, screen image.Point) bool {
 		}
 	}
 	if p.count < 3 {
-		return false
+		return area, false
 	}
 	low, high := p.points[0], p.points[0]
 	for _, point := range p.points[1:p.count] {
@@ -42,13 +41,13 @@ func (p *polygon) outline(t *triangle, screen image.Point) bool {
 		low[1], high[1] = min(low[1], point[1]), max(high[1], point[1])
 	}
 	if !(high[0]-low[0]+high[1]-low[1] < maxPixelCoordinate) {
-		return false
+		return area, false
 	}
-	p.bounds = bounds{
+	area = bounds{
 		int16(firstPixel(float64(low[0]), 0, screen.X)), int16(firstPixel(float64(low[1]), 0, screen.Y)),
 		int16(firstPixel(float64(high[0]), 0, screen.X)), int16(firstPixel(float64(high[1]), 0, screen.Y)),
 	}
-	return p.bounds.x0 < p.bounds.x1 && p.bounds.y0 < p.bounds.y1
+	return area, area.x0 < area.x1 && area.y0 < area.y1
 }
 
 func (p *polygon) add(x, y float64) {

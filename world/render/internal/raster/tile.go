@@ -41,25 +41,31 @@ func (p *Pass) Fill(t *Tile) {
 		if !b.bounds.overlaps(area) {
 			continue
 		}
-		for slot := b.slot; slot < b.slot+b.kept; slot++ {
-			if p.polygons[slot].bounds.overlaps(area) {
-				p.fillPolygon(t, uint32(slot)+1, p.draws[b.draw].Cutout)
+		for j, within := range p.bounds[b.slot:][:b.kept] {
+			if !within.overlaps(area) {
+				continue
 			}
-		}
-		if t.effort > tileEffort {
-			return
+			before := t.effort
+			p.fillPolygon(t, uint32(int(b.slot)+j)+1, p.draws[b.draw].Cutout)
+			if within.speck() {
+				t.effort = before
+			} else if t.effort > p.effort {
+				return
+			}
 		}
 	}
 }
 
 func (p *Pass) fillPolygon(t *Tile, id uint32, cutout Cutout) {
-	poly := &p.polygons[id-1]
+	poly, area := &p.polygons[id-1], p.bounds[id-1]
 	t.scanEdges(poly)
+	t.effort += polygonEffort
 	if cutout != nil {
+		t.effort += polygonEffort
 		p.Triangle(id, &t.basis)
 	}
 	step := poly.depth.DX
-	for y := max(int(poly.bounds.y0), t.Rect.Min.Y); y < min(int(poly.bounds.y1), t.Rect.Max.Y); y++ {
+	for y := max(int(area.y0), t.Rect.Min.Y); y < min(int(area.y1), t.Rect.Max.Y); y++ {
 		a, b := t.ends[0][y-t.Rect.Min.Y], t.ends[1][y-t.Rect.Min.Y]
 		x, width := int(min(a, b)), int(max(a-b, b-a))
 		t.effort += rowEffort + width

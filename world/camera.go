@@ -90,8 +90,7 @@ func (s *Scene) view() Camera {
 	}
 	boom := camera.Eye.Sub(camera.LookAt)
 	ray, length := Ray{Origin: camera.LookAt, Direction: boom.Normalize()}, boom.Len()
-	s.found = s.solids.Near(s.found[:0], flat(camera.LookAt), length+wallGap)
-	for _, wall := range s.found {
+	for _, wall := range s.near(&s.solids, camera.LookAt, length+wallGap) {
 		size := scaled(wall.body.Size, wall.scale)
 		if wall.model() == nil || max(size.X(), size.Z()) < wallWidth {
 			continue

@@ -32,3 +32,11 @@ func level(v mgl64.Vec2) mgl64.Vec3 { return mgl64.Vec3{v.X(), 0, v.Y()} }
 func scaled(v, by mgl64.Vec3) mgl64.Vec3 {
 	return mgl64.Vec3{v[0] * by[0], v[1] * by[1], v[2] * by[2]}
 }
+
+// confined is the nearest point within MaxCoordinate.
+func confined(p mgl64.Vec3) mgl64.Vec3 {
+	for axis := range p {
+		p[axis] = mgl64.Clamp(p[axis], -MaxCoordinate, MaxCoordinate)
+	}
+	return p
+}

@@ -24,9 +24,35 @@ const (
 	// MaxSpeed, in metres a second, keeps a tick's stride far within
 	// MaxCoordinate.
 	MaxSpeed = 1e9
+	// maxLingering deleted objects may wait for a step to forget them.
+	maxLingering = 1024
 	// maxClicks is more than a hand makes in a tick. Each click costs a pass
 	// over the scene, so a stalled scene must not save them up.
-	maxClicks = 8
+	maxClicks = 4
+)
+
+// The work of a step is counted, not timed, so that a scene always steps the
+// same way. One unit is about ten nanoseconds.
+const (
+	// stepWork is when a step starts no further move, and wakeWork when it stops
+	// looking for the characters that changed solids now touch. What is left goes
+	// first in the next step. Tens of thousands of walkers in a town fit.
+	stepWork = 10_000_000
+	wakeWork = stepWork / 4
+	// maxSolids bounds a single move. A stride that passes near more of them is
+	// shortened, and a character that touches more cannot move.
+	maxSolids = 1 << 14
+
+	moveWork  = 40 // for a character, and for each object that rides on it
+	sortWork  = 12 // for each solid that a move has to put in order
+	touchWork = 10 // for one test of a character against one solid
+
+	// pickTriangles bounds the search for what a click meets, at more than a
+	// frame can show. Setting up a part takes as long as partTriangles.
+	pickTriangles = 5 << 18
+	partTriangles = 6
+	// pickTie is the share of the distance within which two surfaces are level.
+	pickTie = 1e-9
 )
 
 // How characters move, in metres and seconds, at scale 1.

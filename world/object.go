@@ -55,6 +55,7 @@ type Object struct {
 
 	hasGoal, easing, deleted bool
 	disturbed, mover         bool // is in the scene's list of that name
+	load                     bool // rides on the character whose move is being worked out
 }
 
 // ID is never used again in the same scene.
@@ -68,6 +69,9 @@ func (o *Object) Kind() Kind { return o.body.Kind }
 
 // Position is absolute, for a rider too.
 func (o *Object) Position() mgl64.Vec3 { return o.position }
+
+// Text is what shows above the object.
+func (o *Object) Text() string { return o.text }
 
 // Facing is the turn about Y of the object's front.
 func (o *Object) Facing() float64 { return Facing(o.rotation.Rotate(front)) }
@@ -155,11 +159,16 @@ func (o *Object) reach() float64 {
 // moved brings all that depends on the object's place and shape up to date.
 func (o *Object) moved() {
 	if o.entered() {
-		o.grid().Put(&o.cell, o, flat(o.position), o.reach())
-		o.scene.stale = true
-		o.disturb()
+		o.placed()
 	}
 	for _, rider := range o.riders {
 		rider.ride()
 	}
+}
+
+// placed tells the scene where an object that has entered is.
+func (o *Object) placed() {
+	o.grid().Put(&o.cell, o, flat(o.position), o.reach())
+	o.scene.stale = true
+	o.disturb()
 }

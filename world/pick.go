@@ -1,7 +1,9 @@
 package world
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -24,19 +26,54 @@ func (s *Scene) click(rays []Ray) []Event {
 
 // Pick returns the object that is seen along a ray, or zero. It goes by the
 // models' triangles, so one can click through an arch but not through a wall
-// or the ground.
+// or the ground. Of two level surfaces it takes the later, as a picture does.
+// Models are tried nearest first, and those past pickTriangles are left out.
 func (s *Snapshot) Pick(ray Ray) ID {
-	nearest, limit := ID(0), math.Inf(1)
+	limit := math.MaxFloat64 / 2
 	if ray.Origin.Y() > 0 && ray.Direction.Y() < 0 {
 		// A little past the ground, so that what lies flat on it can be picked.
-		limit = (ray.Origin.Y() + 1e-3) / -ray.Direction.Y()
+		limit = min(limit, (ray.Origin.Y()+1e-3)/-ray.Direction.Y())
 	}
-	for i := range s.Objects {
-		if distance := s.Objects[i].along(ray, limit); distance < limit {
-			nearest, limit = s.Objects[i].ID, distance
+	nearest, room := -1, pickTriangles
+	for _, c := range s.candidates(ray, limit) {
+		v, tie := &s.Objects[c.index], limit*pickTie
+		// Counting a model's triangles is work too, even if they do not fit.
+		if room -= partTriangles * len(v.Model.Parts); room < 0 || c.distance > limit+tie {
+			break
+		}
+		if triangles := v.Model.Triangles(); triangles <= room {
+			room -= triangles
+			if d := v.along(ray); d < limit-tie || d <= limit+tie && c.index > nearest {
+				nearest, limit = c.index, d
+			}
 		}
 	}
-	return nearest
+	if nearest < 0 {
+		return 0
+	}
+	return s.Objects[nearest].ID
+}
+
+// A candidate is an object whose box a ray meets.
+type candidate struct {
+	distance float64
+	index    int
+}
+
+// candidates lists those within limit, nearest first and then latest first.
+func (s *Snapshot) candidates(ray Ray, limit float64) (list []candidate) {
+	for i := range s.Objects {
+		v := &s.Objects[i]
+		if v.Model == nil {
+			continue
+		}
+		local := ray.seenFrom(v.Position, v.Rotation)
+		if d := local.Box(scaled(v.Model.Min, v.Scale), scaled(v.Model.Max, v.Scale)); d < limit {
+			list = append(list, candidate{d, i})
+		}
+	}
+	slices.SortFunc(list, func(a, b candidate) int { return cmp.Or(cmp.Compare(a.distance, b.distance), b.index-a.index) })
+	return list
 }
 
 // seenFrom is the ray in the frame of an object.
@@ -45,15 +82,9 @@ func (r Ray) seenFrom(position mgl64.Vec3, rotation mgl64.Quat) collide.Ray {
 	return collide.Ray{Origin: undo.Rotate(r.Origin.Sub(position)), Direction: undo.Rotate(r.Direction)}
 }
 
-// along is the distance along a ray to the object, or limit if that is less.
-func (v *Visible) along(ray Ray, limit float64) float64 {
-	if v.Model == nil {
-		return limit
-	}
-	local := ray.seenFrom(v.Position, v.Rotation)
-	if local.Box(scaled(v.Model.Min, v.Scale), scaled(v.Model.Max, v.Scale)) >= limit {
-		return limit
-	}
+// along is the distance along a ray to the object's model, infinite for a miss.
+func (v *Visible) along(ray Ray) float64 {
+	local, nearest := ray.seenFrom(v.Position, v.Rotation), math.Inf(1)
 	stretch := mgl64.Scale3D(v.Scale.Elem())
 	for _, part := range v.Model.Parts {
 		transform := stretch.Mul4(part.Transform)
@@ -61,15 +92,16 @@ func (v *Visible) along(ray Ray, limit float64) float64 {
 		twoSided := part.Material != nil && part.Material.DoubleSided
 		corner := func(i int) mgl64.Vec3 {
 			p := part.Mesh.Positions[part.Mesh.Indices[i]]
-			return transform.Mul4x1(mgl64.Vec4{float64(p[0]), float64(p[1]), float64(p[2]), 1}).Vec3()
+			x, y, z, m := float64(p[0]), float64(p[1]), float64(p[2]), &transform
+			return mgl64.Vec3{m[0]*x + m[4]*y + m[8]*z + m[12], m[1]*x + m[5]*y + m[9]*z + m[13], m[2]*x + m[6]*y + m[10]*z + m[14]}
 		}
 		for i := 0; i+2 < len(part.Mesh.Indices); i += 3 {
 			distance, fromFront := local.Triangle(corner(i), corner(i+1), corner(i+2))
 			// The back of a one-sided face is not drawn, so it hides nothing.
-			if distance < limit && (twoSided || fromFront != mirrored) {
-				limit = distance
+			if distance < nearest && (twoSided || fromFront != mirrored) {
+				nearest = distance
 			}
 		}
 	}
-	return limit
+	return nearest
 }

@@ -22,7 +22,8 @@ type seat struct {
 
 // AttachTo makes the object ride on mount, at an offset in metres along
 // mount's own axes. Its rotation now counts from mount's, so an object that
-// was never turned faces the way mount does. A rider does not walk.
+// was never turned faces the way mount does. A rider does not walk, and
+// enters the scene if mount is in it.
 func (o *Object) AttachTo(mount *Object, offset mgl64.Vec3) error {
 	for above := mount; above != nil; above = above.mount() {
 		if above == o {
@@ -41,6 +42,9 @@ func (o *Object) AttachTo(mount *Object, offset mgl64.Vec3) error {
 	mount.riders = append(mount.riders, o)
 	mount.carry(o.carried + 1)
 	o.ride()
+	if mount.entered() {
+		o.scene.Enter(o)
+	}
 	return nil
 }
 
@@ -51,6 +55,10 @@ func (o *Object) Detach() {
 		return
 	}
 	mount.riders = slices.DeleteFunc(mount.riders, func(rider *Object) bool { return rider == o })
+	if len(mount.riders) <= cap(mount.riders)/4 {
+		// Or every object could keep room for MaxRiders.
+		mount.riders = append([]*Object(nil), mount.riders...)
+	}
 	mount.carry(-o.carried - 1)
 	o.seat = nil
 	o.disturb()
@@ -62,6 +70,14 @@ func (o *Object) Riders() int { return o.carried }
 func (o *Object) carry(more int) {
 	for above := o; above != nil; above = above.mount() {
 		above.carried += more
+	}
+}
+
+// markLoad sets load on all that rides on the object.
+func (o *Object) markLoad(load bool) {
+	for _, rider := range o.riders {
+		rider.load = load
+		rider.markLoad(load)
 	}
 }
 
@@ -82,7 +98,7 @@ func (o *Object) root() *Object {
 // ride puts a rider in its seat.
 func (o *Object) ride() {
 	mount := o.seat.mount
-	o.position = mount.position.Add(mount.rotation.Rotate(o.seat.offset))
+	o.position = confined(mount.position.Add(mount.rotation.Rotate(o.seat.offset)))
 	o.rotation = mount.rotation.Mul(o.seat.rotation).Normalize()
 	o.moved()
 }

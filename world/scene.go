@@ -3,6 +3,7 @@ package world
 import (
 	"cmp"
 	"fmt"
+	"math/bits"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -31,6 +32,8 @@ type Scene struct {
 	// A step looks at no objects but these and their neighbours.
 	disturbed []*Object // changed since the last step
 	movers    []*Object // characters that are walking or overlap a solid
+	waiting   int       // how many of the first movers have missed a turn
+	work      int64     // done so far, in the units of stepWork
 
 	snapshot *Snapshot
 	stale    bool // snapshot.Objects is out of date
@@ -65,14 +68,18 @@ func (s *Scene) Create(body Body) (*Object, error) {
 	}, nil
 }
 
-// Enter makes an object part of the scene: seen, solid and able to move.
+// Enter makes an object and its riders part of the scene: seen, solid and able
+// to move.
 func (s *Scene) Enter(o *Object) {
 	if o.entered() || o.deleted {
 		return
 	}
 	o.slot = len(s.shown)
 	s.shown = append(s.shown, o)
-	o.moved()
+	o.placed()
+	for _, rider := range o.riders {
+		s.Enter(rider)
+	}
 }
 
 // Delete removes an object for good. What rode on it stays where it is.
@@ -97,7 +104,7 @@ func (s *Scene) Delete(o *Object) {
 		o.grid().Remove(&o.cell)
 		o.slot, s.stale = absent, true
 	}
-	o.deleted = true
+	o.deleted, o.text = true, ""
 	s.count--
 }
 
@@ -108,17 +115,35 @@ func (s *Scene) SetPlayer(o *Object) {
 }
 
 // Within returns the entered objects whose positions are in a sphere, nearest
-// first, and how many objects it had to examine.
-func (s *Scene) Within(centre mgl64.Vec3, radius float64) (inside []*Object, examined int) {
-	inside = s.solids.Near(nil, flat(centre), radius)
-	inside = s.others.Near(inside, flat(centre), radius)
-	examined = len(inside)
-	distance := func(o *Object) float64 { return o.position.Sub(centre).Len() }
-	inside = slices.DeleteFunc(inside, func(o *Object) bool { return distance(o) > radius })
-	slices.SortFunc(inside, func(a, b *Object) int {
-		return cmp.Or(cmp.Compare(distance(a), distance(b)), byID(a, b))
+// first, and the work of finding them, in units of about ten nanoseconds.
+func (s *Scene) Within(centre mgl64.Vec3, radius float64) (inside []*Object, work int) {
+	type hit struct {
+		distance float64
+		object   *Object
+	}
+	var hits []hit
+	before := s.work
+	for _, g := range [...]*grid.Grid[*Object]{&s.solids, &s.others} {
+		found := s.near(g, centre, radius)
+		hits = slices.Grow(hits, len(found))
+		for _, o := range found {
+			if distance := o.position.Sub(centre).Len(); distance <= radius {
+				hits = append(hits, hit{distance, o})
+			}
+		}
+		work += touchWork * len(found)
+	}
+	slices.SortFunc(hits, func(a, b hit) int {
+		if a.distance == b.distance {
+			return byID(a.object, b.object)
+		}
+		return cmp.Compare(a.distance, b.distance)
 	})
-	return inside, examined
+	inside = make([]*Object, len(hits))
+	for i, h := range hits {
+		inside[i] = h.object
+	}
+	return inside, work + int(s.work-before) + 2*len(hits)*bits.Len(uint(len(hits)))
 }
 
 // Look is a model that any number of objects share. Its zero value shows

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
+
+	"paranode/world/internal/grid"
 )
 
 // EventKind is what happened to an object.
@@ -19,26 +21,29 @@ type Event struct {
 }
 
 // Step advances the scene by one Tick. Without clicks, its cost follows the
-// number of objects that move and of those near them.
+// number of objects that move and of those near them, up to stepWork. Past
+// that, characters take turns: each move is whole, and the rest stand still.
 func (s *Scene) Step(in Input) []Event {
 	in = in.tamed()
 	s.tick++
 	// Clicks come first: they were aimed at the scene as it was last seen.
 	events := s.click(in.Clicks)
 	s.camera.steer(in)
-
-	steering := in.walks() && s.player != nil && s.player.free()
-	if steering {
-		s.player.hasGoal = false
-		s.enlist(s.player)
-	}
 	s.wake()
-	for _, o := range s.movers {
+
+	// The player never waits for a turn.
+	var steered *Object
+	if in.walks() && s.player != nil && s.player.free() {
+		steered = s.player
+		steered.hasGoal = false
+		s.move(steered, s.heading(in).Mul(steered.stride()))
+	}
+	served := 0
+	for enough := s.work + stepWork; served < len(s.movers) && s.work < enough; served++ {
+		o := s.movers[served]
 		o.mover = false
 		switch {
-		case !o.free():
-		case steering && o == s.player:
-			s.move(o, s.heading(in).Mul(o.stride()))
+		case !o.free() || o == steered:
 		case o.walking():
 			s.walk(o)
 		case s.cramped(o):
@@ -46,15 +51,21 @@ func (s *Scene) Step(in Input) []Event {
 		}
 	}
 	// Whatever moved is now disturbed, so the next wake considers it again.
-	s.movers = emptied(s.movers)
+	s.movers = slices.DeleteFunc(slices.Delete(s.movers, 0, served), (*Object).Deleted)
+	s.waiting = len(s.movers)
 	return events
 }
 
-// Moving reports whether a Step with no input would change anything.
+// Moving reports whether a Step with no input would change anything, or has
+// more to look into than one step can.
 func (s *Scene) Moving() bool {
 	s.wake()
+	if len(s.disturbed) > 0 || slices.ContainsFunc(s.movers, func(o *Object) bool { return o.free() && o.walking() }) {
+		return true
+	}
+	enough := s.work + stepWork
 	return slices.ContainsFunc(s.movers, func(o *Object) bool {
-		return o.free() && (o.walking() || s.cramped(o))
+		return o.free() && (s.work >= enough || s.cramped(o))
 	})
 }
 
@@ -66,27 +77,35 @@ func (s *Scene) heading(in Input) mgl64.Vec2 {
 
 // disturb notes that the object may now move, or push others.
 func (o *Object) disturb() {
-	if !o.disturbed && o.entered() && o.body.Kind != Scenery {
-		o.disturbed = true
-		o.scene.disturbed = append(o.scene.disturbed, o)
+	if o.disturbed || !o.entered() || o.body.Kind == Scenery {
+		return
 	}
+	s := o.scene
+	if len(s.disturbed) > s.count+max(s.count/4, maxLingering) {
+		s.disturbed = slices.DeleteFunc(s.disturbed, (*Object).Deleted)
+	}
+	o.disturbed, s.disturbed = true, append(s.disturbed, o)
 }
 
-// wake turns what was disturbed into a list of characters that may move.
+// wake adds the characters that a disturbance may move to the queue of movers.
+// Solids that it has no time for stay disturbed, ahead of later ones.
 func (s *Scene) wake() {
-	for _, o := range s.disturbed {
-		o.disturbed = false
-		s.enlist(o)
+	enough := s.work + wakeWork
+	s.disturbed = slices.DeleteFunc(s.disturbed, func(o *Object) bool {
 		if o.body.Kind == Solid && o.entered() {
-			s.found = s.others.Near(s.found[:0], flat(o.position), o.reach())
-			for _, neighbour := range s.found {
+			if s.work >= enough {
+				return false
+			}
+			for _, neighbour := range s.near(&s.others, o.position, o.reach()) {
 				s.enlist(neighbour)
 			}
 		}
-	}
-	s.disturbed = emptied(s.disturbed)
+		s.enlist(o)
+		o.disturbed = false
+		return true
+	})
 	// Order matters when a mover carries a solid.
-	slices.SortFunc(s.movers, byID)
+	slices.SortFunc(s.movers[s.waiting:], byID)
 }
 
 func (s *Scene) enlist(o *Object) {
@@ -96,8 +115,10 @@ func (s *Scene) enlist(o *Object) {
 	}
 }
 
-// emptied keeps a list's storage without keeping deleted objects alive.
-func emptied(list []*Object) []*Object {
-	clear(list)
-	return list[:0]
+// near searches a grid and counts the work. The result lasts until the next call.
+func (s *Scene) near(g *grid.Grid[*Object], centre mgl64.Vec3, radius float64) []*Object {
+	found, work := g.Near(s.found[:0], flat(centre), radius)
+	s.found = found
+	s.work += int64(work + len(found))
+	return found
 }

@@ -37,7 +37,7 @@ func (s *Scene) walk(o *Object) {
 	if distance > o.stride()+allowance {
 		way = way.Mul(o.stride() / distance)
 	}
-	s.move(o, way)
+	way = s.move(o, way)
 	left := o.goal.Sub(flat(o.position)).Len()
 	if left < allowance {
 		o.SetPosition(mgl64.Vec3{o.goal.X(), o.position.Y(), o.goal.Y()})
@@ -47,26 +47,40 @@ func (s *Scene) walk(o *Object) {
 }
 
 // move turns a character along wish and takes it as far as the solids allow.
-func (s *Scene) move(o *Object, wish mgl64.Vec2) {
+// It returns the part of wish that it tried.
+func (s *Scene) move(o *Object, wish mgl64.Vec2) mgl64.Vec2 {
 	o.easing = false
 	o.disturb()
-	if wish != (mgl64.Vec2{}) {
-		o.shift(s.surroundings(o, wish.Len()).Slide(wish), Turn(Facing(level(wish))))
+	if wish == (mgl64.Vec2{}) {
+		return wish
 	}
+	for !s.survey(o, wish.Len()) {
+		if wish = wish.Mul(0.25); wish.Len() < minRadius {
+			return mgl64.Vec2{}
+		}
+	}
+	by := s.obstacles.Slide(wish)
+	s.countTests()
+	o.shift(by, Turn(Facing(level(wish))))
+	return wish
 }
 
 // cramped reports whether a character is on its way out of solids that it
 // overlaps, and sets it on its way if it should be.
 func (s *Scene) cramped(o *Object) bool {
-	if o.easing {
-		return true
+	if o.easing || !s.survey(o, 0) {
+		return o.easing
 	}
-	if depth, _ := s.surroundings(o, 0).Overlap(); depth > 0 {
-		limit := depth + refugeRange
-		o.refuge, o.easing = s.surroundings(o, limit).Refuge(limit)
+	depth, _ := s.obstacles.Overlap()
+	s.countTests()
+	if limit := depth + refugeRange; depth > 0 && s.survey(o, limit) {
+		o.refuge, o.easing = s.obstacles.Refuge(limit)
+		s.countTests()
 	}
 	return o.easing
 }
+
+func (s *Scene) countTests() { s.work += touchWork * int64(s.obstacles.Tests()) }
 
 // ease takes a cramped character one tick's way towards its refuge.
 func (o *Object) ease() {
@@ -77,25 +91,30 @@ func (o *Object) ease() {
 }
 
 func (o *Object) shift(by mgl64.Vec2, rotation mgl64.Quat) {
-	position := o.position.Add(level(by))
-	for _, axis := range [...]int{0, 2} {
-		position[axis] = mgl64.Clamp(position[axis], -MaxCoordinate, MaxCoordinate)
-	}
+	o.scene.work += moveWork * int64(1+o.carried)
+	position := confined(o.position.Add(level(by)))
 	if position != o.position || rotation != o.rotation {
 		o.position, o.rotation = position, rotation
 		o.moved()
 	}
 }
 
-// surroundings are the solids that a character can touch within a stride, as
-// seen from where it stands: small numbers, however far out the scene is.
-func (s *Scene) surroundings(o *Object, stride float64) *collide.Obstacles {
+// survey sets s.obstacles to the solids that a character can touch within a
+// stride, as seen from where it stands: small numbers, however far out the
+// scene is. It fails if there are more than maxSolids.
+func (s *Scene) survey(o *Object, stride float64) bool {
 	radius, tall := o.reach(), o.scale.Y()
 	s.obstacles.Reset(radius)
-	s.found = s.solids.Near(s.found[:0], flat(o.position), radius+stride)
-	slices.SortFunc(s.found, byID)
-	for _, solid := range s.found {
-		if solid.root() == o {
+	solids := s.near(&s.solids, o.position, radius+stride)
+	if len(solids) > maxSolids {
+		return false
+	}
+	s.work += int64(sortWork*len(solids) + 1 + o.carried)
+	slices.SortFunc(solids, byID)
+	o.markLoad(true)
+	defer o.markLoad(false)
+	for _, solid := range solids {
+		if solid.load {
 			continue
 		}
 		box := collide.Box{
@@ -105,5 +124,5 @@ func (s *Scene) surroundings(o *Object, stride float64) *collide.Obstacles {
 		}
 		s.obstacles.Add(box, ankleHeight*tall, headHeight*tall)
 	}
-	return &s.obstacles
+	return true
 }

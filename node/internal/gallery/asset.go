@@ -1,10 +1,8 @@
 package gallery
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"image"
 	"io/fs"
 	"sync/atomic"
 
@@ -20,8 +18,6 @@ const (
 	Texture Kind = "texture"
 )
 
-var errNoRoom = fmt.Errorf("the world's assets are over the limit of %d MiB when decoded: use fewer or smaller ones", maxDecodedBytes>>20)
-
 // Asset is a model or a texture, which may still be on its way.
 type Asset struct {
 	key
@@ -34,7 +30,9 @@ type Asset struct {
 type content struct {
 	model   *model.Model
 	texture *model.Texture
-	bytes   int64
+	weight  weight
+	// blurred says that a picture was reduced for want of room.
+	blurred bool
 }
 
 // Model is nil until the asset has loaded or failed, and for a texture.
@@ -59,22 +57,10 @@ func standIn(kind Kind) content {
 
 // attempt loads an asset once, and reports whether it is worth trying again.
 func (g *Gallery) attempt(a *Asset) (again bool) {
-	select {
-	case g.turns <- struct{}{}:
-		defer func() { <-g.turns }()
-	case <-g.ctx.Done():
-		return false
-	}
-	ctx, cancel := context.WithTimeout(g.ctx, loadTimeout)
-	defer cancel()
 	source := &source{cfg: &g.cfg, room: maxFileBytes}
-	c, err := source.decode(ctx, a.key)
+	c, err := g.load(a, source)
 	if g.ctx.Err() != nil {
 		return false
-	}
-	if err == nil {
-		c.bytes = weigh(c)
-		err = g.reserve(c.bytes - a.content().bytes)
 	}
 	switch {
 	case source.timedOut:
@@ -88,6 +74,9 @@ func (g *Gallery) attempt(a *Asset) (again bool) {
 			g.report(a, fmt.Errorf("%w: %s", ErrWarning, warning))
 		}
 	}
+	if c.blurred {
+		g.report(a, errBlurred)
+	}
 	if err != nil {
 		if a.shown.Load() != nil {
 			return source.timedOut // what an earlier try gave is no worse
@@ -99,14 +88,40 @@ func (g *Gallery) attempt(a *Asset) (again bool) {
 	return source.timedOut
 }
 
-func (g *Gallery) reserve(bytes int64) error {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if bytes > g.room {
-		return errNoRoom
+// take waits for one of a channel's places, unless the gallery closes.
+func (g *Gallery) take(places chan struct{}) bool {
+	select {
+	case places <- struct{}{}:
+		return true
+	case <-g.ctx.Done():
+		return false
 	}
-	g.room -= bytes
-	return nil
+}
+
+// load fetches and decodes an asset, and finds room for it.
+func (g *Gallery) load(a *Asset, s *source) (content, error) {
+	if isBuiltin(a.path) {
+		// A script is waiting, so this must not queue behind the network.
+		return builtin(a.key)
+	}
+	if !g.take(g.turns) {
+		return content{}, g.ctx.Err()
+	}
+	defer func() { <-g.turns }()
+	data, err := s.open(g.ctx, a.path)
+	if err != nil {
+		return content{}, err
+	}
+	if !g.take(g.decoding) {
+		return content{}, g.ctx.Err()
+	}
+	defer func() { <-g.decoding }()
+	defer collectSince(allocated())
+	c, err := s.decode(g.ctx, a.kind, data)
+	if err != nil {
+		return content{}, err
+	}
+	return g.fit(c, a.content().weight)
 }
 
 // report passes on what it has not already said of this asset.
@@ -121,25 +136,4 @@ func (g *Gallery) report(a *Asset, cause error) {
 	}
 	a.reported[cause.Error()] = true
 	g.cfg.Report(fmt.Errorf("asset %.300q: %w", a.path, cause))
-}
-
-// weigh estimates the memory that decoded content holds.
-func weigh(c content) (bytes int64) {
-	if c.texture != nil {
-		return int64(len(c.texture.Image.Pix))
-	}
-	const partBytes = 256
-	meshes, images := map[*model.Mesh]bool{}, map[*image.NRGBA]bool{}
-	for _, part := range c.model.Parts {
-		bytes += partBytes
-		if m := part.Mesh; !meshes[m] {
-			meshes[m] = true
-			bytes += 4 * int64(3*len(m.Positions)+3*len(m.Normals)+2*len(m.UVs)+4*len(m.Colors)+len(m.Indices))
-		}
-		if t := part.Material.Texture; t != nil && !images[t.Image] {
-			images[t.Image] = true
-			bytes += int64(len(t.Image.Pix))
-		}
-	}
-	return bytes
 }

@@ -43,6 +43,9 @@ type Gallery struct {
 	ctx   context.Context
 	stop  context.CancelFunc
 	turns chan struct{}
+	// decoding is held by the one load that decodes, and guards room.
+	decoding chan struct{}
+	room     weight
 
 	loaders          sync.WaitGroup
 	pending, version atomic.Int64
@@ -51,7 +54,6 @@ type Gallery struct {
 
 	mu     sync.Mutex
 	assets map[key]*Asset
-	room   int64 // what is left of maxDecodedBytes
 }
 
 type key struct {
@@ -64,9 +66,10 @@ func New(cfg Config) *Gallery {
 	ctx, stop := context.WithCancel(context.Background())
 	return &Gallery{
 		cfg: cfg, ctx: ctx, stop: stop,
-		turns:  make(chan struct{}, maxLoading),
-		assets: map[key]*Asset{},
-		room:   maxDecodedBytes,
+		turns:    make(chan struct{}, maxLoading),
+		assets:   map[key]*Asset{},
+		decoding: make(chan struct{}, 1),
+		room:     weight{meshes: maxMeshBytes, pictures: maxPictureBytes},
 	}
 }
 
@@ -95,7 +98,7 @@ func (g *Gallery) admit(k key) (a *Asset, loadNow bool, err error) {
 	if g.ctx.Err() != nil {
 		return a, false, nil
 	}
-	if !g.cfg.Background || IsBuiltin(k.path) {
+	if !g.cfg.Background || isBuiltin(k.path) {
 		return a, true, nil
 	}
 	g.pending.Add(1)

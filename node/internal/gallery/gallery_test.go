@@ -208,8 +208,7 @@ func TestFewLoadAtOnceAndCloseEndsThemQuietly(t *testing.T) {
 
 func TestCountAndMemoryAreBounded(t *testing.T) {
 	g, reports := open(t, Config{Files: newShelf(t)})
-	g.room = 8*8*4 + 100
-	load(t, g, Texture, "skin.png")
+	g.room.meshes = 100
 	if load(t, g, Model, "models/good.gltf").Model() != model.Placeholder() || !errors.Is(<-reports, errNoRoom) {
 		t.Error("a model over the limit was kept")
 	}

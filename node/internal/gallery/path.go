@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"path"
 	"strings"
+
+	"paranode/assets/model"
 )
 
 const (
@@ -21,7 +23,7 @@ func Resolve(script, name string) (string, error) {
 		return "", errors.New("it is empty")
 	case len(name) > maxPath:
 		return "", fmt.Errorf("it is longer than %d bytes", maxPath)
-	case isLink(name) || IsBuiltin(name):
+	case isLink(name) || isBuiltin(name):
 		return name, nil
 	}
 	name = strings.ReplaceAll(name, `\`, "/")
@@ -40,8 +42,17 @@ func beside(file, name string) (string, error) {
 	return joined, nil
 }
 
-// IsBuiltin reports whether a path is meant as a built-in shape.
-func IsBuiltin(path string) bool { return strings.HasPrefix(path, builtinPrefix) }
+// IsShape reports whether a path names a built-in shape that exists.
+func IsShape(path string) bool {
+	name, ok := strings.CutPrefix(path, builtinPrefix)
+	if ok {
+		_, ok = model.Builtin(name)
+	}
+	return ok
+}
+
+// isBuiltin reports whether a path is meant as a built-in shape.
+func isBuiltin(path string) bool { return strings.HasPrefix(path, builtinPrefix) }
 
 func isLink(name string) bool {
 	return strings.EqualFold(name[:min(len(name), len(linkPrefix))], linkPrefix)

@@ -21,18 +21,18 @@ type source struct {
 	timedOut bool
 }
 
-func (s *source) decode(ctx context.Context, k key) (content, error) {
-	if name, ok := strings.CutPrefix(k.path, builtinPrefix); ok {
-		if m, ok := model.Builtin(name); ok && k.kind == Model {
-			return content{model: m}, nil
-		}
-		return content{}, errors.New("the only built-in assets are the models box, sphere, plane and biped")
+func builtin(k key) (content, error) {
+	if m, ok := model.Builtin(strings.TrimPrefix(k.path, builtinPrefix)); ok && k.kind == Model {
+		return content{model: m}, nil
 	}
-	data, err := s.open(ctx, k.path)
-	if err != nil {
-		return content{}, err
-	}
-	if k.kind == Texture {
+	return content{}, errors.New("the only built-in assets are the models box, sphere, plane and biped")
+}
+
+// decode takes what open gave, and reads the files that it refers to.
+func (s *source) decode(ctx context.Context, kind Kind, data []byte) (content, error) {
+	ctx, cancel := context.WithTimeout(ctx, loadTimeout)
+	defer cancel()
+	if kind == Texture {
 		pixels, err := picture.Decode(data)
 		return content{texture: &model.Texture{Image: pixels}}, err
 	}
@@ -53,6 +53,8 @@ func (s *source) decode(ctx context.Context, k key) (content, error) {
 // open reads the asset's own file. What that refers to is looked for in the
 // same namespace.
 func (s *source) open(ctx context.Context, path string) (data []byte, err error) {
+	ctx, cancel := context.WithTimeout(ctx, loadTimeout)
+	defer cancel()
 	s.files = s.cfg.Files
 	if isLink(path) {
 		if s.cfg.Open == nil {

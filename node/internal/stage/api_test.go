@@ -63,6 +63,7 @@ func TestABadCallNamesItsArgumentAndChangesNothing(t *testing.T) {
 		`o:SetPosition(1, 0/0, 3)`:                             "SetPosition: y must be from",
 		`o:SetPosition(1, 2)`:                                  "z must be a number, not nil",
 		`o.SetPosition(1, 2, 3)`:                               "call it with a colon",
+		`o:SetFacing(("0"):rep(65))`:                           "facing must be a number",
 		`o:SetFacing(1/0)`:                                     "facing must be",
 		`o:SetScale(-1)`:                                       "scale must be from 0",
 		`o:SetScale(2, 2)`:                                     "sz must be",
@@ -105,8 +106,61 @@ func TestASearchIsPaidForByWhatItLooksAt(t *testing.T) {
 	p := player(t, `
 		for i = 1, 1000 do ParaScene.Attach(ParaScene.CreateMeshPhysicsObject("", "")) end
 		print("made")
-		for i = 1, 100 do ParaScene.GetObjectsBySphere({}, 0, 9, 0, 1) end`)
+		for i = 1, 2000 do ParaScene.GetObjectsBySphere({}, 2, 0, 2, 1) end`)
 	if len(p.lines) != 2 || !strings.Contains(p.lines[1], "instruction") {
+		t.Errorf("got %q", p.lines)
+	}
+}
+
+func TestGetObjectsBySphereReplacesItemsWhereverTheTableKeepsThem(t *testing.T) {
+	player(t, `
+		ParaScene.Attach(ParaScene.CreateMeshPhysicsObject("box", ""))
+		local out = {note = "kept"}
+		for i = 4, 2, -1 do out[i] = "old" end
+		local count, keys = ParaScene.GetObjectsBySphere(out, 0, 0, 0, 1), {}
+		for key in pairs(out) do keys[#keys + 1] = key  assert(#keys < 9) end
+		print(count, #out, out[2].name, table.concat(keys, " "))
+		table.insert(out, "new")
+		print(#out, out[3], out[4])
+	`).want("2 2 box 1 2 note", "3 new nil")
+}
+
+func TestNumbersInStringsAreReadAsLuaReadsThem(t *testing.T) {
+	player(t, `
+		local me = ParaScene.GetPlayer()
+		me:SetPosition("010", "1e2", " -.5 ")
+		print(me:GetPosition())
+	`).want("10 100 -0.5")
+}
+
+func TestOnlyARealShapeTakesATexture(t *testing.T) {
+	start(t, files{"main.npl": `ParaScene.CreateCharacter("pot", "builtin:teapot"):SetTexture("a.png")`}, Config{}).
+		want(`main.npl:1: SetTexture: object "pot" is not a built-in shape: a model brings its own textures`)
+}
+
+func TestARiderIsInTheSceneWithWhatCarriesIt(t *testing.T) {
+	player(t, `
+		local function make() return ParaScene.CreateMeshPhysicsObject("", "builtin:box") end
+		local function count() return ParaScene.GetObjectsBySphere({}, 0, 0, 0, 9) end
+		local hat, cart = make(), make()
+		hat:AttachTo(ParaScene.GetPlayer(), 0, 1.8, 0)
+		make():AttachTo(cart, 0, 1, 0)
+		print(count())
+		ParaScene.Attach(cart)
+		print(count())
+	`).want("2", "4")
+}
+
+func TestDeletingWhatIsGoneDoesNothing(t *testing.T) {
+	player(t, `
+		local o = ParaScene.CreateCharacter("o", "")
+		ParaScene.Delete(o)  ParaScene.Delete(o)  ParaScene.Delete(ParaScene.GetObject("o"))
+	`).want()
+}
+
+func TestAPathIsPaidForAsGiven(t *testing.T) {
+	p := start(t, files{"main.npl": `for i = 1, 1000 do ParaAsset.LoadTexture("", ("a/../"):rep(800) .. "x") end`}, Config{})
+	if len(p.lines) != 1 || !strings.Contains(p.lines[0], "instruction") {
 		t.Errorf("got %q", p.lines)
 	}
 }

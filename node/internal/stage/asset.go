@@ -13,7 +13,7 @@ import (
 // asset is a model or a texture as scripts know it. The zero value is none.
 type asset struct {
 	kind    gallery.Kind
-	builtin bool
+	builtin bool           // only these few take a texture, which bounds the number of looks
 	loaded  *gallery.Asset // nil on a stage that nobody sees
 }
 
@@ -40,15 +40,17 @@ var assetFields = api{
 // loadAsset takes (name, path). Assets are shared by path, whatever their names.
 func (c call) loadAsset(kind gallery.Kind) int {
 	c.text(1, "name", maxName)
+	c.group.Charge(c.L, 0, handleBytes+assetBytes)
 	return c.results(&lua.LUserData{Value: c.assetAt(2, "path", kind), Metatable: c.assetType})
 }
 
 func (c call) assetAt(n int, name string, kind gallery.Kind) asset {
-	path, err := gallery.Resolve(c.group.Current(), c.text(n, name, anyPath))
+	path := c.text(n, name, anyPath)
+	c.group.Charge(c.L, createCost+pathCost*int64(len(path)), 0)
+	path, err := gallery.Resolve(c.group.Current(), path)
 	if err != nil {
 		c.fail("bad %s: %v", name, err)
 	}
-	c.group.Charge(c.L, createCost+int64(len(path)), 0)
 	a, err := c.load(kind, strings.Clone(path))
 	if err != nil {
 		c.fail("%v", err)
@@ -57,7 +59,7 @@ func (c call) assetAt(n int, name string, kind gallery.Kind) asset {
 }
 
 func (s *Stage) load(kind gallery.Kind, path string) (a asset, err error) {
-	a = asset{kind: kind, builtin: gallery.IsBuiltin(path)}
+	a = asset{kind: kind, builtin: gallery.IsShape(path)}
 	if s.cfg.Player {
 		a.loaded, err = s.cfg.Gallery.Load(kind, path)
 	}

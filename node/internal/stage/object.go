@@ -105,7 +105,8 @@ func (c call) setHeadOnText() int {
 	if !c.absent(2) {
 		text = c.text(2, "text", maxText)
 	}
-	c.group.Charge(c.L, 0, int64(len(text)))
+	c.group.Charge(c.L, callCost, int64(len(text)))
+	c.occupy(int64(len(text) - len(o.Text())))
 	o.SetText(strings.Clone(text))
 	return 0
 }

@@ -19,12 +19,9 @@ var paraScene = api{
 		return 0
 	},
 	"Delete": func(c call) int {
-		t := c.thing(1, "obj")
-		if t == c.player {
-			c.fail("obj is the player, who cannot be deleted")
+		if t := c.handle(1, "obj"); t.object != nil {
+			c.discard(t)
 		}
-		c.moving(t.object)
-		c.remove(t)
 		return 0
 	},
 }
@@ -70,12 +67,14 @@ func (c call) createMesh() int {
 // one of that name already, it takes the new asset and body and keeps the rest.
 func (c call) create(body world.Body) (t *thing, isNew bool) {
 	name, model := c.text(1, "name", maxName), c.asset(2, "asset", gallery.Model)
-	c.group.Charge(c.L, createCost, objectBytes)
+	c.group.Charge(c.L, createCost, handleBytes+thingBytes+int64(len(name)))
 	if t = c.own(name); t != nil {
 		c.moving(t.object).SetBody(body)
 	} else {
+		c.occupy(weigh(name))
 		o, err := c.scene.Create(body)
 		if err != nil {
+			c.room += weigh(name)
 			c.fail("%v", err)
 		}
 		t, isNew = c.register(o, c.group.Current(), name), true
@@ -84,6 +83,15 @@ func (c call) create(body world.Body) (t *thing, isNew bool) {
 		c.dress(t, outfit{model: model})
 	}
 	return t, isNew
+}
+
+func (c call) discard(t *thing) {
+	if t == c.player {
+		c.fail("obj is the player, who cannot be deleted")
+	}
+	c.moving(t.object)
+	c.group.Charge(c.L, createCost/2+int64(len(c.byName[t.name])), 0)
+	c.remove(t)
 }
 
 // getObject prefers the running neuron's object to others of the same name.
@@ -110,15 +118,32 @@ func (c call) getObjectsBySphere() int {
 	if !ok {
 		c.fail("out must be a table, not %s", c.L.Get(1).Type())
 	}
-	inside, examined := c.scene.Within(c.point(2), c.number(5, "r", 0, world.MaxCoordinate))
-	c.group.Charge(c.L, examineCost*int64(examined), elementBytes*int64(len(inside)))
+	inside, work := c.scene.Within(c.point(2), c.number(5, "r", 0, world.MaxCoordinate))
+	count := int64(len(inside))
+	c.group.Charge(c.L, int64(work)+resultCost*count, listBytes*min(count, 1)+elementBytes*count)
 	for i, o := range inside {
-		out.RawSetInt(i+1, c.value(c.byID[o.ID()]))
+		setItem(out, i+1, c.value(c.byID[o.ID()]))
 	}
 	// A table that is used again must not keep the last search's tail.
-	for i := len(inside) + 1; out.RawGetInt(i) != lua.LNil; i++ {
-		c.group.Charge(c.L, 1, 0)
-		out.RawSetInt(i, lua.LNil)
+	for i := len(inside) + 1; hasItem(out, i); i++ {
+		c.group.Charge(c.L, resultCost, 0)
+		setItem(out, i, lua.LNil)
 	}
-	return c.results(lua.LNumber(len(inside)))
+	return c.results(lua.LNumber(count))
+}
+
+// The sandbox keeps an integer key beyond the end of a table's array in the hash
+// part, where RawGetInt and RawSetInt do not look.
+func hasItem(list *lua.LTable, i int) bool {
+	return list.RawGetInt(i) != lua.LNil || list.RawGetH(lua.LNumber(i)) != lua.LNil
+}
+
+// setItem removes any item, or stores one that has all before it in the array.
+func setItem(list *lua.LTable, i int, v lua.LValue) {
+	if key := lua.LValue(lua.LNumber(i)); list.RawGetH(key) != lua.LNil {
+		list.RawSetH(key, lua.LNil)
+	}
+	if v != lua.LNil || list.RawGetInt(i) != lua.LNil {
+		list.RawSetInt(i, v)
+	}
 }

@@ -1,6 +1,8 @@
 package stage
 
 import (
+	"cmp"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/node/internal/gallery"
@@ -19,6 +21,8 @@ type Config struct {
 	Owner string
 	// Nick is shown above the player's avatar.
 	Nick string
+	// Memory bounds the scene, in bytes. Zero is DefaultMemory.
+	Memory int64
 }
 
 // Stage is a group's scene, as scripts and the node see it.
@@ -27,6 +31,7 @@ type Stage struct {
 	cfg   Config
 	scene *world.Scene
 	used  bool
+	room  int64 // what is left of Config.Memory
 
 	byID   map[world.ID]*thing
 	byName map[string][]*thing // oldest first, at most one for each neuron
@@ -41,7 +46,9 @@ type Stage struct {
 
 // New installs the Host API in a group that has not yet loaded a script.
 func New(g *npl.Group, cfg Config) *Stage {
+	cfg.Memory = cmp.Or(cfg.Memory, DefaultMemory)
 	s := &Stage{
+		room:   cfg.Memory,
 		group:  g,
 		cfg:    cfg,
 		scene:  world.NewScene(),
@@ -70,6 +77,7 @@ func (s *Stage) addAvatar() {
 	s.dress(s.player, outfit{model: biped})
 	avatar.SetColor([3]float32{0.25, 0.5, 0.9})
 	avatar.SetText(s.cfg.Nick)
+	s.room -= s.player.weight()
 	s.scene.Enter(avatar)
 	s.scene.SetPlayer(avatar)
 }

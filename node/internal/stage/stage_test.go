@@ -51,7 +51,7 @@ func start(t *testing.T, f files, cfg Config) *play {
 	}
 	g := npl.NewGroup(t.Context(), npl.Config{
 		Node: "here", Namespace: ns, Group: npl.PlayerGroup,
-		Limits: npl.Limits{Instructions: 1_000_000},
+		Limits: npl.Limits{Instructions: 2_000_000, Memory: 1 << 20},
 		Print:  say, Fault: func(f *npl.Fault) { say(f.Error()) },
 	})
 	t.Cleanup(g.Close)

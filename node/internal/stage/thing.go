@@ -12,7 +12,7 @@ import (
 )
 
 // eventNames are the fields that take handlers.
-var eventNames = map[world.EventKind]string{world.Click: "onclick"}
+var eventNames = [...]string{world.Click: "onclick"}
 
 // thing is an object as scripts know it.
 type thing struct {
@@ -20,7 +20,7 @@ type thing struct {
 	id           world.ID
 	neuron, name string
 	outfit       outfit
-	handlers     map[world.EventKind]*npl.Handler
+	handlers     [len(eventNames)]*npl.Handler
 	// value is the same every time, so scripts can compare objects and use
 	// them as keys.
 	value *lua.LUserData
@@ -56,14 +56,16 @@ func (s *Stage) register(o *world.Object, neuron, name string) *thing {
 }
 
 func (s *Stage) remove(t *thing) {
+	s.room += t.weight()
 	s.scene.Delete(t.object)
 	for _, handler := range t.handlers {
 		handler.Release()
 	}
-	t.object, t.handlers = nil, nil
+	t.object = nil
+	clear(t.handlers[:])
 	delete(s.byID, t.id)
 	if rest := slices.DeleteFunc(s.byName[t.name], func(other *thing) bool { return other == t }); len(rest) > 0 {
-		s.byName[t.name] = rest
+		s.byName[t.name] = slices.Clone(rest) // with no room for those that have gone
 	} else {
 		delete(s.byName, t.name)
 	}
@@ -84,21 +86,23 @@ func (c call) own(name string) *thing {
 var objectFields = api{
 	"__index":    call.getField,
 	"__newindex": call.setField,
-	"__tostring": func(c call) int { return c.results(lua.LString(c.handle(1, "self").String())) },
+	"__tostring": call.describe,
+}
+
+func (c call) describe() int {
+	text := c.handle(1, "self").String()
+	c.group.Charge(c.L, formatCost+2*int64(len(text)), int64(len(text)))
+	return c.results(lua.LString(text))
 }
 
 func eventNamed(field string) (world.EventKind, bool) {
-	for kind, name := range eventNames {
-		if name == field {
-			return kind, true
-		}
-	}
-	return 0, false
+	kind := slices.Index(eventNames[:], field)
+	return world.EventKind(kind), kind > 0
 }
 
 func (c call) getField() int {
 	t, field := c.handle(1, "self"), lua.LVAsString(c.L.Get(2))
-	if kind, ok := eventNamed(field); ok && t.handlers[kind] != nil {
+	if kind, ok := eventNamed(field); ok {
 		return c.results(t.handlers[kind].Value())
 	}
 	switch {
@@ -115,6 +119,7 @@ func (c call) getField() int {
 
 func (c call) setField() int {
 	field := lua.LVAsString(c.L.Get(2))
+	c.group.Charge(c.L, formatCost, 0)
 	c.name = fmt.Sprintf("setting %.80q", field)
 	kind, ok := eventNamed(field)
 	if !ok {
@@ -122,15 +127,7 @@ func (c call) setField() int {
 	}
 	t := c.thing(1, "its target")
 	handler := c.group.Handler(c.L, 3)
-	if old := t.handlers[kind]; old != nil {
-		old.Release()
-		delete(t.handlers, kind)
-	}
-	if handler != nil {
-		if t.handlers == nil {
-			t.handlers = map[world.EventKind]*npl.Handler{}
-		}
-		t.handlers[kind] = handler
-	}
+	t.handlers[kind].Release()
+	t.handlers[kind] = handler
 	return 0
 }

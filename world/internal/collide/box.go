@@ -17,6 +17,8 @@ type Box struct {
 	Size     mgl64.Vec3
 }
 
+func (b Box) upright() bool { return b.Rotation.X() == 0 && b.Rotation.Z() == 0 }
+
 // corner numbers the corners by bits: 1 is +X, 2 is +Z and 4 is the top.
 func (b Box) corner(i int) mgl64.Vec3 {
 	return b.Base.Add(b.Rotation.Rotate(mgl64.Vec3{
@@ -29,7 +31,7 @@ func (b Box) corner(i int) mgl64.Vec3 {
 // outline appends the shadow of the part of the box between two heights, as
 // the corners of a convex polygon with its inside to the left of each edge.
 func (b Box) outline(dst []mgl64.Vec2, low, high float64) []mgl64.Vec2 {
-	if upright := b.Rotation.X() == 0 && b.Rotation.Z() == 0; upright {
+	if b.upright() {
 		if b.Base.Y() >= high || b.Base.Y()+b.Size.Y() <= low {
 			return dst
 		}

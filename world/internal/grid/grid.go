@@ -1,7 +1,9 @@
 package grid
 
 import (
+	"maps"
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -10,9 +12,23 @@ import (
 // most four cells of a level and it seldom changes cell.
 const finestCell = 4.0
 
+const (
+	// A list or a map that is down to one sparse-th of its room is made anew, or
+	// a crowd on the move would leave its size behind wherever it has been.
+	sparse = 4
+	// cellWork is how many circles are tested in the time of finding one cell.
+	cellWork = 6
+)
+
 // Grid is a set of circles, each carrying a T. The zero value is empty.
 type Grid[T any] struct {
-	levels []map[cell][]entry[T]
+	levels []layer[T]
+}
+
+// A layer is the cells of one width, and the most that its map has held.
+type layer[T any] struct {
+	cells map[cell][]entry[T]
+	peak  int
 }
 
 // Place is where a grid keeps an item. It must not be copied while in use.
@@ -46,16 +62,18 @@ func (g *Grid[T]) Put(place *Place, item T, centre mgl64.Vec2, radius float64) {
 	at := cellAt(centre.X(), centre.Y(), width(level))
 	e := entry[T]{item, place, centre, radius}
 	if place.used && int(place.level) == level && place.cell == at {
-		g.levels[level][at][place.index] = e
+		g.levels[level].cells[at][place.index] = e
 		return
 	}
 	g.Remove(place)
 	for len(g.levels) <= level {
-		g.levels = append(g.levels, map[cell][]entry[T]{})
+		g.levels = append(g.levels, layer[T]{cells: map[cell][]entry[T]{}})
 	}
-	entries := g.levels[level][at]
+	l := &g.levels[level]
+	entries := l.cells[at]
 	*place = Place{cell: at, index: int32(len(entries)), level: int16(level), used: true}
-	g.levels[level][at] = append(entries, e)
+	l.cells[at] = append(entries, e)
+	l.peak = max(l.peak, len(l.cells))
 }
 
 // Remove takes out the item that has this place, if any has.
@@ -63,22 +81,34 @@ func (g *Grid[T]) Remove(place *Place) {
 	if !place.used {
 		return
 	}
-	cells := g.levels[place.level]
-	entries := cells[place.cell]
+	l := &g.levels[place.level]
+	entries := l.cells[place.cell]
 	last := len(entries) - 1
 	entries[last].place.index = place.index
 	entries[place.index], entries[last] = entries[last], entry[T]{}
-	if last == 0 {
-		delete(cells, place.cell)
-	} else {
-		cells[place.cell] = entries[:last]
+	switch {
+	case last == 0:
+		delete(l.cells, place.cell)
+	case last*sparse <= cap(entries):
+		l.cells[place.cell] = slices.Clone(entries[:last])
+	default:
+		l.cells[place.cell] = entries[:last]
+	}
+	if (len(l.cells)+sparse)*sparse < l.peak {
+		l.cells, l.peak = maps.Collect(maps.All(l.cells)), len(l.cells)
 	}
 	*place = Place{}
 }
 
 // Near appends the items whose circles touch the given one, in no set order.
-func (g *Grid[T]) Near(found []T, centre mgl64.Vec2, radius float64) []T {
-	for level, cells := range g.levels {
+// Its work is in tests of a circle, and is the same for the same set.
+func (g *Grid[T]) Near(found []T, centre mgl64.Vec2, radius float64) (_ []T, work int) {
+	search := func(entries []entry[T]) {
+		found = touching(found, entries, centre, radius)
+		work += cellWork + len(entries)
+	}
+	for level := range g.levels {
+		cells := g.levels[level].cells
 		if len(cells) == 0 {
 			continue
 		}
@@ -87,7 +117,7 @@ func (g *Grid[T]) Near(found []T, centre mgl64.Vec2, radius float64) []T {
 		if across := 2*reach/w + 1; across*across > float64(len(cells)) {
 			// The search covers more cells than are in use.
 			for _, entries := range cells {
-				found = touching(found, entries, centre, radius)
+				search(entries)
 			}
 			continue
 		}
@@ -95,11 +125,11 @@ func (g *Grid[T]) Near(found []T, centre mgl64.Vec2, radius float64) []T {
 		high := cellAt(centre.X()+reach, centre.Y()+reach, w)
 		for x := low.x; x <= high.x; x++ {
 			for y := low.y; y <= high.y; y++ {
-				found = touching(found, cells[cell{x, y}], centre, radius)
+				search(cells[cell{x, y}])
 			}
 		}
 	}
-	return found
+	return found, work
 }
 
 func touching[T any](found []T, entries []entry[T], centre mgl64.Vec2, radius float64) []T {

@@ -40,7 +40,7 @@ func TestNearAgreesWithBruteForce(t *testing.T) {
 					want = append(want, i)
 				}
 			}
-			got := g.Near(nil, centre, radius)
+			got, _ := g.Near(nil, centre, radius)
 			if slices.Sort(got); !slices.Equal(got, want) {
 				t.Fatalf("near %v, radius %v: got %v, want %v", centre, radius, got, want)
 			}
@@ -54,7 +54,27 @@ func TestAnItemThatTravelsLeavesNoCellsBehind(t *testing.T) {
 	for x := range 1000 {
 		g.Put(&place, 1, mgl64.Vec2{float64(x), 0}, 0.5)
 	}
-	if cells := len(g.levels[0]); cells != 1 {
+	if cells := len(g.levels[0].cells); cells != 1 {
 		t.Errorf("%d cells in use, want 1", cells)
+	}
+}
+
+func TestACrowdLeavesNoRoomBehind(t *testing.T) {
+	var g Grid[int]
+	places := make([]Place, 1000)
+	for i := range places {
+		g.Put(&places[i], i, mgl64.Vec2{}, 0)
+	}
+	for i := 1; i < len(places); i++ {
+		g.Put(&places[i], i, mgl64.Vec2{float64(i) * finestCell, 0}, 0)
+	}
+	if room := cap(g.levels[0].cells[cell{}]); room > sparse {
+		t.Errorf("a cell of one has room for %d", room)
+	}
+	for i := 1; i < len(places); i++ {
+		g.Remove(&places[i])
+	}
+	if peak := g.levels[0].peak; peak > 50 {
+		t.Errorf("a map of one has room for %d", peak)
 	}
 }

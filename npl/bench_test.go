@@ -81,11 +81,13 @@ func (r *rig) checkReceived(b *testing.B) {
 	}
 }
 
-// BenchmarkOneGroup should have a ratio of at least 0.5.
+// BenchmarkOneGroup should have a ratio of at least 0.5. A table in a variable
+// must be copied, and messages that differ in their keys each update input.
 func BenchmarkOneGroup(b *testing.B) {
 	for _, c := range []struct{ name, statement string }{
 		{"literal", sendLiteral},
 		{"variable", `local m = {n = i, text = text}; NPL.activate("sink.npl", m)`},
+		{"unlike", `if i % 2 == 0 then ` + sendLiteral + ` else NPL.activate("sink.npl", {text = text, n = i}) end`},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			r := newRig(b, parseFiles(sending(c.statement)))

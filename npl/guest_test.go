@@ -91,7 +91,7 @@ function spin() while true do end end`,
 local function enter() NPL.guest("g.lua", {enter = enter}, {instructions = 2e6, memory = 2 ^ 18}):call("work") end
 enter()
 -- g.lua --
-function work() for i = 1, 1.5e6 do end enter() end`,
+function work() for i = 1, 5e5 do end enter() end`,
 			faults: []string{"instruction"}},
 
 		{name: "which nest only so deep", source: `

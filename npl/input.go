@@ -7,6 +7,9 @@ import (
 	"paranode/npl/internal/sandbox"
 )
 
+// Keys that every message needs, boxed once.
+var nidField, namespaceField, msgGlobal lua.LValue = lua.LString("nid"), lua.LString("namespace"), lua.LString("msg")
+
 // origin is a sender as scripts see it.
 type origin struct {
 	nid, namespace lua.LValue
@@ -31,7 +34,7 @@ func isStamp(key lua.LValue) bool {
 
 // relay is a slice's first phase for one message: it reaches the neuron's
 // input, and is stamped with its sender over whatever a script put there.
-func (g *Group) relay(j *job) {
+func (g *Group) relay(j *job, overwritten bool) {
 	n := j.to
 	if j.call != nil || j.relayed {
 		return
@@ -40,16 +43,31 @@ func (g *Group) relay(j *job) {
 	if n.state == suspended || n.state == asleep && !g.wake(n) {
 		return
 	}
+	if !overwritten {
+		g.keepInput(j)
+	}
+	if j.from != nil {
+		sandbox.Set(j.msg, nidField, j.from.nid)
+		sandbox.Set(j.msg, namespaceField, j.from.namespace)
+	}
+}
+
+// overwrites says whether relaying a message leaves nothing in input of the one
+// before it, as in any stream of like messages.
+func (j *job) overwrites(earlier *job) bool {
+	return j.to == earlier.to && j.call == nil && !j.relayed && !j.heavy &&
+		earlier.msg != nil && sandbox.SameFields(j.msg, earlier.msg)
+}
+
+func (g *Group) keepInput(j *job) {
+	n := j.to
 	input, guarded := n.inputTable(), j.outside || j.heavy || n.inputs != nil
-	sandbox.Entries(j.msg, func(key, value lua.LValue) {
+	sandbox.Walk(j.msg, func(key, value lua.LValue) bool {
 		if !isStamp(key) && (!guarded || g.admitInput(n, key, value, j.heavy)) {
 			g.vm.Allocated(sandbox.Set(input, key, value))
 		}
+		return true
 	})
-	if j.from != nil {
-		j.msg.RawSetString("nid", j.from.nid)
-		j.msg.RawSetString("namespace", j.from.namespace)
-	}
 }
 
 // inputLedger accounts for what large messages, and those of other groups, have

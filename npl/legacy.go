@@ -31,7 +31,7 @@ func (g *Group) nplCall(L *lua.LState) int {
 	n := to.local
 	g.require(L, n)
 	j := job{to: n, msg: m.take(), from: &g.self}
-	g.relay(&j)
+	g.relay(&j, false)
 	g.queue = n.markConditions(&j, g.queue)
 	if fn := n.activationFunction(); fn != nil {
 		g.checkNesting(L)

@@ -150,9 +150,9 @@ func (n *neuron) activationFunction() lua.LValue {
 
 // setMsg shows msg to the neuron, and to the file that fn was written in.
 func (n *neuron) setMsg(fn lua.LValue, msg lua.LValue) {
-	n.env.RawSetString("msg", msg)
+	sandbox.Set(n.env, msgGlobal, msg)
 	if fn, ok := fn.(*lua.LFunction); ok && !fn.IsG && fn.Env != n.env {
-		fn.Env.RawSetString("msg", msg)
+		sandbox.Set(fn.Env, msgGlobal, msg)
 	}
 }
 

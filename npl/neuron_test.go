@@ -68,6 +68,15 @@ NPL.activate("a.npl", {x = 3})
 NPL.this(function() print(msg.x, input.x, input.y) end)`,
 			want: "1 3 2 | nil 3 2 | 3 3 2"},
 
+		{name: "input has the last of a stream of like messages", source: `
+for i = 1, 3 do NPL.activate("a.npl", {x = i, y = -i}) end
+NPL.activate("a.npl", {x = 4, z = 5})
+NPL.activate("b.npl", {x = 6, z = 7})
+-- a.npl --
+NPL.this(function() if msg.z then print(input.x, input.y, input.z) end end)
+-- b.npl --`,
+			want: "4 -3 5"},
+
 		{name: "a blank file keeps its input", source: `
 print(NPL.activate("blank.npl", {x = 1}))
 NPL.ask("blank.npl", {y = 2}, print, 1)

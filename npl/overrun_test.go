@@ -116,7 +116,7 @@ NPL.this(function() error("x") end)`,
 for i = 1, 4 do NPL.activate("busy.npl", {i = i}) end
 NPL.activate("quick.npl")
 -- busy.npl --
-NPL.this(function() for i = 1, 1.2e6 do end print("busy", msg.i) end)
+NPL.this(function() for i = 1, 4e5 do end print("busy", msg.i) end)
 -- quick.npl --
 print("quick")`,
 			want: "busy 1 | busy 2 | quick | busy 3 | busy 4"},

@@ -91,7 +91,8 @@ func (g *Group) Slice(now time.Duration) {
 	g.responding, g.queue = g.queue, g.responding[:0]
 	g.outsideWeight = 0
 	for i := range g.responding {
-		g.relay(&g.responding[i])
+		j := &g.responding[i]
+		g.relay(j, i+1 < len(g.responding) && g.responding[i+1].overwrites(j))
 	}
 	g.respondAll()
 	if len(g.met) > 0 {

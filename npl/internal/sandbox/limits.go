@@ -3,8 +3,8 @@ package sandbox
 import "paranode/npl/internal/sandbox/machine"
 
 const (
-	// DefaultInstructions lets a loop of a few operations go round twenty
-	// million times, and stops a runaway in about a second.
+	// DefaultInstructions lets a loop of an operation or two go round twenty
+	// million times, and stops a runaway in a second or two.
 	DefaultInstructions = 100_000_000
 	// DefaultMemory keeps a process under 1 GiB when a script fills it, garbage
 	// and the census included.

@@ -21,6 +21,7 @@ func (r runaway) start(t testing.TB, limits sandbox.Limits) (*world, *sandbox.Er
 
 var spinners = []runaway{
 	{"loop", `while true do end`},
+	{"counting", `for i = 1, math.huge do end`},
 	{"arithmetic", `local x = 1 for i = 1, math.huge do x = x * 1.5 % 7 ^ 0.3 end`},
 	{"tail calls", `local function f() return f() end f()`},
 	{"pcall", `while true do pcall(function() while true do end end) end`},

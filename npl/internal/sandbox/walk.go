@@ -1,6 +1,8 @@
 package sandbox
 
 import (
+	"slices"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/npl/internal/sandbox/machine"
@@ -16,6 +18,15 @@ func Walk(t *lua.LTable, visit func(k, v lua.LValue) bool) (work int64) {
 		Entries(t, func(k, v lua.LValue) { going = going && visit(k, v) })
 		return table.Size(t) / machine.BytesPerInstruction
 	}
+	if keys, fields, ok := table.Record(t); ok {
+		for _, key := range keys {
+			work += 1 + table.Weight(key)
+			if v := fields[string(key.(lua.LString))]; v != nil && !visit(key, v) {
+				break
+			}
+		}
+		return work
+	}
 	for e := table.Seek(t, 0); ; e = table.Seek(t, e.Next) {
 		if work += e.Work; table.IsNil(e.Value) {
 			return work
@@ -27,4 +38,12 @@ func Walk(t *lua.LTable, visit func(k, v lua.LValue) bool) (work int64) {
 			return work
 		}
 	}
+}
+
+// SameFields says whether two tables have the same string keys in the same
+// order, and nothing else. It may miss some that do.
+func SameFields(a, b *lua.LTable) bool {
+	first, _, firstOK := table.Record(a)
+	second, _, secondOK := table.Record(b)
+	return firstOK && secondOK && slices.Equal(first, second)
 }

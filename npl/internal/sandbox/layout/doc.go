@@ -1,6 +1,7 @@
 // Package layout reads the unexported state of gopher-lua through structs that
 // mirror its own. It is the sandbox's only use of package unsafe. What it
-// returns is for reading: every change goes through gopher-lua's exported API.
+// returns is for reading, but for one store of a field in package table: every
+// other change goes through gopher-lua's exported API.
 //
 // The mirrors are compared with the real types when the program starts, so a
 // version of gopher-lua with another layout panics before any script runs.

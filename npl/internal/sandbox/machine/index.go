@@ -159,12 +159,10 @@ func (t *Thread) RawSet(tb *lua.LTable, key, v lua.LValue) {
 		t.Spend(int64(uint(len(k)) / BytesPerInstruction))
 		if isNil(v) {
 			OverlayOf(tb).hide(t, string(k))
-		} else if known := len(in.Keys); known > 0 && in.Strdict != nil && tb != t.m.run.drain.Table {
+		} else if tb != t.m.run.drain.Table {
 			t.hash(in)
 			t.m.left -= 2 * lookupCost
-			if tb.RawSetString(string(k), table.Detach(v)); len(in.Keys) > known {
-				t.pay(table.Gained(tb))
-			}
+			t.pay(table.SetField(tb, key, table.Detach(v)))
 			return
 		}
 	}

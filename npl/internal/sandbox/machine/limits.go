@@ -49,6 +49,7 @@ const (
 // Prices, in instructions. One stands for about ten nanoseconds of a server core.
 const (
 	callCost     = 3
+	countCost    = 2 // gopher-lua boxes a loop's counter twice
 	lookupCost   = 2
 	objectCost   = 6
 	powerCost    = 10

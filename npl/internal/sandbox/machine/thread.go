@@ -66,6 +66,8 @@ func (t *Thread) Done() <-chan struct{} {
 		if t.payCall(fn); t.cramped(f) {
 			t.makeRoom(f)
 		}
+	case lua.OP_FORLOOP:
+		t.m.left -= countCost
 	case lua.OP_RETURN:
 		t.m.left -= int64(uint(t.stack.Top-f.LocalBase) / valuesPerOne)
 	case lua.OP_VARARG:

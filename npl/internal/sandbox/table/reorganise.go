@@ -153,7 +153,11 @@ func withArray(items []lua.LValue, capacity, fields int) *lua.LTable {
 
 func copyHash(to, from *lua.LTable) {
 	for _, key := range layout.OfTable(from).Keys {
-		if v := from.RawGetH(key); !IsNil(v) {
+		switch v := from.RawGetH(key); {
+		case IsNil(v):
+		case isText(key):
+			store(layout.OfTable(to), key, v)
+		default:
 			to.RawSetH(key, v)
 		}
 	}

@@ -27,6 +27,8 @@ const (
 	keyBytes = 128
 	// holesPerEntry is how many empty slots are passed in that time.
 	holesPerEntry = 16
+	// firstKeys is room for most records, and for a message with its stamps.
+	firstKeys = 4
 	// readsPerLookup is how many steps of a binary search take that time.
 	readsPerLookup = 4
 

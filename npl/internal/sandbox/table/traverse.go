@@ -70,3 +70,10 @@ func Each(t *lua.LTable, visit func(key, v lua.LValue)) {
 		}
 	}
 }
+
+// Record gives the keys and fields of a table that has only string keys, none of
+// them deleted. The caller must change neither.
+func Record(t *lua.LTable) (keys []lua.LValue, fields map[string]lua.LValue, ok bool) {
+	in := layout.OfTable(t)
+	return in.Keys, in.Strdict, len(in.Array) == 0 && len(in.Keys) == len(in.Strdict)
+}

@@ -8,6 +8,7 @@ linters:
     - bodyclose
     - copyloopvar
     - errorlint
+    - forbidigo
     - gocritic
     - misspell
     - nolintlint
@@ -16,6 +17,11 @@ linters:
     - unparam
     - usetesting
   settings:
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^lua\.LTable\.RawSet(String|H)?$
+          msg: it breaks the sandbox's tables; use sandbox.Set
     gocritic:
       disabled-checks: [captLocal] # L is gopher-lua's name for a Lua thread
     misspell:
@@ -35,5 +41,8 @@ linters:
         - name: unreachable-code
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - linters: [forbidigo]
+        path: ^npl/internal/sandbox/|_test\.go$
 formatters:
   enable: [gofmt]

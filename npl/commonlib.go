@@ -28,7 +28,7 @@ func (g *Group) installCommonlib() {
 func (g *Group) functions(byName map[string]lua.LGFunction, order ...string) *lua.LTable {
 	t := sandbox.NewTable(0, len(order))
 	for _, name := range order {
-		t.RawSetString(name, g.vm.State().NewFunction(byName[name]))
+		setField(t, name, g.vm.State().NewFunction(byName[name]))
 	}
 	return t
 }
@@ -104,11 +104,11 @@ func (g *Group) inherit(L *lua.LState) int {
 	g.vm.Charge(L, lookupCost, 4*neuronBytes)
 	class := L.OptTable(2, sandbox.NewTable(0, 0))
 	sandbox.Entries(g.types.class, func(name, method lua.LValue) { sandbox.Set(class, name, method) })
-	class.RawSetString("__index", class)
-	class.RawSetString("_class", class)
-	class.RawSetString("_super", base)
+	setField(class, "__index", class)
+	setField(class, "_class", class)
+	setField(class, "_super", base)
 	if ctor != lua.LNil {
-		class.RawSetString("ctor", ctor)
+		setField(class, "ctor", ctor)
 	}
 	if base != lua.LNil {
 		g.setMetatable(L, class, 2, indexing(base))
@@ -118,7 +118,7 @@ func (g *Group) inherit(L *lua.LState) int {
 
 func indexing(fallback lua.LValue) *lua.LTable {
 	meta := sandbox.NewTable(0, 1)
-	meta.RawSetString("__index", fallback)
+	setField(meta, "__index", fallback)
 	return meta
 }
 

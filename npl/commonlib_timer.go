@@ -25,8 +25,8 @@ func (g *Group) timerClass() *lua.LTable {
 				g.discard(old)
 			}
 			t := &timer{activation: activation{neuron: g.running.neuron}, fn: tick, args: []lua.LValue{object}}
-			object.RawSetString("_timer", &lua.LUserData{Value: t, Metatable: g.types.timer})
-			object.RawSetString("lastTick", g.milliseconds())
+			setField(object, "_timer", &lua.LUserData{Value: t, Metatable: g.types.timer})
+			setField(object, "lastTick", g.milliseconds())
 			g.change(L, t, 2)
 			return 0
 		},
@@ -53,8 +53,8 @@ func timerOf(object *lua.LTable) *timer {
 func (g *Group) timerTick(L *lua.LState) int {
 	object := L.CheckTable(1)
 	last, _ := object.RawGetString("lastTick").(lua.LNumber)
-	object.RawSetString("delta", g.milliseconds()-last)
-	object.RawSetString("lastTick", g.milliseconds())
+	setField(object, "delta", g.milliseconds()-last)
+	setField(object, "lastTick", g.milliseconds())
 	if fn := L.GetField(object, "callbackFunc"); fn != lua.LNil {
 		L.Call(push(L, fn, object)-1, 0)
 	}

@@ -29,6 +29,32 @@ func (g *Group) Current() string { return g.running.neuron.name }
 // Text reads argument n, a string or a number, as Lua formats it.
 func (g *Group) Text(L *lua.LState, n int) string { return sandbox.CheckString(L, n) }
 
+// Number reads a value as Lua's tonumber does.
+func (g *Group) Number(L *lua.LState, v lua.LValue) (float64, bool) { return sandbox.ToNumber(L, v) }
+
+// SetList makes a script's table the list of those values, with no later items.
+func (g *Group) SetList(L *lua.LState, t *lua.LTable, values []lua.LValue) {
+	g.walk(L, t, func(key, _ lua.LValue) bool {
+		if index, ok := key.(lua.LNumber); ok && int(index) > len(values) {
+			sandbox.Set(t, key, lua.LNil)
+		}
+		g.vm.Charge(L, 1, 0)
+		return true
+	})
+	for i, v := range values {
+		g.vm.Charge(L, valueCost, sandbox.Set(t, lua.LNumber(i+1), v))
+	}
+}
+
+// Memory is the group's limit, in bytes.
+func (g *Group) Memory() int64 { return g.cfg.Limits.Memory }
+
+// Field is one field of an event's message. Its value must be data.
+type Field struct {
+	Name  string
+	Value lua.LValue
+}
+
 // Handler is a function or an address that a script has assigned to an event.
 type Handler struct {
 	group  *Group
@@ -81,11 +107,14 @@ func (h *Handler) held(visit func(lua.LValue)) int64 {
 	return recordBytes
 }
 
-// Fire queues an activation of a handler with msg, a table of data that the
-// caller must not use again.
-func (g *Group) Fire(h *Handler, msg *lua.LTable) {
+// Fire queues an activation of a handler with a message of those fields.
+func (g *Group) Fire(h *Handler, fields ...Field) {
 	if h.Value() == lua.LNil {
 		return
+	}
+	msg := sandbox.NewTable(0, len(fields))
+	for _, field := range fields {
+		setField(msg, field.Name, field.Value)
 	}
 	size, err := codec.Measure(msg)
 	switch {

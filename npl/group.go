@@ -82,6 +82,9 @@ type scriptTypes struct {
 func NewGroup(ctx context.Context, cfg Config) *Group {
 	cfg.Limits.Instructions = cmp.Or(cfg.Limits.Instructions, DefaultInstructions)
 	cfg.Limits.Memory = cmp.Or(cfg.Limits.Memory, DefaultMemory)
+	if hosted := int64(len(cfg.Namespace.Manifest.Groups)); cfg.Group != PlayerGroup && hosted > HostedShares {
+		cfg.Limits.Memory = cfg.Limits.Memory / hosted * HostedShares
+	}
 	g := &Group{
 		cfg:      cfg,
 		ctx:      ctx,
@@ -145,7 +148,7 @@ func (g *Group) Start(path, reason string) error {
 	}
 	msg := sandbox.NewTable(0, 1)
 	if reason != "" {
-		msg.RawSetString("reason", lua.LString(reason))
+		setField(msg, "reason", lua.LString(reason))
 	}
 	g.enqueue(job{to: g.neuronAt(g.cfg.Namespace, path), msg: msg})
 	return nil
@@ -183,6 +186,8 @@ func (g *Group) date() time.Time { return g.cfg.Start.Add(g.now) }
 func (g *Group) walk(L *lua.LState, t *lua.LTable, visit func(key, value lua.LValue) bool) {
 	g.vm.Charge(L, valueCost*sandbox.Walk(t, visit), 0)
 }
+
+func setField(t *lua.LTable, name string, v lua.LValue) { sandbox.Set(t, lua.LString(name), v) }
 
 func push(L *lua.LState, values ...lua.LValue) int {
 	for _, v := range values {

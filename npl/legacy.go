@@ -37,7 +37,7 @@ func (g *Group) nplCall(L *lua.LState) int {
 		g.checkNesting(L)
 		// The function's file may be the caller's, whose msg must stay.
 		if written, ok := fn.(*lua.LFunction); ok && !written.IsG && written.Env != n.env {
-			defer written.Env.RawSetString("msg", written.Env.RawGetString("msg"))
+			defer setField(written.Env, "msg", written.Env.RawGetString("msg"))
 		}
 		n.setMsg(fn, j.msg)
 		g.callWithin(L, activation{neuron: n, msg: j.msg}, fn, j.msg)

@@ -21,6 +21,10 @@ const (
 	DefaultMemory       = sandbox.DefaultMemory
 )
 
+// HostedShares is how many times Limits.Memory a namespace's hosted groups have
+// between them, so that a manifest cannot multiply it.
+const HostedShares = 2
+
 // MaxBody bounds the Body of a Letter.
 const MaxBody = codec.MaxEncoded
 

@@ -93,7 +93,7 @@ func (n *neuron) inputTable() *lua.LTable {
 func (g *Group) topLevel(n *neuron, pay func(instructions int64)) (*lua.LFunction, error) {
 	n.state = loading
 	n.env = g.vm.NewEnv()
-	n.env.RawSetString("input", n.inputTable())
+	setField(n.env, "input", n.inputTable())
 	g.sleep.awake++
 	source, err := n.home.files.ReadFile(g.ctx, n.path, maxScript)
 	if err != nil {

@@ -210,3 +210,10 @@ groups.s.files = ["s.npl"]`), tight).start().run(2 * time.Second)
 		t.Errorf("%d messages left in one slice, and %d in all", inOneSlice, len(r.sent))
 	}
 }
+
+func TestAManifestCannotMultiplyTheMemoryLimit(t *testing.T) {
+	source := parseFiles("-- paranode.toml --\ngroups = {server.files = ['s'], b.files = ['b'], c.files = ['c'], d.files = ['d']}")
+	if hosted, player := newRig(t, source, onServer).Memory(), newRig(t, source).Memory(); hosted != DefaultMemory/2 || player != DefaultMemory {
+		t.Errorf("one of four hosted groups has %d bytes, and the player's %d", hosted, player)
+	}
+}

@@ -63,7 +63,7 @@ func TestABadCallNamesItsArgumentAndChangesNothing(t *testing.T) {
 		`o:SetPosition(1, 0/0, 3)`:                             "SetPosition: y must be from",
 		`o:SetPosition(1, 2)`:                                  "z must be a number, not nil",
 		`o.SetPosition(1, 2, 3)`:                               "call it with a colon",
-		`o:SetFacing(("0"):rep(65))`:                           "facing must be a number",
+		`o:SetFacing("1 2")`:                                   "facing must be a number",
 		`o:SetFacing(1/0)`:                                     "facing must be",
 		`o:SetScale(-1)`:                                       "scale must be from 0",
 		`o:SetScale(2, 2)`:                                     "sz must be",

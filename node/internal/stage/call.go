@@ -3,8 +3,6 @@ package stage
 import (
 	"fmt"
 	"math"
-	"strconv"
-	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
 	lua "github.com/yuin/gopher-lua"
@@ -50,28 +48,15 @@ func (c call) results(values ...lua.LValue) int {
 func (c call) absent(n int) bool { return c.L.Get(n) == lua.LNil }
 
 func (c call) number(n int, name string, low, high float64) float64 {
-	var v float64
-	switch arg := c.L.Get(n).(type) {
-	case lua.LNumber:
-		v = float64(arg)
-	case lua.LString:
-		v = c.numeral(string(arg), name)
-	default:
+	arg := c.L.Get(n)
+	v, ok := c.group.Number(c.L, arg)
+	if text, isText := arg.(lua.LString); !ok && isText {
+		c.fail("%s must be a number, not %.40q", name, string(text))
+	} else if !ok {
 		c.fail("%s must be a number, not %s", name, arg.Type())
 	}
 	if !(v >= low && v <= high) {
 		c.fail("%s must be from %g to %g, not %g", name, low, high, v)
-	}
-	return v
-}
-
-// numeral reads a decimal number. gopher-lua's own reading takes "010" for 8,
-// refuses "1e2", and goes through any length unpaid.
-func (c call) numeral(text, name string) float64 {
-	c.group.Charge(c.L, numeralCost, 0)
-	v, err := strconv.ParseFloat(strings.TrimSpace(text[:min(len(text), maxNumeral)]), 64)
-	if err != nil || len(text) > maxNumeral {
-		c.fail("%s must be a number, not %.40q", name, text)
 	}
 	return v
 }

@@ -34,3 +34,10 @@ func TestWhatHandlesKeepCountsTowardsTheGroupsMemory(t *testing.T) {
 		}
 	}
 }
+
+func TestAScenesMemoryFollowsItsGroups(t *testing.T) {
+	p := start(t, files{"main.npl": ""}, Config{})
+	if got := New(p.group, Config{}).room; got != p.group.Memory()/2 {
+		t.Errorf("the scene has %d bytes, and its group %d", got, p.group.Memory())
+	}
+}

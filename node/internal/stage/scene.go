@@ -119,31 +119,11 @@ func (c call) getObjectsBySphere() int {
 		c.fail("out must be a table, not %s", c.L.Get(1).Type())
 	}
 	inside, work := c.scene.Within(c.point(2), c.number(5, "r", 0, world.MaxCoordinate))
-	count := int64(len(inside))
-	c.group.Charge(c.L, int64(work)+resultCost*count, listBytes*min(count, 1)+elementBytes*count)
+	c.group.Charge(c.L, int64(work)+resultCost*int64(len(inside)), 0)
+	values := make([]lua.LValue, len(inside))
 	for i, o := range inside {
-		setItem(out, i+1, c.value(c.byID[o.ID()]))
+		values[i] = c.value(c.byID[o.ID()])
 	}
-	// A table that is used again must not keep the last search's tail.
-	for i := len(inside) + 1; hasItem(out, i); i++ {
-		c.group.Charge(c.L, resultCost, 0)
-		setItem(out, i, lua.LNil)
-	}
-	return c.results(lua.LNumber(count))
-}
-
-// The sandbox keeps an integer key beyond the end of a table's array in the hash
-// part, where RawGetInt and RawSetInt do not look.
-func hasItem(list *lua.LTable, i int) bool {
-	return list.RawGetInt(i) != lua.LNil || list.RawGetH(lua.LNumber(i)) != lua.LNil
-}
-
-// setItem removes any item, or stores one that has all before it in the array.
-func setItem(list *lua.LTable, i int, v lua.LValue) {
-	if key := lua.LValue(lua.LNumber(i)); list.RawGetH(key) != lua.LNil {
-		list.RawSetH(key, lua.LNil)
-	}
-	if v != lua.LNil || list.RawGetInt(i) != lua.LNil {
-		list.RawSetInt(i, v)
-	}
+	c.group.SetList(c.L, out, values)
+	return c.results(lua.LNumber(len(values)))
 }

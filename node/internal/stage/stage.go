@@ -21,7 +21,7 @@ type Config struct {
 	Owner string
 	// Nick is shown above the player's avatar.
 	Nick string
-	// Memory bounds the scene, in bytes. Zero is DefaultMemory.
+	// Memory bounds the scene, in bytes. Zero is a share of its group's limit.
 	Memory int64
 }
 
@@ -46,7 +46,7 @@ type Stage struct {
 
 // New installs the Host API in a group that has not yet loaded a script.
 func New(g *npl.Group, cfg Config) *Stage {
-	cfg.Memory = cmp.Or(cfg.Memory, DefaultMemory)
+	cfg.Memory = cmp.Or(cfg.Memory, g.Memory()/memoryShare)
 	s := &Stage{
 		room:   cfg.Memory,
 		group:  g,
@@ -99,13 +99,11 @@ func (s *Stage) Tick(in world.Input) {
 		if handler == nil {
 			continue
 		}
-		msg := &lua.LTable{Metatable: lua.LNil}
-		msg.RawSetString("event", lua.LString(eventNames[event.Kind]))
-		msg.RawSetString("object", lua.LNumber(event.Object))
+		msg := []npl.Field{{Name: "event", Value: lua.LString(eventNames[event.Kind])}, {Name: "object", Value: lua.LNumber(event.Object)}}
 		if event.Other != 0 {
-			msg.RawSetString("other", lua.LNumber(event.Other))
+			msg = append(msg, npl.Field{Name: "other", Value: lua.LNumber(event.Other)})
 		}
-		s.group.Fire(handler, msg)
+		s.group.Fire(handler, msg...)
 	}
 }
 

@@ -2,6 +2,7 @@ package stage
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"image"
 	"image/png"
@@ -55,6 +56,7 @@ func start(t *testing.T, f files, cfg Config) *play {
 		Print:  say, Fault: func(f *npl.Fault) { say(f.Error()) },
 	})
 	t.Cleanup(g.Close)
+	cfg.Memory = cmp.Or(cfg.Memory, npl.DefaultMemory/memoryShare)
 	if cfg.Player && cfg.Gallery == nil {
 		cfg.Gallery = gallery.New(gallery.Config{Files: f, Report: func(err error) { say(err.Error()) }})
 		t.Cleanup(cfg.Gallery.Close)

@@ -19,9 +19,8 @@ func NewTable(array, hash int) *lua.LTable { return table.New(array, hash) }
 func Get(t *lua.LTable, key lua.LValue) lua.LValue { return table.Get(t, key) }
 
 // Set is rawset, for a key that is neither nil nor NaN, and returns the bytes that
-// it allocated. Use it in place of LTable.RawSet for a key from a script or the
-// network: RawSet fills an array up to any integer, a gigabyte for one key, and
-// never forgets a deleted key.
+// it allocated. It replaces LTable.RawSet and its kin, which fill an array up to
+// any integer, never forget a deleted key, and panic on a small record.
 func Set(t *lua.LTable, key, v lua.LValue) (bytes int64) { return table.Set(t, key, v).Bytes }
 
 // Entries visits a table in the order of pairs. A file's globals come without
@@ -30,3 +29,6 @@ func Entries(t *lua.LTable, visit func(k, v lua.LValue)) { machine.Entries(t, vi
 
 // Copy is a shallow copy of a table's own entries, without its metatable.
 func Copy(t *lua.LTable) *lua.LTable { return table.Copy(t) }
+
+// ToNumber is tonumber, for a Go function that is running on state.
+func ToNumber(state *lua.LState, v lua.LValue) (float64, bool) { return machine.Of(state).ToNumber(v) }

@@ -13,7 +13,7 @@ type Table struct {
 	Dict      map[lua.LValue]lua.LValue // keys that are neither strings nor in Array
 	Strdict   map[string]lua.LValue
 	Keys      []lua.LValue       // of both maps, in order of first insertion, deleted ones too
-	K2i       map[lua.LValue]int // positions in Keys
+	K2i       map[lua.LValue]int // positions in Keys; package table leaves it nil for small records
 }
 
 // Frame mirrors one call.

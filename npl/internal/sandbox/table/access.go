@@ -69,46 +69,16 @@ func Set(t *lua.LTable, key, v lua.LValue) Cost {
 	case in.Strdict == nil && in.Dict == nil && in.Array == nil:
 		replace(t, New(0, 1))
 	}
-	known := len(in.Keys)
-	t.RawSetH(Detach(key), v)
+	known, indexed := len(in.Keys), in.K2i != nil
+	setOther(t, Detach(key), v)
 	if len(in.Keys) == known {
 		return Cost{}
 	}
-	return gained(t)
-}
-
-func isText(v lua.LValue) bool {
-	_, is := v.(lua.LString)
-	return is
-}
-
-// SetField is Set for a string key and a detached value that is not nil. It
-// leaves the table as LTable.RawSetString would, with half the hashing and
-// without boxing the key again.
-func SetField(t *lua.LTable, key, v lua.LValue) Cost {
-	if store(layout.OfTable(t), key, v) {
-		return gained(t)
+	cost := gained(t)
+	if !indexed {
+		cost.Bytes += indexBytes
 	}
-	return Cost{}
-}
-
-func store(in *layout.Table, key, v lua.LValue) (isNew bool) {
-	if in.Strdict == nil {
-		in.Strdict = map[string]lua.LValue{}
-	}
-	had := len(in.Strdict)
-	if in.Strdict[string(key.(lua.LString))] = v; len(in.Strdict) == had {
-		return false
-	}
-	if in.Keys == nil {
-		in.Keys, in.K2i = make([]lua.LValue, 0, firstKeys), map[lua.LValue]int{}
-	} else if someDeleted := len(in.Keys) >= live(in); someDeleted {
-		if _, known := in.K2i[key]; known {
-			return false
-		}
-	}
-	in.K2i[key], in.Keys = len(in.Keys), append(in.Keys, key)
-	return true
+	return cost
 }
 
 // gained finishes a store that has added a key to the hash part.

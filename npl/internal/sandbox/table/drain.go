@@ -41,7 +41,7 @@ func (d *Drain) Set(key, v lua.LValue) Cost {
 		return Set(t, key, v)
 	}
 	in := layout.OfTable(t)
-	if at, known := in.K2i[key]; known && at < d.at && !IsNil(v) {
+	if at, known := position(in, key); known && at < d.at && !IsNil(v) {
 		d.at, d.key = at, key
 	}
 	cost := Set(t, key, v)

@@ -131,7 +131,7 @@ func rebuild(t *lua.LTable, kept, capacity int) Cost {
 	fresh := withArray(in.Array[:kept], capacity, max(len(in.Strdict), 1))
 	for i := kept; i < len(in.Array); i++ {
 		if v := in.Array[i]; v != lua.LNil {
-			fresh.RawSetH(lua.LNumber(i+1), v)
+			setOther(fresh, lua.LNumber(i+1), v)
 		}
 	}
 	copyHash(fresh, t)
@@ -158,7 +158,7 @@ func copyHash(to, from *lua.LTable) {
 		case isText(key):
 			store(layout.OfTable(to), key, v)
 		default:
-			to.RawSetH(key, v)
+			setOther(to, key, v)
 		}
 	}
 }

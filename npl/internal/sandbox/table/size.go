@@ -56,6 +56,9 @@ func Size(t *lua.LTable) int64 {
 	if len(in.Dict) > 0 && len(in.Strdict) > 0 {
 		size += mapBytes + groupBytes
 	}
+	if in.K2i != nil && len(in.Keys) <= smallHash {
+		size += indexBytes
+	}
 	return size + hashBytes(len(in.Keys))
 }
 
@@ -63,7 +66,10 @@ func hashBytes(keys int) int64 {
 	if keys == 0 {
 		return 0
 	}
-	return indexBytes + groupBytes + slotBytes*int64(keys) + entryBytes*int64(max(keys-smallHash/2, 0))
+	if keys <= smallHash {
+		return groupBytes + slotBytes*int64(max(keys, firstKeys))
+	}
+	return indexBytes + groupBytes + slotBytes*int64(keys) + entryBytes*int64(keys-smallHash/2)
 }
 
 // Weight is how many ordinary keys take as long to hash as key does, less one.

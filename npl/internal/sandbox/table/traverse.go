@@ -10,7 +10,7 @@ import (
 
 // After returns the position that follows key, which is nil for the start. It
 // tries guess first. It fails if key cannot have been in t.
-func After(t *lua.LTable, key lua.LValue, guess int) (position int, ok bool) {
+func After(t *lua.LTable, key lua.LValue, guess int) (next int, ok bool) {
 	in := layout.OfTable(t)
 	if key == lua.LNil {
 		return 0, true
@@ -22,7 +22,7 @@ func After(t *lua.LTable, key lua.LValue, guess int) (position int, ok bool) {
 	if i := guess - 1 - len(in.Array); i >= 0 && i < len(in.Keys) && in.Keys[i] == key {
 		return guess, true
 	}
-	if i, found := in.K2i[key]; found {
+	if i, found := position(in, key); found {
 		return len(in.Array) + i + 1, true
 	}
 	return len(in.Array), isIndex // table.remove has shortened the array

@@ -13,8 +13,8 @@ import (
 	"paranode/npl"
 )
 
-// ErrNoNode is a Client's error if no node took the request, which therefore
-// had no effect.
+// ErrNoNode is a Client's error if the home has no node, or its node went before
+// it had finished a request that can safely be made again.
 var ErrNoNode = control.ErrUnavailable
 
 // Client works through the node that is running in a home, in any process of

@@ -46,10 +46,10 @@ func (n *Node) serveControl(context.Context) error {
 	control.Handle(s, "status", func(context.Context, none, progressFunc) (Status, error) {
 		return n.Status(), nil
 	})
-	control.Handle(s, "connect", func(ctx context.Context, r connectRequest, _ progressFunc) (none, error) {
+	handleRepeatable(n, s, "connect", func(ctx context.Context, r connectRequest, _ progressFunc) (none, error) {
 		return none{}, n.Connect(ctx, r.Peers)
 	})
-	control.Handle(s, "publish", func(ctx context.Context, r publishRequest, progress progressFunc) (Publication, error) {
+	handleRepeatable(n, s, "publish", func(ctx context.Context, r publishRequest, progress progressFunc) (Publication, error) {
 		if !filepath.IsAbs(r.Dir) {
 			return Publication{}, errRelativePath
 		}
@@ -61,13 +61,13 @@ func (n *Node) serveControl(context.Context) error {
 	control.Handle(s, "ask", func(ctx context.Context, r sendRequest, _ progressFunc) (json.RawMessage, error) {
 		return n.Ask(ctx, r.Link, r.Message)
 	})
-	control.Handle(s, "get", func(ctx context.Context, r getRequest, progress progressFunc) (Download, error) {
+	handleRepeatable(n, s, "get", func(ctx context.Context, r getRequest, progress progressFunc) (Download, error) {
 		if !filepath.IsAbs(r.Out) {
 			return Download{}, errRelativePath
 		}
 		return n.Get(ctx, r.Link, r.Out, progress)
 	})
-	control.Handle(s, "pin", func(ctx context.Context, r linkRequest, progress progressFunc) (Version, error) {
+	handleRepeatable(n, s, "pin", func(ctx context.Context, r linkRequest, progress progressFunc) (Version, error) {
 		return n.Pin(ctx, r.Link, progress)
 	})
 	control.Handle(s, "unpin", func(ctx context.Context, r linkRequest, _ progressFunc) (Version, error) {
@@ -76,6 +76,18 @@ func (n *Node) serveControl(context.Context) error {
 	s.Serve()
 	n.control = s
 	return n.home.SaveControl(home.Control{URL: s.URL, Token: s.Token})
+}
+
+// handleRepeatable adds an operation that the home's next node can do instead,
+// if this one stops first.
+func handleRepeatable[Request, Result any](n *Node, s *control.Server, name string, do func(context.Context, Request, progressFunc) (Result, error)) {
+	control.Handle(s, name, func(ctx context.Context, request Request, progress progressFunc) (Result, error) {
+		result, err := do(ctx, request, progress)
+		if err != nil && n.ctx.Err() != nil {
+			err = errStopping
+		}
+		return result, err
+	})
 }
 
 // Console is the URL of the node's control API, on loopback. Requests need the

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/ipfs/go-cid"
 
@@ -25,28 +26,42 @@ type hostedWorld struct {
 
 // resume takes up what the home was doing when its last node stopped.
 func (n *Node) resume(ctx context.Context) error {
+	n.every(peersInterval, n.rememberPeers)
 	if n.cfg.Transient {
 		return nil
 	}
 	n.renewRecords()
-	for _, ns := range n.catalog.All() {
-		// What is not held yet is left to the follower, which can wait for it.
-		if n.keeps(ns.ID) && ns.Held == ns.Record.Release {
-			if err := n.hostNewest(ctx, ns.ID); err != nil {
-				n.log.Error(fmt.Sprintf("cannot host %s: %v", ns.ID, err))
+	n.every(renewInterval, n.renewRecords)
+	hosting := make(chan struct{})
+	n.background(context.Background(), func(ctx context.Context) {
+		defer close(hosting)
+		for _, ns := range n.catalog.All() {
+			// What is not held yet is left to the follower, which can wait for it.
+			if n.keeps(ns.ID) && ns.Held == ns.Record.Release {
+				if err := n.hostNewest(ctx, ns.ID); err != nil && ctx.Err() == nil {
+					n.log.Error(fmt.Sprintf("cannot host %s: %v", ns.ID, err))
+				}
+			}
+			if ns.Pinned {
+				n.follow(ns.ID)
 			}
 		}
-		if ns.Pinned {
-			n.follow(ns.ID)
-		}
+	})
+	// A world whose blocks are lost must not keep the node from starting.
+	select {
+	case <-hosting:
+	case <-time.After(resumePatience):
+	case <-ctx.Done():
 	}
+	return nil
+}
+
+func (n *Node) every(interval time.Duration, work func()) {
 	n.background(context.Background(), func(ctx context.Context) {
-		for pause.For(ctx, upkeep) {
-			n.renewRecords()
-			n.rememberPeers()
+		for pause.For(ctx, interval) {
+			work()
 		}
 	})
-	return nil
 }
 
 // keeps says whether the owner has published or pinned a namespace, which is
@@ -125,6 +140,19 @@ func (n *Node) startHosted(edition *catalog.Edition, ns *npl.Namespace, groups [
 		}
 	}
 	return s, nil
+}
+
+// yield stops a name's groups at once if its newest record gives any of them to
+// another node, which will not wait until this one has fetched the release.
+func (n *Node) yield(id string) {
+	n.hosting.Lock()
+	defer n.hosting.Unlock()
+	if world := n.hostedWorld(id); world != nil && slices.ContainsFunc(world.names, func(group string) bool {
+		host, _ := n.hosts.Host(id, group)
+		return host != n.transport.Host.ID()
+	}) {
+		n.stopHosting(id)
+	}
 }
 
 func (n *Node) hostedWorld(id string) *hostedWorld {

@@ -16,17 +16,20 @@ const (
 
 	// localShares bounds the memory of groups that run here only because a
 	// release's link has no hosts, in units of one group's budget. One release
-	// takes a share for each group, and at most sharesPerRelease.
-	localShares      = 8
-	sharesPerRelease = 4
+	// takes a share for each group, and at most npl.HostedShares.
+	localShares = 4
 
 	// failureMemory is how long a script's failed lookup is not repeated.
 	failureMemory = 5 * time.Second
 	// followRetry is the wait after a followed release could not be fetched.
 	followRetry = 10 * time.Second
 	// renewBefore its end, a record of this node's is signed again.
-	renewBefore = 180 * 24 * time.Hour
-	upkeep      = 10 * time.Minute
+	renewBefore   = 180 * 24 * time.Hour
+	renewInterval = time.Hour
+	// peersInterval is how much of what it knows of peers a killed node forgets.
+	peersInterval = time.Second
+	// resumePatience is how long New waits for the home's worlds to be running.
+	resumePatience = 3 * time.Second
 	// noticeTime is how long a script's error stays in the window.
 	noticeTime = 10 * time.Second
 )

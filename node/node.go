@@ -26,7 +26,7 @@ import (
 // ErrHomeBusy is wrapped by New's error if the home has a running node.
 var ErrHomeBusy = home.ErrBusy
 
-var errStopping = errors.New("the node is stopping")
+var errStopping = fmt.Errorf("the node is stopping: %w", control.ErrUnavailable)
 
 // Config describes a Node. The zero value is a node with a temporary home that
 // listens on every interface.
@@ -57,6 +57,7 @@ type Node struct {
 	store     *assets.Store
 	transport *transport.Transport
 	catalog   *catalog.Catalog
+	hosts     hosting.Table
 	office    *mail.Office
 	control   *control.Server
 
@@ -72,6 +73,8 @@ type Node struct {
 	// publishing makes publishers take turns, and hosting those who start and
 	// stop hosted groups.
 	publishing, hosting sync.Mutex
+	// sending is read-locked by each send.
+	sending sync.RWMutex
 
 	mu        sync.Mutex
 	keys      []home.Key
@@ -90,6 +93,7 @@ func New(ctx context.Context, cfg Config) (*Node, error) {
 		hosted:    map[string]*hostedWorld{},
 		following: map[string]context.CancelFunc{},
 		sessions:  map[string]*Session{},
+		local:     localReleases{running: map[string]*localRelease{}, users: map[*scope]bool{}},
 	}
 	n.ctx, n.stop = context.WithCancel(context.Background())
 	for _, step := range []func(context.Context) error{n.openHome, n.openMesh, n.resume, n.serveControl} {
@@ -139,14 +143,13 @@ func (n *Node) openMesh(ctx context.Context) error {
 	n.onClose(n.transport.Close)
 	exchange := assets.NewExchange(n.transport.Host, n.store, n.transport.DHT)
 	n.onClose(exchange.Close)
-	hosts := &hosting.Table{}
 	n.catalog, err = catalog.New(catalog.Config{
-		Home: n.home, Transport: n.transport, Exchange: exchange, Hosts: hosts, Quiet: n.cfg.Transient,
+		Home: n.home, Transport: n.transport, Exchange: exchange, Hosts: &n.hosts, Quiet: n.cfg.Transient,
 	}, n.keys)
 	if err != nil {
 		return err
 	}
-	n.office = mail.NewOffice(mail.Config{Host: n.transport.Host, Hosts: hosts, Connect: n.transport.Connect, Log: n.log})
+	n.office = mail.NewOffice(mail.Config{Host: n.transport.Host, Hosts: &n.hosts, Connect: n.transport.Connect, Log: n.log})
 	n.onClose(func() error {
 		n.rememberPeers()
 		n.office.Close()
@@ -181,7 +184,11 @@ func (n *Node) Connect(ctx context.Context, peers []string) error {
 
 // rememberPeers saves what lets the node be found, and find others, next time.
 func (n *Node) rememberPeers() {
-	if err := n.home.SavePeers(home.Peers{Port: n.transport.Port(), Addrs: n.transport.Remember()}); err != nil {
+	addrs, changed := n.transport.Remember()
+	if !changed {
+		return
+	}
+	if err := n.home.SavePeers(home.Peers{Port: n.transport.Port(), Addrs: addrs}); err != nil {
 		n.log.Warn(err.Error())
 	}
 }
@@ -212,13 +219,17 @@ func (n *Node) background(ctx context.Context, work func(context.Context)) {
 // Close stops the node and all that runs on it. It can be called twice.
 func (n *Node) Close() error {
 	n.closing.Do(func() {
-		if n.control != nil && n.cfg.Transient {
-			// Another command may have come to rely on this node meanwhile.
-			n.control.Close(context.Background())
+		// Another command may be sending through a transient node, and a message,
+		// unlike its other requests, cannot be tried again on the next.
+		if n.cfg.Transient {
+			n.sending.Lock()
 		}
 		n.mu.Lock()
 		n.stop()
 		n.mu.Unlock()
+		if n.cfg.Transient {
+			n.sending.Unlock()
+		}
 		n.work.Wait()
 		if n.control != nil {
 			ctx, cancel := context.WithTimeout(context.Background(), time.Second)

@@ -71,10 +71,15 @@ func (n *Node) follow(id string) {
 	n.following[id] = stop
 	n.mu.Unlock()
 	n.background(ctx, func(ctx context.Context) {
-		var reported uint64
+		var reported, fetched uint64
 		for ctx.Err() == nil {
 			ns, _ := n.catalog.Get(id)
-			err := n.holdNewest(ctx, ns)
+			n.yield(id)
+			// Fetching once more at the start mends what the store has lost.
+			err := n.holdNewest(ctx, id, fetched != ns.Record.Seq)
+			if err == nil {
+				fetched = ns.Record.Seq
+			}
 			wait, cancel := ctx, context.CancelFunc(func() {})
 			if err != nil && ctx.Err() == nil {
 				if reported != ns.Record.Seq {
@@ -89,9 +94,9 @@ func (n *Node) follow(id string) {
 	})
 }
 
-func (n *Node) holdNewest(ctx context.Context, ns home.Namespace) error {
-	if ns.Held != ns.Record.Release {
-		edition, err := n.catalog.Newest(ctx, ns.ID)
+func (n *Node) holdNewest(ctx context.Context, id string, fetch bool) error {
+	if fetch {
+		edition, err := n.catalog.Newest(ctx, id)
 		if err != nil {
 			return err
 		}
@@ -99,5 +104,5 @@ func (n *Node) holdNewest(ctx context.Context, ns home.Namespace) error {
 			return err
 		}
 	}
-	return n.hostNewest(ctx, ns.ID)
+	return n.hostNewest(ctx, id)
 }

@@ -1,6 +1,7 @@
 package node
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -148,16 +149,24 @@ func (n *Node) release(ctx context.Context, key home.Key, root cid.Cid, manifest
 		return dht.Record{}, err
 	}
 	record, err := dht.Sign(key.Private, root, key.Seq, charter.Bytes(), time.Now())
-	if err == nil {
-		err = n.catalog.Adopt(record)
+	if err != nil {
+		return record, err
 	}
-	if err == nil {
-		err = n.hostNewest(ctx, name)
+	for _, step := range []func() error{
+		func() error { return n.catalog.Adopt(record) },
+		func() error { return n.hostNewest(ctx, name) },
+		func() error { return n.catalog.Announce(ctx, name) },
+	} {
+		err := step()
+		// The node may hear of a later record at any moment.
+		if known, _ := n.catalog.Get(name); known.Record.Seq >= record.Seq && !bytes.Equal(known.Record.Bytes(), record.Bytes()) {
+			return record, &dht.StaleError{Newest: known.Record}
+		}
+		if err != nil {
+			return record, err
+		}
 	}
-	if err == nil {
-		err = n.catalog.Announce(ctx, name)
-	}
-	return record, err
+	return record, nil
 }
 
 // renewRecords signs again, with the same number, the records that are getting old.

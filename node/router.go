@@ -11,10 +11,8 @@ import (
 // It is used from the group's goroutine alone.
 type router struct {
 	*mail.Box
-	// scope owns the lookups, and stopping ends the group's wait for one.
-	scope    *scope
-	stopping <-chan struct{}
-	found    map[string]*lookup
+	scope *scope
+	found map[string]*lookup
 }
 
 type lookup struct {
@@ -44,7 +42,7 @@ func (r *router) Namespace(id string, wait bool) (*npl.Namespace, error) {
 	if wait {
 		select {
 		case <-l.done:
-		case <-r.stopping:
+		case <-r.scope.ctx.Done():
 			return nil, errStopping
 		}
 	}

@@ -1,7 +1,6 @@
 package node
 
 import (
-	"cmp"
 	"context"
 	"math/rand/v2"
 	"sync"
@@ -19,9 +18,11 @@ type scope struct {
 	print func(string)
 	// onFault, if set, hears of each error besides the log.
 	onFault func(string)
-	ctx     context.Context
-	stop    context.CancelFunc
-	lookups sync.WaitGroup
+	// ofRelease says that its groups are those of a local release.
+	ofRelease bool
+	ctx       context.Context
+	stop      context.CancelFunc
+	lookups   sync.WaitGroup
 
 	mu      sync.Mutex
 	runners []*runner.Runner
@@ -43,10 +44,6 @@ type groupPlan struct {
 	epoch              uint64
 	notary             hosting.Notary
 	stage              stage.Config
-	// memory replaces the node's limit unless it is zero.
-	memory int64
-	// lookups owns what the group's scripts set going; nil for its own scope.
-	lookups *scope
 }
 
 func (s *scope) start(plan groupPlan) (*runner.Runner, error) {
@@ -60,8 +57,8 @@ func (s *scope) start(plan groupPlan) (*runner.Runner, error) {
 		Box: box, Main: plan.main, Reason: plan.reason, Stage: plan.stage,
 		Group: npl.Config{
 			Node: n.ID(), Namespace: plan.ns, Group: plan.name, Notary: plan.notary, Seed: rand.Uint64(),
-			Router: &router{Box: box, scope: cmp.Or(plan.lookups, s), stopping: s.ctx.Done(), found: map[string]*lookup{}},
-			Limits: npl.Limits{Instructions: n.cfg.Limits.Instructions, Memory: cmp.Or(plan.memory, n.cfg.Limits.Memory)},
+			Router: &router{Box: box, scope: s, found: map[string]*lookup{}},
+			Limits: n.cfg.Limits,
 			Print:  s.print,
 			Log:    func(line string) { n.log.Info(line) },
 			Fault: func(f *npl.Fault) {
@@ -95,7 +92,9 @@ func (s *scope) spawn(work func()) bool {
 func (s *scope) close() {
 	s.stopRunners()
 	s.lookups.Wait()
-	s.dropReleases()
+	for _, release := range s.node.local.drop(s) {
+		release.lookups.Wait()
+	}
 }
 
 func (s *scope) stopRunners() {

@@ -36,6 +36,8 @@ func (n *Node) Ask(ctx context.Context, link string, message json.RawMessage) (j
 }
 
 func (n *Node) send(ctx context.Context, link string, message []byte, wait bool) (json.RawMessage, error) {
+	n.sending.RLock()
+	defer n.sending.RUnlock()
 	ctx, done, err := n.begin(ctx)
 	if err != nil {
 		return nil, err
@@ -86,6 +88,8 @@ func (n *Node) send(ctx context.Context, link string, message []byte, wait bool)
 	switch {
 	case e.reply != nil:
 		return npl.BodyToJSON(e.reply)
+	case n.ctx.Err() != nil:
+		e.fail(npl.Failed, "this node was stopped, so it may or may not have arrived")
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case e.err == nil && wait:

@@ -18,8 +18,8 @@ const (
 	// maxElements lets each corner of maxTriangles have all four attributes and
 	// an index. Accessors may overlap or have no buffer, so size is no guide.
 	maxElements = 16 << 20
-	// maxTexturePixels keeps a model's decoded textures within 256 MiB.
-	maxTexturePixels = 64 << 20
+	// maxTexturePixels keeps a model's decoded textures within 128 MiB.
+	maxTexturePixels = 32 << 20
 	// maxFiles bounds the calls to open, each of which may go to the network.
 	maxFiles = 1024
 	// maxReference is longer than any path that a file system allows.

@@ -65,9 +65,9 @@ func manyTextures(n int, uri func(i int) string) []byte {
 }
 
 func TestTexturePixelsAreChargedBeforeDecoding(t *testing.T) {
-	// Only the header of a PNG of 8192 by 4096, which is half of the limit.
+	// Only the header of a PNG of 4096 by 4096, which is half of the limit.
 	header := blankPNG(1, 1)[:29]
-	copy(header[16:], "\x00\x00\x20\x00\x00\x00\x10\x00")
+	copy(header[16:], "\x00\x00\x10\x00\x00\x00\x10\x00")
 	sum := crc32.ChecksumIEEE(header[12:])
 	header = append(header, byte(sum>>24), byte(sum>>16), byte(sum>>8), byte(sum))
 

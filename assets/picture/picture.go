@@ -17,8 +17,8 @@ import (
 const (
 	// maxSide is the longest side that graphics tools commonly write.
 	maxSide = 16384
-	// maxPixels keeps one decoded picture within 128 MiB.
-	maxPixels = 32 << 20
+	// maxPixels keeps one decoded picture within 64 MiB.
+	maxPixels = 16 << 20
 	// maxJPEGScans bounds time: a scan costs a few bytes to write and a pass
 	// over the whole picture to read. Encoders write about ten.
 	maxJPEGScans = 128

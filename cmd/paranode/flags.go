@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"time"
@@ -15,8 +17,12 @@ import (
 	"paranode/npl"
 )
 
-// maxSide bounds a picture at 256 MiB.
-const maxSide = 8192
+const (
+	// maxSide bounds a picture at 256 MiB.
+	maxSide = 8192
+	// heapShares of a group's memory are room for one world's groups, scenes and assets.
+	heapShares = 4
+)
 
 // app is what every command shares.
 type app struct {
@@ -45,6 +51,14 @@ func (a *app) addFlags(root *cobra.Command) {
 
 func (a *app) limits() npl.Limits {
 	return npl.Limits{Instructions: a.instructions.value, Memory: a.memoryMiB.value << 20}
+}
+
+// restrainHeap has the collector work harder before a world that fills all its
+// budgets can double them in garbage. It is not for a host of many worlds.
+func (a *app) restrainHeap() {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(max(a.limits().Memory, npl.DefaultMemory) * heapShares)
+	}
 }
 
 // count is a flag for a whole number within bounds.

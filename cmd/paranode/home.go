@@ -78,10 +78,12 @@ func (a *app) withNode(ctx context.Context, life lifetime, job func(c node.Clien
 		if !errors.Is(busy, node.ErrHomeBusy) {
 			return busy
 		}
+		began := time.Now()
 		if err := job(node.Client{Home: home}, nil); !errors.Is(err, node.ErrNoNode) {
 			return err
 		}
-		if time.Now().After(deadline) {
+		// Time that the other node spent working is not time spent waiting for it.
+		if deadline = deadline.Add(time.Since(began)); time.Now().After(deadline) {
 			return busy
 		}
 		select {

@@ -74,6 +74,7 @@ If the default home is busy, the next free player home beside it is used.`,
 				show.headless = true
 				a.out.Say("There is no display, so the world is played without a window.")
 			}
+			a.restrainHeap()
 			n, err := a.playerNode(ctx)
 			if err != nil {
 				return err

@@ -25,6 +25,7 @@ and the rest goes on; the exit status is then 1.`,
 		Example: "  paranode run hello.lua\n  paranode run my-world --ticks 80 --screenshot view.png",
 		Args:    takes("DIR or FILE"),
 		RunE: a.does(func(ctx context.Context, args []string) error {
+			a.restrainHeap()
 			result, err := node.Run(ctx, args[0], node.RunOptions{
 				Ticks: ticks.value, Seed: uint64(seed), Limits: a.limits(), Print: a.out.Print, Log: a.out.Logger(),
 			})

@@ -93,9 +93,13 @@ func await(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// signal INT|TERM|KILL NAME signals a process. All but KILL must end it cleanly.
+// signal INT|TERM|KILL|STOP NAME signals a process. INT and TERM must end it cleanly.
 func sendSignal(ts *testscript.TestScript, _ bool, args []string) {
 	cmd := processes(ts)[args[1]]
+	if args[0] == "STOP" { // which package syscall lacks on Windows
+		ts.Check(ts.Exec("sh", "-c", "kill -STOP "+strconv.Itoa(cmd.Process.Pid)))
+		return
+	}
 	ts.Check(cmd.Process.Signal(map[string]os.Signal{"INT": os.Interrupt, "TERM": syscall.SIGTERM, "KILL": os.Kill}[args[0]]))
 	if err := cmd.Wait(); err != nil && args[0] != "KILL" {
 		ts.Fatalf("%v:\n%s", err, ts.ReadFile(args[1]+".err"))

@@ -12,20 +12,34 @@ import (
 	"paranode/assets"
 )
 
-// Call runs an operation on the server at url.
+// Call runs an operation on the server at url, for as long as it takes.
 func Call[Request, Result any](ctx context.Context, url, token, name string, request Request, report func(assets.Progress)) (result Result, err error) {
+	ping, cancel := context.WithTimeout(ctx, pingTimeout)
+	defer cancel()
+	switch _, err := post[struct{}, struct{}](ping, url, token, "ping", struct{}{}, nil); {
+	case err == nil:
+		return post[Request, Result](ctx, url, token, name, request, report)
+	case ctx.Err() != nil:
+		return result, ctx.Err()
+	case ping.Err() != nil:
+		return result, errors.New("the home is in use by a node that does not answer: if it is suspended, resume or stop it; or choose another home with --home")
+	}
+	return result, ErrUnavailable
+}
+
+func post[Request, Result any](ctx context.Context, url, token, name string, request Request, report func(assets.Progress)) (result Result, err error) {
 	body, err := json.Marshal(request)
 	if err != nil {
 		return result, err
 	}
-	post, err := http.NewRequestWithContext(ctx, http.MethodPost, url+"/v1/"+name, bytes.NewReader(body))
+	call, err := http.NewRequestWithContext(ctx, http.MethodPost, url+"/v1/"+name, bytes.NewReader(body))
 	if err != nil {
 		return result, err
 	}
-	post.Header.Set("Authorization", "Bearer "+token)
-	post.Header.Set("Content-Type", "application/json")
+	call.Header.Set("Authorization", "Bearer "+token)
+	call.Header.Set("Content-Type", "application/json")
 	// A transport of its own, so that no proxy setting can see the token.
-	response, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(post)
+	response, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(call)
 	var failed *net.OpError
 	if errors.As(err, &failed) && failed.Op == "dial" && ctx.Err() == nil {
 		return result, ErrUnavailable
@@ -35,7 +49,7 @@ func Call[Request, Result any](ctx context.Context, url, token, name string, req
 	}
 	defer response.Body.Close()
 	// A wrong token was left by a node that is gone.
-	if response.StatusCode == http.StatusServiceUnavailable || response.StatusCode == http.StatusUnauthorized {
+	if response.StatusCode == http.StatusUnauthorized {
 		return result, ErrUnavailable
 	}
 	if response.StatusCode == http.StatusNotFound {
@@ -46,6 +60,8 @@ func Call[Request, Result any](ctx context.Context, url, token, name string, req
 		switch err := lines.Decode(&next); {
 		case err != nil:
 			return result, cutOff(ctx, err)
+		case next.Retry:
+			return result, ErrUnavailable
 		case next.Error != "":
 			return result, errors.New(next.Error)
 		case next.Result != nil:

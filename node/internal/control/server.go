@@ -26,17 +26,20 @@ const (
 	maxRequest = 32 << 20
 	// progressInterval is as often as a progress bar is redrawn.
 	progressInterval = 50 * time.Millisecond
-	headerTimeout    = 10 * time.Second
+	// A node that is suspended accepts connections, but answers no ping.
+	pingTimeout   = 5 * time.Second
+	headerTimeout = 10 * time.Second
 )
 
-// ErrUnavailable says that the node is not there to take the request, which
-// therefore had no effect.
+// ErrUnavailable says that the node is not there to take the request, or went
+// before it had finished one that can safely be made again.
 var ErrUnavailable = errors.New("the home's node is not taking requests")
 
 type line[Result any] struct {
 	Progress *progress `json:"progress,omitempty"`
 	Result   *Result   `json:"result,omitempty"`
 	Error    string    `json:"error,omitempty"`
+	Retry    bool      `json:"retry,omitempty"`
 }
 
 type progress struct {
@@ -67,6 +70,7 @@ func Listen(ctx context.Context) (*Server, error) {
 		ReadHeaderTimeout: headerTimeout,
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 	}
+	Handle(s, "ping", func(context.Context, struct{}, func(assets.Progress)) (struct{}, error) { return struct{}{}, nil })
 	return s, nil
 }
 
@@ -134,15 +138,13 @@ func Handle[Request, Result any](s *Server, name string, do func(context.Context
 				_ = http.NewResponseController(w).Flush()
 			}
 		})
-		switch {
-		case err == nil:
+		if err == nil {
 			_ = out.Encode(line[Result]{Result: &result})
-		case !shown.IsZero():
-			_ = out.Encode(line[Result]{Error: err.Error()})
-		case errors.Is(err, ErrUnavailable):
-			refuse(w, http.StatusServiceUnavailable, err.Error())
-		default:
-			refuse(w, http.StatusUnprocessableEntity, err.Error())
+			return
 		}
+		if shown.IsZero() {
+			w.WriteHeader(http.StatusUnprocessableEntity)
+		}
+		_ = out.Encode(line[Result]{Error: err.Error(), Retry: errors.Is(err, ErrUnavailable)})
 	})
 }

@@ -65,7 +65,7 @@ func TestWhichClaimsAreBelieved(t *testing.T) {
 		{"a node that merely claims is not believed", rogue.claim(first, "pinned", 1), false, publisher},
 		{"the publisher hosts by default", publisher.claim(first, "pinned", 5), true, publisher},
 		{"and is believed again", publisher.claim(first, "pinned", 5), true, publisher},
-		{"but not from an earlier start", publisher.claim(first, "pinned", 4), false, publisher},
+		{"even if it has lost count", publisher.claim(first, "pinned", 1), true, publisher},
 		{"the host of one group is not that of another", standby.claim(first, "pinned", 6), false, publisher},
 		{"a later charter moves a group", standby.claim(moved, "pinned", 1), true, standby},
 		{"and the earlier one no longer counts", publisher.claim(first, "pinned", 9), false, standby},
@@ -75,6 +75,7 @@ func TestWhichClaimsAreBelieved(t *testing.T) {
 		{"another needs a higher epoch", standby.claim(first, "roaming", 3), false, publisher},
 		{"though not a far higher one", standby.claim(first, "roaming", 4+maxEpochJump), false, publisher},
 		{"and then takes over", standby.claim(first, "roaming", 4), true, standby},
+		{"after which the first is not believed", publisher.claim(first, "roaming", 3), false, standby},
 
 		{"a star allows anyone", rogue.claim(first, "open", 1), true, rogue},
 	} {

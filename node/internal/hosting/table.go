@@ -77,14 +77,11 @@ func (t *Table) Believe(claim Claim) bool {
 	if !b.charter.allows(claim.Group, claim.Host) {
 		return false
 	}
-	claimed := tenure{claim.Host, claim.Epoch}
 	current, ok := b.hosts[claim.Group]
-	switch {
-	case !ok && claim.Epoch > maxFirstEpoch:
-		return false
-	case ok && claimed != current && (claim.Epoch <= current.epoch || claim.Epoch-current.epoch > maxEpochJump):
-		return false
+	inReach := claim.Epoch > current.epoch && claim.Epoch-current.epoch <= maxEpochJump || !ok && claim.Epoch <= maxFirstEpoch
+	if inReach {
+		b.hosts[claim.Group] = tenure{claim.Host, claim.Epoch}
 	}
-	b.hosts[claim.Group] = claimed
-	return true
+	// Epochs decide between nodes. A host whose home was restored counts again from 1.
+	return inReach || ok && claim.Host == current.host
 }

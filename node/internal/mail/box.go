@@ -78,6 +78,12 @@ func (o *Office) Open(namespace, group string, claim []byte, epoch uint64) (*Box
 	return b, nil
 }
 
+// superseded says whether the node has learnt that another hosts the box's group.
+func (b *Box) superseded() bool {
+	host, _ := b.office.hostOf(npl.Endpoint{Namespace: b.self.Namespace, Group: b.self.Group})
+	return b.claim != nil && host != "" && host != b.office.self
+}
+
 // Woken is signalled when there may be something to Drain.
 func (b *Box) Woken() <-chan struct{} { return b.wake }
 

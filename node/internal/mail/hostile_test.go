@@ -143,12 +143,12 @@ func TestAnAcknowledgementOfWhatWasNotSentEndsTheStream(t *testing.T) {
 	}
 }
 
-func TestAHostThatASenderKnowsToBeSupersededRefuses(t *testing.T) {
+func TestAHostThatKnowsItIsSupersededRefuses(t *testing.T) {
 	m := newMesh(t)
 	host, _, _, _ := hostAndPlayer(m)
-	line, open := m.bare().dialRaw(host), openFrame(m, 1)
-	open.Target.Epoch = 2
-	line.write(frameOpen, open)
+	m.appoint(m.add())
+	line := m.bare().dialRaw(host)
+	line.write(frameOpen, openFrame(m, 1))
 	if kind, f, err := line.read(); err != nil || kind != frameRefuse || f.Reason != refusedSuperseded {
 		t.Errorf("got frame %d, %+v, %v", kind, f, err)
 	}

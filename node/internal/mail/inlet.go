@@ -36,7 +36,7 @@ func (l *line) openInlet(f *frame, claim *hosting.Claim) {
 	case known:
 	case box == nil || box.closing:
 		refusal = refusedAbsent
-	case f.Target.Epoch > box.self.Epoch:
+	case box.superseded():
 		refusal = refusedSuperseded
 	case len(c.inlets) >= maxInletsPerPeer:
 		refusal = refusedBusy

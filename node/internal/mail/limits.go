@@ -76,6 +76,7 @@ var usualTiming = timing{
 const (
 	dialTimeout = 7 * time.Second
 	firstRetry  = 20 * time.Millisecond
+	lingerTime  = 500 * time.Millisecond
 	longestWait = time.Second
 	// ioChunk is how much must move within a stall.
 	ioChunk = 64 << 10

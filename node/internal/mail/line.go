@@ -18,12 +18,14 @@ type stream interface {
 	io.ReadWriteCloser
 	SetReadDeadline(time.Time) error
 	SetWriteDeadline(time.Time) error
+	CloseWrite() error
 	Reset() error
 }
 
 type pipe struct{ net.Conn }
 
-func (p pipe) Reset() error { return p.Close() }
+func (p pipe) CloseWrite() error { return p.Close() }
+func (p pipe) Reset() error      { return p.Close() }
 
 // line is one stream to a peer, with a goroutine for each direction.
 type line struct {
@@ -39,10 +41,11 @@ type line struct {
 	congested bool
 	// finishing lines write what they have and end; dead ones have ended.
 	finishing, dead bool
+	ended           chan struct{}
 }
 
 func newLine(o *Office, c *correspondent, s stream) *line {
-	l := &line{office: o, peer: c, stream: s, routes: map[uint64]*route{}, writable: sync.NewCond(&o.mu)}
+	l := &line{office: o, peer: c, stream: s, routes: map[uint64]*route{}, writable: sync.NewCond(&o.mu), ended: make(chan struct{})}
 	for _, loop := range []func() error{l.readLoop, l.writeLoop} {
 		o.wg.Go(func() {
 			err := loop()
@@ -73,6 +76,7 @@ func (l *line) fail(cause error) {
 		return
 	}
 	l.dead, l.unwritten = true, nil
+	close(l.ended)
 	l.writable.Signal()
 	l.peer.drained.Broadcast()
 	l.peer.lines = slices.DeleteFunc(l.peer.lines, func(other *line) bool { return other == l })
@@ -81,11 +85,7 @@ func (l *line) fail(cause error) {
 		if errors.Is(cause, errViolation) {
 			l.office.cfg.Log.Warn("closed the mail stream of a peer", "peer", l.peer.id, "cause", cause)
 		}
-		if cause == nil {
-			_ = l.stream.Close()
-		} else {
-			_ = l.stream.Reset()
-		}
+		_ = l.stream.Reset()
 	})
 	for _, in := range l.peer.inlets {
 		if in.line == l {
@@ -103,7 +103,7 @@ func (l *line) writeLoop() error {
 	for {
 		var patience time.Duration
 		if batch, patience = l.nextBatch(batch); batch == nil {
-			return nil
+			return l.linger()
 		}
 		for chunk := range slices.Chunk(batch, ioChunk) {
 			_ = l.stream.SetWriteDeadline(time.Now().Add(patience))
@@ -112,6 +112,22 @@ func (l *line) writeLoop() error {
 			}
 		}
 	}
+}
+
+// linger gives the peer a moment to read the last frames and hang up, since the
+// connection may be closed next. It runs without the mutex.
+func (l *line) linger() error {
+	select {
+	case <-l.ended:
+		return net.ErrClosed
+	default:
+		_ = l.stream.CloseWrite()
+	}
+	select {
+	case <-l.ended:
+	case <-time.After(lingerTime):
+	}
+	return net.ErrClosed
 }
 
 // nextBatch takes the mutex, and swaps a written buffer for a full one. It

@@ -2,6 +2,7 @@ package solo
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"paranode/node/internal/mail"
@@ -16,26 +17,23 @@ type member struct {
 	group *npl.Group
 	stage *stage.Stage
 
-	inbox []delivery
-	// queued counts the bytes in the inbox, to push back as the mesh does.
-	queued map[lane]int
-	bytes  int
+	// inbox has a channel for each member that has written, as the mesh does.
+	inbox []*channel
 	// returned is mail that it sent to a node or a group that is not here.
 	returned []npl.Letter
+	// sent counts the bytes that it has waiting in all inboxes.
+	sent int
 }
 
-type delivery struct {
-	from   *member
-	letter npl.Letter
-}
-
-type lane struct {
-	from   *member
-	neuron string
+type channel struct {
+	from    *member
+	letters []npl.Letter
+	// queued counts the bytes for each neuron.
+	queued map[string]int
 }
 
 func (m *member) next() (time.Duration, bool) {
-	if len(m.inbox) > 0 || len(m.returned) > 0 {
+	if len(m.returned) > 0 || slices.ContainsFunc(m.inbox, func(c *channel) bool { return len(c.letters) > 0 }) {
 		return 0, true
 	}
 	return m.group.Next()
@@ -45,18 +43,15 @@ func (m *member) deliver() {
 	for _, l := range m.returned {
 		m.group.Bounce(l, npl.Unreachable, "a run has no other nodes")
 	}
-	inbox := m.inbox
-	m.inbox, m.returned = nil, nil
-	held := map[*member]bool{}
-	for _, d := range inbox {
-		from := npl.Sender{Endpoint: d.from.self, Hosted: d.from.self.Group != npl.PlayerGroup}
-		if held[d.from] || m.group.Receive(from, []npl.Letter{d.letter}) == 0 {
-			held[d.from] = true
-			m.inbox = append(m.inbox, d)
-		} else {
-			m.queued[lane{d.from, d.letter.To}] -= mail.Cost(d.letter)
-			m.bytes -= mail.Cost(d.letter)
+	m.returned = nil
+	for _, c := range m.inbox {
+		taken := m.group.Receive(npl.Sender{Endpoint: c.from.self, Hosted: c.from.self.Group != npl.PlayerGroup}, c.letters)
+		for _, l := range c.letters[:taken] {
+			c.queued[l.To] -= mail.Cost(l)
+			c.from.sent -= mail.Cost(l)
 		}
+		clear(c.letters[:taken])
+		c.letters = c.letters[taken:]
 	}
 }
 
@@ -64,21 +59,29 @@ func (m *member) Send(to npl.Endpoint, l npl.Letter) bool {
 	if to.Node == "" {
 		to.Node = m.run.node
 	}
-	for _, target := range m.run.members {
-		if target.self != to {
-			continue
-		}
-		if target.queued[lane{m, l.To}] >= mail.MaxNeuronBytes || target.bytes >= mail.MaxBoxBytes {
-			return false
-		}
-		target.queued[lane{m, l.To}] += mail.Cost(l)
-		target.bytes += mail.Cost(l)
-		target.inbox = append(target.inbox, delivery{m, l})
+	at := slices.IndexFunc(m.run.members, func(target *member) bool { return target.self == to })
+	if at < 0 {
+		l.Body = nil
+		m.returned = append(m.returned, l)
 		return true
 	}
-	l.Body = nil
-	m.returned = append(m.returned, l)
+	c := m.run.members[at].channelFrom(m)
+	if c.queued[l.To] >= mail.MaxNeuronBytes || m.sent >= mail.MaxBoxBytes {
+		return false
+	}
+	c.queued[l.To] += mail.Cost(l)
+	m.sent += mail.Cost(l)
+	c.letters = append(c.letters, l)
 	return true
+}
+
+func (m *member) channelFrom(sender *member) *channel {
+	if at := slices.IndexFunc(m.inbox, func(c *channel) bool { return c.from == sender }); at >= 0 {
+		return m.inbox[at]
+	}
+	c := &channel{from: sender, queued: map[string]int{}}
+	m.inbox = append(m.inbox, c)
+	return c
 }
 
 func (*member) Recall(npl.Endpoint, uint64) bool { return false }

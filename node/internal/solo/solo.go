@@ -109,7 +109,7 @@ func fixedKey(purpose string) crypto.PrivKey {
 }
 
 func (r *run) add(cfg Config, notary hosting.Notary, name, main, reason string) error {
-	m := &member{run: r, self: npl.Endpoint{Node: r.node, Namespace: cfg.Namespace.ID, Group: name}, queued: map[lane]int{}}
+	m := &member{run: r, self: npl.Endpoint{Node: r.node, Namespace: cfg.Namespace.ID, Group: name}}
 	seed := cfg.Seed
 	if name != npl.PlayerGroup {
 		hash := fnv.New64a()

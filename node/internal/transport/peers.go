@@ -110,21 +110,33 @@ func (t *Transport) LinkAddrs() []string {
 	return full[:min(len(full), maxAddrs)]
 }
 
-// Remember gives addresses through which to find the mesh again.
-func (t *Transport) Remember() []string {
+// Remember gives addresses through which to find the mesh again: those of its
+// entrances, of connected peers and then of earlier ones. It says whether they
+// differ from the last call's.
+func (t *Transport) Remember() (addrs []string, changed bool) {
 	peers := t.knownEntrances()
 	peers = peers[:min(len(peers), maxRemembered/2)]
-	for _, id := range t.Host.Network().Peers() {
-		if len(peers) < maxRemembered && !slices.ContainsFunc(peers, func(p peer.AddrInfo) bool { return p.ID == id }) {
-			peers = append(peers, t.Host.Peerstore().PeerInfo(id))
-		}
+	connected := t.Host.Network().Peers()
+	slices.Sort(connected)
+	for _, id := range connected[:min(len(connected), maxRemembered-len(peers))] {
+		peers = append(peers, t.Host.Peerstore().PeerInfo(id))
 	}
-	addrs := []string{}
 	for _, p := range peers {
 		full := fullAddrs(p.ID, p.Addrs)
 		addrs = append(addrs, full[:min(len(full), maxAddrs)]...)
 	}
-	return addrs
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	seen := map[string]bool{}
+	addrs = slices.DeleteFunc(append(addrs, t.remembered...), func(addr string) bool {
+		repeated := seen[addr]
+		seen[addr] = true
+		return repeated
+	})
+	addrs = addrs[:min(len(addrs), maxRemembered*maxAddrs)]
+	changed = !t.asked || !slices.Equal(addrs, t.remembered)
+	t.remembered, t.asked = addrs, true
+	return addrs, changed
 }
 
 func fullAddrs(id peer.ID, addrs []multiaddr.Multiaddr) []string {

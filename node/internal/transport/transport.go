@@ -60,6 +60,9 @@ type Transport struct {
 	mu sync.Mutex
 	// entrances are peers through which the mesh has been reached, latest first.
 	entrances []peer.AddrInfo
+	// remembered is what Remember last gave, once it has been asked.
+	remembered []string
+	asked      bool
 }
 
 // New starts to listen.
@@ -70,7 +73,8 @@ func New(cfg Config) (*Transport, error) {
 	}
 	t := &Transport{Host: h, local: cfg.Local, rejoined: make(chan struct{})}
 	remembered, _ := t.parsePeers(cfg.Remembered) // those of another network mode are left out
-	t.entrances = remembered
+	remembered = remembered[:min(len(remembered), maxRemembered)]
+	t.entrances, t.remembered = remembered, cfg.Remembered
 	mode := dht.Auto
 	if cfg.Client {
 		mode = dht.Client

@@ -70,7 +70,7 @@ func (g *Group) measureHolders() (holders []holder) {
 		for _, n := range g.all {
 			if (n.export != nil) == libraries {
 				place[n] = len(holders)
-				holders, values = append(holders, holder{neuron: n}), append(values, nil)
+				holders, values = append(holders, holder{neuron: n, bytes: n.fixed}), append(values, nil)
 			}
 		}
 	}

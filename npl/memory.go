@@ -42,7 +42,9 @@ func (n *neuron) held(visit func(lua.LValue)) int64 {
 // holdings calls hold for each thing that the runtime keeps for a neuron.
 func (g *Group) holdings(hold func(owner *neuron, held func(visit func(lua.LValue)) int64)) {
 	for _, n := range g.all {
-		hold(n, n.held)
+		if n.fixed == 0 {
+			hold(n, n.held)
+		}
 	}
 	for _, t := range g.timers.due {
 		if t.ask == nil {
@@ -96,6 +98,7 @@ func (j *job) held(visit func(lua.LValue)) int64 {
 // roots reports to the sandbox's census all that the runtime holds.
 func (g *Group) roots(visit func(lua.LValue)) (bytes int64) {
 	visit(g.shared)
+	bytes = g.sleep.fixed
 	g.running.held(visit)
 	g.holdings(func(_ *neuron, held func(func(lua.LValue)) int64) { bytes += held(visit) })
 	for _, f := range g.foreign.waiting {

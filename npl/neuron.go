@@ -26,6 +26,8 @@ type neuron struct {
 	home *Namespace
 
 	state neuronState
+	// fixed is the memory of a sleeper that the census can take on trust, or 0.
+	fixed int64
 	// broken says that its top level failed.
 	broken bool
 	// member says that it belongs to this group, and so can take mail here.

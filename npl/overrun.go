@@ -79,6 +79,7 @@ func (g *Group) suspend(n *neuron, why string) {
 		empty(n.env)
 	}
 	n.state = suspended
+	g.setFixed(n, 0)
 	n.env, n.input, n.handler, n.export, n.conditions, n.frozen, n.inputs = nil, nil, nil, nil, nil, nil, nil
 }
 

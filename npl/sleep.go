@@ -13,6 +13,8 @@ import (
 // sleepPolicy decides when to put idle neurons to sleep.
 type sleepPolicy struct {
 	awake int
+	// fixed sums that field of the neurons.
+	fixed int64
 	// crowd is how many may be awake before some sleep, however recently they ran.
 	crowd   int
 	checked time.Duration
@@ -90,7 +92,15 @@ func (g *Group) freeze(neurons []*neuron) {
 		}
 		n.state, n.frozen = asleep, frozen
 		g.sleep.awake--
+		if bytes := frozen.Fixed(); bytes > 0 && len(n.conditions) == 0 {
+			g.setFixed(n, bytes+neuronBytes+int64(len(n.name)))
+		}
 	}
+}
+
+func (g *Group) setFixed(n *neuron, bytes int64) {
+	g.sleep.fixed += bytes - n.fixed
+	n.fixed = bytes
 }
 
 // wake gives a sleeping neuron its state back.
@@ -106,6 +116,7 @@ func (g *Group) wake(n *neuron) bool {
 	}
 	n.putValues(values)
 	n.state, n.frozen = awake, nil
+	g.setFixed(n, 0)
 	g.sleep.awake++
 	return true
 }

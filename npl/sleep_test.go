@@ -94,3 +94,20 @@ end)`, maxAwake+500), `NPL.this(function() end)`, maxAwake+500)).start().run(tim
 	}
 	r.expectFaults()
 }
+
+func TestSleepersCountTowardsTheGroupsMemory(t *testing.T) {
+	r := newRig(t, crowd(`
+for i = 1, 20 do NPL.activate("c" .. i .. ".npl") end
+NPL.after(100, function()
+  local asleep = collectgarbage("count")
+  for i = 1, 20 do NPL.activate("c" .. i .. ".npl", {forget = true}) end
+  NPL.after(1, function() print(asleep > 20 * 50, collectgarbage("count") < 20 * 20) end)
+end)`, `
+words = {}
+for i = 1, 1000 do words[i] = ("x"):rep(50) .. i end
+NPL.this(function() if msg.forget then words = nil end end)`, 20)).start()
+	if r.pass(90 * time.Second); r.sleep.fixed == 0 {
+		t.Fatal("no sleeper is taken on trust")
+	}
+	r.pass(20 * time.Second).expect("true true")
+}

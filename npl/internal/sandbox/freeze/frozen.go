@@ -10,6 +10,8 @@ const (
 	// longString is the length from which a string is kept by reference, since
 	// others may share its bytes.
 	longString = 64
+	// modestString is the length up to which a shared string may be counted twice.
+	modestString = 256
 	// frozenBytes and slotBytes are the sizes of a Frozen and of a reference.
 	frozenBytes, slotBytes = 48, 16
 )
@@ -46,6 +48,21 @@ func (f *Frozen) Held(visit func(lua.LValue)) (bytes int64) {
 		visit(v)
 	}
 	return int64(frozenBytes + len(f.data) + slotBytes*len(f.kept))
+}
+
+// Fixed gives the whole size of a Frozen that keeps nothing but modest strings,
+// which a census therefore need not visit; or 0.
+func (f *Frozen) Fixed() (bytes int64) {
+	plain := true
+	own := f.Held(func(v lua.LValue) {
+		text, isText := v.(lua.LString)
+		plain = plain && isText && len(text) <= modestString
+		bytes += machine.StringBytes + int64(len(text))
+	})
+	if !plain {
+		return 0
+	}
+	return own + bytes
 }
 
 // All packs each candidate whose first value it alone reaches, and gives nil for

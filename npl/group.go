@@ -26,6 +26,10 @@ type Config struct {
 	// Start is the date at which the group's clock reads zero.
 	Start time.Time
 
+	// Stopwatch is real time, for stopping an activation that takes far longer
+	// than its instructions should. It may be nil.
+	Stopwatch func() time.Time
+
 	// Print takes each line of print, and Log those of log and the runtime's
 	// notices. Fault takes each failed activation. Any may be nil.
 	Print, Log func(line string)
@@ -36,7 +40,7 @@ type Config struct {
 // to one goroutine at a time.
 type Group struct {
 	cfg Config
-	// ctx ends the reading of files, and a slice between two activations.
+	// ctx ends the reading of files, and the running slice.
 	ctx context.Context
 	vm  *sandbox.VM
 	now time.Duration
@@ -52,6 +56,7 @@ type Group struct {
 	scheduler
 	running activation
 	lastRun *neuron
+	timing  stopwatch
 	nesting int
 	// guests are those that are running, outermost first.
 	guests []*guest
@@ -77,8 +82,8 @@ type scriptTypes struct {
 	pristine *lua.LTable
 }
 
-// NewGroup makes a group with nothing loaded. When ctx ends, a slice stops
-// after the activation that is running.
+// NewGroup makes a group with nothing loaded. When ctx ends, the running
+// activation and its slice stop.
 func NewGroup(ctx context.Context, cfg Config) *Group {
 	cfg.Limits.Instructions = cmp.Or(cfg.Limits.Instructions, DefaultInstructions)
 	cfg.Limits.Memory = cmp.Or(cfg.Limits.Memory, DefaultMemory)
@@ -101,11 +106,12 @@ func NewGroup(ctx context.Context, cfg Config) *Group {
 		out:      newOutput(),
 	}
 	g.vm = sandbox.New(sandbox.Config{
-		Limits: sandbox.Limits(cfg.Limits),
-		Seed:   cfg.Seed,
-		Now:    g.date,
-		Print:  func(line string) { g.write(g.cfg.Print, line) },
-		Roots:  g.roots,
+		Limits:    sandbox.Limits(cfg.Limits),
+		Seed:      cfg.Seed,
+		Now:       g.date,
+		Print:     func(line string) { g.write(g.cfg.Print, line) },
+		Roots:     g.roots,
+		Interrupt: g.interrupt,
 	})
 	g.installAPI()
 	return g

@@ -73,9 +73,10 @@ func (g *Group) nplGuest(L *lua.LState) int {
 		return push(L, lua.LNil, lua.LString(err.Error()))
 	}
 	v.vm = sandbox.New(sandbox.Config{
-		Limits: limits,
-		Seed:   uint64(seed),
-		Now:    guestDate,
+		Limits:    limits,
+		Seed:      uint64(seed),
+		Now:       guestDate,
+		Interrupt: g.interrupt,
 		// A guest prints only if it is handed print.
 		Print: func(string) {},
 		Roots: func(visit func(lua.LValue)) int64 { visit(v.env); return 0 },

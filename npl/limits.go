@@ -85,6 +85,11 @@ const (
 // Time.
 const (
 	defaultPatience = 10 * time.Second
+	// maxRunTime is several times what the default instructions take, so that an
+	// honest script on a slow machine does not meet it.
+	maxRunTime = 6 * time.Second
+	// maxLap is the most that one wait, as for a fetch, counts towards that.
+	maxLap = 250 * time.Millisecond
 	// minPeriod keeps a repeating timer from being a busy loop.
 	minPeriod = time.Millisecond
 	// never is when timers stop, which keeps sums of times from overflowing.

@@ -20,8 +20,37 @@ func (g *Group) overrun(L *lua.LState, format string, args ...any) {
 	L.RaiseError("%s", g.out.overran)
 }
 
+// stopwatch times the running activation, once it has proved long.
+type stopwatch struct {
+	last  time.Time
+	spent time.Duration
+}
+
+// interrupt gives a reason to end the running activation, or "". Instructions
+// are priced for data in the processor's cache, so time has a limit as well.
+func (g *Group) interrupt() string {
+	if g.ctx.Err() != nil {
+		return "the group is stopping"
+	}
+	if g.cfg.Stopwatch == nil {
+		return ""
+	}
+	now := g.cfg.Stopwatch()
+	if !g.timing.last.IsZero() {
+		g.timing.spent += min(now.Sub(g.timing.last), maxLap)
+	}
+	g.timing.last = now
+	if limit := maxRunTime * time.Duration(max(g.cfg.Limits.Instructions/DefaultInstructions, 1)); g.timing.spent > limit && limit > 0 {
+		return fmt.Sprintf("time limit of %v exceeded", limit)
+	}
+	return ""
+}
+
 // failed reports an activation's error.
 func (g *Group) failed(n *neuron, err error) {
+	if g.ctx.Err() != nil {
+		return
+	}
 	var script *sandbox.Error
 	overran := g.out.overran != "" || errors.As(err, &script) && script.Limit != sandbox.NoLimit
 	g.out.overran = ""

@@ -1,6 +1,7 @@
 package npl
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"testing"
@@ -215,5 +216,37 @@ func TestAManifestCannotMultiplyTheMemoryLimit(t *testing.T) {
 	source := parseFiles("-- paranode.toml --\ngroups = {server.files = ['s'], b.files = ['b'], c.files = ['c'], d.files = ['d']}")
 	if hosted, player := newRig(t, source, onServer).Memory(), newRig(t, source).Memory(); hosted != DefaultMemory/2 || player != DefaultMemory {
 		t.Errorf("one of four hosted groups has %d bytes, and the player's %d", hosted, player)
+	}
+}
+
+func TestAnActivationThatIsSlowerThanItsInstructionsIsStopped(t *testing.T) {
+	for name, c := range map[string]struct {
+		lap    time.Duration
+		faults []string
+	}{
+		"each stretch is slow": {maxLap, []string{"main.npl:1: time limit of 6s"}},
+		"one wait is long":     {0, nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			now, laps := time.Unix(0, 0), 0
+			r := newRig(t, parseFiles(`pcall(function() for i = 1, 1e6 do end end) NPL.after(1, function() for i = 1, 1e5 do end end)`), func(cfg *Config) {
+				cfg.Stopwatch = func() time.Time {
+					if now, laps = now.Add(c.lap), laps+1; laps == 2 {
+						now = now.Add(time.Hour)
+					}
+					return now
+				}
+			})
+			r.start().run(time.Minute).expectFaults(c.faults...)
+		})
+	}
+}
+
+func TestStoppingAGroupEndsItsActivationQuietly(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	r := newRig(t, parseFiles(`print("running") while true do end`))
+	r.ctx, r.cfg.Print = ctx, func(string) { stop() }
+	if r.start().expectFaults(); r.Work() > DefaultInstructions/100 {
+		t.Errorf("it ran on for %d instructions", r.Work())
 	}
 }

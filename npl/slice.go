@@ -218,7 +218,7 @@ func (g *Group) end(err error) {
 	n, asker := g.running.neuron, g.running.asker
 	g.spend(n, g.vm.Used()+activationWork)
 	n.active = false
-	g.running, g.lastRun = activation{}, n
+	g.running, g.lastRun, g.timing = activation{}, n, stopwatch{}
 	if err != nil {
 		g.refuse(asker, Failed)
 		g.failed(n, err)

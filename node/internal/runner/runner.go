@@ -54,7 +54,7 @@ type Runner struct {
 // Start runs a group until Stop.
 func Start(cfg Config) (*Runner, error) {
 	ctx, interrupt := context.WithCancel(context.Background())
-	cfg.Group.Start = time.Now()
+	cfg.Group.Start, cfg.Group.Stopwatch = time.Now(), time.Now
 	r := &Runner{box: cfg.Box, player: cfg.Stage.Player, interrupt: interrupt,
 		stopping: make(chan struct{}), stopped: make(chan struct{})}
 	r.group = npl.NewGroup(ctx, cfg.Group)

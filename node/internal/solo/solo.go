@@ -120,7 +120,7 @@ func (r *run) add(cfg Config, notary hosting.Notary, name, main, reason string) 
 	m.group = npl.NewGroup(r.ctx, npl.Config{
 		Node: r.node, Namespace: cfg.Namespace, Group: name, Router: m, Notary: notary,
 		Limits: cfg.Limits, Seed: seed, Start: time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC),
-		Print: cfg.Print, Log: cfg.Log, Fault: cfg.Fault,
+		Stopwatch: time.Now, Print: cfg.Print, Log: cfg.Log, Fault: cfg.Fault,
 	})
 	m.stage = stage.New(m.group, stage.Config{Player: name == npl.PlayerGroup, Gallery: cfg.Gallery, Owner: r.node})
 	r.members = append(r.members, m)

@@ -20,11 +20,14 @@ func heap() int64 {
 
 func TestHonestWorkFitsTheDefaultLimits(t *testing.T) {
 	for name, source := range map[string]string{
-		"twenty million rounds": `local n = 0 for i = 1, 2e7 do n = n + i end`,
-		"a 16 MB string":        `local t = {} for i = 1, 16 do t[i] = ("x"):rep(2 ^ 20) end assert(#(table.concat(t) .. "!"):upper() > 2 ^ 24)`,
-		"appending":             `local s = "" for i = 1, 1e6 do s = s .. "0123456789abcdef" end assert(#s == 16e6)`,
-		"a big array":           `local t = {} for i = 1, 3e6 do t[#t + 1] = i end`,
-		"an array from 2":       `local t = {} for i = 2, 3e6 do t[i] = true end`,
+		"16 MB line by line":      `local s = "" for i = 1, 2 ^ 24 / 512 do local line = ("x"):rep(500) .. i .. "\n" s = s .. line end`,
+		"two growing strings":     `local a, b = "", "" for i = 1, 1e5 do a = a .. "12345678" b = b .. "87654321" end assert(a:sub(-8) .. b:sub(1, 8) == "1234567887654321")`,
+		"counting in a big table": `local t = {} for i = 1, 4e4 do t[i * 1000] = 0 end for _ = 1, 40 do for k = 1000, 4e7, 1000 do t[k] = t[k] + 1 end end`,
+		"twenty million rounds":   `local n = 0 for i = 1, 2e7 do n = n + i end`,
+		"a 16 MB string":          `local t = {} for i = 1, 16 do t[i] = ("x"):rep(2 ^ 20) end assert(#(table.concat(t) .. "!"):upper() > 2 ^ 24)`,
+		"appending":               `local s = "" for i = 1, 1e6 do s = s .. "0123456789abcdef" end assert(#s == 16e6)`,
+		"a big array":             `local t = {} for i = 1, 3e6 do t[#t + 1] = i end`,
+		"an array from 2":         `local t = {} for i = 2, 3e6 do t[i] = true end`,
 		"a set that drains": `local t = {} for i = 1, 5e4 do t["k" .. i] = i end
 			while next(t) do local k, v = next(t) t[k] = nil if v % 3 == 0 then t[-v] = 1 end end`,
 		"a stack": `local t = {} for i = 1, 3e5 do t[i] = i end while #t > 0 do t[#t] = nil end`,

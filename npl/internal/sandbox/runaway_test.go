@@ -21,6 +21,7 @@ func (r runaway) start(t testing.TB, limits sandbox.Limits) (*world, *sandbox.Er
 
 var spinners = []runaway{
 	{"loop", `while true do end`},
+	{"invalid long key", `local k, t = ("x"):rep(SIZE), {[true] = 1} for i = 1, 20 do t[i .. ""] = 1 end while true do pcall(next, t, k) end`},
 	{"counting", `for i = 1, math.huge do end`},
 	{"arithmetic", `local x = 1 for i = 1, math.huge do x = x * 1.5 % 7 ^ 0.3 end`},
 	{"tail calls", `local function f() return f() end f()`},

@@ -22,6 +22,9 @@ type Config struct {
 	// returns the bytes held outside the VM. It may be called in the middle of
 	// a Run, and must not call the VM.
 	Roots func(visit func(lua.LValue)) (extraBytes int64)
+	// Interrupt is asked about every millisecond of a long Run for a reason to
+	// end it as if its budget were spent, or "".
+	Interrupt func() string
 }
 
 // VM is one Lua world.
@@ -39,6 +42,7 @@ func New(c Config) *VM {
 		Instructions: cmp.Or(c.Limits.Instructions, DefaultInstructions),
 		Memory:       cmp.Or(c.Limits.Memory, DefaultMemory),
 		Roots:        c.Roots,
+		Interrupt:    c.Interrupt,
 	})
 	stdlib.Install(m, stdlib.Config{Seed: c.Seed, Now: c.Now, Print: c.Print})
 	return &VM{m}

@@ -26,9 +26,20 @@ func (t *Thread) Spend(instructions int64) {
 }
 
 // Left is how many instructions the run may still spend.
-func (t *Thread) Left() int64 { return t.m.left }
+func (t *Thread) Left() int64 { return t.m.left + t.m.reserve }
 
+// exhausted is called when a stretch of the budget has run out. It starts the
+// next, or ends the run.
 func (t *Thread) exhausted() {
+	m := t.m
+	if t.Left() >= 0 {
+		more := min(m.reserve, stretch-m.left)
+		m.left, m.reserve = m.left+more, m.reserve-more
+		if why := m.config.Interrupt(); why != "" {
+			t.halt(InstructionLimit, why)
+		}
+		return
+	}
 	t.halt(InstructionLimit, fmt.Sprintf("instruction limit of %d exceeded", t.m.config.Instructions))
 }
 
@@ -40,7 +51,7 @@ func (t *Thread) halt(limit Limit, message string) {
 		t.record(lua.LString(message), limit)
 		m.run.used, m.run.stopped, m.stop = min(m.Used(), m.config.Instructions), true, m.failure
 	}
-	m.left, m.failure = -1, m.stop
+	m.left, m.reserve, m.failure = -1, 0, m.stop
 	t.Rethrow()
 }
 

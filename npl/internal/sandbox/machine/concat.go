@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"slices"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -59,23 +60,36 @@ func (t *Thread) join(f *layout.Frame, first, last int) lua.LValue {
 		}
 		return lua.LString(joined)
 	}
-	text := t.m.extending
-	again := text != nil && text.Len() == len(parts[0]) && layout.StringData(text.String()) == layout.StringData(parts[0])
-	if again && size <= t.m.extendable {
+	recent := t.m.extending[:]
+	at := slices.IndexFunc(recent, func(r roomy) bool {
+		return r.text != nil && r.text.Len() == len(parts[0]) && layout.StringData(r.text.String()) == layout.StringData(parts[0])
+	})
+	var buffer roomy
+	if at >= 0 && size <= recent[at].room {
+		buffer = recent[at]
 		t.Create(StringBytes)
-		t.Spend((size - int64(text.Len())) / BytesPerInstruction)
+		t.Spend((size - int64(buffer.text.Len())) / BytesPerInstruction)
 		parts = parts[1:]
 	} else {
-		if again {
+		if at >= 0 {
 			size += size / 4
+		} else {
+			at = len(recent) - 1
 		}
 		t.PayString(size)
-		text = new(strings.Builder)
-		text.Grow(int(size))
-		t.m.extending, t.m.extendable = text, size
+		buffer = roomy{new(strings.Builder), size}
+		buffer.text.Grow(int(size))
 	}
+	copy(recent[1:], recent[:at])
+	recent[0] = buffer
 	for _, part := range parts {
-		text.WriteString(part)
+		buffer.text.WriteString(part)
 	}
-	return lua.LString(text.String())
+	return lua.LString(buffer.text.String())
+}
+
+// roomy is a string that can grow in place up to room bytes.
+type roomy struct {
+	text *strings.Builder
+	room int64
 }

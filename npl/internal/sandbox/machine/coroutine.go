@@ -149,11 +149,11 @@ func (t *Thread) Resume(co *Coroutine) (results int, ok bool) {
 }
 
 func (t *Thread) switchTo(thread *Thread) (ok bool) {
-	pinned := t.m.run.pinned
+	pinned, entries := t.m.run.pinned, t.m.run.entries
 	t.m.current, t.m.failure.Value = thread, nil
 	t.L.Replace(1, thread.L)
 	stockResume(t.L)
-	t.m.current, t.m.run.pinned = t, pinned
+	t.m.current, t.m.run.pinned, t.m.run.entries = t, pinned, entries
 	if ok = !thread.L.Dead; !ok && t.m.failure.Value == nil {
 		t.blame(t.Arg(3))
 	}

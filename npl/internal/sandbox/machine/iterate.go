@@ -43,7 +43,7 @@ func (t *Thread) next(tb *lua.LTable, key lua.LValue, guess int) table.Entry {
 
 func (t *Thread) nextOwn(tb *lua.LTable, key lua.LValue, guess int) table.Entry {
 	var e table.Entry
-	if isNil(key) {
+	if t.Spend((lookupCost + 1) * table.Weight(key)); isNil(key) {
 		e = t.m.run.drain.First(tb)
 	} else if position, ok := table.After(tb, key, guess); ok {
 		e = table.Seek(tb, position)
@@ -55,7 +55,7 @@ func (t *Thread) nextOwn(tb *lua.LTable, key lua.LValue, guess int) table.Entry 
 	} else if len(layout.OfTable(tb).Keys) > coldKeys {
 		t.m.left -= e.Work * coldCost
 	}
-	t.Spend(lookupCost + (lookupCost+1)*(e.Work+table.Weight(key)))
+	t.Spend(lookupCost + (lookupCost+1)*e.Work)
 	return e
 }
 

@@ -16,6 +16,12 @@ const (
 	// maxChain is the reference's limit on __index and __newindex tables.
 	maxChain = 100
 
+	// maxEntries bounds calls through Go, such as pcall and metamethods, within
+	// each other: a deep Go stack is slow to scan. The reference allows 200.
+	maxEntries = 500
+	// stretch is how many instructions pass between two calls of Interrupt.
+	stretch = 50_000
+
 	// spareFrames lie beyond the depth limit, for Go callers and for unwinding.
 	spareFrames = 64
 	// spareSlots must be free above a call. It exceeds stackStep, by which
@@ -39,6 +45,8 @@ const (
 	// roomyString is the length from which a string that keeps being extended
 	// gets room to grow in place.
 	roomyString = 256
+	// roomyStrings can be growing at once, counting the lines that are added to them.
+	roomyStrings = 4
 
 	// A traceback shows this many of the innermost and outermost calls.
 	innerSites, outerSites = 12, 6
@@ -55,7 +63,7 @@ const (
 	powerCost    = 10
 	entryCost    = 12 // of a table that is reorganised
 	censusCost   = 64 // for each object
-	switchCost   = 16
+	switchCost   = 8
 	nameCost     = 80 // of showing an object with tostring
 	errorCost    = 300
 	threadCost   = 800
@@ -65,7 +73,7 @@ const (
 	// BytesPerInstruction is how much is allocated, copied or compared for one.
 	BytesPerInstruction = 64
 	// A table of more than coldKeys misses the cache, and costs coldCost more.
-	coldKeys, coldCost = 1 << 15, 32
+	coldKeys, coldCost = 1 << 17, 32
 	// A store into one of more than hugeKeys misses it in two maps that are growing.
 	hugeKeys, hugeCost = 1 << 18, 80
 )

@@ -1,8 +1,6 @@
 package machine
 
 import (
-	"strings"
-
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/npl/internal/sandbox/layout"
@@ -15,11 +13,14 @@ type Config struct {
 	Memory       int64
 	// Roots visits what Go code holds, and returns the bytes it holds besides.
 	Roots func(visit func(lua.LValue)) (bytes int64)
+	// Interrupt is asked after each stretch of a run for a reason to end it, or "".
+	Interrupt func() string
 }
 
 // Machine is one Lua world. It belongs to one goroutine at a time.
 type Machine struct {
-	left    int64 // instructions
+	left    int64 // instructions in this stretch
+	reserve int64 // and after it
 	room    int64 // bytes until the next census
 	numbers layout.Numbers
 
@@ -36,9 +37,8 @@ type Machine struct {
 	failure Failure
 	stop    Failure // why the run must end, once it must
 
-	over       bool             // the latest census was over the limit
-	extending  *strings.Builder // holds the latest long concatenation
-	extendable int64            // the length up to which it can grow
+	over      bool                // the latest census was over the limit
+	extending [roomyStrings]roomy // the latest long concatenations, latest first
 
 	names     map[lua.LValue]uint64 // the numbers that tostring has shown
 	namesMade uint64
@@ -53,11 +53,15 @@ type runState struct {
 	allocated int64
 	pinned    int64 // held by Go functions that are calling back into Lua
 	printed   int64
+	entries   int // calls from Go that have not returned
 	drain     table.Drain
 }
 
 // New makes a machine with no built-ins.
 func New(config Config) *Machine {
+	if config.Interrupt == nil {
+		config.Interrupt = func() string { return "" }
+	}
 	m := &Machine{config: config, left: config.Instructions, room: config.Memory, names: map[lua.LValue]uint64{}}
 	m.main = m.adopt(lua.NewState(threadOptions(MaxDepth, 2*firstStack)))
 	m.main.maxDepth, m.current = MaxDepth, m.main
@@ -83,10 +87,14 @@ func (m *Machine) Run(fn lua.LValue, args []lua.LValue, wanted int) *Failure {
 	if m.run.active {
 		return m.current.Protect(fn, args, wanted)
 	}
-	m.run, m.left = runState{active: true}, m.config.Instructions
+	m.run, m.left = runState{active: true}, min(stretch, m.config.Instructions)
+	m.reserve = m.config.Instructions - m.left
 	failure := m.main.Protect(fn, args, wanted)
 	// Go code that converts a value between runs must not meet a spent budget.
-	m.run, m.left, m.extending = runState{used: m.Used()}, m.config.Instructions, nil
+	m.run, m.left, m.reserve = runState{used: m.Used()}, m.config.Instructions, 0
+	if m.extending[0].text != nil {
+		clear(m.extending[:])
+	}
 	return failure
 }
 
@@ -95,12 +103,13 @@ func (m *Machine) Used() int64 {
 	if m.run.stopped || !m.run.active {
 		return m.run.used
 	}
-	return m.config.Instructions - m.left
+	return m.config.Instructions - m.left - m.reserve
 }
 
 // Release lets go of what the machine keeps only to be faster.
 func (m *Machine) Release() {
-	m.idle, m.extending, m.run.drain = nil, nil, table.Drain{}
+	m.idle, m.run.drain = nil, table.Drain{}
+	clear(m.extending[:])
 }
 
 // Function makes a Lua function of f.

@@ -74,7 +74,7 @@ func (t *Thread) describe(v lua.LValue) string {
 
 // try does not use LState.PCall, which takes quadratic time to write a traceback.
 func (t *Thread) try(args, wanted int) (ok bool) {
-	depth, top, pinned := t.depth(), t.L.GetTop()-args-1, t.m.run.pinned
+	depth, top, pinned, entries := t.depth(), t.L.GetTop()-args-1, t.m.run.pinned, t.m.run.entries
 	defer func() {
 		if ok {
 			return
@@ -83,7 +83,7 @@ func (t *Thread) try(args, wanted int) (ok bool) {
 			t.blame(cause)
 			t.unwind(depth)
 			t.L.SetTop(top)
-			t.m.run.pinned = pinned
+			t.m.run.pinned, t.m.run.entries = pinned, entries
 		}
 	}()
 	t.Call(args, wanted)

@@ -141,7 +141,11 @@ func (t *Thread) Call(args, wanted int) {
 		t.makeRoom(f)
 	}
 	t.Spend(2 * callCost)
+	if t.m.run.entries++; t.m.run.entries > maxEntries {
+		t.tooDeep(fmt.Sprintf("the limit of %d calls through built-in functions", maxEntries))
+	}
 	t.L.Call(args, wanted)
+	t.m.run.entries--
 }
 
 // Apply calls fn and returns its first result.

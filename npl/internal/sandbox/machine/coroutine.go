@@ -129,7 +129,7 @@ func (t *Thread) Resume(co *Coroutine) (results int, ok bool) {
 	thread := co.thread
 	if thread == nil {
 		thread = t.newThread()
-	} else if co.wanted != lua.MultRet {
+	} else if co.wanted != lua.MultRet && t.Args() != 1+co.wanted {
 		t.L.SetTop(1 + co.wanted) // gopher-lua does not adjust what a yield returns
 	}
 	if thread.Reserve(t.Args()); co.body != nil {
@@ -151,7 +151,7 @@ func (t *Thread) Resume(co *Coroutine) (results int, ok bool) {
 func (t *Thread) switchTo(thread *Thread) (ok bool) {
 	pinned, entries := t.m.run.pinned, t.m.run.entries
 	t.m.current, t.m.failure.Value = thread, nil
-	t.L.Replace(1, thread.L)
+	t.stack.Array[t.state.CurrentFrame.LocalBase] = thread.L
 	stockResume(t.L)
 	t.m.current, t.m.run.pinned, t.m.run.entries = t, pinned, entries
 	if ok = !thread.L.Dead; !ok && t.m.failure.Value == nil {

@@ -66,6 +66,7 @@ const (
 	switchCost   = 8
 	nameCost     = 80 // of showing an object with tostring
 	errorCost    = 300
+	unwindCost   = 100 // for each call through Go that an error ends
 	threadCost   = 800
 	numeralCost  = 12
 	laborCost    = 4000 // a conversion in arbitrary precision

@@ -71,8 +71,8 @@ func (t *Thread) perform(f *layout.Frame, ops []uint32) {
 				continue
 			}
 		}
-		if f.LocalBase+w.A() < t.stack.Top { // set's common case, which is too long to inline
-			t.L.Replace(w.A()+1, result)
+		if at := f.LocalBase + w.A(); at < t.stack.Top { // set's common case, which is too long to inline
+			t.stack.Array[at] = result
 		} else {
 			t.set(f, w.A(), result)
 		}

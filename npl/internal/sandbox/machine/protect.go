@@ -83,6 +83,7 @@ func (t *Thread) try(args, wanted int) (ok bool) {
 			t.blame(cause)
 			t.unwind(depth)
 			t.L.SetTop(top)
+			t.m.left -= int64(t.m.run.entries-entries) * unwindCost
 			t.m.run.pinned, t.m.run.entries = pinned, entries
 		}
 	}()

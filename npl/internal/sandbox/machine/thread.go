@@ -89,13 +89,23 @@ func (t *Thread) operand(f *layout.Frame, index int) lua.LValue {
 func (t *Thread) set(f *layout.Frame, register int, v lua.LValue) {
 	above := f.LocalBase + register - t.stack.Top
 	if above < 0 {
-		t.L.Replace(register+1, v)
+		t.stack.Array[f.LocalBase+register] = v
 		return
 	}
 	if above > 0 {
 		t.L.SetTop(register)
 	}
-	t.L.Push(v)
+	t.push(v)
+}
+
+// push is LState.Push, which is too long to inline, for a stack that has room.
+func (t *Thread) push(v lua.LValue) {
+	if s := t.stack; s.Top < len(s.Array) {
+		s.Array[s.Top] = v
+		s.Top++
+	} else {
+		t.L.Push(v)
+	}
 }
 
 func (t *Thread) payCall(fn *lua.LFunction) {
@@ -161,7 +171,7 @@ func (t *Thread) Apply(fn lua.LValue, args ...lua.LValue) lua.LValue {
 // Return pushes values and counts them.
 func (t *Thread) Return(values ...lua.LValue) int {
 	for _, v := range values {
-		t.L.Push(v)
+		t.push(v)
 	}
 	return len(values)
 }

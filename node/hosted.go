@@ -43,7 +43,7 @@ func (n *Node) resume(ctx context.Context) error {
 				}
 			}
 			if ns.Pinned {
-				n.follow(ns.ID)
+				n.follow(ns.ID, 0) // which mends what the store has lost
 			}
 		}
 	})

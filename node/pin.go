@@ -27,7 +27,7 @@ func (n *Node) Pin(ctx context.Context, link string, progress func(assets.Progre
 	if err != nil {
 		return Version{}, err
 	}
-	n.follow(edition.ID)
+	n.follow(edition.ID, edition.Record.Seq)
 	return versionOf(edition), n.hostNewest(ctx, edition.ID)
 }
 
@@ -60,8 +60,9 @@ func (n *Node) Unpin(ctx context.Context, link string) (Version, error) {
 	return storedVersion(ns), n.hostNewest(ctx, id)
 }
 
-// follow keeps a pinned name's newest release held and hosted.
-func (n *Node) follow(id string) {
+// follow keeps a pinned name's newest release held and hosted. fetched is the
+// sequence that has just been fetched, or 0 to check the store against the newest.
+func (n *Node) follow(id string, fetched uint64) {
 	n.mu.Lock()
 	if n.cfg.Transient || npl.IsRelease(id) || n.following[id] != nil {
 		n.mu.Unlock()
@@ -71,11 +72,10 @@ func (n *Node) follow(id string) {
 	n.following[id] = stop
 	n.mu.Unlock()
 	n.background(ctx, func(ctx context.Context) {
-		var reported, fetched uint64
+		var reported uint64
 		for ctx.Err() == nil {
 			ns, _ := n.catalog.Get(id)
 			n.yield(id)
-			// Fetching once more at the start mends what the store has lost.
 			err := n.holdNewest(ctx, id, fetched != ns.Record.Seq)
 			if err == nil {
 				fetched = ns.Record.Seq

@@ -17,17 +17,16 @@ type router struct {
 
 type lookup struct {
 	// done is closed once the other fields are set.
-	done  chan struct{}
-	ns    *npl.Namespace
-	err   error
-	ended time.Time
-	// told says that the group has seen the outcome.
-	told bool
+	done chan struct{}
+	ns   *npl.Namespace
+	err  error
+	// seen is when the group first saw the outcome, if it has.
+	seen time.Time
 }
 
 func (r *router) Namespace(id string, wait bool) (*npl.Namespace, error) {
 	l := r.found[id]
-	if l == nil || l.told && l.err != nil && time.Since(l.ended) > failureMemory {
+	if l == nil || !l.seen.IsZero() && l.err != nil && time.Since(l.seen) > failureMemory {
 		l = &lookup{done: make(chan struct{})}
 		started := r.scope.spawn(func() {
 			l.ns, l.err = r.scope.openNamespace(id)
@@ -48,8 +47,8 @@ func (r *router) Namespace(id string, wait bool) (*npl.Namespace, error) {
 	}
 	select {
 	case <-l.done:
-		if !l.told {
-			l.told, l.ended = true, time.Now()
+		if l.seen.IsZero() {
+			l.seen = time.Now()
 		}
 		return l.ns, l.err
 	default:

@@ -59,10 +59,7 @@ func (g *Group) nplGuest(L *lua.LState) int {
 	if err != nil {
 		return push(L, lua.LNil, lua.LString(err.Error()))
 	}
-	v := &guest{name: path, memory: limits.Memory}
-	if home != g.cfg.Namespace {
-		v.name += "@" + home.ID
-	}
+	v := &guest{name: g.nameOf(home, path), memory: limits.Memory}
 	source, err := home.files.ReadFile(g.ctx, path, min(maxScript, limits.Memory/guestSourceShare))
 	if err != nil {
 		return push(L, lua.LNil, lua.LString(err.Error()))

@@ -65,16 +65,21 @@ type neuron struct {
 	overruns []time.Duration
 }
 
+// nameOf is what errors and logs call a file.
+func (g *Group) nameOf(home *Namespace, path string) string {
+	if home == g.cfg.Namespace {
+		return path
+	}
+	return path + "@" + home.ID
+}
+
 // neuronAt gives the neuron of a stored path, which need not be loaded yet.
 func (g *Group) neuronAt(home *Namespace, path string) *neuron {
-	name, own := path, home == g.cfg.Namespace
-	if !own {
-		name += "@" + home.ID
-	}
+	name := g.nameOf(home, path)
 	n := g.neurons[name]
 	if n == nil {
 		n = &neuron{name: name, path: path, home: home}
-		n.member = own && home.Manifest.GroupOf(path) == g.cfg.Group
+		n.member = home == g.cfg.Namespace && home.Manifest.GroupOf(path) == g.cfg.Group
 		n.public = n.member && home.Manifest.IsPublic(path)
 		g.neurons[name] = n
 		g.all = append(g.all, n)
@@ -123,19 +128,19 @@ func (n *neuron) loaded(ok bool, returned lua.LValue) {
 // load runs the neuron's top level as an activation of its own.
 func (g *Group) load(n *neuron) bool {
 	top, err := g.topLevel(n, func(instructions int64) { g.spend(n, instructions) })
-	returned := lua.LNil
 	if err != nil {
 		g.fault(asFault(err, n.name))
-	} else {
-		var results []lua.LValue
-		g.begin(activation{neuron: n})
-		if results, err = g.vm.Eval(top); len(results) > 0 {
-			returned = results[0]
-		}
-		n.loaded(err == nil, returned)
-		g.end(err)
+		n.loaded(false, lua.LNil)
+		return false
+	}
+	g.begin(activation{neuron: n})
+	results, err := g.vm.Eval(top)
+	returned := lua.LNil
+	if len(results) > 0 {
+		returned = results[0]
 	}
 	n.loaded(err == nil, returned)
+	g.end(err)
 	return err == nil && n.state != suspended
 }
 

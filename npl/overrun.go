@@ -68,9 +68,7 @@ func (g *Group) failed(n *neuron, err error) {
 // that within its own group counts against it: strangers and slow networks can
 // fill the others.
 func (g *Group) refused(n *neuron, inGroup bool) {
-	if n.slice != g.slice {
-		n.enterSlice(g.slice, g.now)
-	}
+	n.enterSlice(g.slice, g.now)
 	if n.refused++; n.refused == stormRefusals && inGroup && !g.forStranger {
 		g.storming = append(g.storming, n)
 	}

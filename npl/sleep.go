@@ -20,8 +20,11 @@ type sleepPolicy struct {
 	checked time.Duration
 }
 
-// enterSlice notes that the neuron runs in a new slice.
+// enterSlice notes that the neuron runs in a slice, unless that is known.
 func (n *neuron) enterSlice(slice uint64, now time.Duration) {
+	if n.slice == slice {
+		return
+	}
 	if n.slice != 0 {
 		n.gap += (now - n.lastRun - n.gap) / 4
 	}

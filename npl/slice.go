@@ -131,9 +131,7 @@ func (g *Group) respondAll() {
 
 // hasTime says whether a neuron may do more in this slice.
 func (g *Group) hasTime(n *neuron) bool {
-	if n.slice != g.slice {
-		n.enterSlice(g.slice, g.now)
-	}
+	n.enterSlice(g.slice, g.now)
 	return n.spent < g.cfg.Limits.Instructions && g.ctx.Err() == nil
 }
 

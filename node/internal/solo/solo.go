@@ -134,20 +134,25 @@ func (r *run) add(cfg Config, notary hosting.Notary, name, main, reason string) 
 func (r *run) settle() {
 	for busy := true; busy && r.ctx.Err() == nil; {
 		busy = false
-		var work int64
 		for _, m := range r.members {
 			if at, wanted := m.next(); wanted && at <= r.now {
 				m.deliver()
 				m.group.Slice(r.now)
 				busy = true
 			}
-			work += m.group.Work()
 		}
-		if work-r.worked >= workPerTick {
+		if work := r.work(); work-r.worked >= workPerTick {
 			r.worked = work
 			return
 		}
 	}
+}
+
+func (r *run) work() (total int64) {
+	for _, m := range r.members {
+		total += m.group.Work()
+	}
+	return total
 }
 
 // advance moves to the next timer or tick, and says whether there is one that
@@ -169,9 +174,8 @@ func (r *run) advance(end time.Duration) bool {
 	}
 	r.now = next
 	if r.now >= tick {
-		r.worked = 0
+		r.worked = r.work()
 		for _, m := range r.members {
-			r.worked += m.group.Work()
 			if m.stage.Used() {
 				m.stage.Tick(world.Input{})
 			}

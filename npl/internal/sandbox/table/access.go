@@ -64,7 +64,7 @@ func Set(t *lua.LTable, key, v lua.LValue) Cost {
 		return Cost{}
 	case isIndex && i == len(in.Array) && (len(in.Dict) == 0 || in.Dict[key] == nil):
 		return extend(t, v)
-	case isText(key):
+	case isString(key):
 		return SetField(t, key, v)
 	case in.Strdict == nil && in.Dict == nil && in.Array == nil:
 		replace(t, New(0, 1))

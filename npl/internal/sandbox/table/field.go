@@ -13,7 +13,7 @@ import (
 // smallHash keys, a long one or one that is no string. Until then
 // LTable.RawSetString would panic, so every store goes through Set.
 
-func isText(v lua.LValue) bool {
+func isString(v lua.LValue) bool {
 	_, is := v.(lua.LString)
 	return is
 }

@@ -155,7 +155,7 @@ func copyHash(to, from *lua.LTable) {
 	for _, key := range layout.OfTable(from).Keys {
 		switch v := from.RawGetH(key); {
 		case IsNil(v):
-		case isText(key):
+		case isString(key):
 			store(layout.OfTable(to), key, v)
 		default:
 			setOther(to, key, v)

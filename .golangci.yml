@@ -43,6 +43,6 @@ linters:
     presets: [std-error-handling]
     rules:
       - linters: [forbidigo]
-        path: ^npl/internal/sandbox/|_test\.go$
+        path: (^|/)npl/internal/sandbox/|_test\.go$
 formatters:
   enable: [gofmt]

@@ -161,7 +161,7 @@ ParaScene.Attach(wall)`)
 	player := m.add()
 	session := must(player.Play(t.Context(), m.add().publish(dir).Name, node.PlayOptions{Nick: "Ann"}))
 	labelled := func(text string) (world.Visible, bool) {
-		objects := session.Snapshot().Objects
+		objects := session.Snapshot().Clusters[0].Objects
 		i := slices.IndexFunc(objects, func(v world.Visible) bool { return v.Text == text })
 		return objects[max(i, 0)], i >= 0
 	}

@@ -168,9 +168,9 @@ func slabs(count, triangles int) *Snapshot {
 		mesh.Indices = append(mesh.Indices, 0, 1, 2)
 	}
 	m := model.New(model.Part{Mesh: mesh, Material: &model.Material{DoubleSided: true}, Transform: mgl64.Ident4()})
-	s := &Snapshot{}
+	s := &Snapshot{Clusters: []*Cluster{{}}}
 	for i := range count {
-		s.Objects = append(s.Objects, Visible{
+		s.Clusters[0].Objects = append(s.Clusters[0].Objects, Visible{
 			ID: ID(i + 1), Model: m, Position: vec{float64(count - i), 0, 0}, Rotation: Turn(0), Scale: vec{1, 1, 1},
 		})
 	}
@@ -187,7 +187,7 @@ func TestAClickTriesTheNearestModelsOnly(t *testing.T) {
 	if got := s.Pick(throughSlabs); got != 100 {
 		t.Errorf("picked %d, want the nearest", got)
 	}
-	s.Objects[0].Scale = vec{9, 9, 9}
+	s.Clusters[0].Objects[0].Scale = vec{9, 9, 9}
 	if got := s.Pick(pastSlabs); got != 0 {
 		t.Errorf("picked %d, which is past the limit", got)
 	}
@@ -195,7 +195,7 @@ func TestAClickTriesTheNearestModelsOnly(t *testing.T) {
 
 func TestAClickOnLevelSurfacesGoesToTheOneThatShows(t *testing.T) {
 	s := slabs(2, 1)
-	s.Objects[0].Position = s.Objects[1].Position
+	s.Clusters[0].Objects[0].Position = s.Clusters[0].Objects[1].Position
 	if got := s.Pick(throughSlabs); got != 2 {
 		t.Errorf("picked %d, want the later", got)
 	}

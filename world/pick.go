@@ -36,7 +36,7 @@ func (s *Snapshot) Pick(ray Ray) ID {
 	}
 	nearest, room := -1, pickTriangles
 	for _, c := range s.candidates(ray, limit) {
-		v, tie := &s.Objects[c.index], limit*pickTie
+		v, tie := &s.Clusters[0].Objects[c.index], limit*pickTie
 		// Counting a model's triangles is work too, even if they do not fit.
 		if room -= partTriangles * len(v.Model.Parts); room < 0 || c.distance > limit+tie {
 			break
@@ -51,7 +51,7 @@ func (s *Snapshot) Pick(ray Ray) ID {
 	if nearest < 0 {
 		return 0
 	}
-	return s.Objects[nearest].ID
+	return s.Clusters[0].Objects[nearest].ID
 }
 
 // A candidate is an object whose box a ray meets.
@@ -62,8 +62,11 @@ type candidate struct {
 
 // candidates lists those within limit, nearest first and then latest first.
 func (s *Snapshot) candidates(ray Ray, limit float64) (list []candidate) {
-	for i := range s.Objects {
-		v := &s.Objects[i]
+	if len(s.Clusters) == 0 {
+		return nil
+	}
+	for i := range s.Clusters[0].Objects {
+		v := &s.Clusters[0].Objects[i]
 		if v.Model == nil {
 			continue
 		}

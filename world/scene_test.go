@@ -59,10 +59,10 @@ func TestSnapshotsAreSharedUntilSomethingChanges(t *testing.T) {
 		t.Errorf("an idle tick gave %+v after %+v", idle, first)
 	}
 	o.SetText("hello")
-	if changed := s.Snapshot(); changed.LooksLike(first) || changed.Objects[0].Text != "hello" {
+	if changed := s.Snapshot(); changed.LooksLike(first) || changed.Clusters[0].Objects[0].Text != "hello" {
 		t.Errorf("the change is missing from %+v", changed)
 	}
-	if first.Objects[0].Text != "" {
+	if first.Clusters[0].Objects[0].Text != "" {
 		t.Error("an old snapshot changed")
 	}
 }
@@ -75,7 +75,7 @@ func TestObjectsShowFromEnteringUntilDeleted(t *testing.T) {
 	}
 	s.Delete(a)
 	s.Enter(a)
-	if got := s.Snapshot().Objects; len(got) != 1 || got[0].ID != b.ID() {
+	if got := s.Snapshot().Clusters[0].Objects; len(got) != 1 || got[0].ID != b.ID() {
 		t.Errorf("shown: %+v", got)
 	}
 	if s.Moving() {

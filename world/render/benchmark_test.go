@@ -22,7 +22,7 @@ func BenchmarkDraw720p(b *testing.B) {
 				r.Draw(img, scene.frame)
 			}
 			triangles := 0
-			for _, o := range scene.frame.Layers[0].Snapshot.Objects {
+			for _, o := range scene.frame.Layers[0].Snapshot.Clusters[0].Objects {
 				triangles += o.Model.Triangles()
 			}
 			b.ReportMetric(float64(triangles), "triangles")

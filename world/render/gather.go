@@ -28,10 +28,9 @@ func (r *Renderer) gather(layers []Layer) {
 		if layer.Snapshot == nil {
 			continue
 		}
-		r.objects = slices.Grow(r.objects, len(layer.Snapshot.Objects))
 		shift := layer.Origin.Sub(r.view.eye)
-		for i := range layer.Snapshot.Objects {
-			r.consider(&layer.Snapshot.Objects[i], shift)
+		for v := range layer.Snapshot.Objects() {
+			r.consider(v, shift)
 		}
 	}
 	// The passes point into items, so it must not move while they are filled.

@@ -32,8 +32,8 @@ func TestTenThousandKilometresAwayLooksTheSame(t *testing.T) {
 	want := shoot(village(3, 2))
 	byOrigin, byPosition := village(3, 2), village(3, 2)
 	byOrigin.Layers[0].Origin = away
-	for i := range byPosition.Layers[0].Snapshot.Objects {
-		o := &byPosition.Layers[0].Snapshot.Objects[i]
+	for i := range byPosition.Layers[0].Snapshot.Clusters[0].Objects {
+		o := &byPosition.Layers[0].Snapshot.Clusters[0].Objects[i]
 		o.Position = o.Position.Add(away)
 	}
 	for _, f := range []Frame{byOrigin, byPosition} {

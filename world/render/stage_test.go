@@ -71,7 +71,7 @@ func textured(texels ...color.RGBA) model.Material {
 }
 
 func frame(camera world.Camera, objects ...world.Visible) Frame {
-	return Frame{Camera: camera, Layers: []Layer{{Snapshot: &world.Snapshot{Objects: objects}}}}
+	return Frame{Camera: camera, Layers: []Layer{{Snapshot: &world.Snapshot{Clusters: []*world.Cluster{{Objects: objects}}}}}}
 }
 
 // shared spares each test a shadow map of its own.

@@ -96,7 +96,7 @@ func TestABadCallNamesItsArgumentAndChangesNothing(t *testing.T) {
 		if len(p.lines) != 1 || !strings.HasPrefix(p.lines[0], "main.npl:4: ") || !strings.Contains(p.lines[0], want) {
 			t.Errorf("%s gave %q, want %q", code, p.lines, want)
 		}
-		if after := p.Snapshot(); after.Camera != before.Camera || len(after.Objects) != 2 || after.Objects[1] != before.Objects[1] || p.Moving() {
+		if after := p.Snapshot(); after.Camera != before.Camera || len(after.Clusters[0].Objects) != 2 || after.Clusters[0].Objects[1] != before.Clusters[0].Objects[1] || p.Moving() {
 			t.Errorf("%s changed the scene to %+v", code, after)
 		}
 	}

@@ -110,12 +110,12 @@ func TestOnlyThePlayersGroupHasAnAvatarOrLoadsAssets(t *testing.T) {
 	p := player(t, script)
 	p.want("true", `asset "lost.glb": there is no such file: add it or correct the path`)
 	biped, _ := model.Builtin("biped")
-	if shown := p.Snapshot().Objects; len(shown) != 2 || shown[0].Model != biped || shown[1].Model != model.Placeholder() {
+	if shown := p.Snapshot().Clusters[0].Objects; len(shown) != 2 || shown[0].Model != biped || shown[1].Model != model.Placeholder() {
 		t.Errorf("the player sees %+v", shown)
 	}
 	host := start(t, files{"main.npl": script}, Config{})
 	host.want("false")
-	if shown := host.Snapshot().Objects; len(shown) != 1 || shown[0].Model != nil {
+	if shown := host.Snapshot().Clusters[0].Objects; len(shown) != 1 || shown[0].Model != nil {
 		t.Errorf("the host has %+v", shown)
 	}
 }
@@ -142,8 +142,8 @@ func TestASnapshotShowsWhatScriptsSetWithNoTickBetween(t *testing.T) {
 		ID: 2, Model: box, Position: mgl64.Vec3{1, 2, 3}, Scale: mgl64.Vec3{4, 5, 6},
 		Rotation: mgl64.Quat{V: mgl64.Vec3{0, 1, 0}}, Color: [3]float32{1, 0.5, 0}, Text: "7",
 	}
-	if len(seen.Objects) != 2 || seen.Objects[1] != want {
-		t.Errorf("got %+v, want the player and %+v", seen.Objects, want)
+	if len(seen.Clusters[0].Objects) != 2 || seen.Clusters[0].Objects[1] != want {
+		t.Errorf("got %+v, want the player and %+v", seen.Clusters[0].Objects, want)
 	}
 	if seen.Camera.Eye != (mgl64.Vec3{9, 9, 9}) || seen.Camera.LookAt != (mgl64.Vec3{1, 1, 1}) {
 		t.Errorf("the camera is %+v", seen.Camera)
@@ -176,12 +176,12 @@ func TestAssetsAppearAsTheyArrive(t *testing.T) {
 			ParaScene.Attach(box)
 			ParaScene.Attach(ParaScene.CreateMeshPhysicsObject("", "lost.glb"))`,
 		}, Config{Player: true, Gallery: shelf})
-		if shown := p.Snapshot().Objects; shown[1].Model.Parts[0].Material.Texture != nil || shown[2].Model != nil {
+		if shown := p.Snapshot().Clusters[0].Objects; shown[1].Model.Parts[0].Material.Texture != nil || shown[2].Model != nil {
 			t.Errorf("at first: %+v", shown)
 		}
 		close(slow.let)
 		synctest.Wait()
-		if shown := p.Snapshot().Objects; shown[1].Model.Parts[0].Material.Texture.Image.Rect.Dx() != 5 || shown[2].Model == nil {
+		if shown := p.Snapshot().Clusters[0].Objects; shown[1].Model.Parts[0].Material.Texture.Image.Rect.Dx() != 5 || shown[2].Model == nil {
 			t.Errorf("then: %+v", shown)
 		}
 	})

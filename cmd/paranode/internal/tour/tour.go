@@ -85,9 +85,9 @@ func (t *tourist) look() (found bool) {
 	if t.seen = t.game.Snapshot(); t.seen == nil {
 		return false
 	}
-	for _, object := range t.seen.Objects {
+	for object := range t.seen.Objects() {
 		if strings.HasPrefix(object.Text, bellText) && object.Model != nil {
-			t.bell = object
+			t.bell = *object
 			return true
 		}
 	}

@@ -3,7 +3,6 @@ package npl
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"paranode/npl/internal/codec"
 	"paranode/npl/internal/sandbox"
 )
 
@@ -32,10 +31,43 @@ func (g *Group) Text(L *lua.LState, n int) string { return sandbox.CheckString(L
 // Number reads a value as Lua's tonumber does.
 func (g *Group) Number(L *lua.LState, v lua.LValue) (float64, bool) { return sandbox.ToNumber(L, v) }
 
+// Call calls a script's function on the running activation's budgets, and gives
+// its first result. An error is raised in the caller, as if by the library.
+func (g *Group) Call(L *lua.LState, fn lua.LValue, args ...lua.LValue) lua.LValue {
+	return sandbox.Apply(L, fn, args...)
+}
+
+// Field is rawget. LTable's own methods miss some keys of a script's table.
+func (g *Group) Field(t *lua.LTable, key lua.LValue) lua.LValue { return sandbox.Get(t, key) }
+
+// Each visits a script's table in the order of pairs, and charges for that.
+// visit may raise an error, but must not add to the table or run a script.
+func (g *Group) Each(L *lua.LState, t *lua.LTable, visit func(key, value lua.LValue)) {
+	var paid int64
+	work := sandbox.Walk(t, func(key, value lua.LValue) bool {
+		g.vm.Charge(L, valueCost, 0)
+		paid++
+		visit(key, value)
+		return true
+	})
+	g.vm.Charge(L, valueCost*max(work-paid, 0), 0)
+}
+
+// NewTable makes a table with room for that many items and fields, and charges
+// for it.
+func (g *Group) NewTable(L *lua.LState, items, fields int) *lua.LTable {
+	return sandbox.NewPaidTable(L, items, fields)
+}
+
+// Set is rawset, charged. A key that is nil or NaN raises an error.
+func (g *Group) Set(L *lua.LState, t *lua.LTable, key, value lua.LValue) {
+	sandbox.SetPaid(L, t, key, value)
+}
+
 // SetList makes a script's table the list of those values, with no later items.
 func (g *Group) SetList(L *lua.LState, t *lua.LTable, values []lua.LValue) {
 	g.walk(L, t, func(key, _ lua.LValue) bool {
-		if index, ok := key.(lua.LNumber); ok && int(index) > len(values) {
+		if index, ok := key.(lua.LNumber); ok && index >= lua.LNumber(len(values)+1) {
 			sandbox.Set(t, key, lua.LNil)
 		}
 		g.vm.Charge(L, 1, 0)
@@ -48,84 +80,3 @@ func (g *Group) SetList(L *lua.LState, t *lua.LTable, values []lua.LValue) {
 
 // Memory is the group's limit, in bytes.
 func (g *Group) Memory() int64 { return g.cfg.Limits.Memory }
-
-// Field is one field of an event's message. Its value must be data.
-type Field struct {
-	Name  string
-	Value lua.LValue
-}
-
-// Handler is a function or an address that a script has assigned to an event.
-type Handler struct {
-	group  *Group
-	neuron *neuron
-	value  lua.LValue
-	to     *target
-}
-
-// Handler binds argument n to the running neuron until it is released. It is
-// nil if the argument is nil or an empty address.
-func (g *Group) Handler(L *lua.LState, n int) *Handler {
-	h := &Handler{group: g, neuron: g.running.neuron, value: L.Get(n)}
-	switch v := h.value.(type) {
-	case *lua.LNilType:
-		return nil
-	case *lua.LFunction:
-	case lua.LString:
-		if v == "" {
-			return nil
-		}
-		h.to = g.checkTarget(L, n, string(v))
-	default:
-		L.RaiseError("a handler must be a function or a neuron's address, not a %s", v.Type().String())
-	}
-	g.vm.Charge(L, sendCost, recordBytes)
-	g.handlers[h] = struct{}{}
-	h.neuron.handlers++
-	return h
-}
-
-// Value is what the script assigned, or nil once the handler is released.
-func (h *Handler) Value() lua.LValue {
-	if h == nil {
-		return lua.LNil
-	}
-	return h.value
-}
-
-// Release lets the handler's function go. It may be called twice, or on nil.
-func (h *Handler) Release() {
-	if h.Value() != lua.LNil {
-		h.value = lua.LNil
-		h.neuron.handlers--
-		delete(h.group.handlers, h)
-	}
-}
-
-func (h *Handler) held(visit func(lua.LValue)) int64 {
-	visit(h.value)
-	return recordBytes
-}
-
-// Fire queues an activation of a handler with a message of those fields.
-func (g *Group) Fire(h *Handler, fields ...Field) {
-	if h.Value() == lua.LNil {
-		return
-	}
-	msg := sandbox.NewTable(0, len(fields))
-	for _, field := range fields {
-		setField(msg, field.Name, field.Value)
-	}
-	size, err := codec.Measure(msg)
-	switch {
-	case err != nil:
-		g.notice("%s: an event was dropped: %v", h.neuron.name, err)
-	case h.to != nil:
-		g.post(h.neuron, h.to, outgoing{table: msg, size: size, fresh: true})
-	case h.neuron.queued >= maxMailbox:
-		g.notice("%s: an event was dropped: %s", h.neuron.name, Full.Explain())
-	default:
-		g.vm.Allocated(size.Weight() + recordBytes)
-		g.enqueue(job{to: h.neuron, msg: msg, call: &callback{fn: h.value, args: []lua.LValue{msg}}})
-	}
-}

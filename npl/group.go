@@ -168,13 +168,14 @@ func (g *Group) Work() int64 { return g.work }
 // and the rest are counted in the log. It is for a group that is stopping.
 func (g *Group) Abandon() {
 	dropped := 0
-	for _, waiting := range g.queue {
+	for _, waiting := range g.dropQueue() {
 		if waiting.call == nil {
 			g.refuse(waiting.asker, Unreachable)
 			dropped++
 		}
 	}
-	g.queue = nil
+	// Refusing an ask of this group has queued its callback.
+	g.dropQueue()
 	if dropped > 0 {
 		g.notice("%s stopped before %d queued messages had run", describeGroup(g.cfg.Group), dropped)
 	}
@@ -182,6 +183,7 @@ func (g *Group) Abandon() {
 
 // Close frees the group.
 func (g *Group) Close() {
+	g.dropQueue()
 	g.flushNotices()
 	g.vm.Close()
 }

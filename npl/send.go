@@ -126,13 +126,16 @@ func (g *Group) sendLetter(to *target, l Letter) (err *sendError) {
 	return nil
 }
 
-// post sends a message for the runtime, which has no script to tell.
-func (g *Group) post(from *neuron, to *target, m outgoing) {
+// post sends a message for the runtime, which has no script to tell, and says
+// whether it went.
+func (g *Group) post(from *neuron, to *target, m outgoing) bool {
 	g.vm.Allocated(m.size.Weight() + recordBytes)
 	g.spend(from, copyCost(m.size))
-	if err := g.send(from, to, m, nil); err != nil {
+	err := g.send(from, to, m, nil)
+	if err != nil {
 		g.notDelivered(from.name, to.text, err.String())
 	}
+	return err == nil
 }
 
 // Bounce takes back a letter that the Router could not deliver. With Failed it

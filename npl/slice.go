@@ -40,6 +40,7 @@ type job struct {
 	sender *neuron
 	asker  *asker
 	call   *callback
+	watch  *watch
 	// source is the path of the neuron that sent it.
 	source string
 	// outside marks mail from another group, and heavy any large message.
@@ -117,6 +118,7 @@ func (g *Group) respondAll() {
 			continue
 		}
 		g.respond(j)
+		j.endWatch(false)
 		n.queued--
 		if j.outside {
 			n.outside--
@@ -144,7 +146,7 @@ func (g *Group) respond(j *job) {
 	n := j.to
 	g.forStranger = j.from != nil && j.from.stranger
 	// A job with nothing in it was dropped to free its memory.
-	if n.state != awake && !g.prepare(n) || j.msg == nil && j.call == nil {
+	if n.state != awake && !g.prepare(n) || j.msg == nil && j.call == nil || j.watch != nil && n.broken {
 		g.turnDown(j)
 		return
 	}
@@ -155,11 +157,14 @@ func (g *Group) respond(j *job) {
 	if len(n.conditions) > 0 {
 		g.met = n.markConditions(j, g.met)
 	}
-	if fn := n.activationFunction(); fn != nil {
+	switch fn := n.activationFunction(); {
+	case fn != nil && j.watch != nil:
+		g.runWatched(j, fn)
+	case fn != nil:
 		n.setMsg(fn, j.msg)
 		g.begin(activation{n, j.msg, j.asker})
 		g.end(g.vm.Run(fn, j.msg))
-	} else if n.broken {
+	case n.broken:
 		g.turnDown(j)
 	}
 }
@@ -193,6 +198,10 @@ func (g *Group) prepare(n *neuron) bool {
 
 func (g *Group) runCallback(j *job) {
 	call := j.call
+	if j.watch != nil {
+		g.runWatched(j, call.fn)
+		return
+	}
 	if call.timer != nil && !g.takeTurn(call) {
 		return
 	}

@@ -32,3 +32,20 @@ func Copy(t *lua.LTable) *lua.LTable { return table.Copy(t) }
 
 // ToNumber is tonumber, for a Go function that is running on state.
 func ToNumber(state *lua.LState, v lua.LValue) (float64, bool) { return machine.Of(state).ToNumber(v) }
+
+// NewPaidTable is NewTable on the budgets of a Go function that is running on state.
+func NewPaidTable(state *lua.LState, array, hash int) *lua.LTable {
+	return machine.Of(state).NewTable(array, hash)
+}
+
+// SetPaid is Set on those budgets. It raises an error for a key that is nil or NaN.
+func SetPaid(state *lua.LState, t *lua.LTable, key, v lua.LValue) {
+	thread := machine.Of(state)
+	thread.RawSet(t, key, v)
+	thread.Spend(0)
+}
+
+// Apply calls fn on those budgets, and returns its first result. Errors pass through.
+func Apply(state *lua.LState, fn lua.LValue, args ...lua.LValue) lua.LValue {
+	return machine.Of(state).Apply(fn, args...)
+}

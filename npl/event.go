@@ -1,0 +1,97 @@
+package npl
+
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"paranode/npl/internal/codec"
+	"paranode/npl/internal/sandbox"
+)
+
+// Field is one field of an event's message. Its value must be data.
+type Field struct {
+	Name  string
+	Value lua.LValue
+}
+
+// Watcher is told when an event's activation runs. Its methods may fire events
+// and release handlers.
+type Watcher interface {
+	// Begin comes just before the handler's own activation, and so after the top
+	// level of a neuron that loads for it.
+	Begin()
+	// End comes exactly once: after the activation, with whether it finished
+	// without an error, or else with false as soon as it is known that the event
+	// will not run in this group. That may be before FireWatched returns, or as
+	// late as Close.
+	End(ok bool)
+}
+
+// watch is a Watcher in one word, since every message's job has room for one.
+type watch struct{ Watcher }
+
+// Fire queues an activation of a handler with a message of those fields.
+func (g *Group) Fire(h *Handler, fields ...Field) { g.fire(h, fields) }
+
+// FireWatched is Fire that tells w what becomes of the event. A handler in
+// another group gets it, unwatched. A neuron whose top level failed does not.
+func (g *Group) FireWatched(h *Handler, w Watcher, fields ...Field) {
+	if g.fire(h, fields) {
+		g.queue[len(g.queue)-1].watch = &watch{w}
+	} else {
+		w.End(false)
+	}
+}
+
+// fire says whether the event is now last in this group's queue.
+func (g *Group) fire(h *Handler, fields []Field) bool {
+	if h.Value() == lua.LNil {
+		return false
+	}
+	msg := sandbox.NewTable(0, len(fields))
+	for _, field := range fields {
+		setField(msg, field.Name, field.Value)
+	}
+	size, err := codec.Measure(msg)
+	switch {
+	case err != nil:
+		g.notice("%s: an event was dropped: %v", h.neuron.name, err)
+	case h.to != nil:
+		return g.post(h.neuron, h.to, outgoing{table: msg, size: size, fresh: true}) && h.to.local != nil
+	case h.neuron.queued >= maxMailbox:
+		g.notice("%s: an event was dropped: %s", h.neuron.name, Full.Explain())
+	default:
+		g.vm.Allocated(size.Weight() + recordBytes)
+		g.enqueue(job{to: h.neuron, msg: msg, call: &callback{fn: h.value, args: []lua.LValue{msg}}})
+		return true
+	}
+	return false
+}
+
+// runWatched is the activation of a job that has a Watcher.
+func (g *Group) runWatched(j *job, fn lua.LValue) {
+	j.to.setMsg(fn, j.msg)
+	g.begin(activation{neuron: j.to, msg: j.msg})
+	j.watch.Begin()
+	err := g.vm.Run(fn, j.msg)
+	ok := err == nil && g.out.overran == ""
+	g.end(err)
+	j.endWatch(ok)
+}
+
+// endWatch tells the job's Watcher how it ended, unless that has been done.
+func (j *job) endWatch(ok bool) {
+	if w := j.watch; w != nil {
+		j.watch = nil
+		w.End(ok)
+	}
+}
+
+// dropQueue empties the queue, and gives what was in it.
+func (g *Group) dropQueue() []job {
+	dropped := g.queue
+	g.queue = nil
+	for i := range dropped {
+		dropped[i].endWatch(false)
+	}
+	return dropped
+}

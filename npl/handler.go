@@ -1,0 +1,85 @@
+package npl
+
+import lua "github.com/yuin/gopher-lua"
+
+// Handler is a function or an address that a script has assigned to an event.
+type Handler struct {
+	group  *Group
+	neuron *neuron
+	value  lua.LValue
+	to     *target
+}
+
+// Handler binds argument n to the running neuron until it is released. It is
+// nil if the argument is nil or an empty address.
+func (g *Group) Handler(L *lua.LState, n int) *Handler {
+	h := &Handler{group: g, neuron: g.running.neuron, value: L.Get(n)}
+	switch v := h.value.(type) {
+	case *lua.LNilType:
+		return nil
+	case *lua.LFunction:
+	case lua.LString:
+		if v == "" {
+			return nil
+		}
+		h.to = g.checkTarget(L, n, string(v))
+	default:
+		L.RaiseError("a handler must be a function or a neuron's address, not a %s", v.Type().String())
+	}
+	g.vm.Charge(L, sendCost, recordBytes)
+	return h.bind()
+}
+
+// HandlerAt makes a handler for an address as if owner's neuron had written it,
+// and says whether that is a neuron of this group on this node. It needs no
+// activation, and fetches no other namespace.
+func (g *Group) HandlerAt(owner *Handler, address string) (*Handler, bool) {
+	if owner == nil || owner.neuron.state == suspended {
+		return nil, false
+	}
+	ns := g.cfg.Namespace
+	addr, failed := g.parse(address, owner.neuron)
+	if failed != nil || addr.Namespace != ns.ID || addr.Node != "" && addr.Node != g.cfg.Node {
+		return nil, false
+	}
+	path, err := ns.Script(g.ctx, addr.Path)
+	if err != nil || ns.Manifest.GroupOf(path) != g.cfg.Group {
+		return nil, false
+	}
+	g.vm.Allocated(recordBytes)
+	to := &target{text: address, path: path, local: g.neuronAt(ns, path)}
+	h := &Handler{group: g, neuron: owner.neuron, value: lua.LString(address), to: to}
+	return h.bind(), true
+}
+
+func (h *Handler) bind() *Handler {
+	h.group.handlers[h] = struct{}{}
+	h.neuron.handlers++
+	return h
+}
+
+// Local says whether the handler is a function, or a neuron of this group on
+// this node. One that is nil or released is neither.
+func (h *Handler) Local() bool { return h.Value() != lua.LNil && (h.to == nil || h.to.local != nil) }
+
+// Value is what the script assigned, or nil once the handler is released.
+func (h *Handler) Value() lua.LValue {
+	if h == nil {
+		return lua.LNil
+	}
+	return h.value
+}
+
+// Release lets the handler's function go. It may be called twice, or on nil.
+func (h *Handler) Release() {
+	if h.Value() != lua.LNil {
+		h.value = lua.LNil
+		h.neuron.handlers--
+		delete(h.group.handlers, h)
+	}
+}
+
+func (h *Handler) held(visit func(lua.LValue)) int64 {
+	visit(h.value)
+	return recordBytes
+}

@@ -1,6 +1,6 @@
-// Package picture decodes PNG, JPEG, BMP and TGA files into one pixel layout.
-// It knows only bytes, and takes them to come from strangers: a picture's size
-// is checked before memory is set aside for it.
+// Package picture decodes PNG, JPEG, BMP and TGA files into one pixel layout,
+// or into heights. It knows only bytes, and takes them to come from strangers:
+// a picture's size is checked before memory is set aside for it.
 package picture
 
 import (
@@ -19,6 +19,8 @@ const (
 	maxSide = 16384
 	// maxPixels keeps one decoded picture within 64 MiB.
 	maxPixels = 16 << 20
+	// maxHeightsSide is 4,096 cells and their far edge, as terrain tools write.
+	maxHeightsSide = 4097
 	// maxJPEGScans bounds time: a scan costs a few bytes to write and a pass
 	// over the whole picture to read. Encoders write about ten.
 	maxJPEGScans = 128
@@ -52,6 +54,16 @@ func Format(data []byte) string { return codecFor(data).name }
 // Size reads a picture's width and height from its header, and refuses those
 // that Decode would refuse.
 func Size(data []byte) (image.Point, error) {
+	size, err := header(data)
+	if err == nil && (size.X > maxSide || size.Y > maxSide || size.X*size.Y > maxPixels) {
+		return image.Point{}, fmt.Errorf("a picture of %dx%d is over the limit of %d a side and %d pixels: scale it down",
+			size.X, size.Y, maxSide, maxPixels)
+	}
+	return size, err
+}
+
+// header reads a picture's size, however large.
+func header(data []byte) (image.Point, error) {
 	c := codecFor(data)
 	if c.name == "" {
 		return image.Point{}, errUnknown
@@ -62,9 +74,6 @@ func Size(data []byte) (image.Point, error) {
 		return image.Point{}, fmt.Errorf("reading %s header: %w", c.name, err)
 	case size.X <= 0 || size.Y <= 0:
 		return image.Point{}, fmt.Errorf("a picture of %dx%d has no pixels", size.X, size.Y)
-	case size.X > maxSide || size.Y > maxSide || size.X*size.Y > maxPixels:
-		return image.Point{}, fmt.Errorf("a picture of %dx%d is over the limit of %d a side and %d pixels: scale it down",
-			size.X, size.Y, maxSide, maxPixels)
 	}
 	return size, nil
 }
@@ -74,12 +83,21 @@ func Decode(data []byte) (*image.NRGBA, error) {
 	if _, err := Size(data); err != nil {
 		return nil, err
 	}
+	decoded, err := decodeChecked(data)
+	if err != nil {
+		return nil, err
+	}
+	return toNRGBA(decoded), nil
+}
+
+// decodeChecked decodes a picture whose size has been found acceptable.
+func decodeChecked(data []byte) (image.Image, error) {
 	c := codecFor(data)
 	decoded, err := c.decode(data)
 	if err != nil {
 		return nil, fmt.Errorf("decoding %s picture: %w", c.name, err)
 	}
-	return toNRGBA(decoded), nil
+	return decoded, nil
 }
 
 func toNRGBA(src image.Image) *image.NRGBA {

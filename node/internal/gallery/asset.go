@@ -1,12 +1,13 @@
 package gallery
 
 import (
-	"errors"
-	"fmt"
-	"io/fs"
+	"container/list"
+	"context"
+	"image"
 	"sync/atomic"
 
 	"paranode/assets/model"
+	"paranode/world"
 )
 
 // Kind is what a file is to be decoded as.
@@ -16,30 +17,89 @@ type Kind string
 const (
 	Model   Kind = "model"
 	Texture Kind = "texture"
+	// Collider is a model's triangles. It is made from the Model of the same
+	// path if that was asked for first, and otherwise decoded without pictures.
+	Collider Kind = "collider"
+	// Heights is a picture as a height map.
+	Heights Kind = "height map"
 )
 
-// Asset is a model or a texture, which may still be on its way.
-type Asset struct {
-	key
-	shown    atomic.Pointer[content]
-	timedOut atomic.Bool
-	reported map[string]bool // guarded by Gallery.reporting
+type key struct {
+	kind Kind
+	path string
 }
 
-// content is a decoded file: one of a model and a texture.
+// Asset is a decoded file, which may still be on its way. What it gives is
+// shared, so it must not be changed; a refresh gives a new pointer.
+type Asset struct {
+	key
+	gallery *Gallery
+	// ctx ends when the asset is freed.
+	ctx      context.Context
+	stop     context.CancelFunc
+	shown    atomic.Pointer[content]
+	timedOut atomic.Bool
+	// tried belongs to the loader: the files of its last attempt, if they all came.
+	tried stamps
+
+	// The rest is guarded by Gallery.mu.
+	holds int
+	// unused is its place in Gallery.unused while it has no holds, which is
+	// since the gallery's age was released.
+	unused   *list.Element
+	released int64
+	// pending says that it counts in Gallery.Pending.
+	pending bool
+	// origin is nil for a built-in shape, and for a link that is not followed.
+	origin *origin
+	// within is its path in the origin.
+	within string
+	loader *loader
+}
+
+// content is what an asset shows: at most one of the four kinds.
 type content struct {
-	model   *model.Model
-	texture *model.Texture
-	weight  weight
+	model    *model.Model
+	texture  *model.Texture
+	collider *world.Collider
+	heights  *image.Gray16
+
+	from   stamps
+	weight weight
+	// failed is why this is a stand-in.
+	failed error
+	// late says that a file was left out because it did not arrive in time.
+	late bool
 	// blurred says that a picture was reduced for want of room.
 	blurred bool
 }
 
-// Model is nil until the asset has loaded or failed, and for a texture.
+// whole reports whether there is nothing more to be had from the same files.
+func (c *content) whole() bool { return c != nil && c.failed == nil && !c.late }
+
+// Model is nil until the asset has loaded or failed, and for other kinds.
 func (a *Asset) Model() *model.Model { return a.content().model }
 
-// Texture is nil until the asset has loaded or failed, and for a model.
+// Texture is nil until the asset has loaded or failed, and for other kinds.
 func (a *Asset) Texture() *model.Texture { return a.content().texture }
+
+// Collider gives nil and true for a model that is missing or broken. One that
+// has timed out, and is being tried again, has not arrived.
+func (a *Asset) Collider() (c *world.Collider, arrived bool) {
+	shown := a.content()
+	return shown.collider, shown.arrived()
+}
+
+// Heights gives nil and true for a picture that is missing or broken. One that
+// has timed out, and is being tried again, has not arrived.
+func (a *Asset) Heights() (img *image.Gray16, arrived bool) {
+	shown := a.content()
+	return shown.heights, shown.arrived()
+}
+
+func (c *content) arrived() bool {
+	return c.collider != nil || c.heights != nil || c.failed != nil && !c.late
+}
 
 func (a *Asset) content() content {
 	if c := a.shown.Load(); c != nil {
@@ -48,92 +108,14 @@ func (a *Asset) content() content {
 	return content{}
 }
 
-func standIn(kind Kind) content {
-	if kind == Texture {
-		return content{texture: model.Placeholder().Parts[0].Material.Texture}
+func standIn(kind Kind, why error) *content {
+	c := &content{failed: why}
+	switch kind {
+	case Model:
+		c.model = model.Placeholder()
+	case Texture:
+		c.texture = model.Placeholder().Parts[0].Material.Texture
+	case Collider, Heights: // a made-up shape would stop characters
 	}
-	return content{model: model.Placeholder()}
-}
-
-// attempt loads an asset once, and reports whether it is worth trying again.
-func (g *Gallery) attempt(a *Asset) (again bool) {
-	source := &source{cfg: &g.cfg, room: maxFileBytes}
-	c, err := g.load(a, source)
-	if g.ctx.Err() != nil {
-		return false
-	}
-	switch {
-	case source.timedOut:
-		g.report(a, errors.New("it did not all arrive in time: still trying"))
-	case errors.Is(err, fs.ErrNotExist) && source.path == "":
-		g.report(a, errors.New("there is no such file: add it or correct the path"))
-	case err != nil:
-		g.report(a, err)
-	case c.model != nil:
-		for _, warning := range c.model.Warnings {
-			g.report(a, fmt.Errorf("%w: %s", ErrWarning, warning))
-		}
-	}
-	if c.blurred {
-		g.report(a, errBlurred)
-	}
-	if err != nil {
-		if a.shown.Load() != nil {
-			return source.timedOut // what an earlier try gave is no worse
-		}
-		c = standIn(a.kind)
-	}
-	a.shown.Store(&c)
-	g.version.Add(1)
-	return source.timedOut
-}
-
-// take waits for one of a channel's places, unless the gallery closes.
-func (g *Gallery) take(places chan struct{}) bool {
-	select {
-	case places <- struct{}{}:
-		return true
-	case <-g.ctx.Done():
-		return false
-	}
-}
-
-// load fetches and decodes an asset, and finds room for it.
-func (g *Gallery) load(a *Asset, s *source) (content, error) {
-	if isBuiltin(a.path) {
-		// A script is waiting, so this must not queue behind the network.
-		return builtin(a.key)
-	}
-	if !g.take(g.turns) {
-		return content{}, g.ctx.Err()
-	}
-	defer func() { <-g.turns }()
-	data, err := s.open(g.ctx, a.path)
-	if err != nil {
-		return content{}, err
-	}
-	if !g.take(g.decoding) {
-		return content{}, g.ctx.Err()
-	}
-	defer func() { <-g.decoding }()
-	defer collectSince(allocated())
-	c, err := s.decode(g.ctx, a.kind, data)
-	if err != nil {
-		return content{}, err
-	}
-	return g.fit(c, a.content().weight)
-}
-
-// report passes on what it has not already said of this asset.
-func (g *Gallery) report(a *Asset, cause error) {
-	g.reporting.Lock()
-	defer g.reporting.Unlock()
-	if g.cfg.Report == nil || a.reported[cause.Error()] {
-		return
-	}
-	if a.reported == nil {
-		a.reported = map[string]bool{}
-	}
-	a.reported[cause.Error()] = true
-	g.cfg.Report(fmt.Errorf("asset %.300q: %w", a.path, cause))
+	return c
 }

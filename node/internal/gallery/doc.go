@@ -1,5 +1,7 @@
-// Package gallery keeps the decoded models and textures of one namespace. Each
-// is loaded once and shared; one that is missing or broken is reported once
-// and has a stand-in. The package knows nothing of scripts or scenes, nor
-// whether its files are on a disk or on the mesh.
+// Package gallery keeps the decoded assets of one namespace: models, textures,
+// colliders and height maps. Each is loaded once and shared, loaded again when
+// a newer release changes its files, and freed a while after its last hold is
+// released. One that is missing or broken is reported once. The package knows
+// nothing of scripts or scenes, nor whether its files are on a disk or on the
+// mesh.
 package gallery

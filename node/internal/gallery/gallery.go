@@ -1,31 +1,33 @@
 package gallery
 
 import (
+	"container/list"
 	"context"
 	"errors"
 	"fmt"
 	"sync"
 	"sync/atomic"
-	"time"
 )
 
 var (
 	// ErrWarning marks the report of an asset that is shown, but not in full.
 	ErrWarning = errors.New("warning")
-	errTooMany = fmt.Errorf("a world can load at most %d assets", maxAssets)
+	errTooMany = fmt.Errorf("a world can use at most %d assets at a time", maxAssets)
 )
 
 // Files are the files of one version of a namespace.
 type Files interface {
 	// Find gives a file's path as it is stored, or fs.ErrNotExist.
 	Find(ctx context.Context, path string) (string, error)
-	// ReadFile reads a file of at most limit bytes.
+	// ReadFile reads a file of at most limit bytes, which are then the caller's.
 	ReadFile(ctx context.Context, path string, limit int64) ([]byte, error)
 }
 
 // Config says where a gallery finds assets. A load is tried again if it fails
 // with assets.ErrUnavailable, or an error whose Timeout method returns true.
 type Config struct {
+	// Files are those that the scripts came from. With Background, they and
+	// those that Open gives are followed if they are an Edition.
 	Files Files
 	// Open gives the files that a link leads to, and the path within them.
 	// Without it, links do not load.
@@ -43,38 +45,53 @@ type Gallery struct {
 	ctx   context.Context
 	stop  context.CancelFunc
 	turns chan struct{}
-	// decoding is held by the one load that decodes, and guards room.
+	// decoding is held by the one load that decodes.
 	decoding chan struct{}
-	room     weight
 
-	loaders          sync.WaitGroup
-	pending, version atomic.Int64
-
-	reporting sync.Mutex
+	loaders, followers sync.WaitGroup
+	pending, version   atomic.Int64
+	reports            reports
 
 	mu     sync.Mutex
 	assets map[key]*Asset
+	// unused lists the assets that have no holds, longest unused first.
+	unused list.List
+	age    int64
+	// Of the budget, used is taken, and spare of that by unused assets.
+	budget, used, spare weight
+	home                *origin
+	linked              map[string]*origin
 }
 
-type key struct {
-	kind Kind
-	path string
+// Stats say what a gallery keeps.
+type Stats struct {
+	// Assets counts all, and Unused those of them that have no holds.
+	Assets, Unused int
+	// Colliders count as meshes, and height maps as pictures.
+	MeshBytes, PictureBytes int64
 }
 
-// New returns an empty gallery.
+// New returns an empty gallery, which must be closed.
 func New(cfg Config) *Gallery {
 	ctx, stop := context.WithCancel(context.Background())
-	return &Gallery{
+	g := &Gallery{
 		cfg: cfg, ctx: ctx, stop: stop,
 		turns:    make(chan struct{}, maxLoading),
-		assets:   map[key]*Asset{},
 		decoding: make(chan struct{}, 1),
-		room:     weight{meshes: maxMeshBytes, pictures: maxPictureBytes},
+		reports:  reports{to: cfg.Report, errors: map[digest]bool{}, warnings: map[digest]bool{}},
+		assets:   map[key]*Asset{},
+		budget:   weight{meshes: maxMeshBytes, pictures: maxPictureBytes},
+		home:     &origin{newest: cfg.Files},
+		linked:   map[string]*origin{},
 	}
+	if edition, ok := g.followable(cfg.Files); ok {
+		g.followers.Go(func() { g.follow(ctx, g.home, edition) })
+	}
+	return g
 }
 
-// Load returns the asset at a path that Resolve gave, and starts to load it if
-// it is new. It fails only when the gallery is full.
+// Load takes a hold on the asset at a path that Resolve gave, and starts to
+// load it if it is new. It fails only when the gallery is full of held assets.
 func (g *Gallery) Load(kind Kind, path string) (*Asset, error) {
 	a, loadNow, err := g.admit(key{kind, path})
 	if loadNow {
@@ -87,13 +104,21 @@ func (g *Gallery) admit(k key) (a *Asset, loadNow bool, err error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if a := g.assets[k]; a != nil {
+		g.hold(a)
 		// With no goroutine to try again, the next request does.
 		return a, a.timedOut.Swap(false), nil
 	}
 	if len(g.assets) == maxAssets {
-		return nil, false, errTooMany
+		if g.unused.Len() == 0 {
+			return nil, false, errTooMany
+		}
+		g.free(assetOf(g.unused.Front()))
 	}
-	a = &Asset{key: k}
+	a = &Asset{key: k, gallery: g, holds: 1}
+	a.ctx, a.stop = context.WithCancel(g.ctx)
+	if !isLink(k.path) && !isBuiltin(k.path) {
+		a.origin, a.within = g.home, k.path
+	}
 	g.assets[k] = a
 	if g.ctx.Err() != nil {
 		return a, false, nil
@@ -101,37 +126,33 @@ func (g *Gallery) admit(k key) (a *Asset, loadNow bool, err error) {
 	if !g.cfg.Background || isBuiltin(k.path) {
 		return a, true, nil
 	}
+	a.pending = true
 	g.pending.Add(1)
-	g.loaders.Go(func() { g.persist(a) })
+	g.wake(a)
 	return a, false, nil
 }
 
-// persist loads an asset, for as long as the network is the only obstacle.
-func (g *Gallery) persist(a *Asset) {
-	again := g.attempt(a)
-	g.pending.Add(-1)
-	for wait := firstRetry; again; wait = min(2*wait, lastRetry) {
-		select {
-		case <-time.After(wait):
-			again = g.attempt(a)
-		case <-g.ctx.Done():
-			return
-		}
-	}
-}
-
-// Pending counts the assets that have nothing to show yet. One that timed out
-// has its stand-in, and does not count while it waits for another try.
+// Pending counts the assets whose first attempt to load has not ended. One that
+// timed out does not count while it waits for another, nor does a refresh.
 func (g *Gallery) Pending() int { return int(g.pending.Load()) }
 
 // Version grows whenever what an asset shows has changed. It does so before
 // Pending falls.
 func (g *Gallery) Version() int64 { return g.version.Load() }
 
-// Close stops the loading and waits for it. It can be called twice.
+// Stats counts what is kept now.
+func (g *Gallery) Stats() Stats {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return Stats{Assets: len(g.assets), Unused: g.unused.Len(), MeshBytes: g.used.meshes, PictureBytes: g.used.pictures}
+}
+
+// Close stops the loading and waits for it. It can be called twice, and holds
+// need not be released first.
 func (g *Gallery) Close() {
 	g.mu.Lock()
 	g.stop()
 	g.mu.Unlock()
 	g.loaders.Wait()
+	g.followers.Wait()
 }

@@ -107,6 +107,11 @@ func textured(a *Asset) bool {
 	return m != nil && m != model.Placeholder() && m.Parts[0].Material.Texture != nil
 }
 
+func showsStandIn(a *Asset) bool {
+	want := standIn(a.kind, nil)
+	return a.Model() == want.model && a.Texture() == want.texture
+}
+
 func TestAnAssetLoadsOnceAndIsShared(t *testing.T) {
 	files := newShelf(t)
 	g, reports := open(t, Config{Files: files})
@@ -131,8 +136,8 @@ func TestABadAssetHasAStandInAndOneReport(t *testing.T) {
 	} {
 		g, reports := open(t, Config{Files: newShelf(t)})
 		load(t, g, k.kind, k.path)
-		if got := load(t, g, k.kind, k.path).content(); got != standIn(k.kind) || len(reports) != 1 {
-			t.Fatalf("%s shows %+v, with %d reports", k.path, got, len(reports))
+		if got := load(t, g, k.kind, k.path); !showsStandIn(got) || len(reports) != 1 {
+			t.Fatalf("%s shows %+v, with %d reports", k.path, got.content(), len(reports))
 		}
 		if got := (<-reports).Error(); !strings.Contains(got, k.path) || !strings.Contains(got, cause) {
 			t.Errorf("got %q, want it to name %q and %q", got, k.path, cause)
@@ -208,7 +213,7 @@ func TestFewLoadAtOnceAndCloseEndsThemQuietly(t *testing.T) {
 
 func TestCountAndMemoryAreBounded(t *testing.T) {
 	g, reports := open(t, Config{Files: newShelf(t)})
-	g.room.meshes = 100
+	g.budget.meshes = 100
 	if load(t, g, Model, "models/good.gltf").Model() != model.Placeholder() || !errors.Is(<-reports, errNoRoom) {
 		t.Error("a model over the limit was kept")
 	}

@@ -3,9 +3,18 @@ package gallery
 import "time"
 
 const (
-	// maxAssets bounds the reports that a world can cause, and the goroutines
-	// that wait their turn to load.
+	// maxAssets bounds the goroutines that wait their turn to load, and the
+	// memory of assets too small to fill a budget.
 	maxAssets = 4096
+	// keepUnused is how many seconds of scene time an unused asset stays: long
+	// enough for a player to leave a place and think better of it.
+	keepUnused = 30
+	// maxReports bounds what is remembered so as not to say it twice, for errors
+	// and for warnings each. Nobody reads more.
+	maxReports = 4096
+	// maxFollowed bounds the linked names that are watched for newer releases.
+	// Each keeps a release's listing in memory and polls the mesh.
+	maxFollowed = 16
 	// maxLoading hides the network's latency. Only one of them decodes at a time,
 	// since that may take hundreds of megabytes.
 	maxLoading = 4

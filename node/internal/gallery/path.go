@@ -44,11 +44,15 @@ func beside(file, name string) (string, error) {
 
 // IsShape reports whether a path names a built-in shape that exists.
 func IsShape(path string) bool {
-	name, ok := strings.CutPrefix(path, builtinPrefix)
-	if ok {
-		_, ok = model.Builtin(name)
-	}
+	_, ok := shape(path)
 	return ok
+}
+
+func shape(path string) (*model.Model, bool) {
+	if name, ok := strings.CutPrefix(path, builtinPrefix); ok {
+		return model.Builtin(name)
+	}
+	return nil, false
 }
 
 // isBuiltin reports whether a path is meant as a built-in shape.

@@ -19,12 +19,75 @@ var (
 // weight is decoded memory, in bytes.
 type weight struct{ meshes, pictures int64 }
 
-// fit makes room for content in place of what weighs old, by shrinking its
-// pictures if need be. No other goroutine may have seen the content yet.
-func (g *Gallery) fit(c content, old weight) (content, error) {
-	room := weight{g.room.meshes + old.meshes, g.room.pictures + old.pictures}
-	if c.weight.meshes = meshBytes(c.model); c.weight.meshes > room.meshes {
-		return content{}, errNoRoom
+func (w weight) plus(v weight) weight  { return weight{w.meshes + v.meshes, w.pictures + v.pictures} }
+func (w weight) minus(v weight) weight { return weight{w.meshes - v.meshes, w.pictures - v.pictures} }
+func (w weight) within(v weight) bool  { return w.meshes <= v.meshes && w.pictures <= v.pictures }
+
+// install makes an asset show content that no other goroutine has seen yet. It
+// frees unused assets, and shrinks pictures only if that is not enough.
+func (g *Gallery) install(a *Asset, c *content) error {
+	for {
+		g.mu.Lock()
+		room := g.roomFor(a)
+		g.mu.Unlock()
+		// Shrinking is too slow for the lock, so the room may be gone by its end.
+		if err := c.fit(room); err != nil {
+			return err
+		}
+		if g.show(a, c) {
+			return nil
+		}
+	}
+}
+
+// roomFor is the most that an asset could weigh. It needs g.mu.
+func (g *Gallery) roomFor(a *Asset) weight {
+	room := g.budget.minus(g.used).plus(g.spare)
+	if a.unused == nil {
+		room = room.plus(a.content().weight)
+	}
+	return room
+}
+
+// show swaps content in, unless it reports that there is no room.
+func (g *Gallery) show(a *Asset, c *content) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if a.ctx.Err() != nil {
+		return true
+	}
+	if !c.weight.within(g.roomFor(a)) {
+		return false
+	}
+	growth := c.weight.minus(a.content().weight)
+	g.used = g.used.plus(growth)
+	if a.unused != nil {
+		g.spare = g.spare.plus(growth)
+	}
+	a.shown.Store(c)
+	g.version.Add(1)
+	for e := g.unused.Front(); e != nil && !g.used.within(g.budget); {
+		other := assetOf(e)
+		e = e.Next()
+		over, w := g.used.minus(g.budget), other.content().weight
+		if other != a && (over.meshes > 0 && w.meshes > 0 || over.pictures > 0 && w.pictures > 0) {
+			g.free(other)
+		}
+	}
+	return true
+}
+
+// fit weighs content, and shrinks its pictures to suit the room.
+func (c *content) fit(room weight) error {
+	c.weight = weight{meshes: meshBytes(c.model)}
+	if c.collider != nil {
+		c.weight.meshes += c.collider.Bytes()
+	}
+	if c.heights != nil {
+		c.weight.pictures += int64(len(c.heights.Pix))
+	}
+	if !c.weight.within(room) {
+		return errNoRoom
 	}
 	for _, img := range c.pictures() {
 		factor, left := 1, room.pictures-c.weight.pictures
@@ -34,7 +97,7 @@ func (g *Gallery) fit(c content, old weight) (content, error) {
 		}
 		for ; pictureBytes(img, factor) > left/pictureShare; factor *= 2 {
 			if factor >= longest {
-				return content{}, errNoRoom
+				return errNoRoom
 			}
 			c.blurred = true
 		}
@@ -43,14 +106,16 @@ func (g *Gallery) fit(c content, old weight) (content, error) {
 		}
 		c.weight.pictures += int64(len(img.Pix))
 	}
-	g.room = weight{room.meshes - c.weight.meshes, room.pictures - c.weight.pictures}
-	return c, nil
+	return nil
 }
 
 // pictures lists each picture once.
-func (c content) pictures() (list []*image.NRGBA) {
+func (c *content) pictures() (list []*image.NRGBA) {
 	if c.texture != nil {
 		return []*image.NRGBA{c.texture.Image}
+	}
+	if c.model == nil {
+		return nil
 	}
 	listed := map[*image.NRGBA]bool{}
 	for _, part := range c.model.Parts {

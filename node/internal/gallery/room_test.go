@@ -16,7 +16,7 @@ import (
 func TestPicturesShrinkAsRoomRunsOut(t *testing.T) {
 	files := newShelf(t)
 	g, reports := open(t, Config{Files: files})
-	g.room.pictures = pictureShare * 8 * 8 * 4
+	g.budget.pictures = pictureShare * 8 * 8 * 4
 	if side := load(t, g, Texture, "skin.png").Texture().Image.Rect.Dx(); side != 8 || len(reports) != 0 {
 		t.Errorf("with room: %d wide, %d reports", side, len(reports))
 	}
@@ -24,8 +24,8 @@ func TestPicturesShrinkAsRoomRunsOut(t *testing.T) {
 	if side := skin.Image.Rect.Dx(); side != 4 || !errors.Is(<-reports, ErrWarning) {
 		t.Errorf("with less: %d wide", side)
 	}
-	g.room.pictures, files.files["last.png"] = 3, files.files["skin.png"]
-	if load(t, g, Texture, "last.png").content() != standIn(Texture) || !errors.Is(<-reports, errNoRoom) {
+	g.budget.pictures, files.files["last.png"] = g.used.pictures+3, files.files["skin.png"]
+	if !showsStandIn(load(t, g, Texture, "last.png")) || !errors.Is(<-reports, errNoRoom) {
 		t.Error("with none, a picture was kept")
 	}
 }
@@ -34,9 +34,8 @@ func TestAPictureKeepsNoMoreDetailThanIsDrawn(t *testing.T) {
 	img := image.NewNRGBA(image.Rect(0, 0, 2*maxPictureSide-1, 1))
 	img.SetNRGBA(0, 0, color.NRGBA{R: 255, A: 255})
 	img.SetNRGBA(1, 0, color.NRGBA{G: 255})
-	g, _ := open(t, Config{})
-	c, err := g.fit(content{texture: &model.Texture{Image: img}}, weight{})
-	if err != nil || c.blurred || c.weight.pictures != 4*maxPictureSide {
+	c := &content{texture: &model.Texture{Image: img}}
+	if err := c.fit(weight{pictures: maxPictureBytes}); err != nil || c.blurred || c.weight.pictures != 4*maxPictureSide {
 		t.Errorf("got %+v, %v", c, err)
 	}
 	if got := img.NRGBAAt(0, 0); got.R < 250 || got.G > 20 || got.A != 127 {

@@ -1,0 +1,139 @@
+package gallery
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+)
+
+var (
+	errMissing = errors.New("there is no such file: add it or correct the path")
+	errLate    = errors.New("it did not all arrive in time: still trying")
+)
+
+// attempt brings an asset up to date with its newest files, and reports whether
+// it is worth trying again. Whatever goes wrong, the asset keeps what it had.
+func (g *Gallery) attempt(a *Asset) (again bool) {
+	if isBuiltin(a.path) {
+		// A script is waiting, so this must not queue behind the network.
+		g.conclude(a, &source{}, g.loadBuiltin(a))
+		return false
+	}
+	// Before taking a turn, which the model may need.
+	twin := g.awaitModel(a)
+	if !take(a.ctx, g.turns) {
+		return false
+	}
+	defer func() { <-g.turns }()
+
+	s := &source{twin: twin}
+	fallback, err := g.locate(a, s)
+	if err == nil {
+		if c := a.shown.Load(); a.tried.match(a.ctx, s.files) || c.whole() && c.from.match(a.ctx, s.files) {
+			return false
+		}
+		err = g.load(a, s)
+	}
+	if err != nil && fallback != nil && !a.shown.Load().whole() && !s.read.match(a.ctx, fallback) {
+		err = g.fallBack(a, s, fallback, err)
+	}
+	if a.tried = s.read; s.timedOut {
+		a.tried = nil
+	}
+	g.conclude(a, s, err)
+	return s.timedOut
+}
+
+// fallBack loads from the scripts' release what failed to load from the newest,
+// and gives the error that is left to report.
+func (g *Gallery) fallBack(a *Asset, newest *source, files Files, cause error) error {
+	s := &source{files: files, path: newest.path, twin: newest.twin}
+	err := g.load(a, s)
+	newest.timedOut = newest.timedOut || s.timedOut
+	if errors.Is(cause, errMissing) {
+		return err
+	}
+	return cause
+}
+
+// conclude reports a failure, and gives a stand-in to an asset with no better.
+func (g *Gallery) conclude(a *Asset, s *source, err error) {
+	c := a.shown.Load()
+	bare := c == nil || c.failed != nil
+	switch {
+	case s.timedOut:
+		g.report(a, s, errLate)
+	case err != nil && (bare || !errors.Is(err, errMissing)):
+		g.report(a, s, err)
+	}
+	if err != nil && (c == nil || bare && c.late != s.timedOut) {
+		c = standIn(a.kind, err)
+		c.late = s.timedOut
+		g.show(a, c)
+	}
+}
+
+// take waits for one of a channel's places, unless ctx ends.
+func take(ctx context.Context, places chan struct{}) bool {
+	if ctx.Err() != nil {
+		return false
+	}
+	select {
+	case places <- struct{}{}:
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
+// load fetches and decodes an asset, and shows it.
+func (g *Gallery) load(a *Asset, s *source) error {
+	data, err := s.open(a.ctx)
+	if errors.Is(err, fs.ErrNotExist) {
+		return errMissing
+	} else if err != nil {
+		return err
+	}
+	if !take(a.ctx, g.decoding) {
+		return a.ctx.Err()
+	}
+	defer func() { <-g.decoding }()
+	defer collectSince(allocated())
+	c, err := s.decode(a.ctx, a.kind, data)
+	if err != nil {
+		return err
+	}
+	c.from, c.late = s.read, s.timedOut
+	if c.late && a.shown.Load().whole() {
+		return errLate // the old one is better than the new without its pictures
+	}
+	if err := g.install(a, c); err != nil {
+		return err
+	}
+	if c.model != nil && !c.late {
+		for _, warning := range c.model.Warnings {
+			g.report(a, s, fmt.Errorf("%w: %s", ErrWarning, warning))
+		}
+	}
+	if c.blurred {
+		g.report(a, s, errBlurred)
+	}
+	return nil
+}
+
+func (g *Gallery) loadBuiltin(a *Asset) error {
+	m, ok := shape(a.path)
+	switch {
+	case ok && a.kind == Model:
+		g.show(a, &content{model: m}) // the process has it anyway, so it weighs nothing
+		return nil
+	case ok && a.kind == Collider:
+		c, err := colliderOf(m)
+		if err != nil {
+			return err
+		}
+		return g.install(a, c)
+	}
+	return errors.New("the only built-in assets are the models box, sphere, plane and biped")
+}

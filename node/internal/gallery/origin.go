@@ -1,0 +1,129 @@
+package gallery
+
+import (
+	"context"
+	"errors"
+)
+
+// Edition is Files that a newer release may replace.
+type Edition interface {
+	Files
+	// Name is the same for all the editions of a namespace.
+	Name() string
+	// Stamp is equal for files with equal contents, and "" for one that is not
+	// there. It fetches nothing.
+	Stamp(ctx context.Context, path string) string
+	// Newer waits for a later edition. It fails only when ctx ends.
+	Newer(ctx context.Context) (Edition, error)
+}
+
+// origin is a namespace that assets come from. Gallery.mu guards the fields.
+type origin struct {
+	newest Files
+	// moved says that newest is no longer the first.
+	moved bool
+	// A linked one is followed until the last of its assets is freed.
+	name   string
+	assets int
+	stop   context.CancelFunc
+}
+
+// stamps say what some files held when they were read.
+type stamps []stamp
+
+type stamp struct{ path, contents string }
+
+// match reports whether the files are known to hold the same.
+func (list stamps) match(ctx context.Context, files Files) bool {
+	edition, ok := files.(Edition)
+	if !ok || len(list) == 0 {
+		return false
+	}
+	for _, s := range list {
+		if edition.Stamp(ctx, s.path) != s.contents {
+			return false
+		}
+	}
+	return true
+}
+
+func (g *Gallery) followable(files Files) (Edition, bool) {
+	edition, ok := files.(Edition)
+	return edition, ok && g.cfg.Background
+}
+
+// follow has an origin's assets checked against each of its newer editions.
+func (g *Gallery) follow(ctx context.Context, o *origin, edition Edition) {
+	for {
+		var err error
+		if edition, err = edition.Newer(ctx); err != nil {
+			return
+		}
+		g.mu.Lock()
+		o.newest, o.moved = edition, true
+		for _, a := range g.assets {
+			if a.origin == o {
+				g.wake(a)
+			}
+		}
+		g.mu.Unlock()
+	}
+}
+
+// locate points a source at an asset's newest files, and gives any others that
+// will do if those fail.
+func (g *Gallery) locate(a *Asset, s *source) (fallback Files, err error) {
+	g.mu.Lock()
+	if o := a.origin; o != nil {
+		defer g.mu.Unlock()
+		s.files, s.path = o.newest, a.within
+		if o == g.home && o.moved {
+			fallback = g.cfg.Files
+		}
+		return fallback, nil
+	}
+	g.mu.Unlock()
+	if g.cfg.Open == nil {
+		return nil, errors.New("links need the mesh: play the world, or copy the file into it")
+	}
+	ctx, cancel := context.WithTimeout(a.ctx, loadTimeout)
+	defer cancel()
+	if s.files, s.path, err = g.cfg.Open(ctx, a.path); err != nil {
+		return nil, s.note(ctx, err)
+	}
+	if edition, ok := g.followable(s.files); ok {
+		s.files = g.join(a, edition, s.path)
+	}
+	return nil, nil
+}
+
+// join has a linked asset followed if that is within the limit, and gives the
+// files to load it from.
+func (g *Gallery) join(a *Asset, edition Edition, path string) Files {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	o := g.linked[edition.Name()]
+	if a.ctx.Err() != nil || o == nil && len(g.linked) == maxFollowed {
+		return edition
+	}
+	if o == nil {
+		ctx, stop := context.WithCancel(g.ctx)
+		o = &origin{newest: edition, name: edition.Name(), stop: stop}
+		g.linked[o.name] = o
+		g.followers.Go(func() { g.follow(ctx, o, edition) })
+	}
+	o.assets++
+	a.origin, a.within = o, path
+	return o.newest
+}
+
+// leave undoes join. It needs g.mu.
+func (g *Gallery) leave(a *Asset) {
+	if o := a.origin; o != nil && o != g.home {
+		if o.assets--; o.assets == 0 {
+			o.stop()
+			delete(g.linked, o.name)
+		}
+	}
+	a.origin = nil
+}

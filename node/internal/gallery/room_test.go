@@ -87,8 +87,9 @@ func TestOneAssetDecodesAtATime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		files := slowBuffers{newShelf(t), make(chan string, maxLoading)}
 		g, _ := open(t, Config{Files: files, Background: true})
-		load(t, g, Model, "models/good.gltf")
 		load(t, g, Model, "models/bare.gltf")
+		synctest.Wait() // which decodes first decides whether a picture is read
+		load(t, g, Model, "models/good.gltf")
 		if synctest.Wait(); len(files.reads) != 2 || len(files.asked) != 1 {
 			t.Errorf("%d fetched, %d decoding", len(files.reads), len(files.asked))
 		}

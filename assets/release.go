@@ -29,6 +29,15 @@ func (r *Release) Find(ctx context.Context, path string) (string, error) {
 	return findPath(ctx, r.root, path)
 }
 
+// CID returns that of the file that Find finds. It does not use the network.
+func (r *Release) CID(ctx context.Context, path string) (cid.Cid, error) {
+	n, err := find(ctx, r.root, path, isFile)
+	if err != nil {
+		return cid.Undef, err
+	}
+	return n.cid, nil
+}
+
 // Files returns the files, sorted by path. It does not use the network.
 func (r *Release) Files(context.Context) ([]Entry, error) { return r.root.entries(), nil }
 

@@ -126,6 +126,7 @@ func (n *Node) startHosted(edition *catalog.Edition, ns *npl.Namespace, groups [
 		return nil, err
 	}
 	s := n.newScope(func(line string) { n.log.Info(line) })
+	s.openGallery(edition)
 	for _, group := range groups {
 		claim, err := hosting.SignClaim(n.key, edition.Charter, group.Name, epoch)
 		if err == nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"sync"
 
+	"paranode/node/internal/catalog"
 	"paranode/npl"
 )
 
@@ -24,7 +25,7 @@ type localRelease struct {
 
 // keepRelease runs a release's hosted groups until the scope closes. It does
 // nothing for a name, whose groups have hosts.
-func (s *scope) keepRelease(ns *npl.Namespace) error {
+func (s *scope) keepRelease(edition *catalog.Edition, ns *npl.Namespace) error {
 	if !npl.IsRelease(ns.ID) || len(ns.Manifest.Groups) == 0 {
 		return nil
 	}
@@ -35,7 +36,7 @@ func (s *scope) keepRelease(ns *npl.Namespace) error {
 		return errStopping
 	}
 	if local.running[ns.ID] == nil {
-		if err := local.start(s, ns); err != nil {
+		if err := local.start(s, edition, ns); err != nil {
 			return err
 		}
 	}
@@ -46,7 +47,7 @@ func (s *scope) keepRelease(ns *npl.Namespace) error {
 	return nil
 }
 
-func (local *localReleases) start(user *scope, ns *npl.Namespace) error {
+func (local *localReleases) start(user *scope, edition *catalog.Edition, ns *npl.Namespace) error {
 	release := &localRelease{scope: user.node.newScope(user.print), shares: min(len(ns.Manifest.Groups), npl.HostedShares)}
 	release.scope.ofRelease = true
 	shares := release.shares
@@ -57,6 +58,7 @@ func (local *localReleases) start(user *scope, ns *npl.Namespace) error {
 		release.scope.stop()
 		return fmt.Errorf("cannot run the groups of %s: the node is at its limit of %d groups for links to releases: link to the world's name instead", ns.ID, localShares)
 	}
+	release.scope.openGallery(edition)
 	for _, group := range ns.Manifest.Groups {
 		if _, err := release.scope.start(groupPlan{ns: ns, name: group.Name, main: group.Main, reason: "start"}); err != nil {
 			release.scope.stopRunners()

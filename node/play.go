@@ -12,7 +12,6 @@ import (
 
 	"paranode/assets"
 	"paranode/node/internal/catalog"
-	"paranode/node/internal/gallery"
 	"paranode/node/internal/mail"
 	"paranode/node/internal/stage"
 	"paranode/npl"
@@ -50,22 +49,12 @@ func (n *Node) Play(ctx context.Context, link string, options PlayOptions) (*Ses
 
 	s := &Session{id: edition.ID, title: cmp.Or(ns.Manifest.Name, edition.ID), scope: n.newScope(oneAtATime(options.Print))}
 	s.scope.onFault = func(text string) { s.notice.Store(&notice{text, time.Now()}) }
-	s.gallery = gallery.New(gallery.Config{
-		Files: edition.Release, Open: n.openAssets, Background: true,
-		Report: func(err error) {
-			n.log.Warn(err.Error())
-			if !errors.Is(err, gallery.ErrWarning) {
-				s.scope.onFault(err.Error())
-			}
-		},
-	})
-	if err = s.scope.keepRelease(ns); err == nil {
-		s.player, err = s.scope.start(groupPlan{ns: ns, main: main,
-			stage: stage.Config{Player: true, Gallery: s.gallery, Nick: options.Nick}})
+	s.scope.openGallery(edition)
+	if err = s.scope.keepRelease(edition, ns); err == nil {
+		s.player, err = s.scope.start(groupPlan{ns: ns, main: main, stage: stage.Config{Player: true, Nick: options.Nick}})
 	}
 	if err != nil {
 		s.scope.close()
-		s.gallery.Close()
 		if errors.Is(err, mail.ErrRunning) {
 			err = errors.New("this node is playing it already: a second player needs a node of its own")
 		}
@@ -88,19 +77,6 @@ func (n *Node) open(ctx context.Context, text string) (*catalog.Edition, string,
 	}
 	edition, err := n.catalog.Open(ctx, link)
 	return edition, link.Path, err
-}
-
-// openAssets follows a script's link to an asset, without the link's peers.
-func (n *Node) openAssets(ctx context.Context, text string) (gallery.Files, string, error) {
-	link, err := npl.ParseLink(text)
-	if err != nil {
-		return nil, "", err
-	}
-	edition, err := n.catalog.Open(ctx, npl.Link{Namespace: link.Namespace})
-	if err != nil {
-		return nil, "", err
-	}
-	return edition.Release, link.Path, nil
 }
 
 // preparePlay fetches an edition's scripts, and finds the one to start.

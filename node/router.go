@@ -67,5 +67,5 @@ func (s *scope) openNamespace(id string) (*npl.Namespace, error) {
 	if err != nil {
 		return nil, err
 	}
-	return ns, s.keepRelease(ns)
+	return ns, s.keepRelease(edition, ns)
 }

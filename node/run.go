@@ -62,10 +62,10 @@ func Run(ctx context.Context, path string, options RunOptions) (result RunResult
 		return result, fmt.Errorf("cannot run %s: %w", path, err)
 	}
 	log := cmp.Or(options.Log, slog.New(slog.DiscardHandler))
-	pictures := gallery.New(gallery.Config{Files: src.folder, Report: func(err error) { log.Warn(err.Error()) }})
-	defer pictures.Close()
+	shared := gallery.New(gallery.Config{Files: src.folder, Report: func(err error) { log.Warn(err.Error()) }})
+	defer shared.Close()
 	result.Scene, err = solo.Run(ctx, solo.Config{
-		Namespace: src.ns, Gallery: pictures, Main: main,
+		Namespace: src.ns, Gallery: shared, Main: main,
 		Ticks: options.Ticks, Seed: options.Seed, Limits: options.Limits,
 		Print: options.Print,
 		Log:   func(line string) { log.Info(line) },

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"sync"
 
+	"paranode/node/internal/gallery"
 	"paranode/node/internal/hosting"
 	"paranode/node/internal/runner"
 	"paranode/node/internal/stage"
@@ -18,6 +19,8 @@ type scope struct {
 	print func(string)
 	// onFault, if set, hears of each error besides the log.
 	onFault func(string)
+	// gallery is opened before the first group starts.
+	gallery *gallery.Gallery
 	// ofRelease says that its groups are those of a local release.
 	ofRelease bool
 	ctx       context.Context
@@ -52,7 +55,7 @@ func (s *scope) start(plan groupPlan) (*runner.Runner, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan.stage.Owner = n.ID()
+	plan.stage.Owner, plan.stage.Gallery = n.ID(), s.gallery
 	r, err := runner.Start(runner.Config{
 		Box: box, Main: plan.main, Reason: plan.reason, Stage: plan.stage,
 		Group: npl.Config{
@@ -108,4 +111,7 @@ func (s *scope) stopRunners() {
 		stopping.Go(r.Stop)
 	}
 	stopping.Wait()
+	if s.gallery != nil {
+		s.gallery.Close()
+	}
 }

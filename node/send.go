@@ -130,7 +130,7 @@ func (e *errand) address(ctx context.Context, s *scope, text string) error {
 		e.to.Node = s.node.ID()
 		return nil
 	}
-	return s.keepRelease(ns)
+	return s.keepRelease(edition, ns)
 }
 
 func (e *errand) fail(why npl.Failure, cause string) {

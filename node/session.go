@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"paranode/node/internal/gallery"
 	"paranode/node/internal/pause"
 	"paranode/node/internal/runner"
 	"paranode/world"
@@ -17,7 +16,6 @@ import (
 type Session struct {
 	id, title string
 	scope     *scope
-	gallery   *gallery.Gallery
 	player    *runner.Runner
 	notice    atomic.Pointer[notice]
 	closing   sync.Once
@@ -43,7 +41,7 @@ func (s *Session) Notice() string {
 	if last := s.notice.Load(); last != nil && time.Since(last.at) < noticeTime {
 		return last.text
 	}
-	if pending := s.gallery.Pending(); pending > 0 {
+	if pending := s.scope.gallery.Pending(); pending > 0 {
 		return fmt.Sprintf("Loading assets: %d to go", pending)
 	}
 	return ""
@@ -56,7 +54,7 @@ func (s *Session) Loaded(ctx context.Context) *world.Snapshot {
 	for {
 		latest := s.Snapshot()
 		switch {
-		case latest == nil || s.gallery.Pending() > 0:
+		case latest == nil || s.scope.gallery.Pending() > 0:
 			complete = nil
 		case complete == nil:
 			complete = latest
@@ -74,7 +72,6 @@ func (s *Session) Loaded(ctx context.Context) *world.Snapshot {
 func (s *Session) Close() {
 	s.closing.Do(func() {
 		s.scope.close()
-		s.gallery.Close()
 		n := s.scope.node
 		n.mu.Lock()
 		defer n.mu.Unlock()

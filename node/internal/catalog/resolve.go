@@ -102,11 +102,12 @@ func (c *Catalog) search(name dht.Name, peers []peer.ID, patient bool, answered 
 
 // Newer waits for a record of a known name above the sequence number seq.
 func (c *Catalog) Newer(ctx context.Context, name dht.Name, seq uint64) error {
+	id := name.String()
 	poll := time.NewTimer(0)
 	defer poll.Stop()
 	for {
 		c.mu.Lock()
-		newest, changed := c.known[name.String()].Record.Seq, c.changed
+		newest, changed, own := c.known[id].Record.Seq, c.changed, c.own[id]
 		c.mu.Unlock()
 		if newest > seq {
 			return nil
@@ -114,6 +115,9 @@ func (c *Catalog) Newer(ctx context.Context, name dht.Name, seq uint64) error {
 		select {
 		case <-changed:
 		case <-poll.C:
+			if own {
+				continue // only this node signs the next, so polling ends
+			}
 			c.cfg.Transport.AwaitRejoin(ctx)
 			c.background(func() { _ = c.search(name, nil, false, nil) })
 			poll.Reset(pollInterval)

@@ -29,8 +29,9 @@ const workPerTick = 2_500_000
 type Config struct {
 	// Namespace gets an ID of the run's own.
 	Namespace *npl.Namespace
-	Gallery   *gallery.Gallery
-	Main      string
+	// Gallery is shared by all the groups.
+	Gallery *gallery.Gallery
+	Main    string
 	// Ticks ends the run; zero lets it go on while anything is left to do.
 	Ticks  int64
 	Seed   uint64

@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"paranode/world/internal/collide"
+	collide "paranode/world/internal/flat"
 )
 
 func (s *Scene) click(rays []Ray) []Event {

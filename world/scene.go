@@ -9,7 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"paranode/assets/model"
-	"paranode/world/internal/collide"
+	collide "paranode/world/internal/flat"
 	"paranode/world/internal/grid"
 )
 

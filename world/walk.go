@@ -5,7 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"paranode/world/internal/collide"
+	collide "paranode/world/internal/flat"
 )
 
 // WalkTo sends a character straight towards a point, keeping its own height.

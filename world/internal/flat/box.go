@@ -1,4 +1,4 @@
-package collide
+package flat
 
 import (
 	"cmp"

@@ -8,25 +8,44 @@ import (
 func BenchmarkDraw720p(b *testing.B) {
 	for _, scene := range []struct {
 		name  string
-		frame Frame
+		frame func() Frame
 	}{
-		{"empty", frame(village(1, 1).Camera)},
-		{"small", village(4, 2)},
-		{"crowd", village(12, 1.25)},
+		{"empty", func() Frame { return frame(village(1, 1).Camera) }},
+		{"small", func() Frame { return village(4, 2) }},
+		{"crowd", func() Frame { return village(12, 1.25) }},
+		{"hills", func() Frame { return stroll(hills, 500) }},
+		{"mountain", func() Frame { return stroll(mountain, 500) }},
+		{"4096tiles", func() Frame { return stroll(hills, 2048) }},
 	} {
 		b.Run(scene.name, func(b *testing.B) {
-			r, img := New(), image.NewRGBA(image.Rect(0, 0, 1280, 720))
-			r.Draw(img, scene.frame)
+			r, f, img := New(), scene.frame(), image.NewRGBA(image.Rect(0, 0, 1280, 720))
+			r.Draw(img, f)
 			b.ReportAllocs()
 			for b.Loop() {
-				r.Draw(img, scene.frame)
+				r.Draw(img, f)
 			}
 			triangles := 0
-			for _, o := range scene.frame.Layers[0].Snapshot.Clusters[0].Objects {
+			for o := range f.Layers[0].Snapshot.Objects() {
 				triangles += o.Model.Triangles()
+			}
+			for _, p := range r.patches {
+				triangles += p.Triangles()
 			}
 			b.ReportMetric(float64(triangles), "triangles")
 			b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "frames/s")
 		})
+	}
+}
+
+// BenchmarkNewTerrain720p draws 256 tiles that are all new in every frame.
+func BenchmarkNewTerrain720p(b *testing.B) {
+	r, f, img := New(), stroll(mountain, 500), image.NewRGBA(image.Rect(0, 0, 1280, 720))
+	r.Draw(img, f)
+	tiles := f.Layers[0].Snapshot.Ground.Tiles
+	for b.Loop() {
+		for i, t := range tiles {
+			tiles[i] = new(*t)
+		}
+		r.Draw(img, f)
 	}
 }

@@ -95,8 +95,8 @@ func TestNoCracksBetweenTriangles(t *testing.T) {
 
 func TestWhatLiesOnTheGroundShowsAndWhatIsUnderItDoesNot(t *testing.T) {
 	rug := func(c color.RGBA, size, y float64) world.Visible {
-		o := visible(meshModel(builtin("plane").Parts[0].Mesh, unlit(c)), vec{0, y, 0})
-		o.Scale, o.Rotation = vec{size, 1, size}, mgl64.QuatRotate(size, vec{0, 1, 0})
+		o := rug(c, size, vec{0, y, 0})
+		o.Rotation = mgl64.QuatRotate(size, vec{0, 1, 0})
 		return o
 	}
 	for _, eye := range []vec{{0.1, 5, 0}, {3, 1.7, 1}, {-4, 0.9, 3}} {
@@ -123,8 +123,8 @@ func TestEdgesAreSmoothedByCoverage(t *testing.T) {
 
 func TestObjectsOutOfViewAreNotSubmitted(t *testing.T) {
 	box := builtin("box")
-	shoot(frame(ahead, visible(box, vec{0, 10, 200}), visible(box, vec{200, 10, -5}), visible(box, vec{0, 10, -2 * farDistance})))
-	if n := shared.scene.Batches() + shared.shadows.pass.Batches(); n != 0 {
+	shoot(frame(ahead, visible(box, vec{0, 10, 200}), visible(box, vec{200, 10, -5}), visible(box, vec{0, 10, -2 * world.MaxSight})))
+	if n := shared.scene.Batches() + shared.shadows.near.pass.Batches(); n != 0 {
 		t.Errorf("%d batches were drawn", n)
 	}
 }

@@ -14,6 +14,8 @@ type item struct {
 	material *model.Material
 	mips     *texture.Mips // nil: untextured
 	tint     rgb
+	// color is the material's, in sRGB and tinted.
+	color rgb
 	// place takes the mesh's points to the world, less the eye, and turn its
 	// normals, apart from their length.
 	place    mgl64.Mat4
@@ -28,6 +30,9 @@ func (r *Renderer) newItem(o *object, part *model.Part) item {
 			it.tint[i] = saturate(float64(c))
 		}
 	}
+	for c, tint := range it.tint {
+		it.color[c] = toSRGB(it.material.Color[c]) * tint
+	}
 	// The cofactors are the inverse's transpose times the determinant, and unlike
 	// it they exist for a shape that has been scaled flat.
 	x, y, z := it.place.Mat3().Cols()
@@ -36,11 +41,13 @@ func (r *Renderer) newItem(o *object, part *model.Part) item {
 		it.turn = it.turn.Mul(-1)
 	}
 	t := it.material.Texture
-	if t != nil && t.Image != nil && !t.Image.Rect.Empty() && len(it.mesh.UVs) > 0 && (o.seen || it.material.AlphaCutoff > 0) {
+	if hasPicture(t) && len(it.mesh.UVs) > 0 && (o.seen || it.material.AlphaCutoff > 0) {
 		it.mips = r.mips(*t)
 	}
 	return it
 }
+
+func hasPicture(t *model.Texture) bool { return t != nil && t.Image != nil && !t.Image.Rect.Empty() }
 
 // unbuilt is mip maps that this frame is the first to need.
 type unbuilt struct {

@@ -18,9 +18,6 @@ var (
 	groundLight = rgb{0.56, 0.48, 0.35}
 )
 
-// fogDistance, in metres, is where haze has replaced half of a colour.
-const fogDistance = 260
-
 // light returns the factors on an sRGB colour for a surface in shadow, and what
 // full sun adds to them. Products survive a power curve, so lighting sRGB by the
 // root of the light is close to lighting in linear space, at no cost per pixel.
@@ -35,12 +32,6 @@ func light(normal mgl64.Vec3) (shade, sun rgb) {
 		sun[c] = math.Sqrt(ambient+direct*sunLight[c]) - shade[c]
 	}
 	return shade, sun
-}
-
-// fog is the share of haze, out of 256, in what is seen at depth 1/W.
-func fog(depth float64) int {
-	d := depth * fogDistance
-	return int(256*saturate(1/(1+d*d)) + 0.5)
 }
 
 // toSRGB encodes a linear value from 0 to 1.

@@ -22,14 +22,42 @@ const (
 	sceneEffort, shadowEffort = 1 << 28, 1 << 27
 	// In a picture of any size a tile's share is from 128 to 270 layers.
 	minTileEffort, maxTileEffort = 1 << 20, sceneEffort / 120
-	// farDistance, in metres, is where fog has hidden an object.
-	farDistance = 2000
+	// minSight, in metres, keeps the arithmetic of fog finite.
+	minSight = 0.1
 	// maxCoordinate, in metres, is where float64 stops resolving a millimetre.
 	maxCoordinate = 1e13
+
+	// maxTiles bounds the tiles of all layers: four times what a scene may have.
+	// Past it, those listed first are the ones drawn.
+	maxTiles = 1 << 14
+	// minTileSize, in metres, keeps the number of any tile within an int64.
+	minTileSize = 1e-3
+	// maxRepeat keeps a tile's texture coordinates within their fixed point.
+	maxRepeat = 1 << 16
+	// Terrain within exactDistance metres of the eye is drawn as it is, for
+	// characters stand on it. Beyond, it may be errorPixels out, and its cells
+	// cellPixels wide, since light and colour are known only at their corners.
+	exactDistance           = 24
+	errorPixels, cellPixels = 1.5, 24
+	// maxTerrainTriangles is on top of maxTriangles, and holds maxTiles at their
+	// least detail. To keep within it the limits in pixels are doubled, up to
+	// maxCoarseness times what they were. Past exactCoarseness, which takes
+	// cells of a few centimetres, exactDistance shrinks too.
+	maxTerrainTriangles            = 1 << 18
+	exactCoarseness, maxCoarseness = 1 << 6, 1 << 20
+	// maxKeptTriangles and maxSurveys bound what is known of terrain from this
+	// frame and earlier ones: some 25 MiB and 15 MiB.
+	maxKeptTriangles = 2 * maxTerrainTriangles
+	maxSurveys       = 1 << 16
+	// terrainIdleFrames is how long that is kept unused: briefly, since it is
+	// quick to make and keeps its tile alive.
+	terrainIdleFrames = 120
 
 	// maxTags and tagDistance, in metres, keep a crowd's text from filling the view.
 	maxTags     = 64
 	tagDistance = 60
+	// maxTagsTested is how many of the nearest are tested for being in plain view.
+	maxTagsTested = 16 * maxTags
 	// maxLabelPixels bounds the labels of a frame together with those kept: 64 MiB.
 	maxLabelPixels = 16 << 20
 	// minFontSize is the least that can be read, and maxFontSize suits 4K.

@@ -1,10 +1,10 @@
 // Package render turns scene snapshots into pictures, on the processor and with
 // no display. It reads snapshots and models and changes neither.
 //
-// A frame goes through four stages. The objects in view are gathered, relative
-// to the eye so that distance from the origin costs no precision. Their
+// A frame goes through four stages. The terrain and objects in view are gathered,
+// relative to the eye so that distance from the origin costs no precision. Their
 // triangles are projected, for the camera and for the sun. The sun's view is
-// rasterised into a shadow map. Then each tile of the picture is rasterised,
+// rasterised into shadow maps. Then each tile of the picture is rasterised,
 // shaded and smoothed. Every unit of parallel work writes only its own part,
 // so the pixels do not depend on the number of cores.
 package render
@@ -22,10 +22,11 @@ import (
 	"paranode/world/render/internal/cache"
 	"paranode/world/render/internal/label"
 	"paranode/world/render/internal/raster"
+	"paranode/world/render/internal/terrain"
 	"paranode/world/render/internal/texture"
 )
 
-// Layer is one scene in a frame. Its objects appear moved by Origin.
+// Layer is one scene in a frame. Its objects and terrain appear moved by Origin.
 type Layer struct {
 	Snapshot *world.Snapshot // nil shows nothing
 	Origin   mgl64.Vec3
@@ -44,8 +45,14 @@ type Frame struct {
 type Renderer struct {
 	view    view
 	scene   raster.Pass
-	shadows shadowMap
-	objects []object
+	shadows shadows
+	land    land
+	patches []patch
+	// unmeshed indexes the patches that this frame is the first to need.
+	unmeshed []int
+	objects  []object
+	// chosen points to the objects to draw, in the order in which they are.
+	chosen  []*object
 	items   []item
 	tags    []tag
 	unbuilt []unbuilt
@@ -53,10 +60,16 @@ type Renderer struct {
 
 	textures cache.Cache[model.Texture, *texture.Mips]
 	labels   cache.Cache[label.Spec, *image.RGBA]
+	surveys  cache.Cache[terrain.Patch, terrain.Survey]
+	meshes   cache.Cache[meshKey, *litMesh]
 }
 
 // New returns a Renderer.
-func New() *Renderer { return &Renderer{} }
+func New() *Renderer {
+	r := &Renderer{}
+	r.surveys.Idle, r.meshes.Idle = terrainIdleFrames, terrainIdleFrames
+	return r
+}
 
 // Draw paints the frame over the whole of dst, using every core.
 func (r *Renderer) Draw(dst *image.RGBA, f Frame) {
@@ -68,26 +81,43 @@ func (r *Renderer) Draw(dst *image.RGBA, f Frame) {
 		r.workers = append(r.workers, &worker{})
 	}
 	r.view = newView(f.Camera, size)
+	r.view.sight = sight(f.Layers)
+	r.land.reset(f.Layers, r.view.eye)
 	r.scene.Reset(size.X, size.Y)
-	r.shadows.aim(&r.view)
+	r.shadows.aim(&r.view, r.land.clearance(r.view.eye))
+	r.submitTerrain()
 	r.gather(f.Layers)
 	r.scene.Seal()
-	r.shadows.pass.Seal()
 
 	r.parallel(len(r.unbuilt), func(_ *worker, i int) { *r.unbuilt[i].mips = *texture.New(r.unbuilt[i].source) })
 	clear(r.unbuilt)
 	r.unbuilt = r.unbuilt[:0]
 	r.parallel(r.scene.Batches(), func(_ *worker, i int) { r.scene.Prepare(i) })
-	r.parallel(r.shadows.pass.Batches(), func(_ *worker, i int) { r.shadows.pass.Prepare(i) })
 	r.scene.Ration(sceneEffort, min(max(sceneEffort/tileCount(size), minTileEffort), maxTileEffort))
-	r.shadows.pass.Ration(shadowEffort, shadowEffort/shadowTiles)
-	r.parallel(shadowTiles, func(w *worker, i int) { r.shadows.fill(&w.tile, i) })
-	background := newBackground(&r.view, &r.shadows)
+	r.fillShadows(&r.shadows.near)
+	r.fillShadows(&r.shadows.far)
+	background := newBackground(&r.view, &r.shadows, &r.land)
 	r.parallel(tileCount(size), func(w *worker, i int) { w.paint(dst, tileRect(size, i), r, background) })
 
 	r.drawText(dst, f.Caption)
 	r.textures.EndFrame()
 	r.labels.EndFrame()
+	r.surveys.EndFrame()
+	r.meshes.EndFrame()
+}
+
+// fillShadows draws a map's pass into it.
+func (r *Renderer) fillShadows(m *shadowMap) {
+	if m.empty = m.pass.Batches() == 0; m.empty {
+		return
+	}
+	if m.heights == nil {
+		m.heights = make([]float32, shadowSide*shadowSide)
+	}
+	m.pass.Seal()
+	r.parallel(m.pass.Batches(), func(_ *worker, i int) { m.pass.Prepare(i) })
+	m.pass.Ration(shadowEffort, shadowEffort/shadowTiles)
+	r.parallel(shadowTiles, func(w *worker, i int) { m.fill(&w.tile, i) })
 }
 
 // parallel calls do for each index below n, and returns when all are done.

@@ -126,7 +126,7 @@ func TestFlatSurfaceDoesNotShadowItself(t *testing.T) {
 
 func TestSkyIsBlueGroundIsGreenAndDistanceIsHazy(t *testing.T) {
 	far := card(unlit(black))
-	far.Position[2], far.Scale = -1500, vec{300, 300, 1}
+	far.Position[2], far.Scale = -1950, vec{300, 300, 1}
 	img := shoot(frame(ahead, far))
 	if sky := img.RGBAAt(0, 90); sky.B <= sky.G || sky.G <= sky.R {
 		t.Errorf("sky is %v", sky)
@@ -134,8 +134,8 @@ func TestSkyIsBlueGroundIsGreenAndDistanceIsHazy(t *testing.T) {
 	if grass := img.RGBAAt(100, 199); grass.G <= grass.R || grass.G <= grass.B {
 		t.Errorf("ground is %v", grass)
 	}
-	if hazy := img.RGBAAt(100, 95); hazy.R < 200 {
-		t.Errorf("black at 1.5 km is %v", hazy)
+	if hazy := img.RGBAAt(100, 95); !near(hazy, img.RGBAAt(120, 95), 8) {
+		t.Errorf("black at 1,950 m is %v", hazy)
 	}
 	step := vec{0.5, 0, 0}
 	moved := world.Camera{Eye: above.Eye.Add(step), LookAt: step, FieldOfView: above.FieldOfView}

@@ -6,6 +6,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"paranode/assets/model"
+	"paranode/world"
 	"paranode/world/render/internal/raster"
 )
 
@@ -18,6 +20,13 @@ const (
 	// wider map, by doubling, up to maxShadowDoublings times.
 	shadowFocus        = 30
 	maxShadowDoublings = 4
+	// farTexel, in metres, lets the far map cover all but the thickest fog.
+	farTexel = 2
+	// shadowPeriod, in metres, is a whole number of texels in every map.
+	shadowPeriod = 16
+	// shadowDepth is the metres below the eye that heights are measured from. No
+	// deeper point is seen, and float32 resolves a quarter of a millimetre there.
+	shadowDepth = world.MaxSight + 1
 	// shadowFade is the texels over which shadows fade out at the map's edge.
 	shadowFade = 96
 	// shadowBlock is the side, in texels, of the squares whose peaks are kept.
@@ -25,14 +34,18 @@ const (
 	shadowBlocks = shadowSide / shadowBlock
 )
 
-// shadowMap is the scene as the sun sees it. Points are carried along the sun's
-// rays to the ground, and each texel holds the height of the highest that lands
-// on it. The ground itself is zero, and needs no drawing.
+// shadows is a fine map of all that is near, and a coarse one of the terrain
+// alone, so that a mountain's shadow does not end where a tree's does.
+type shadows struct{ near, far shadowMap }
+
+// shadowMap is the scene as the sun sees it. Each texel is one of its rays, and
+// holds the height of the highest point on it, or zero if there is none.
 type shadowMap struct {
 	pass raster.Pass
 	// matrix is the raster view: column, row, height and 1.
 	matrix  mgl64.Mat4
 	texel   float64
+	empty   bool // nothing casts, and heights is left over from an earlier frame
 	heights []float32
 	// peaks holds each block's greatest height. What is above it is in full sun,
 	// which spares most pixels the filter.
@@ -40,29 +53,45 @@ type shadowMap struct {
 	marked [shadowTiles]bool // the tile may hold more than zeros
 }
 
-// aim places the map ahead of the camera, and empties its pass.
-func (m *shadowMap) aim(v *view) {
-	if m.heights == nil {
-		m.heights = make([]float32, shadowSide*shadowSide)
+// aim places the maps ahead of a camera that is clearance above the ground, and
+// empties their passes.
+func (s *shadows) aim(v *view, clearance float64) {
+	texel := shadowTexel
+	for i := 0; i < maxShadowDoublings && v.focus > shadowFocus*texel/shadowTexel; i++ {
+		texel *= 2
 	}
+	ahead := func(distance float64) mgl64.Vec3 {
+		if clearance > 0 && distance*v.forward[1] < -clearance {
+			distance = -clearance / v.forward[1]
+		}
+		return v.forward.Mul(distance)
+	}
+	s.near.aim(v, texel, ahead(shadowSide*texel/3))
+	s.far.aim(v, farTexel, ahead(v.sight/3))
+}
+
+// addTerrain adds a mesh that fills a box to the maps that it falls in.
+func (s *shadows) addTerrain(mesh *model.Mesh, place mgl64.Mat4, low, high mgl64.Vec3) {
+	for _, m := range [...]*shadowMap{&s.near, &s.far} {
+		if m.sees(low, high) {
+			m.pass.Add(raster.Draw{Mesh: mesh, Matrix: m.matrix.Mul4(place), DoubleSided: true})
+		}
+	}
+}
+
+func (m *shadowMap) sees(low, high mgl64.Vec3) bool { return m.pass.Sees(&m.matrix, low, high) }
+
+func (m *shadowMap) aim(v *view, texel float64, centre mgl64.Vec3) {
 	m.pass.Reset(shadowSide, shadowSide)
-	m.texel = shadowTexel
-	for i := 0; i < maxShadowDoublings && v.focus > shadowFocus*m.texel/shadowTexel; i++ {
-		m.texel *= 2
-	}
-	centre := v.forward.Mul(shadowSide * m.texel / 3)
-	if v.eye[1] > 0 && centre[1] < -v.eye[1] {
-		centre = centre.Mul(-v.eye[1] / centre[1])
-	}
+	m.texel = texel
 	row := func(axis int) mgl64.Vec4 {
 		var r mgl64.Vec3
 		r[axis], r[1] = 1/m.texel, -toSun[axis]/toSun[1]/m.texel
 		// The texels are fixed to the world, or shadows would crawl as the eye moves.
-		_, eye := math.Modf(r[axis] * v.eye[axis])
-		eye += r[1] * v.eye[1]
+		eye := r[axis]*wrapped(v.eye[axis], shadowPeriod) + r[1]*v.eye[1]
 		return r.Vec4(eye - math.Floor(eye+r.Dot(centre)) + shadowSide/2)
 	}
-	m.matrix = mgl64.Mat4FromRows(row(0), row(2), mgl64.Vec4{0, 1, 0, v.eye[1]}, mgl64.Vec4{3: 1})
+	m.matrix = mgl64.Mat4FromRows(row(0), row(2), mgl64.Vec4{0, 1, 0, shadowDepth}, mgl64.Vec4{3: 1})
 }
 
 // fill draws one tile of the map, with t as scratch space.
@@ -97,17 +126,20 @@ func peak(heights []float32) float32 {
 	return math.Float32frombits(uint32(greatest))
 }
 
-// locate gives the planes of the column, row and height in the map for a flat
-// surface with the given 1/W and normal, which may be a facet of a curved one.
-func (m *shadowMap) locate(v *view, inverseW raster.Plane, normal mgl64.Vec3, curved bool) [3]raster.Plane {
+// locate tells a flat surface where it is in the near map. It has the given
+// normal, and may be a facet of a curved one.
+func (s *shadows) locate(f *surface, v *view, normal mgl64.Vec3, curved bool) {
 	// The filter reads texels up to one and a half away, where a surface that
 	// slants from the sun's rays is higher than here. Lift it by that much, or it
 	// would shadow itself.
 	slope := (math.Abs(normal[0]) + math.Abs(normal[2])) * toSun[1] / math.Abs(normal.Dot(toSun))
-	height := m.matrix.Row(2)
-	height[3] += m.texel * (0.1 + min(1.5*slope, 16))
+	lift := 0.1 + min(1.5*slope, 16)
 	if curved {
-		height[3] += 2 * m.texel // the next facet may slant more
+		lift += 2 // the next facet may slant more
 	}
-	return [3]raster.Plane{v.along(m.matrix.Row(0), inverseW), v.along(m.matrix.Row(1), inverseW), v.along(height, inverseW)}
+	m, inverseW := &s.near, f.mapping.W
+	f.inShadowMap = [3]raster.Plane{
+		v.along(m.matrix.Row(0), inverseW), v.along(m.matrix.Row(1), inverseW), v.measure(1, 1, shadowDepth+lift*m.texel, inverseW),
+	}
+	f.farLift = float32(lift * (s.far.texel - m.texel))
 }

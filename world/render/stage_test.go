@@ -71,7 +71,13 @@ func textured(texels ...color.RGBA) model.Material {
 }
 
 func frame(camera world.Camera, objects ...world.Visible) Frame {
-	return Frame{Camera: camera, Layers: []Layer{{Snapshot: &world.Snapshot{Clusters: []*world.Cluster{{Objects: objects}}}}}}
+	return Frame{Camera: camera, Layers: []Layer{{Snapshot: &world.Snapshot{Clusters: []*world.Cluster{cluster(objects...)}}}}}
+}
+
+// cluster has a box that nothing is outside.
+func cluster(objects ...world.Visible) *world.Cluster {
+	all := vec{1, 1, 1}.Mul(maxCoordinate)
+	return &world.Cluster{Min: all.Mul(-1), Max: all, Objects: objects}
 }
 
 // shared spares each test a shadow map of its own.

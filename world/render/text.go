@@ -28,6 +28,10 @@ type tag struct {
 	text     string
 	foot     image.Point // the middle of its bottom edge
 	distance float64
+	rank     rank
+	// front is how far ahead its object starts. Only what is nearer can hide it.
+	front  float64
+	hidden bool
 }
 
 // addTag notes the text of an object that fills the given box.
@@ -41,7 +45,27 @@ func (r *Renderer) addTag(o *object, low, high mgl64.Vec3) {
 		y = max(y, 0) // so that walking up to something tall does not lose its text
 	}
 	if x >= 0 && x <= float64(r.view.size.X) && y >= 0 && y <= float64(r.view.size.Y) {
-		r.tags = append(r.tags, tag{o.Text, image.Pt(int(math.Round(x)), int(math.Round(y))), o.distance})
+		t := tag{text: o.Text, foot: image.Pt(int(math.Round(x)), int(math.Round(y))), distance: o.distance, rank: o.rank}
+		for axis, k := range r.view.forward {
+			t.front += min(k*low[axis], k*high[axis])
+		}
+		r.tags = append(r.tags, t)
+	}
+}
+
+// sortTags keeps the nearest tags, in order.
+func (r *Renderer) sortTags() {
+	slices.SortFunc(r.tags, func(a, b tag) int { return cmp.Or(cmp.Compare(a.distance, b.distance), a.rank.compare(b.rank)) })
+	r.tags = slices.Delete(r.tags, min(len(r.tags), maxTagsTested), len(r.tags))
+}
+
+// hideTags marks the tags whose foot is behind something in an area of a filled tile.
+func (r *Renderer) hideTags(tile *raster.Tile, area image.Rectangle) {
+	for i := range r.tags {
+		t := &r.tags[i]
+		if at := image.Pt(min(t.foot.X, r.view.size.X-1), min(t.foot.Y, r.view.size.Y-1)); at.In(area) {
+			t.hidden = float64(tile.Depth[tile.Offset(at.X, at.Y)])*(t.front-tagLift) > 1
+		}
 	}
 }
 
@@ -54,7 +78,7 @@ func (r *Renderer) drawText(dst *image.RGBA, caption string) {
 }
 
 func (r *Renderer) drawTags(dst *image.RGBA) {
-	slices.SortStableFunc(r.tags, func(a, b tag) int { return cmp.Compare(a.distance, b.distance) })
+	r.tags = slices.DeleteFunc(r.tags, func(t tag) bool { return t.hidden })
 	size := r.fontSize(tagScale)
 	var pictures [maxTags]*image.RGBA
 	nearest := r.tags[:min(len(r.tags), maxTags)]

@@ -13,11 +13,17 @@ type worker struct {
 	tile raster.Tile
 	// shaded and smoothed are laid out as the tile's own buffers are.
 	shaded, smoothed [raster.TileSide * raster.TileSide]uint32
-	sunshine         [raster.TileSide]float32
+	scratch          scratch
 	// A triangle is set up when a pixel of it is first met, and kept for its
 	// other rows in the slot that its ID picks.
 	surfaces   [256]surface
 	surfaceIDs [256]uint32
+}
+
+// scratch is room for one row of a tile.
+type scratch struct {
+	sunshine [raster.TileSide]float32
+	texels   [skyStretch + raster.TileSide]uint32
 }
 
 func tileCount(size image.Point) int {
@@ -36,11 +42,12 @@ func (w *worker) paint(dst *image.RGBA, area image.Rectangle, r *Renderer, b *ba
 	// Smoothing looks at neighbours, so the tile has a margin of one pixel.
 	t.Rect = area.Inset(-1).Intersect(image.Rectangle{Max: r.view.size})
 	for y := t.Rect.Min.Y; y < t.Rect.Max.Y; y++ {
-		fill(t.Depth[t.Offset(t.Rect.Min.X, y):][:t.Rect.Dx()], b.depth(y))
+		b.setDepths(t.Depth[t.Offset(t.Rect.Min.X, y):][:t.Rect.Dx()], t.Rect.Min.X, y)
 	}
 	used := t.Rect.Dy() * raster.TileSide
 	clear(t.IDs[:used])
 	r.scene.Fill(t)
+	r.hideTags(t, area)
 
 	clear(w.surfaceIDs[:])
 	for y := t.Rect.Min.Y; y < t.Rect.Max.Y; y++ {
@@ -59,28 +66,46 @@ func (w *worker) paint(dst *image.RGBA, area image.Rectangle, r *Renderer, b *ba
 	}
 }
 
-// shadeRow paints each run of pixels that show the same surface.
+// shadeRow paints each run of pixels that show the same surface, then the fog.
 func (w *worker) shadeRow(y int, r *Renderer, b *background) {
-	x := w.tile.Rect.Min.X
-	offset := w.tile.Offset(x, y)
-	ids, colors := w.tile.IDs[offset:][:w.tile.Rect.Dx()], w.shaded[offset:]
-	for len(ids) > 0 {
-		id, n := ids[0], 1
-		for n < len(ids) && ids[n] == id {
-			n++
-		}
+	left := w.tile.Rect.Min.X
+	offset := w.tile.Offset(left, y)
+	ids, colors, depths := w.tile.IDs[offset:][:w.tile.Rect.Dx()], w.shaded[offset:], w.tile.Depth[offset:]
+	fogFrom, fogTo := len(ids), 0
+	for from, to := 0, 0; from < len(ids); from = to {
+		id := ids[from]
+		to += runLength(ids[from:])
+		foggy := depths[from] < b.clearDepth || depths[to-1] < b.clearDepth
 		if id == 0 {
-			b.paint(colors[:n], x, y, w.sunshine[:])
+			foggy = b.paint(colors[from:to], depths[from:to], left+from, y, &w.scratch)
 		} else {
 			slot := id % uint32(len(w.surfaces))
 			if w.surfaceIDs[slot] != id {
 				w.surfaceIDs[slot] = id
 				w.surfaces[slot].setTriangle(r, id)
 			}
-			w.surfaces[slot].paint(colors[:n], x, y, &r.shadows, w.sunshine[:])
+			w.surfaces[slot].paint(colors[from:to], left+from, y, &r.shadows, &w.scratch)
 		}
-		ids, colors, x = ids[n:], colors[n:], x+n
+		if foggy {
+			fogFrom, fogTo = min(fogFrom, from), to
+		}
 	}
+	if fogFrom < fogTo {
+		b.addFog(colors[fogFrom:fogTo], depths[fogFrom:], left+fogFrom, y, &w.scratch)
+	}
+}
+
+// runLength counts the IDs that equal the first. Inlined in a busy loop, it
+// would lose its registers.
+//
+//go:noinline
+func runLength(ids []uint32) int {
+	for i, id := range ids {
+		if id != ids[0] {
+			return i
+		}
+	}
+	return len(ids)
 }
 
 // smooth removes the steps from the edges that run across an axis. The pixel

@@ -21,6 +21,10 @@ type view struct {
 	eye, forward mgl64.Vec3
 	// focus is the distance to what the camera looks at.
 	focus float64
+	// sight is the distance at which fog hides all.
+	sight float64
+	// focal is the pixels that a metre spans, one metre ahead.
+	focal float64
 	// matrix is the raster view.
 	matrix mgl64.Mat4
 	// ray holds the X, Y and Z of the point seen at a pixel, one metre ahead.
@@ -47,6 +51,7 @@ func newView(c world.Camera, size image.Point) view {
 	}
 	midX, midY := float64(size.X)/2, float64(size.Y)/2
 	focal := midY / math.Tan(angle/2)
+	v.focal = focal
 	v.matrix = mgl64.Mat4FromRows(
 		right.Mul(focal).Add(v.forward.Mul(midX)).Vec4(0),
 		down.Mul(focal).Add(v.forward.Mul(midY)).Vec4(0),
@@ -65,6 +70,23 @@ func newView(c world.Camera, size image.Point) view {
 func (v *view) along(function mgl64.Vec4, inverseW raster.Plane) raster.Plane {
 	return raster.Plane{}.Plus(function[0], v.ray[0]).Plus(function[1], v.ray[1]).
 		Plus(function[2], v.ray[2]).Plus(function[3], inverseW)
+}
+
+// measure is along for a function of one coordinate: scale times the sum of it
+// and offset.
+func (v *view) measure(axis int, scale, offset float64, inverseW raster.Plane) raster.Plane {
+	return raster.Plane{}.Plus(scale, v.ray[axis]).Plus(scale*offset, inverseW)
+}
+
+// sight is the least of the layers', so that none is seen to end.
+func sight(layers []Layer) float64 {
+	least := float64(world.MaxSight)
+	for _, layer := range layers {
+		if layer.Snapshot != nil && layer.Snapshot.Sight > 0 {
+			least = min(least, layer.Snapshot.Sight)
+		}
+	}
+	return max(least, minSight)
 }
 
 // unit scales v to length 1, or returns otherwise if v has no direction.

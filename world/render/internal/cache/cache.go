@@ -2,12 +2,17 @@
 // next frame too, within a bound.
 package cache
 
+import "cmp"
+
 // idleFrames is how long an unused entry stays: ten seconds or so, enough for
 // a player to look away and back.
 const idleFrames = 600
 
 // Cache is a map that forgets. The zero value is empty and ready.
 type Cache[K comparable, V any] struct {
+	// Idle, if not zero, is the frames that an unused entry stays.
+	Idle uint64
+
 	entries map[K]*entry[V]
 	frame   uint64
 	// held is the cost of all entries, and spent of those this frame has used.
@@ -50,7 +55,7 @@ func (c *Cache[K, V]) Get(key K, cost, limit int, build func() V) (value V, ok b
 
 // EndFrame drops the entries that have been idle for long.
 func (c *Cache[K, V]) EndFrame() {
-	c.dropIdle(idleFrames)
+	c.dropIdle(cmp.Or(c.Idle, idleFrames))
 	c.frame++
 	c.spent = 0
 }

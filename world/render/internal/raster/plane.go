@@ -74,3 +74,13 @@ func (t *triangle) basis(b *Basis, winding float64) {
 func through(a, b *corner, k float64) Plane {
 	return Plane{k * (a.y*b.w - a.w*b.y), k * (a.w*b.x - a.x*b.w), k * (a.x*b.y - a.y*b.x)}
 }
+
+// Face is the normal of a triangle, of no particular length.
+func Face(m *model.Mesh, corners *[3]uint32) mgl64.Vec3 {
+	a, b, c := &m.Positions[corners[0]], &m.Positions[corners[1]], &m.Positions[corners[2]]
+	var u, v mgl64.Vec3
+	for i := range u {
+		u[i], v[i] = float64(b[i])-float64(a[i]), float64(c[i])-float64(a[i])
+	}
+	return u.Cross(v)
+}

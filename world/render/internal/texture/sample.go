@@ -41,7 +41,11 @@ func (m *Mips) Sample(run []uint32, x, y int, mapping *Mapping) {
 			s: int64(s * (1 << fractionBits)), ds: int64(((u+steps*mapping.U.DX)*last - s) * perStep),
 			t: int64(t * (1 << fractionBits)), dt: int64(((v+steps*mapping.V.DX)*last - t) * perStep),
 		}
-		m.levels[index].read(run[:n], c, m.wrapU, m.wrapV, m.nearest && magnified)
+		if nearest := m.nearest && magnified; nearest || m.wrapU != model.Repeat || m.wrapV != model.Repeat {
+			m.levels[index].read(run[:n], c, m.wrapU, m.wrapV, nearest)
+		} else {
+			m.levels[index].readRepeating(run[:n], c)
+		}
 		u, v, w = u+stretch*mapping.U.DX, v+stretch*mapping.V.DX, w+stretch*mapping.W.DX
 		run = run[n:]
 	}
@@ -66,6 +70,18 @@ func (l *level) read(run []uint32, c cursor, wrapU, wrapV model.Wrap, nearest bo
 		run[i] = pack(mix(
 			mix(spread(texels[upper]), spread(texels[upper+1]), across),
 			mix(spread(texels[lower]), spread(texels[lower+1]), across), uint64(t&0xff)))
+	}
+}
+
+// readRepeating is read for the usual case, and the ground's, with no branches.
+func (l *level) readRepeating(run []uint32, c cursor) {
+	texels, width, height := l.texels, int64(l.width), int64(l.height)
+	for i := range run {
+		s, t := c.s&fractionMask*width>>(fractionBits-8)+128, c.t&fractionMask*height>>(fractionBits-8)+128
+		c.s, c.t = c.s+c.ds, c.t+c.dt
+		at := t>>8*(width+2) + s>>8
+		upper, lower, across := texels[at:at+2], texels[at+width+2:at+width+4], uint64(s&0xff)
+		run[i] = pack(mix(mix(spread(upper[0]), spread(upper[1]), across), mix(spread(lower[0]), spread(lower[1]), across), uint64(t&0xff)))
 	}
 }
 

@@ -28,7 +28,7 @@ type asker struct {
 func (a *asker) waiting() bool { return a != nil && !a.answered }
 
 func (g *Group) nplAsk(L *lua.LState) int {
-	text := L.CheckString(1)
+	text := g.Text(L, 1)
 	m := g.checkMessage(L, 2)
 	a := &ask{activation: g.running, fn: L.CheckFunction(3)}
 	patience := defaultPatience

@@ -37,7 +37,7 @@ func (g *Group) functions(byName map[string]lua.LGFunction, order ...string) *lu
 // are missing. Without a root they are the group's, and the calling file gets
 // the first of them as a global, as scripts written for one set of globals expect.
 func (g *Group) gettable(L *lua.LState) int {
-	path := L.CheckString(1)
+	path := g.Text(L, 1)
 	g.vm.Charge(L, lookupCost+valueCost*int64(len(path)), 0)
 	if len(path) > maxTableName {
 		L.ArgError(1, "the name is too long")

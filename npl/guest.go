@@ -114,7 +114,7 @@ func (v *guest) unbilled() int64 {
 // guestCall is guest:call(name, ...). Like pcall it returns true and the
 // results of the guest's global function, or false and the error.
 func (g *Group) guestCall(L *lua.LState) int {
-	v, name := checkGuest(L), L.CheckString(2)
+	v, name := checkGuest(L), g.Text(L, 2)
 	args, size, err := copyValues(arguments(L, 3))
 	g.vm.Charge(L, 2*copyCost(size), 0)
 	switch {

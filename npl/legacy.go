@@ -13,7 +13,7 @@ import (
 
 // nplCall activates a neuron of this group before it returns.
 func (g *Group) nplCall(L *lua.LState) int {
-	text := L.CheckString(1)
+	text := g.Text(L, 1)
 	m := g.checkMessage(L, 2)
 	fail := func(result code, cause string) int {
 		g.notDelivered(g.running.neuron.name, text, cause)
@@ -50,7 +50,7 @@ func (g *Group) nplCall(L *lua.LState) int {
 func (g *Group) nplSetTimer(L *lua.LState) int {
 	id := checkTimerID(L)
 	t := &timer{activation: activation{neuron: g.running.neuron}, period: max(checkSeconds(L, 2, 1), minPeriod), numbered: true}
-	file, source, _ := strings.Cut(L.CheckString(3), ";")
+	file, source, _ := strings.Cut(g.Text(L, 3), ";")
 	if file = strings.TrimSpace(file); file != "" {
 		t.to = g.checkTarget(L, 3, file)
 		t.message.table = sandbox.NewTable(0, 0)
@@ -117,4 +117,4 @@ func (g *Group) nplKillTimer(L *lua.LState) int {
 	return push(L, lua.LBool(t != nil))
 }
 
-func checkTimerID(L *lua.LState) int64 { return int64(sandbox.CheckNumber(L, 1)) }
+func checkTimerID(L *lua.LState) int64 { return sandbox.Truncate(sandbox.CheckNumber(L, 1)) }

@@ -35,7 +35,7 @@ func (embedded) ReadFile(_ context.Context, path string, _ int64) ([]byte, error
 // findFile finds the script that argument 1 names. A namespace that the node
 // does not have yet is fetched while the group waits.
 func (g *Group) findFile(L *lua.LState) (home *Namespace, path string, err error) {
-	text := L.CheckString(1)
+	text := g.Text(L, 1)
 	g.vm.Charge(L, lookupCost+int64(len(text)), 0)
 	if name, ok := strings.CutPrefix(text, builtinPrefix); ok {
 		home, path = builtins, name+".lua"

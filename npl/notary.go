@@ -46,7 +46,7 @@ func (g *Group) nplVerify(L *lua.LState) int {
 	fail := func(why string) int { return push(L, lua.LNil, lua.LString(why)) }
 	wanted := ""
 	if L.Get(2) != lua.LNil {
-		addr, err := g.parse("file@"+L.CheckString(2), g.caller(L))
+		addr, err := g.parse("file@"+g.Text(L, 2), g.caller(L))
 		if err != nil {
 			L.ArgError(2, err.String())
 		}

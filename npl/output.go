@@ -15,7 +15,7 @@ type allowance struct {
 func (a *allowance) take(amount int, now time.Duration) bool { return a.takeUpTo(a.burst, amount, now) }
 
 func (a *allowance) takeUpTo(most float64, amount int, now time.Duration) bool {
-	a.spent = max(0, a.spent-(now-a.at).Seconds()*a.perSecond)
+	a.spent = max(0, a.spent-float64((now-a.at).Seconds()*a.perSecond))
 	a.at = now
 	if a.spent+float64(amount) > most {
 		return false

@@ -62,7 +62,7 @@ func (m outgoing) encode() []byte { return codec.Encode(m.table, m.size) }
 
 func (g *Group) nplActivate(L *lua.LState) int {
 	from := g.running.neuron
-	text := L.CheckString(1)
+	text := g.Text(L, 1)
 	m, err := g.message(L, 2)
 	var failed *sendError
 	if err != nil {

@@ -220,3 +220,11 @@ func FuzzJSON(f *testing.F) {
 		}
 	})
 }
+
+func TestEveryNaNIsEncodedAlike(t *testing.T) {
+	for _, bits := range []uint64{0x7ff8 << 48, 0xfff8 << 48, 0x7ff8<<48 | 1} {
+		if got := hex.EncodeToString(appendNumber(nil, math.Float64frombits(bits))); got != "fb7ff8000000000000" {
+			t.Errorf("%x is encoded as %s", bits, got)
+		}
+	}
+}

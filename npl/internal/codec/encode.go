@@ -31,6 +31,8 @@ const (
 
 	// maxExact is the largest whole number below which a float64 has them all.
 	maxExact = 1 << 53
+	// plainNaN stands for every NaN, whose other bits depend on the processor.
+	plainNaN = 0x7ff8 << 48
 )
 
 // MaxEncoded bounds what Encode returns: MaxBytes, and the keys 1 to n that a
@@ -87,6 +89,8 @@ func appendValue(out []byte, v lua.LValue) []byte {
 
 func appendNumber(out []byte, f float64) []byte {
 	switch {
+	case math.IsNaN(f):
+		return binary.BigEndian.AppendUint64(append(out, itemFloat64), plainNaN)
 	case f != math.Trunc(f) || math.Abs(f) > maxExact || f == 0 && math.Signbit(f):
 		return binary.BigEndian.AppendUint64(append(out, itemFloat64), math.Float64bits(f))
 	case f < 0:

@@ -114,9 +114,12 @@ func (s *Size) add(v lua.LValue, depth int) error {
 type notData struct{ path, what string }
 
 func (e *notData) within(key lua.LValue) {
-	if name, ok := key.(lua.LString); ok {
-		e.path = fmt.Sprintf(".%.40s%s", string(name), e.path)
-	} else {
+	switch key := key.(type) {
+	case lua.LString:
+		e.path = fmt.Sprintf(".%.40s%s", string(key), e.path)
+	case lua.LNumber:
+		e.path = "[" + sandbox.FormatNumber(float64(key)) + "]" + e.path
+	default:
 		e.path = "[" + key.String() + "]" + e.path
 	}
 }

@@ -98,7 +98,7 @@ func quoted(s string) string {
 }
 
 var (
-	// The sign of NaN depends on the processor.
+	// The reference shows the sign of NaN, which depends on the processor.
 	signedNaN = regexp.MustCompile(`(?i)[-+ ]*nan *`)
 	// The reference guesses which name gave the value of "and" or "or"; we do not.
 	faultLine = regexp.MustCompile(`case:(\d+): attempt`)

@@ -11,6 +11,9 @@ import (
 // FormatNumber writes a number as tostring does.
 func FormatNumber(f float64) string { return number.Format(f) }
 
+// Truncate is int64(f) with one answer, on every processor, for what does not fit.
+func Truncate(f float64) int64 { return number.Truncate(f) }
+
 // NewTable makes the cheapest table for that many items and fields.
 func NewTable(array, hash int) *lua.LTable { return table.New(array, hash) }
 

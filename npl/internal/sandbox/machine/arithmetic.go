@@ -4,6 +4,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/npl/internal/sandbox/code"
+	"paranode/npl/internal/sandbox/elementary"
 	"paranode/npl/internal/sandbox/layout"
 	"paranode/npl/internal/sandbox/number"
 )
@@ -27,7 +28,7 @@ func (t *Thread) calculate(op int, a, b float64) float64 {
 		return number.Mod(a, b)
 	case code.Pow:
 		t.m.left -= powerCost
-		return number.Pow(a, b)
+		return elementary.Pow(a, b)
 	}
 	return -a
 }

@@ -98,7 +98,7 @@ func (d Directive) AppendInteger(dst []byte, f float64) []byte {
 
 // AppendFloat appends f under one of the verbs e, E, f, g and G.
 func (d Directive) AppendFloat(dst []byte, f float64) []byte {
-	sign := d.sign(math.Signbit(f))
+	sign := d.sign(negative(f))
 	var room [32]byte
 	if math.IsInf(f, 0) || math.IsNaN(f) {
 		return d.pad(dst, sign, append(room[:0], nonFinite(f)...), false)

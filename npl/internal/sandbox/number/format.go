@@ -24,13 +24,16 @@ func Append(dst []byte, f float64) []byte {
 	case f != 0 && math.Abs(f) < plainBelow && f == math.Trunc(f):
 		return strconv.AppendInt(dst, int64(f), 10)
 	case math.IsInf(f, 0) || math.IsNaN(f):
-		if math.Signbit(f) {
+		if negative(f) {
 			dst = append(dst, '-')
 		}
 		return append(dst, nonFinite(f)...)
 	}
 	return strconv.AppendFloat(dst, f, 'g', digits, 64)
 }
+
+// negative is false for every NaN, whose sign depends on the processor.
+func negative(f float64) bool { return math.Signbit(f) && !math.IsNaN(f) }
 
 func nonFinite(f float64) string {
 	if math.IsNaN(f) {

@@ -2,24 +2,17 @@ package number_test
 
 import (
 	"math"
-	"math/big"
 	"strconv"
 	"testing"
 
 	"paranode/npl/internal/sandbox/number"
 )
 
-func TestWholePowersAreCorrectlyRounded(t *testing.T) {
-	for _, base := range []float64{10, 3, -7, 1.1, 0.3} {
-		exact := new(big.Rat).SetInt64(1)
-		for n := 1; n <= 250; n++ {
-			exact.Mul(exact, new(big.Rat).SetFloat64(base))
-			up, _ := exact.Float64()
-			down, _ := new(big.Rat).Inv(exact).Float64()
-			if got := [2]float64{number.Pow(base, float64(n)), number.Pow(base, -float64(n))}; got != [2]float64{up, down} {
-				t.Errorf("%v ^ ±%d is %v, want %v and %v", base, n, got, up, down)
-			}
-		}
+func TestNaNIsWrittenWithoutASign(t *testing.T) {
+	nan := math.Copysign(math.NaN(), -1)
+	d, _, _ := number.ParseDirective("+G")
+	if got := number.Format(nan) + " " + string(d.AppendFloat(nil, nan)); got != "nan +NAN" {
+		t.Errorf("it is written %q", got)
 	}
 }
 

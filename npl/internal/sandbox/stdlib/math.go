@@ -5,6 +5,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"paranode/npl/internal/sandbox/elementary"
 	"paranode/npl/internal/sandbox/machine"
 	"paranode/npl/internal/sandbox/number"
 )
@@ -13,7 +14,7 @@ const radiansPerDegree = math.Pi / 180
 
 func (l *library) addMath(to *machine.Library) {
 	all := functions{
-		"atan2": binary(math.Atan2), "pow": binary(number.Pow), "ldexp": binary(ldexp),
+		"atan2": binary(elementary.Atan2), "pow": binary(elementary.Pow), "ldexp": binary(ldexp),
 		"fmod": fmod, "mod": fmod, "frexp": frexp, "modf": modf,
 		"max":    extreme(func(a, b float64) bool { return a > b }),
 		"min":    extreme(func(a, b float64) bool { return a < b }),
@@ -21,8 +22,10 @@ func (l *library) addMath(to *machine.Library) {
 	}
 	for name, f := range map[string]func(float64) float64{
 		"abs": math.Abs, "ceil": math.Ceil, "floor": math.Floor, "sqrt": math.Sqrt,
-		"acos": math.Acos, "asin": math.Asin, "atan": math.Atan, "cos": math.Cos, "sin": math.Sin, "tan": math.Tan,
-		"cosh": math.Cosh, "sinh": math.Sinh, "tanh": math.Tanh, "exp": math.Exp, "log": math.Log, "log10": number.Log10,
+		"acos": elementary.Acos, "asin": elementary.Asin, "atan": elementary.Atan,
+		"cos": elementary.Cos, "sin": elementary.Sin, "tan": elementary.Tan,
+		"cosh": elementary.Cosh, "sinh": elementary.Sinh, "tanh": elementary.Tanh,
+		"exp": elementary.Exp, "log": elementary.Log, "log10": elementary.Log10,
 		"deg": func(x float64) float64 { return x / radiansPerDegree },
 		"rad": func(x float64) float64 { return x * radiansPerDegree },
 	} {

@@ -3,7 +3,7 @@ package gltf
 import (
 	"fmt"
 
-	"github.com/go-gl/mathgl/mgl64"
+	"paranode/assets/internal/spatial"
 )
 
 // placeScene gathers the parts of the default scene.
@@ -13,7 +13,7 @@ func (d *decoder) placeScene() error {
 		return err
 	}
 	for _, root := range roots {
-		if err := d.place(root, mgl64.Ident4(), 1); err != nil {
+		if err := d.place(root, spatial.Identity(), 1); err != nil {
 			return err
 		}
 	}
@@ -47,7 +47,7 @@ func (d *decoder) roots() ([]integer, error) {
 	return roots, nil
 }
 
-func (d *decoder) place(index integer, parent mgl64.Mat4, depth int) error {
+func (d *decoder) place(index integer, parent spatial.Matrix, depth int) error {
 	if depth > maxDepth {
 		return fmt.Errorf("node %d is its own ancestor, or lies deeper than the limit of %d", index, maxDepth)
 	}
@@ -58,7 +58,7 @@ func (d *decoder) place(index integer, parent mgl64.Mat4, depth int) error {
 	if err != nil {
 		return err
 	}
-	transform := parent.Mul4(n.transform())
+	transform := parent.Times(n.transform())
 	if n.Mesh != nil {
 		if err := d.placeMesh(*n.Mesh, transform); err != nil {
 			return err
@@ -72,7 +72,7 @@ func (d *decoder) place(index integer, parent mgl64.Mat4, depth int) error {
 	return nil
 }
 
-func (d *decoder) placeMesh(index integer, transform mgl64.Mat4) error {
+func (d *decoder) placeMesh(index integer, transform spatial.Matrix) error {
 	parts, err := d.mesh(index)
 	if err != nil {
 		return err
@@ -90,13 +90,12 @@ func (d *decoder) placeMesh(index integer, transform mgl64.Mat4) error {
 	return nil
 }
 
-func (n *node) transform() mgl64.Mat4 {
+func (n *node) transform() spatial.Matrix {
 	if n.Matrix != nil {
-		m := mgl64.Mat4(*n.Matrix)
-		m.SetRow(3, mgl64.Vec4{0, 0, 0, 1}) // glTF allows no projection here
+		m := spatial.Matrix(*n.Matrix)
+		m[3], m[7], m[11], m[15] = 0, 0, 0, 1 // glTF allows no projection here
 		return m
 	}
-	t, r, s := n.Translation, valueOr(n.Rotation, [4]float64{3: 1}), valueOr(n.Scale, [3]float64{1, 1, 1})
-	rotation := mgl64.Quat{W: r[3], V: mgl64.Vec3{r[0], r[1], r[2]}}.Normalize()
-	return mgl64.Translate3D(t[0], t[1], t[2]).Mul4(rotation.Mat4()).Mul4(mgl64.Scale3D(s[0], s[1], s[2]))
+	rotation, scale := valueOr(n.Rotation, [4]float64{3: 1}), valueOr(n.Scale, [3]float64{1, 1, 1})
+	return spatial.Translation(n.Translation).Times(spatial.Rotation(rotation)).Times(spatial.Scaling(scale))
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"paranode/assets/internal/spatial"
 	"paranode/assets/model"
 )
 
@@ -81,12 +82,12 @@ func attribute[V [2]float32 | [3]float32 | [4]float32](d *decoder, p *primitive,
 }
 
 func (t *textureTransform) apply(uvs [][2]float32) ([][2]float32, error) {
-	sin, cos := math.Sincos(t.Rotation)
+	sin, cos := spatial.Sincos(t.Rotation / (2 * math.Pi))
 	scale := valueOr(t.Scale, [2]float64{1, 1})
 	moved := make([][2]float32, len(uvs))
 	for i, uv := range uvs {
 		u, v := scale[0]*float64(uv[0]), scale[1]*float64(uv[1])
-		u, v = t.Offset[0]+cos*u+sin*v, t.Offset[1]-sin*u+cos*v
+		u, v = t.Offset[0]+float64(cos*u)+float64(sin*v), t.Offset[1]-float64(sin*u)+float64(cos*v)
 		if !(math.Abs(u)+math.Abs(v) <= maxCoordinate) {
 			return nil, fmt.Errorf("its texture transform gives coordinates beyond %g", maxCoordinate)
 		}

@@ -1,48 +1,50 @@
 package model
 
 import (
-	"math"
-
 	"github.com/go-gl/mathgl/mgl32"
-	"github.com/go-gl/mathgl/mgl64"
+
+	"paranode/assets/internal/spatial"
 )
 
 // Builder assembles a mesh from simple shapes. It is a cursor: Move, Turn,
 // Scale, Paint and Tile return a changed copy that adds to the same mesh.
 type Builder struct {
 	mesh  *Mesh
-	place mgl32.Mat4
+	place spatial.Matrix
 	color [4]float32
 	tile  float32
 }
 
 // NewBuilder starts an empty mesh, with the cursor at the origin and white.
 func NewBuilder() Builder {
-	return Builder{mesh: &Mesh{}, place: mgl32.Ident4(), color: Hex(0xffffff), tile: 1}
+	return Builder{mesh: &Mesh{}, place: spatial.Identity(), color: Hex(0xffffff), tile: 1}
 }
 
 // Part gives the mesh a material. Nothing may be added afterwards.
 func (b Builder) Part(material Material) Part {
-	return Part{Mesh: b.mesh, Material: &material, Transform: mgl64.Ident4()}
+	return Part{Mesh: b.mesh, Material: &material, Transform: spatial.Identity()}
 }
 
 // Move shifts the cursor along its own axes.
 func (b Builder) Move(x, y, z float32) Builder {
-	b.place = b.place.Mul4(mgl32.Translate3D(x, y, z))
+	b.place = b.place.Times(spatial.Translation(vector(x, y, z)))
 	return b
 }
 
 // Turn rotates the cursor about its Y, then its X, then its Z axis, in degrees.
 func (b Builder) Turn(x, y, z float32) Builder {
-	b.place = b.place.Mul4(mgl32.HomogRotate3DY(mgl32.DegToRad(y))).
-		Mul4(mgl32.HomogRotate3DX(mgl32.DegToRad(x))).
-		Mul4(mgl32.HomogRotate3DZ(mgl32.DegToRad(z)))
+	degrees := vector(x, y, z)
+	for _, axis := range []int{1, 0, 2} {
+		var q [4]float64
+		q[axis], q[3] = spatial.Sincos(degrees[axis] / 360 / 2)
+		b.place = b.place.Times(spatial.Rotation(q))
+	}
 	return b
 }
 
 // Scale stretches later shapes by positive factors.
 func (b Builder) Scale(x, y, z float32) Builder {
-	b.place = b.place.Mul4(mgl32.Scale3D(x, y, z))
+	b.place = b.place.Times(spatial.Scaling(vector(x, y, z)))
 	return b
 }
 
@@ -62,12 +64,14 @@ func (b Builder) Tile(length float32) Builder {
 // The texture's bottom edge starts at the first corner and runs to the second.
 func (b Builder) Polygon(corners ...mgl32.Vec3) {
 	first := uint32(len(b.mesh.Positions))
-	right := corners[1].Sub(corners[0]).Normalize()
-	normal := right.Cross(corners[2].Sub(corners[0])).Normalize()
-	up := normal.Cross(right)
-	for i, corner := range corners {
-		offset := corner.Sub(corners[0]).Mul(1 / b.tile)
-		b.vertex(corner, normal, offset.Dot(right), 1-offset.Dot(up))
+	start := spatial.Widen(corners[0])
+	right := spatial.Widen(corners[1]).Minus(start).Unit()
+	normal := right.Cross(spatial.Widen(corners[2]).Minus(start)).Unit()
+	up, tile := normal.Cross(right), float64(b.tile)
+	for i := range corners {
+		corner := spatial.Widen(corners[i])
+		offset := corner.Minus(start)
+		b.vertex(corner, normal, float32(offset.Dot(right)/tile), float32(1-offset.Dot(up)/tile))
 		if i >= 2 {
 			b.mesh.Indices = append(b.mesh.Indices, first, first+uint32(i-1), first+uint32(i))
 		}
@@ -96,13 +100,13 @@ func (b Builder) Lathe(sides int, profile ...mgl32.Vec2) {
 	first, ring := uint32(len(b.mesh.Positions)), uint32(sides+1)
 	last := len(profile) - 1
 	for i, point := range profile {
-		along := profile[min(i+1, last)].Sub(profile[max(i-1, 0)])
+		above, below := profile[min(i+1, last)], profile[max(i-1, 0)]
+		out, rise := above[0]-below[0], above[1]-below[1]
 		for side := range sides + 1 {
 			// The seam repeats the first position exactly, so it cannot crack.
-			sin, cos := math.Sincos(2 * math.Pi * float64(side%sides) / float64(sides))
+			sin, cos := spatial.Sincos(float64(side%sides) / float64(sides))
 			x, z := float32(cos), float32(-sin)
-			b.vertex(mgl32.Vec3{x * point[0], point[1], z * point[0]},
-				mgl32.Vec3{x * along[1], -along[0], z * along[1]},
+			b.vertex(vector(x*point[0], point[1], z*point[0]), vector(x*rise, -out, z*rise),
 				float32(side)/float32(sides), 1-float32(i)/float32(last))
 		}
 	}
@@ -124,17 +128,18 @@ func (b Builder) Sphere(radius float32, sides int) {
 	rings := sides / 2
 	profile := make([]mgl32.Vec2, rings+1)
 	for i := range profile {
-		sin, cos := math.Sincos(math.Pi * float64(i) / float64(rings))
+		sin, cos := spatial.Sincos(float64(i) / float64(2*rings))
 		profile[i] = mgl32.Vec2{radius * float32(sin), -radius * float32(cos)}
 	}
-	profile[rings][0] = 0
 	b.Lathe(sides, profile...)
 }
 
-func (b Builder) vertex(position, normal mgl32.Vec3, u, v float32) {
+func vector(x, y, z float32) spatial.Vector { return spatial.Widen([3]float32{x, y, z}) }
+
+func (b Builder) vertex(position, normal spatial.Vector, u, v float32) {
 	m := b.mesh
-	m.Positions = append(m.Positions, mgl32.TransformCoordinate(position, b.place))
-	m.Normals = append(m.Normals, b.place.Mat3().Inv().Transpose().Mul3x1(normal).Normalize())
+	m.Positions = append(m.Positions, b.place.Point(position).Narrow())
+	m.Normals = append(m.Normals, b.place.Normal(normal).Narrow())
 	m.UVs = append(m.UVs, [2]float32{u, v})
 	m.Colors = append(m.Colors, b.color)
 }

@@ -1,11 +1,14 @@
 // Package model holds decoded 3D models: what every model decoder produces
 // and what the simulation and the renderer consume. It knows no file format.
 // A Model is immutable once built, so any number of goroutines may share it.
+// Its numbers have the same bits on every processor.
 package model
 
 import (
 	"image"
 	"math"
+
+	"paranode/assets/internal/spatial"
 )
 
 // Model is a scene of triangle meshes in the file's own axes and units.
@@ -78,10 +81,9 @@ func New(parts ...Part) *Model {
 	for axis := range 3 {
 		low, high := math.Inf(1), math.Inf(-1)
 		for _, part := range parts {
-			row := part.Transform[axis:]
+			row, offset := (*spatial.Matrix)(&part.Transform).Row(axis)
 			for _, index := range part.Mesh.Indices {
-				p := part.Mesh.Positions[index]
-				v := row[0]*float64(p[0]) + row[4]*float64(p[1]) + row[8]*float64(p[2]) + row[12]
+				v := row.Dot(spatial.Widen(part.Mesh.Positions[index])) + offset
 				low, high = min(low, v), max(high, v)
 			}
 		}

@@ -77,3 +77,11 @@ func TestTexturedLeavesTheSharedModelAlone(t *testing.T) {
 		t.Error("the built-in box was changed")
 	}
 }
+
+func TestHexFollowsTheSRGBCurve(t *testing.T) {
+	for level := uint32(11); level < 256; level++ {
+		if got, want := model.Hex(level)[2], float32(math.Pow((float64(level)/255+0.055)/1.055, 2.4)); got != want {
+			t.Errorf("level %d is %v, want %v", level, got, want)
+		}
+	}
+}

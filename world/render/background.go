@@ -49,7 +49,7 @@ func newBackground(v *view, shadows *shadows, land *land) *background {
 	up := mgl64.Vec3{0, 1, 0}
 	inverseW := raster.Plane{}.Plus(-1/v.eye[1], v.ray[1])
 	b.ground = surface{mips: grass(), mapping: v.drape(v.eye, grassPeriod, up, inverseW), sunlit: true}
-	shadows.locate(&b.ground, v, up, false)
+	shadows.locate(&b.ground, v, groundLift)
 	shade, sun := light(up)
 	b.ground.shade, b.ground.sun = shade.factors(), sun.factors()
 	return b

@@ -29,6 +29,9 @@ const (
 	shadowDepth = world.MaxSight + 1
 	// shadowFade is the texels over which shadows fade out at the map's edge.
 	shadowFade = 96
+	// groundLift, in texels, is all that sunlit ground needs, not being in the
+	// maps. More would let the sun in at the foot of a cliff.
+	groundLift = 0.1
 	// shadowBlock is the side, in texels, of the squares whose peaks are kept.
 	shadowBlock  = 16
 	shadowBlocks = shadowSide / shadowBlock
@@ -126,9 +129,9 @@ func peak(heights []float32) float32 {
 	return math.Float32frombits(uint32(greatest))
 }
 
-// locate tells a flat surface where it is in the near map. It has the given
-// normal, and may be a facet of a curved one.
-func (s *shadows) locate(f *surface, v *view, normal mgl64.Vec3, curved bool) {
+// liftFor is the texels to raise a flat surface by, if it is in the maps itself.
+// It has the given normal, and may be a facet of a curved one.
+func liftFor(normal mgl64.Vec3, curved bool) float64 {
 	// The filter reads texels up to one and a half away, where a surface that
 	// slants from the sun's rays is higher than here. Lift it by that much, or it
 	// would shadow itself.
@@ -137,6 +140,11 @@ func (s *shadows) locate(f *surface, v *view, normal mgl64.Vec3, curved bool) {
 	if curved {
 		lift += 2 // the next facet may slant more
 	}
+	return lift
+}
+
+// locate tells a surface where it is in the maps, raised by lift texels.
+func (s *shadows) locate(f *surface, v *view, lift float64) {
 	m, inverseW := &s.near, f.mapping.W
 	f.inShadowMap = [3]raster.Plane{
 		v.along(m.matrix.Row(0), inverseW), v.along(m.matrix.Row(1), inverseW), v.measure(1, 1, shadowDepth+lift*m.texel, inverseW),

@@ -52,7 +52,7 @@ func (s *surface) setTerrain(r *Renderer, p *patch, triangle int, basis *raster.
 	}
 	// What faces away from the sun is in its own shadow, whatever its corners say.
 	if s.sunlit = face.Dot(toSun) > 0; s.sunlit {
-		r.shadows.locate(s, v, face, false)
+		r.shadows.locate(s, v, groundLift)
 	}
 }
 

@@ -55,7 +55,7 @@ func (s *surface) setTriangle(r *Renderer, id uint32) {
 		}
 	}
 	if s.sunlit = sun != [3]rgb{}; s.sunlit {
-		r.shadows.locate(s, &r.view, face, s.varies)
+		r.shadows.locate(s, &r.view, liftFor(face, s.varies))
 	}
 }
 

@@ -64,6 +64,8 @@ type span struct {
 	// it is highest.
 	nearest float64
 	peak    geom.Vec2
+	// gap is how far the centre is from that nearest point, seen from above.
+	gap float64
 }
 
 func (s *span) take(p geom.Vec3) {
@@ -101,7 +103,7 @@ func (f *face) within(centre geom.Vec2, radius float64) span {
 		s.take(a.Add(edge.Mul(to)))
 		p := a.Add(edge.Mul(geom.Clamp(closest, 0, 1)))
 		if distance := p.Flat().Sub(centre).Len(); distance < least {
-			least, s.nearest = distance, p.Y
+			least, s.nearest, s.gap = distance, p.Y, distance
 		}
 	}
 	if slope, ok := f.slope(); ok {
@@ -112,7 +114,7 @@ func (f *face) within(centre geom.Vec2, radius float64) span {
 			}
 		}
 		if f.covers(centre) {
-			s.nearest = f.plane(slope, centre)
+			s.nearest, s.gap = f.plane(slope, centre), 0
 		}
 	}
 	return s

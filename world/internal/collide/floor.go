@@ -17,6 +17,9 @@ type Floor struct {
 	Downhill geom.Vec2
 	// Unknown says that the terrain there has not been loaded.
 	Unknown bool
+
+	// overhang is how far the body's centre is past the edge of what bears it.
+	overhang float64
 }
 
 // Steep reports whether the floor is too steep to stand on.
@@ -24,13 +27,15 @@ func (f Floor) Steep() bool { return f.Downhill != geom.Vec2{} }
 
 // Floor is the highest thing at a place that is not above the knees of a body
 // which has come there from feet. The terrain counts whatever its height.
-func (s *Space) Floor(at geom.Vec2, feet geom.Vec3) Floor {
+func (s *Space) Floor(at geom.Vec2, feet geom.Vec3) Floor { return s.floor(at, feet, s.footing()) }
+
+func (s *Space) floor(at geom.Vec2, feet geom.Vec3, radius float64) Floor {
 	under := s.ground.At(at)
 	floor := Floor{Height: under.Height, Owner: Ground, Unknown: under.Unknown}
 	if s.Steep(under.Slope) {
 		floor.Downhill = under.Slope.Unit().Mul(-1)
 	}
-	radius, knee := s.footing(), feet.Y+s.Step+levelTolerance
+	knee := feet.Y + s.Step + levelTolerance
 	near := geom.Around(at, radius)
 	s.Work += terrainWork + boundsWork*len(s.pieces)
 	for i := range s.pieces {
@@ -42,13 +47,15 @@ func (s *Space) Floor(at geom.Vec2, feet geom.Vec3) Floor {
 		if part.low > part.high {
 			continue
 		}
-		bears := Floor{Height: part.high, Owner: p.owner}
+		bears := Floor{Height: part.high, Owner: p.owner, overhang: part.gap}
 		if p.kind != prism {
-			bears = s.bearing(p, part, at)
+			bears = s.bearing(p, part, at, radius)
 		}
 		better := bears.Height > floor.Height || bears.Height == floor.Height && !bears.Steep()
 		if better && (part.high <= knee || !bears.Steep() && s.underfoot(p, feet.Flat(), knee)) {
-			bears.Unknown = floor.Unknown
+			if bears.Unknown = floor.Unknown; bears.Height == floor.Height && !floor.Steep() {
+				bears.overhang = min(bears.overhang, floor.overhang)
+			}
 			floor = bears
 		}
 	}
@@ -58,11 +65,11 @@ func (s *Space) Floor(at geom.Vec2, feet geom.Vec3) Floor {
 func (s *Space) footing() float64 { return max(s.Radius-rim, geom.Mul(s.Radius, 0.5)) }
 
 // bearing is how a sloping piece holds a body up.
-func (s *Space) bearing(p *piece, part span, at geom.Vec2) Floor {
+func (s *Space) bearing(p *piece, part span, at geom.Vec2, radius float64) Floor {
 	if f, slope, ok := s.tread(p); ok {
-		if top := f.within(at, s.footing()); top.low <= top.high {
+		if top := f.within(at, radius); top.low <= top.high {
 			// The plane keeps the feet on a ramp that goes on into the next triangle.
-			return Floor{Height: min(f.plane(slope, at), top.nearest), Owner: p.owner}
+			return Floor{Height: min(f.plane(slope, at), top.nearest), Owner: p.owner, overhang: top.gap}
 		}
 	}
 	// The legs find nothing, so it rests on its knees.
@@ -79,7 +86,7 @@ func (s *Space) within(p *piece, centre geom.Vec2, radius float64) span {
 	if p.kind == prism || p.kind == pawn {
 		plan := s.plan(p)
 		if gap, _ := plan.clearance(centre); gap < radius {
-			whole.low, whole.high = p.bounds.Min.Y, p.bounds.Max.Y
+			whole.low, whole.high, whole.gap = p.bounds.Min.Y, p.bounds.Max.Y, max(0, gap)
 		}
 		return whole
 	}

@@ -15,6 +15,9 @@ const (
 	rim = 2 * Slop
 	// minStride keeps a body that can climb nothing from crawling.
 	minStride = 0.05
+	// edgeStride is how Reach feels along an edge, and so the widest hole that it
+	// can miss.
+	edgeStride = 0.01
 	// levelTolerance forgives a step whose height was rounded to a float32.
 	levelTolerance = 1e-5
 )
@@ -30,6 +33,12 @@ const (
 	// maxSlides is how many faces one stride may meet; what is left of it after
 	// that is dropped. A corner takes two.
 	maxSlides = 4
+	// maxNudges are enough to leave a corner, or to find the middle of a gap.
+	maxNudges = 8
+	// MaxStoreys is the most floors, one above another, that Storeys finds, from
+	// at most maxLevels heights of surfaces.
+	MaxStoreys = 64
+	maxLevels  = 2 * MaxStoreys
 	// The rings of a search for a refuge are fine enough to find the way out of
 	// a corner, and few enough to cover metres from a start of millimetres.
 	ringPlaces = 16

@@ -46,6 +46,10 @@ type Space struct {
 	Work int
 	// Struck lists the owners of what has stopped a sweep. One may repeat.
 	Struck []int32
+	// Margin keeps strides that much further from walls. Wary makes Reach refuse
+	// to hang over an edge that it does not then drop from. Reset clears both.
+	Margin float64
+	Wary   bool
 
 	origin geom.Vec3
 	area   geom.Box
@@ -64,6 +68,7 @@ type Space struct {
 func (s *Space) Reset(body Body, ground *terrain.Field, origin geom.Vec2, area geom.Box) {
 	s.Body, s.origin, s.area, s.ground = body, origin.At(0), area, ground.From(origin)
 	s.pieces, s.flat, s.solid, s.Struck = s.pieces[:0], s.flat[:0], s.solid[:0], s.Struck[:0]
+	s.Margin, s.Wary = 0, false
 }
 
 // Empty reports whether there is nothing but ground.
@@ -126,7 +131,7 @@ func (s *Space) plan(p *piece) outline {
 // legs that long, within a distance of there.
 func (s *Space) section(feet geom.Vec3, legs, distance float64) {
 	s.outlines, s.cut = s.outlines[:0], s.cut[:0]
-	near, head := geom.Around(feet.Flat(), s.Radius+distance+Slop), feet.Y+s.Height-levelTolerance
+	near, head := geom.Around(feet.Flat(), s.Radius+s.Margin+distance+Slop), feet.Y+s.Height-levelTolerance
 	s.Work += boundsWork * len(s.pieces)
 	for i := range s.pieces {
 		p, knee := &s.pieces[i], feet.Y+legs+levelTolerance

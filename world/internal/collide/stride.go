@@ -1,10 +1,6 @@
 package collide
 
-import (
-	"math"
-
-	"paranode/world/internal/geom"
-)
+import "paranode/world/internal/geom"
 
 // Stance is where a stride has left a body.
 type Stance struct {
@@ -54,7 +50,7 @@ func (s *Space) slide(feet geom.Vec3, wish geom.Vec2, slides int) Stance {
 		s.Work += terrainWork*ground.Facets + testWork*len(s.outlines)
 		free, normal, owner := ground.Distance, ground.Normal, int32(Ground)
 		for i := range s.outlines {
-			if d, n := s.outlines[i].sweep(to.Feet.Flat(), s.Radius, direction, length); d < free {
+			if d, n := s.outlines[i].sweep(to.Feet.Flat(), s.Radius+s.Margin, direction, length); d < free {
 				free, normal, owner = d, n, s.outlines[i].owner
 			}
 		}
@@ -76,46 +72,6 @@ func (s *Space) slide(feet geom.Vec3, wish geom.Vec2, slides int) Stance {
 		}
 	}
 	return to
-}
-
-// Reach walks a body straight to a place, without sliding, and reports whether
-// it gets there standing. It may drop by at most maxDrop at a time. The stance
-// is the last that it had.
-func (s *Space) Reach(feet geom.Vec3, goal geom.Vec2, maxDrop float64) (Stance, bool) {
-	struck := len(s.Struck)
-	defer func() { s.Struck = s.Struck[:struck] }()
-	way := goal.Sub(feet.Flat())
-	strides := max(1, math.Ceil(way.Len()/s.MaxStride()))
-	if s.flatAround(feet) {
-		strides = 1
-	}
-	at := Stance{Feet: feet}
-	for i := 1.0; i <= strides; i++ {
-		next := s.stride(at.Feet, feet.Flat().Add(way.Mul(i/strides)).Sub(at.Feet.Flat()), true, 1)
-		if next.Stopped {
-			return next, false
-		}
-		if next.Floor.Steep() || next.Floor.Height < next.Feet.Y-maxDrop {
-			return at, false
-		}
-		at, at.Feet.Y = next, next.Floor.Height
-	}
-	return at, true
-}
-
-// flatAround reports whether feet are on the plane, with nothing to step onto.
-func (s *Space) flatAround(feet geom.Vec3) bool {
-	if feet.Y != 0 || !s.ground.Level() {
-		return false
-	}
-	s.Work += boundsWork * len(s.pieces)
-	for i := range s.pieces {
-		p := &s.pieces[i]
-		if p.kind != pawn && p.bounds.Max.Y > 0 && (p.kind != prism || p.bounds.Max.Y <= s.Step+levelTolerance) {
-			return false
-		}
-	}
-	return true
 }
 
 // Touches reports whether a body comes within margin of anything in the space

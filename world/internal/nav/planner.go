@@ -10,77 +10,84 @@ import (
 type Solids interface {
 	// Survey adds to a space that has been Reset the solids that may overlap an
 	// absolute area, in a fixed order, adding its own effort to space.Work. It
-	// returns false if there are too many.
+	// returns false if there are too many, and the place then counts as blocked.
 	Survey(space *collide.Space, area geom.Rect) bool
 }
 
-// Planner serves the searches of one scene.
+// Planner serves the searches of one scene. Neither it nor they may be used by
+// two goroutines at once.
 type Planner struct {
 	ground *terrain.Field
 	solids Solids
-	space  collide.Space
+	cache  cache
+
+	// space is scratch, and its Work counts all that the present Advance has done.
+	space   collide.Space
+	storeys []collide.Storey
+	// surveyed is the vertex whose edges space was last filled for, if it still is.
+	surveyed struct {
+		vertex
+		valid bool
+	}
+
+	searches   []*Search
+	graphs     []*graph
+	spareNodes int
+	// lastGraph is the cache's age when a graph was last needed.
+	lastGraph int64
+	serial    uint64
 }
 
 // NewPlanner returns a planner that knows nothing yet.
 func NewPlanner(ground *terrain.Field, solids Solids) *Planner {
-	return &Planner{ground: ground, solids: solids}
+	return &Planner{ground: ground, solids: solids, cache: newCache()}
 }
 
 // Invalidate notes that solids or terrain have changed in an area.
-func (p *Planner) Invalidate(geom.Rect) {}
+func (p *Planner) Invalidate(area geom.Rect) { p.cache.invalidate(area) }
 
-// Age frees what searches have not used for a while.
-func (p *Planner) Age() {}
-
-// Query asks for a path.
-type Query struct {
-	Body     collide.Body
-	From, To geom.Vec3
-	Near     float64
-	Avoid    []collide.Shape
-}
-
-// Outcome is how a search stands.
-type Outcome uint8
-
-// The outcomes.
-const (
-	Searching Outcome = iota
-	Found
-	Partial
-	Unreachable
-)
-
-// Search is one query being answered.
-type Search struct {
-	p    *Planner
-	q    Query
-	path []geom.Vec3
-}
-
-// Begin starts a search.
-func (p *Planner) Begin(q Query) *Search { return &Search{p: p, q: q} }
-
-// Advance does about budget units of work.
-func (s *Search) Advance(int) (o Outcome, work int) {
-	space, origin := &s.p.space, s.q.From.Flat()
-	way, o := s.q.To.Flat().Sub(origin), Found
-	if way = way.Unit().Mul(max(0, way.Len()-s.q.Near)); way.Len() > 256 {
-		way, o = way.Unit().Mul(256), Partial
+// Age is called once a second, and frees what has not been used for a while.
+func (p *Planner) Age() {
+	if p.cache.sweep(); p.cache.age-p.lastGraph > maxAge {
+		p.graphs, p.spareNodes = nil, 0
 	}
-	area := geom.Spanning(geom.Vec2{}, way).Grown(s.q.Body.Radius)
-	space.Work = 0
-	space.Reset(s.q.Body, s.p.ground, origin, area.Between(-1e9, 1e9))
-	s.p.solids.Survey(space, area.Moved(origin))
-	end, ok := space.Reach(geom.Vec3{Y: s.q.From.Y}, way, s.q.Body.Height)
-	if s.path = append(s.path[:0], end.Feet.Add(origin.At(0))); !ok {
-		o = Unreachable
-	}
-	return o, space.Work
 }
 
-// Path is the corners after From.
-func (s *Search) Path() []geom.Vec3 { return s.path }
+// Begin starts a search, which does nothing until it is advanced.
+func (p *Planner) Begin(q Query) *Search {
+	s := take(&p.searches)
+	p.serial++
+	q.Avoid = append(s.query.Avoid[:0], q.Avoid...)
+	*s = Search{planner: p, query: q, serial: p.serial, path: s.path[:0], pitch: pitchFor(q.Body)}
+	s.home = vertexBefore(q.From.Flat(), s.pitch)
+	s.origin = s.home.place(s.pitch)
+	s.start, s.goal = q.From.Sub(s.origin.At(0)), q.To.Flat().Sub(s.origin)
+	s.near = max(q.Near, 0)
+	if distance := s.remaining(s.start); distance-s.near > wholeRange {
+		s.near, s.distant = distance-horizon, true
+	}
+	return s
+}
 
-// Release ends the search.
-func (s *Search) Release() {}
+func (p *Planner) takeGraph() *graph {
+	g := take(&p.graphs)
+	p.spareNodes, p.lastGraph = p.spareNodes-cap(g.nodes), p.cache.age
+	return g
+}
+
+func (p *Planner) spareGraph(g *graph) {
+	if len(p.graphs) < maxSpareGraphs && p.spareNodes+cap(g.nodes) <= maxSpareNodes {
+		p.graphs, p.spareNodes = append(p.graphs, g), p.spareNodes+cap(g.nodes)
+	}
+}
+
+// take returns a spare, or else a new one.
+func take[T any](spares *[]*T) *T {
+	last := len(*spares) - 1
+	if last < 0 {
+		return new(T)
+	}
+	spare := (*spares)[last]
+	(*spares)[last], *spares = nil, (*spares)[:last]
+	return spare
+}

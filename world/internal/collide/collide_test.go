@@ -178,3 +178,17 @@ func TestTheWayOutOfAWideSlabIsUp(t *testing.T) {
 		t.Errorf("the refuge is %v, %v", got, found)
 	}
 }
+
+func TestReachMissesNoHoleBetweenStrides(t *testing.T) {
+	for gap, want := range map[float64]bool{0.65: true, 0.72: false} {
+		for start := 0.0; start < 0.25; start += 0.03 {
+			s := spaceOf(
+				Shape{Base: geom.Vec3{X: -2}, Size: geom.Vec3{X: 4, Y: 5, Z: 4}, Rotation: geom.Identity},
+				Shape{Base: geom.Vec3{X: 2 + gap}, Size: geom.Vec3{X: 4, Y: 5, Z: 4}, Rotation: geom.Identity},
+			)
+			if _, ok := s.Reach(geom.Vec3{X: start - 2, Y: 5}, geom.Vec2{X: 2}, 1); ok != want {
+				t.Errorf("over a gap of %g from %g: %v", gap, start, ok)
+			}
+		}
+	}
+}

@@ -21,13 +21,8 @@ func (s *Space) Reach(feet geom.Vec3, goal geom.Vec2, maxDrop float64) (Stance, 
 		return to, !to.Stopped
 	}
 	at, teetering := Stance{Feet: feet, Floor: s.Floor(feet.Flat(), feet)}, false
-	for gone, length := 0.0, way.Len(); ; {
-		place := goal
-		if gone += s.sureStride(at.Floor); gone < length {
-			place = feet.Flat().Add(way.Mul(gone / length))
-		}
-		wish := place.Sub(at.Feet.Flat())
-		next := s.stride(at.Feet, wish, true, 1)
+	for {
+		next, more := s.pace(at, goal)
 		if next.Stopped {
 			return next, false
 		}
@@ -40,8 +35,33 @@ func (s *Space) Reach(feet geom.Vec3, goal geom.Vec2, maxDrop float64) (Stance, 
 		if teetering && !brink && !dropped {
 			return at, false
 		}
-		if at, teetering = next, brink; gone >= length {
+		if at, teetering = next, brink; !more {
 			return at, !teetering
+		}
+	}
+}
+
+// pace is the next stride of a Reach. On a slope, whether a body gets onto or
+// under something is judged from right beside it, wherever the strides happen to fall.
+func (s *Space) pace(at Stance, goal geom.Vec2) (next Stance, more bool) {
+	way := goal.Sub(at.Feet.Flat())
+	for length := s.sureStride(at.Floor); ; length = geom.Mul(length, 0.5) {
+		wish := way
+		if more = length < way.Len(); more {
+			wish = way.Mul(length / way.Len())
+		}
+		next = s.stride(at.Feet, wish, true, 1)
+		rise := next.Feet.Y - at.Feet.Y
+		switch moved := next.Feet.Flat().Sub(at.Feet.Flat()).Len() > Slop; {
+		case next.Stopped && moved && !next.Halted && math.Abs(rise) > levelTolerance:
+			next.Stopped = false // it may get further from this height
+			return next, true
+		case length <= edgeStride:
+			return next, more
+		case next.Stopped && !moved && !s.ground.Level():
+			length = edgeStride
+		case next.Stopped || next.Floor.overhang == 0 || rise <= s.Step-geom.Mul(length, s.Rise):
+			return next, more
 		}
 	}
 }

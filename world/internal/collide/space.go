@@ -74,6 +74,9 @@ func (s *Space) Reset(body Body, ground *terrain.Field, origin geom.Vec2, area g
 // Empty reports whether there is nothing but ground.
 func (s *Space) Empty() bool { return len(s.pieces) == 0 }
 
+// Pieces counts the shapes and triangles.
+func (s *Space) Pieces() int { return len(s.pieces) }
+
 // Add takes a shape at its absolute place, under a number of the caller's. It
 // fails once there are more than MaxPieces.
 func (s *Space) Add(shape *Shape, owner int32) bool {

@@ -123,7 +123,7 @@ func (s *Space) Plain(area geom.Rect, room float64) bool {
 	middle, corners := area.Min.Add(area.Max).Mul(0.5), [...]geom.Vec2{area.Min, area.Max, {X: area.Min.X, Z: area.Max.Z}, {X: area.Max.X, Z: area.Min.Z}}
 	near, apart := area.Grown(s.Radius+room), area.Max.Sub(middle).Len()+s.Radius+room
 	land := s.ground.Relief(area, s.Climber)
-	if s.Work += boundsWork * (land.Facets + len(s.pieces)); !land.Gentle {
+	if s.Work += boundsWork * (2*land.Facets + len(s.pieces)); !land.Gentle {
 		return false
 	}
 	for i := range s.pieces {

@@ -83,10 +83,14 @@ func (c *cache) drop(t *tile) {
 	}
 }
 
-func (c *cache) invalidate(area geom.Rect) {
+// invalidate drops the tiles that depend on an area: those private to one
+// search, or with zero all of them.
+func (c *cache) invalidate(area geom.Rect, private uint64) {
 	c.found, _ = c.index.Search(c.found[:0], area, len(c.byUse))
 	for _, t := range c.found {
-		c.drop(t)
+		if private == 0 || t.key.private == private {
+			c.drop(t)
+		}
 	}
 	clear(c.found)
 }
@@ -105,8 +109,7 @@ func (c *cache) sweep() {
 		c.spare = nil
 	}
 	for i := len(c.byUse) - 1; i >= 0; i-- {
-		// A private tile is of no use once its search is over, which is soon.
-		if t := c.byUse[i]; c.age-t.used > maxAge || t.key.private != 0 && c.age-t.used > 1 {
+		if t := c.byUse[i]; c.age-t.used > maxAge {
 			c.drop(t)
 		}
 	}

@@ -3,7 +3,6 @@ package nav
 import (
 	"slices"
 
-	"paranode/world/internal/collide"
 	"paranode/world/internal/geom"
 )
 
@@ -31,6 +30,7 @@ func (s *Search) neighbours(v vertex, list []neighbour) (_ []neighbour, least, g
 		}
 	}
 	// Settling them all now lets the edges share a survey, and lists of spots stay put.
+	s.spots(v)
 	for _, n := range list {
 		s.spots(n.vertex)
 	}
@@ -47,17 +47,17 @@ func (s *Search) leads(v vertex, from *spot, next vertex, targets []spot) int {
 	*known = -1
 	p, body := s.planner, s.query.Body
 	climb := s.climb(geom.Mul(edgeReach, s.pitch))
+	bend := s.bender(geom.Around(geom.Vec2{}, geom.Mul(edgeReach, s.pitch)))
 	for i := len(targets) - 1; i >= 0; i-- {
 		if rise := targets[i].y - from.y; rise > climb || rise < -climb-body.Height {
 			continue
 		}
 		if !p.surveyed.valid || p.surveyed.vertex != v {
-			if _, ok := s.survey(v.place(s.pitch), geom.Around(geom.Vec2{}, geom.Mul(edgeReach, s.pitch))); !ok {
+			if _, ok := s.survey(v.place(s.pitch), bend.area); !ok {
 				break
 			}
 			p.surveyed.vertex, p.surveyed.valid, p.space.Margin = v, true, leastClearance
 		}
-		bend := bender{space: &p.space, area: geom.Around(geom.Vec2{}, geom.Mul(edgeReach, s.pitch))}
 		to := targets[i].feet(next.from(v, s.pitch))
 		if end, ok := bend.walk(from.feet(geom.Vec2{}), to.Flat(), maxBends); ok && body.SameStorey(end.Y, to.Y) {
 			*known = int8(i + 1)
@@ -74,47 +74,13 @@ func (s *Search) climb(distance float64) float64 {
 
 // link walks between two places that are close, bending as it must, and leaves
 // the corners in the graph's bends.
-func (s *Search) link(from geom.Vec3, to geom.Vec2, margin float64) (end geom.Vec3, ok bool) {
-	area := geom.Spanning(from.Flat(), to).Grown(s.pitch)
+func (s *Search) link(from geom.Vec3, to geom.Vec2, margin float64, bends int) (end geom.Vec3, ok bool) {
+	area := geom.Spanning(from.Flat(), to).Grown(geom.Mul(edgeReach, s.pitch))
 	space, ok := s.survey(s.origin, area)
 	if !ok {
 		return from, false
 	}
-	s.graph.bends, space.Margin = s.graph.bends[:0], margin
-	bend := bender{space, area, &s.graph.bends}
-	return bend.walk(from, to, maxBends)
-}
-
-// bender gets round corners and through gaps that no straight edge does.
-type bender struct {
-	space *collide.Space
-	// area is where the body may go.
-	area geom.Rect
-	// corners, if there is such a list, gets the end of each straight part.
-	corners *[]geom.Vec3
-}
-
-// walk goes straight if it can, and otherwise by way of the middle, nudged clear.
-func (b *bender) walk(from geom.Vec3, to geom.Vec2, bends int) (geom.Vec3, bool) {
-	stance, ok := b.space.Reach(from, to, b.space.Height)
-	if ok {
-		end := to.At(stance.Feet.Y)
-		if b.corners != nil {
-			*b.corners = append(*b.corners, end)
-		}
-		return end, true
-	}
-	way := to.Sub(from.Flat())
-	if !stance.Stopped || bends == 0 || way.Dot(way) < geom.Mul(8*finestBend, b.space.Radius) {
-		return from, false
-	}
-	middle := from.Flat().Add(way.Mul(0.5))
-	nudged, ok := b.space.Nudge(middle.At(stance.Feet.Y), elbowRoom, geom.Mul(way.Len(), 0.5))
-	if !ok || !b.area.Holds(geom.Around(nudged, 0)) {
-		return from, false
-	}
-	if from, ok = b.walk(from, nudged, bends-1); !ok {
-		return from, false
-	}
-	return b.walk(from, to, bends-1)
+	space.Margin = margin
+	bend := s.bender(area)
+	return bend.walk(from, to, bends)
 }

@@ -7,7 +7,10 @@ import (
 )
 
 func (s *Search) restart() {
-	s.graph.reset(s.start)
+	g, spare := s.graph, &s.planner.pages
+	g.empty(spare)
+	g.add(node{at: s.start, reached: true, closed: true}, spare)
+	g.add(node{}, spare)
 	s.phase = linking
 }
 
@@ -36,8 +39,8 @@ func (s *Search) linkStart() {
 		if g.find(s.keyOf(v, storey)) != none || math.Abs(at.Y-s.start.Y) > s.query.Body.Height+s.climb(at.Sub(s.start).Flat().Len()) {
 			continue
 		}
-		if end, ok := s.link(s.start, at.Flat(), leastClearance); ok && s.query.Body.SameStorey(end.Y, at.Y) {
-			s.relax(startNode, s.node(v, storey, &spots[storey]))
+		if end, ok := s.link(s.start, at.Flat(), leastClearance, maxBends); ok && s.query.Body.SameStorey(end.Y, at.Y) {
+			s.relax(startNode, s.nodeOf(v, storey, &spots[storey]))
 		}
 	}
 }
@@ -57,14 +60,14 @@ func (s *Search) explore() {
 		s.conclude(g.best, Unreachable)
 		return
 	}
-	progress := s.remaining(s.start) - s.remaining(g.nodes[g.best].at)
+	progress := s.remaining(s.start) - s.remaining(g.node(g.best).at)
 	switch next := g.open.pop(); {
 	case next.node == goalNode:
 		s.conclude(goalNode, s.success())
-	case g.nodes[next.node].closed:
+	case g.node(next.node).closed:
 	case g.flood.state == shutIn && s.consoled(next.rank):
 		s.conclude(g.best, Unreachable)
-	case len(g.nodes) >= maxNodes, s.distant && len(g.nodes) >= slowNodes && progress >= horizon/8:
+	case g.count >= maxNodes, s.distant && g.count >= slowNodes && progress >= horizon/8:
 		s.conclude(g.best, shortfall(progress >= leastProgress && g.flood.state != shutIn))
 	default:
 		s.expand(next.node)
@@ -73,16 +76,15 @@ func (s *Search) explore() {
 
 func (s *Search) expand(at int32) {
 	g := s.graph
-	v, storey := s.vertexOf(g.nodes[at].key), int(g.nodes[at].storey)
+	v, storey := s.spotOf(at)
 	var room [16]neighbour
-	s.spots(v)
 	around, least, greatest := s.neighbours(v, room[:0])
 	s.close(at, least)
 	own, _ := s.spots(v)
 	if storey >= len(own) {
 		return // the scene has changed
 	}
-	remaining := s.remaining(g.nodes[at].at)
+	remaining := s.remaining(g.node(at).at)
 	for _, n := range around {
 		spots, loaded := s.spots(n.vertex)
 		if !loaded && remaining < s.remaining(s.start) && s.remaining(n.from(s.home, s.pitch).At(0)) < remaining {
@@ -92,14 +94,14 @@ func (s *Search) expand(at int32) {
 		to := storey
 		if !n.plain {
 			if len(spots) == 1 {
-				if known := g.find(s.keyOf(n.vertex, 0)); known != none && g.nodes[known].closed {
+				if known := g.find(s.keyOf(n.vertex, 0)); known != none && g.node(known).closed {
 					continue // not worth testing the edge
 				}
 			}
 			to = s.leads(v, &own[storey], n.vertex, spots)
 		}
 		if to >= 0 && to < len(spots) {
-			s.relax(at, s.node(n.vertex, to, &spots[to]))
+			s.relax(at, s.nodeOf(n.vertex, to, &spots[to]))
 		}
 	}
 	s.tryArriving(at, greatest)
@@ -108,19 +110,19 @@ func (s *Search) expand(at int32) {
 // close settles the way to a node whose least leaf has that side.
 func (s *Search) close(at int32, side int64) {
 	g := s.graph
-	n := &g.nodes[at]
+	n := g.node(at)
 	slack := geom.Mul(float64(side), s.pitch)
 	if side == 1 {
 		slack = geom.Mul(0.5, s.pitch)
 	}
-	n.closed, n.sleeve = true, through(n.at.Sub(g.nodes[n.anchor].at).Flat(), slack)
+	n.closed, n.sleeve = true, through(n.at.Sub(g.node(n.anchor).at).Flat(), slack)
 	if n.anchor != n.parent {
-		n.sleeve = n.sleeve.and(g.nodes[n.parent].sleeve)
+		n.sleeve = n.sleeve.and(g.node(n.parent).sleeve)
 	}
 	if n.brink {
 		n.sleeve = sleeve{}
 	}
-	if s.miss(n.at) < s.miss(g.nodes[g.best].at) {
+	if s.miss(n.at) < s.miss(g.node(g.best).at) {
 		g.best = at
 	}
 }
@@ -135,8 +137,8 @@ func (s *Search) miss(at geom.Vec3) float64 {
 
 // way is the cost of going on from a closed node to a place, and the anchor there.
 func (g *graph) way(from int32, to geom.Vec3) (cost float64, anchor int32) {
-	n := &g.nodes[from]
-	a := &g.nodes[n.anchor]
+	n := g.node(from)
+	a := g.node(n.anchor)
 	if offset := to.Sub(a.at).Flat(); n.sleeve.holds(offset) {
 		if cost = a.cost + offset.Len(); cost > n.cost {
 			return cost, n.anchor
@@ -147,7 +149,7 @@ func (g *graph) way(from int32, to geom.Vec3) (cost float64, anchor int32) {
 
 func (s *Search) relax(from, to int32) {
 	g := s.graph
-	n := &g.nodes[to]
+	n := g.node(to)
 	if n.closed {
 		return
 	}
@@ -165,7 +167,7 @@ func (s *Search) relax(from, to int32) {
 // tryArriving joins a closed node, whose greatest leaf has that side, to the goal.
 func (s *Search) tryArriving(from int32, side int64) {
 	g := s.graph
-	at, goal := g.nodes[from].at, &g.nodes[goalNode]
+	at, goal := g.node(from).at, g.node(goalNode)
 	if !s.withinLink(at, side) {
 		return
 	}
@@ -184,8 +186,12 @@ func (s *Search) withinLink(at geom.Vec3, side int64) bool {
 
 // arrive walks the last of the way.
 func (s *Search) arrive(from geom.Vec3) (geom.Vec3, bool) {
+	bends := maxBends
+	if !s.withinLink(from, 1) {
+		bends = 0 // this is for crossing plain ground, and the lattice goes round things better
+	}
 	// With no margin, a goal may touch a wall.
-	end, ok := s.link(from, s.aim(from), 0)
+	end, ok := s.link(from, s.aim(from), 0, bends)
 	return end, ok && s.onStorey(end.Y)
 }
 

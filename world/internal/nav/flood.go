@@ -16,7 +16,7 @@ type flood struct {
 	// extent is the furthest from the goal that it has been.
 	extent float64
 	// lastNode is where the search is to give up, once the goal is shut in.
-	lastNode int
+	lastNode int32
 }
 
 type floodState uint8
@@ -35,7 +35,7 @@ func (s *Search) stepFlood() {
 	case f.state == seeding:
 		s.seed()
 	case len(f.open) == 0:
-		f.state, f.lastNode = shutIn, len(s.graph.nodes)+consolationNodes
+		f.state, f.lastNode = shutIn, s.graph.count+consolationNodes
 	default:
 		s.spread(f.open.pop().node)
 	}
@@ -72,7 +72,7 @@ func (s *Search) seed() {
 		for storey := range spots {
 			if at := spots[storey].feet(v.from(s.home, s.pitch)); s.withinLink(at, side) {
 				if _, ok := s.arrive(at); ok {
-					s.soak(s.node(v, storey, &spots[storey]))
+					s.soak(s.nodeOf(v, storey, &spots[storey]))
 				}
 			}
 		}
@@ -81,9 +81,8 @@ func (s *Search) seed() {
 
 func (s *Search) spread(at int32) {
 	g := s.graph
-	v, storey := s.vertexOf(g.nodes[at].key), int(g.nodes[at].storey)
+	v, storey := s.spotOf(at)
 	var room [16]neighbour
-	s.spots(v)
 	around, _, _ := s.neighbours(v, room[:0])
 	own, _ := s.spots(v)
 	for _, n := range around {
@@ -92,18 +91,18 @@ func (s *Search) spread(at int32) {
 			g.flood.state = met
 		}
 		for i := range spots {
-			if known := g.find(s.keyOf(n.vertex, i)); g.nodes[known].flooded {
+			if known := g.find(s.keyOf(n.vertex, i)); g.node(known).flooded {
 				continue
 			}
 			if n.plain && i == storey || !n.plain && s.leads(n.vertex, &spots[i], v, own) == storey {
-				s.soak(s.node(n.vertex, i, &spots[i]))
+				s.soak(s.nodeOf(n.vertex, i, &spots[i]))
 			}
 		}
 	}
 }
 
 func (s *Search) soak(at int32) {
-	f, n := &s.graph.flood, &s.graph.nodes[at]
+	f, n := &s.graph.flood, s.graph.node(at)
 	if n.reached {
 		f.state = met
 	}
@@ -117,7 +116,7 @@ func (s *Search) soak(at int32) {
 // enough for a nearer place, now that its ways are as long as rank.
 func (s *Search) consoled(rank float64) bool {
 	g := s.graph
-	best := &g.nodes[g.best]
+	best := g.node(g.best)
 	miss, width := s.remaining(best.at), geom.Mul(4, s.query.Body.Radius+s.pitch)
 	// This is enough to go round whatever is in the way, if that is round.
 	enough := best.cost + geom.Mul(4, miss) + width
@@ -125,5 +124,5 @@ func (s *Search) consoled(rank float64) bool {
 		// It may be in a dead end, and nowhere near what shuts the goal in.
 		enough = geom.Mul(3, enough)
 	}
-	return rank > enough || len(g.nodes) >= g.flood.lastNode
+	return rank > enough || g.count >= g.flood.lastNode
 }

@@ -1,6 +1,10 @@
 package nav
 
-import "paranode/world/internal/geom"
+import (
+	"math/bits"
+
+	"paranode/world/internal/geom"
+)
 
 // key names a spot by its vertex's offset from the search's home.
 type key struct{ x, z, storey int32 }
@@ -28,9 +32,14 @@ const (
 	none = 0
 )
 
+// page is a piece of a graph. Growing by pages copies nothing, so no step takes long.
+type page [pageNodes]node
+
 // graph is the memory of a search that needs more than a straight line.
 type graph struct {
-	nodes   []node
+	pages []*page
+	count int32
+	// buckets is a hash table that grows by splitting one bucket for each node.
 	buckets []int32
 	open    heap
 	// steps counts those since the phase began.
@@ -46,36 +55,59 @@ type graph struct {
 	cutter cutter
 }
 
-func (g *graph) reset(start geom.Vec3) {
+// empty gives the pages back, and keeps the other storage.
+func (g *graph) empty(spare *[]*page) {
+	*spare = append(*spare, g.pages...)
+	clear(g.pages)
 	*g = graph{
-		nodes: append(g.nodes[:0], node{at: start, reached: true, closed: true}, node{}), buckets: g.buckets,
-		open: g.open[:0], flood: flood{open: g.flood.open[:0]}, route: g.route[:0], bends: g.bends,
+		pages: g.pages[:0], buckets: append(g.buckets[:0], none), open: g.open[:0],
+		flood: flood{open: g.flood.open[:0]}, route: g.route[:0], bends: g.bends,
 	}
-	g.rehash(64)
+}
+
+func (g *graph) node(at int32) *node { return &g.pages[uint32(at)/pageNodes][uint32(at)%pageNodes] }
+
+func (g *graph) add(n node, spare *[]*page) int32 {
+	if g.count%pageNodes == 0 {
+		g.pages = append(g.pages, take(spare))
+	}
+	*g.node(g.count) = n
+	g.count++
+	return g.count - 1
 }
 
 func (g *graph) bucket(k key) *int32 {
 	// Neighbours along x share a line of memory.
 	hash := uint32(k.x) + uint32(k.z)*0x9e3779b1>>8 + uint32(k.storey)*0x85ebca6b>>8
-	return &g.buckets[hash&uint32(len(g.buckets)-1)]
+	mask := uint32(1)<<bits.Len32(uint32(len(g.buckets))) - 1
+	if hash &= mask; int(hash) >= len(g.buckets) {
+		hash &= mask >> 1
+	}
+	return &g.buckets[hash]
 }
 
-func (g *graph) rehash(size int) {
-	if cap(g.buckets) < size {
-		g.buckets = make([]int32, size)
-	}
-	g.buckets = g.buckets[:size]
-	clear(g.buckets)
-	for i := goalNode + 1; i < len(g.nodes); i++ {
-		head := g.bucket(g.nodes[i].key)
-		g.nodes[i].next, *head = *head, int32(i)
+func (g *graph) list(at int32) {
+	head := g.bucket(g.node(at).key)
+	g.node(at).next, *head = *head, at
+}
+
+// split adds a bucket, which takes some of the nodes of an old one.
+func (g *graph) split() {
+	old := len(g.buckets) - 1<<(bits.Len(uint(len(g.buckets)))-1)
+	at := g.buckets[old]
+	g.buckets[old] = none
+	g.buckets = append(g.buckets, none)
+	for at != none {
+		next := g.node(at).next
+		g.list(at)
+		at = next
 	}
 }
 
 func (g *graph) find(k key) int32 {
 	at := *g.bucket(k)
-	for at != none && g.nodes[at].key != k {
-		at = g.nodes[at].next
+	for at != none && g.node(at).key != k {
+		at = g.node(at).next
 	}
 	return at
 }
@@ -84,54 +116,20 @@ func (s *Search) keyOf(v vertex, storey int) key {
 	return key{int32(v.x - s.home.x), int32(v.z - s.home.z), int32(storey)}
 }
 
-func (s *Search) vertexOf(k key) vertex { return s.home.plus(int64(k.x), int64(k.z)) }
+func (s *Search) spotOf(at int32) (v vertex, storey int) {
+	k := s.graph.node(at).key
+	return s.home.plus(int64(k.x), int64(k.z)), int(k.storey)
+}
 
-// node finds or makes the node of a spot, which may move the others.
-func (s *Search) node(v vertex, storey int, at *spot) int32 {
+// nodeOf finds or makes the node of a spot.
+func (s *Search) nodeOf(v vertex, storey int, at *spot) int32 {
 	g, k := s.graph, s.keyOf(v, storey)
-	if found := g.find(k); found != none {
-		return found
+	found := g.find(k)
+	if found == none {
+		s.planner.space.Work += nodeWork
+		found = g.add(node{key: k, at: at.feet(v.from(s.home, s.pitch)), brink: at.brink}, &s.planner.pages)
+		g.split()
+		g.list(found)
 	}
-	if len(g.nodes) > len(g.buckets) {
-		g.rehash(4 * len(g.buckets))
-		s.planner.space.Work += len(g.nodes)
-	}
-	s.planner.space.Work += nodeWork
-	head := g.bucket(k)
-	g.nodes = append(g.nodes, node{key: k, next: *head, at: at.feet(v.from(s.home, s.pitch)), brink: at.brink})
-	*head = int32(len(g.nodes) - 1)
-	return *head
-}
-
-// heap gives the entry of least rank first. A node may be in it many times.
-type heap []entry
-
-type entry struct {
-	rank float64
-	node int32
-}
-
-func (h *heap) push(e entry) {
-	list := append(*h, e)
-	at := len(list) - 1
-	for ; at > 0 && e.rank < list[(at-1)/2].rank; at = (at - 1) / 2 {
-		list[at] = list[(at-1)/2]
-	}
-	list[at], *h = e, list
-}
-
-func (h *heap) pop() entry {
-	list, last := *h, len(*h)-1
-	top, e, at := list[0], list[last], 0
-	for child := 1; child < last; at, child = child, 2*child+1 {
-		if child+1 < last && list[child+1].rank < list[child].rank {
-			child++
-		}
-		if list[child].rank >= e.rank {
-			break
-		}
-		list[at] = list[child]
-	}
-	list[at], *h = e, list[:last]
-	return top
+	return found
 }

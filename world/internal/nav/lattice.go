@@ -81,6 +81,8 @@ func (s *Search) survey(origin geom.Vec2, area geom.Rect) (*collide.Space, bool)
 	return &p.space, ok
 }
 
+func footprint(shape *collide.Shape) geom.Rect { return shape.Bounds().Moved(shape.Base).Flat() }
+
 func (s *Search) tile(v vertex) *tile {
 	corner, c := v.aligned(tileCells), &s.planner.cache
 	recent := c.recentAt(v)
@@ -92,11 +94,11 @@ func (s *Search) tile(v vertex) *tile {
 	centre := corner.plus(tileCells/2, tileCells/2).place(s.pitch)
 	reach := geom.Mul(tileCells/2+edgeReach, s.pitch) + key.body.Radius + elbowRoom
 	for i := range s.query.Avoid {
-		if shape := &s.query.Avoid[i]; shape.Bounds().Moved(shape.Base).Flat().Overlaps(geom.Around(centre, reach)) {
+		if footprint(&s.query.Avoid[i]).Overlaps(geom.Around(centre, reach)) {
 			key.private = s.serial
 		}
 	}
-	s.planner.space.Work += visitWork * (1 + len(s.query.Avoid))
+	s.planner.space.Work += lookupWork + visitWork*len(s.query.Avoid)
 	t := c.byKey[key]
 	if t == nil {
 		t = c.add(key, centre, reach)

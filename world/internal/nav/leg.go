@@ -31,8 +31,8 @@ func (s *Search) try(from geom.Vec3, to geom.Vec2) verdict {
 		end = from.Flat().Add(way.Mul(l.gone / way.Len()))
 	}
 	space, ok := s.survey(s.origin, geom.Spanning(l.at.Flat(), end))
-	if l.stretch > shortStretch && !space.Empty() {
-		l.gone, l.stretch = l.gone-l.stretch, shortStretch
+	if l.stretch > shortStretch && !space.Empty() || l.stretch > leastStretch && space.Pieces() > crowded {
+		l.gone, l.stretch = l.gone-l.stretch, min(geom.Mul(l.stretch, 0.5), shortStretch)
 		return pending
 	}
 	if ok {
@@ -47,7 +47,7 @@ func (s *Search) try(from geom.Vec3, to geom.Vec2) verdict {
 	case end == to:
 		l.at, l.underway = to.At(l.at.Y), false
 		return passed
-	case space.Empty():
+	case space.Empty(), l.stretch < shortStretch && space.Pieces() < crowded/4:
 		l.stretch = min(l.stretch+l.stretch, longStretch)
 	}
 	return pending

@@ -21,7 +21,8 @@ const (
 	// tile 128 m, so a scene moved by a multiple of that meets the same lattice.
 	minPitch = 1.0 / 16
 	maxPitch = 8
-	// A leg is walked in stretches, short among solids and long without.
+	// A leg is walked in stretches, which are shorter the more solids there are.
+	leastStretch = 0.25
 	shortStretch = 4
 	longStretch  = 32
 	// leastSaving is the least shortening that a corner is moved for.
@@ -62,6 +63,8 @@ const (
 	maxRetries = 2
 	// maxSlide strides take a start on a steep slope to its foot.
 	maxSlide = 32
+	// crowded pieces make a stretch too long for a small budget.
+	crowded = 128
 	// maxCuts halvings place a corner within a few percent of its leg.
 	maxCuts = 5
 	// greed breaks ties towards the goal, and costs at most that much length.
@@ -73,7 +76,7 @@ const (
 	// A tile is 1<<tileLevel pitches square.
 	tileLevel = 4
 	tileCells = 1 << tileLevel
-	// maxTiles and maxSpots take about 12 and 24 MiB, and hold the largest search.
+	// maxTiles and maxSpots take about 12 and 24 MiB, and hold the largest maze.
 	maxTiles = 1 << 14
 	maxSpots = 3 << 18
 	// maxAge is how many calls of Age an unused tile or spare outlasts.
@@ -82,15 +85,17 @@ const (
 	maxSpareTiles    = 1 << 8
 	maxSpareSearches = 1 << 14
 	maxSpareGraphs   = 1 << 6
-	// maxSpareNodes bounds the nodes of all spare graphs.
-	maxSpareNodes = 2 * maxNodes
+	// A page is 6 KiB, which is about all that a search waiting its turn holds.
+	pageNodes     = 64
+	maxSparePages = maxNodes / pageNodes
 )
 
 // Work is counted in units of about ten nanoseconds.
 const (
 	stepWork   = 10
-	surveyWork = 5
-	tileWork   = 60
+	surveyWork = 10
+	tileWork   = 150
+	lookupWork = 25
 	expandWork = 25
 	visitWork  = 5
 	nodeWork   = 5

@@ -30,9 +30,9 @@ type Planner struct {
 		valid bool
 	}
 
-	searches   []*Search
-	graphs     []*graph
-	spareNodes int
+	searches []*Search
+	graphs   []*graph
+	pages    []*page
 	// lastGraph is the cache's age when a graph was last needed.
 	lastGraph int64
 	serial    uint64
@@ -44,12 +44,12 @@ func NewPlanner(ground *terrain.Field, solids Solids) *Planner {
 }
 
 // Invalidate notes that solids or terrain have changed in an area.
-func (p *Planner) Invalidate(area geom.Rect) { p.cache.invalidate(area) }
+func (p *Planner) Invalidate(area geom.Rect) { p.cache.invalidate(area, 0) }
 
 // Age is called once a second, and frees what has not been used for a while.
 func (p *Planner) Age() {
 	if p.cache.sweep(); p.cache.age-p.lastGraph > maxAge {
-		p.graphs, p.spareNodes = nil, 0
+		p.graphs, p.pages = nil, nil
 	}
 }
 
@@ -70,14 +70,17 @@ func (p *Planner) Begin(q Query) *Search {
 }
 
 func (p *Planner) takeGraph() *graph {
-	g := take(&p.graphs)
-	p.spareNodes, p.lastGraph = p.spareNodes-cap(g.nodes), p.cache.age
-	return g
+	p.lastGraph = p.cache.age
+	return take(&p.graphs)
 }
 
 func (p *Planner) spareGraph(g *graph) {
-	if len(p.graphs) < maxSpareGraphs && p.spareNodes+cap(g.nodes) <= maxSpareNodes {
-		p.graphs, p.spareNodes = append(p.graphs, g), p.spareNodes+cap(g.nodes)
+	if g.empty(&p.pages); len(p.pages) > maxSparePages {
+		clear(p.pages[maxSparePages:])
+		p.pages = p.pages[:maxSparePages]
+	}
+	if len(p.graphs) < maxSpareGraphs {
+		p.graphs = append(p.graphs, g)
 	}
 }
 

@@ -41,7 +41,7 @@ func newScene(shapes ...collide.Shape) *scene {
 
 func (s *scene) add(shapes ...collide.Shape) {
 	for _, shape := range shapes {
-		area := shape.Bounds().Moved(shape.Base).Flat()
+		area := footprint(&shape)
 		s.tree.Put(&solid{Shape: shape}, area.Min.Add(area.Max).Mul(0.5), area.Max.Sub(area.Min).Mul(0.5))
 		s.Invalidate(area)
 	}
@@ -80,7 +80,7 @@ func wall(x1, z1, x2, z2 float64) collide.Shape { return block(at(x1, 0, z1), at
 
 // pen is four walls outside a square about the origin.
 func pen(half float64) []collide.Shape {
-	out := half + 0.2
+	out := half + 0.25
 	return []collide.Shape{wall(-out, -out, out, -half), wall(-out, half, out, out), wall(-out, -out, -half, out), wall(half, -out, out, out)}
 }
 
@@ -148,7 +148,7 @@ func (s *scene) walk(t *testing.T, q Query, a answer) {
 		way := corner.Sub(feet).Flat()
 		end, ok := s.look(&q, feet.Flat(), geom.Spanning(geom.Vec2{}, way)).Reach(geom.Vec3{Y: feet.Y}, way, q.Body.Height)
 		if !ok || math.Abs(end.Feet.Y-corner.Y) > 0.26 {
-			t.Fatalf("%+v: leg %d of %v ends after %+v", q, i, a.path, end)
+			t.Fatalf("the leg from %v to %v ends after %+v: %d of %+v", feet, corner, end, i, q)
 		}
 		feet = corner.Flat().At(end.Feet.Y)
 	}

@@ -1,8 +1,6 @@
 package nav
 
 import (
-	"math"
-
 	"paranode/world/internal/collide"
 	"paranode/world/internal/geom"
 )
@@ -73,12 +71,6 @@ type Search struct {
 	path  []geom.Vec3
 }
 
-// storey is the floor to arrive on.
-type storey struct {
-	height          float64
-	known, required bool
-}
-
 // Advance does about budget units of work, each about ten nanoseconds.
 func (s *Search) Advance(budget int) (o Outcome, work int) {
 	p := s.planner
@@ -137,6 +129,9 @@ func (s *Search) Release() {
 
 func (s *Search) dropGraph() {
 	if s.graph != nil {
+		for i := range s.query.Avoid {
+			s.planner.cache.invalidate(footprint(&s.query.Avoid[i]), s.serial)
+		}
 		s.planner.spareGraph(s.graph)
 		s.graph = nil
 	}
@@ -154,52 +149,6 @@ func (s *Search) finish(o Outcome) {
 	s.outcome, s.phase = o, over
 }
 
-// land moves the start to where the body will come to rest.
-func (s *Search) land() {
-	s.phase = sighting
-	stride := s.query.Body.MaxStride()
-	for slid := range maxSlide {
-		space, ok := s.survey(s.origin, geom.Around(s.start.Flat(), stride))
-		if !ok {
-			s.finish(Unreachable)
-			return
-		}
-		floor := space.Floor(s.start.Flat(), s.start)
-		if floor.Unknown {
-			s.finish(Partial)
-			return
-		}
-		if s.start.Y = floor.Height; !floor.Steep() {
-			if slid > 0 {
-				s.path = append(s.path, s.start)
-			}
-			return
-		}
-		s.start = space.Stride(s.start, floor.Downhill.Mul(stride), true).Feet
-	}
-	// It is still sliding, and must ask again from further down.
-	s.path = append(s.path, s.start)
-	s.finish(shortfall(s.start.Y < s.query.From.Y-stride))
-}
-
-// sight tries the straight line.
-func (s *Search) sight() {
-	switch v := s.try(s.start, s.aim(s.start)); {
-	case v == pending:
-	case v == passed && s.onStorey(s.leg.at.Y):
-		s.path = append(s.path, s.leg.at)
-		s.finish(s.success())
-	case s.leg.halted:
-		if s.leg.at.Sub(s.start).Flat().Len() > clearance {
-			s.path = append(s.path, s.leg.at)
-		}
-		s.finish(Partial)
-	default:
-		s.graph = s.planner.takeGraph()
-		s.restart()
-	}
-}
-
 func (s *Search) success() Outcome {
 	if s.distant {
 		return Partial
@@ -213,44 +162,4 @@ func shortfall(progress bool) Outcome {
 		return Partial
 	}
 	return Unreachable
-}
-
-// remaining is the distance to the goal, seen from above.
-func (s *Search) remaining(at geom.Vec3) float64 { return s.goal.Sub(at.Flat()).Len() }
-
-// aim is the nearest place that counts as arriving, whatever the rounding.
-func (s *Search) aim(from geom.Vec3) geom.Vec2 {
-	switch distance := s.remaining(from); {
-	case s.near == 0:
-		return s.goal
-	case distance <= s.near:
-		return from.Flat()
-	default:
-		return s.goal.Add(from.Flat().Sub(s.goal).Mul(max(0, s.near-collide.Slop) / distance))
-	}
-}
-
-// onStorey reports whether arriving at a height will do.
-func (s *Search) onStorey(y float64) bool {
-	body, wanted := s.query.Body, s.query.To.Y
-	if s.distant || body.SameStorey(y, wanted) {
-		return true
-	}
-	if p := s.planner; !s.storey.known {
-		s.storey.known = true
-		if space, ok := s.survey(s.query.To.Flat(), geom.Rect{}); ok {
-			p.storeys, _ = space.Storeys(p.storeys, geom.Vec2{}, 0, 0)
-			least := body.Height
-			for _, at := range p.storeys {
-				if off := math.Abs(at.Feet.Y - wanted); off <= least {
-					least, s.storey.height, s.storey.required = off, at.Feet.Y, true
-				}
-			}
-		}
-	}
-	if s.storey.required && s.near > 0 {
-		// The floor may slope between there and the goal.
-		return math.Abs(y-s.storey.height) <= max(body.Height, geom.Mul(s.near, body.Rise)+body.Step)
-	}
-	return !s.storey.required || body.SameStorey(y, s.storey.height)
 }

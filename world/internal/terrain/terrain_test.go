@@ -91,3 +91,30 @@ func TestASweepStopsBeforeUnknownGroundAndCliffs(t *testing.T) {
 		}
 	}
 }
+
+func TestTrekAndReliefStopAtWhatIsSteep(t *testing.T) {
+	// Level for a cell, then up by 1 in 2, then down by 2 in 1, and level again.
+	grid := &Grid{Cells: 4}
+	for range 5 {
+		grid.Heights = append(grid.Heights, 1.5, 1.5, 2, 0, 0)
+	}
+	v, c := (&Field{TileSize: 4, Tiles: map[Key]*Grid{{}: grid}}).From(geom.Vec2{}), Climber{Step: 0.5, Rise: 1}
+	east, west := geom.Vec2{X: 1}, geom.Vec2{X: -1}
+	for _, test := range []struct {
+		direction     geom.Vec2
+		maxDrop, want float64
+	}{{east, 2, 1.5}, {west, 1, 0.5}, {west, 2, math.Inf(1)}} {
+		if got := v.Trek(geom.Vec2{X: 0.5, Z: 1.2}, test.direction, 5, c, test.maxDrop).Distance; got != test.want && math.Abs(got-test.want) > 1e-3 {
+			t.Errorf("%+v: stopped after %g", test, got)
+		}
+	}
+	between := func(x1, x2 float64) Relief {
+		return v.Relief(geom.Spanning(geom.Vec2{X: x1, Z: 1.1}, geom.Vec2{X: x2, Z: 2}), c)
+	}
+	if r := between(0.5, 1.5); !r.Gentle || r.Low != 1.5 || r.High != 2 {
+		t.Errorf("the gentle part is %+v", r)
+	}
+	if between(1.5, 2.5).Gentle || between(-1, 0.5).Gentle || !between(3.5, 9).Gentle {
+		t.Error("the slope or a seam was misjudged")
+	}
+}

@@ -3,7 +3,6 @@ package node_test
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"testing"
 
 	"paranode/node"
@@ -161,9 +160,12 @@ ParaScene.Attach(wall)`)
 	player := m.add()
 	session := must(player.Play(t.Context(), m.add().publish(dir).Name, node.PlayOptions{Nick: "Ann"}))
 	labelled := func(text string) (world.Visible, bool) {
-		objects := session.Snapshot().Clusters[0].Objects
-		i := slices.IndexFunc(objects, func(v world.Visible) bool { return v.Text == text })
-		return objects[max(i, 0)], i >= 0
+		for v := range session.Snapshot().Objects() {
+			if v.Text == text {
+				return *v, true
+			}
+		}
+		return world.Visible{}, false
 	}
 	state := func() any { return session.Snapshot() }
 	start := session.Loaded(t.Context()).Tick

@@ -39,6 +39,14 @@ walker:SetPosition(0, 0, 5)
 ParaScene.Attach(walker)
 walker:ToCharacter():WalkTo(100, 0, 5)
 for _, at in ipairs{0.51, 2} do NPL.after(at, function() print(("%.2f"):format(walker:GetPosition())) end) end`, "2.00 | 8.00", 0},
+		{"a walk that starts late keeps the same pace", `
+local me = ParaScene.GetPlayer()
+NPL.after(100.01, function() me:MoveTo(8, 0, 0) end)
+NPL.after(101.01, function() print(("%.2f"):format(me:GetPosition())) end)`, "4.00", 0},
+		{"tiles expire while nothing moves, as in real time", `
+ParaTerrain.SetPager(function() end, 10)
+NPL.after(1, function() ParaScene.GetPlayer():SetPosition(1e4, 0, 0) end)
+for _, at in ipairs{5, 20, 1e7} do NPL.after(at, function() print(ParaTerrain.GetHeight(1, 1)) end) end`, "0 | nil | nil", 0},
 		{"there are no other nodes or namespaces", `
 NPL.ask("12D3KooWHd8aPXFJEk8QZ7kdRds9qAazxCRQYjy1wBN3589fosyd:main.npl", {}, print)
 print(NPL.activate("para://k51qzi5uqu5djfh50n3h9ls3s2tknyyovn38cp9qfjerey6f0r9bgsabe7eg69/a.npl"))

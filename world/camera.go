@@ -1,10 +1,17 @@
 package world
 
 import (
-	"math"
-
 	"github.com/go-gl/mathgl/mgl64"
+
+	"paranode/world/internal/geom"
 )
+
+// Camera is a view from Eye towards LookAt, with Y up.
+type Camera struct {
+	Eye, LookAt mgl64.Vec3
+	// FieldOfView is the vertical angle in radians.
+	FieldOfView float64
+}
 
 // Ray is a half-line. Direction has length 1.
 type Ray struct {
@@ -14,109 +21,102 @@ type Ray struct {
 // Ray is the line of sight through a point of a picture of the given size.
 // (0, 0) is the picture's top left corner, so a pixel's centre is at a half.
 func (c Camera) Ray(x, y float64, width, height int) Ray {
-	forward, right, top := c.axes()
-	perPixel := 2 * math.Tan(c.FieldOfView/2) / float64(height)
+	forward, right := c.axes()
+	sin, cos := geom.Sincos(geom.Mul(c.FieldOfView, 0.5))
+	perPixel := 2 * sin / cos / float64(height)
 	direction := forward.
-		Add(right.Mul((x - float64(width)/2) * perPixel)).
-		Add(top.Mul((float64(height)/2 - y) * perPixel))
-	return Ray{Origin: c.Eye, Direction: direction.Normalize()}
+		Add(right.Mul(geom.Mul(x-geom.Mul(float64(width), 0.5), perPixel))).
+		Add(right.Cross(forward).Mul(geom.Mul(geom.Mul(float64(height), 0.5)-y, perPixel)))
+	return Ray{Origin: c.Eye, Direction: direction.Unit().Array()}
 }
 
-// axes are the directions into, across and up the picture.
-func (c Camera) axes() (forward, right, top mgl64.Vec3) {
-	forward = front
-	if sight := c.LookAt.Sub(c.Eye); sight.Len() > 1e-9 {
-		forward = sight.Normalize()
+// axes are the directions into and across the picture.
+func (c Camera) axes() (forward, right geom.Vec3) {
+	const least = 1e-9
+	forward, right = geom.Vec3{X: 1}, geom.Vec3{X: 1} // right, for a camera that looks straight down
+	if sight := geom.From(c.LookAt).Sub(geom.From(c.Eye)); sight.Len() > least {
+		forward = sight.Unit()
 	}
-	right = front // for a camera that looks straight down
-	if across := forward.Cross(up); across.Len() > 1e-9 {
-		right = across.Normalize()
+	if level := forward.Flat(); level.Len() > least {
+		right = level.Unit().Right().At(0)
 	}
-	return forward, right, right.Cross(forward)
-}
-
-// rig places the camera: in orbit round a target, or fixed if there is none.
-type rig struct {
-	target               *Object
-	yaw, pitch, distance float64
-	// handled is set once the player walks or turns. Until then the camera
-	// stays behind a target that is turned, so a world can choose its first view.
-	handled bool
-	fixed   Camera
-}
-
-func newRig() rig {
-	r := rig{pitch: startPitch, distance: startRange}
-	r.fixed = r.orbit(mgl64.Vec3{0, headHeight, 0})
-	return r
-}
-
-func (r *rig) view() Camera {
-	if r.target == nil {
-		return r.fixed
-	}
-	return r.orbit(r.target.position.Add(up.Mul(headHeight * r.target.scale.Y())))
-}
-
-func (r *rig) orbit(centre mgl64.Vec3) Camera {
-	sin, cos := math.Sincos(r.pitch)
-	back := Turn(r.yaw).Rotate(mgl64.Vec3{-cos, sin, 0})
-	eye := centre.Add(back.Mul(r.distance))
-	eye[1] = max(eye[1], min(centre[1], minEyeHeight))
-	return Camera{Eye: eye, LookAt: centre, FieldOfView: fieldOfView}
-}
-
-func (r *rig) steer(in Input) {
-	if r.target == nil {
-		return
-	}
-	r.handled = r.handled || in.walks() || in.Yaw != 0
-	r.yaw = math.Remainder(r.yaw+in.Yaw, 2*math.Pi)
-	r.pitch = mgl64.Clamp(r.pitch+in.Pitch, minPitch, maxPitch)
-	r.distance = mgl64.Clamp(r.distance*math.Pow(zoomPerStep, in.Zoom), minRange, maxRange)
-}
-
-// fix leaves the camera where it is now.
-func (r *rig) fix() {
-	r.fixed, r.target = r.view(), nil
-}
-
-// view is the rig's, with a following eye brought in front of any wall between
-// it and its target.
-func (s *Scene) view() Camera {
-	camera := s.camera.view()
-	if s.camera.target == nil {
-		return camera
-	}
-	boom := camera.Eye.Sub(camera.LookAt)
-	ray, length := Ray{Origin: camera.LookAt, Direction: boom.Normalize()}, boom.Len()
-	for _, wall := range s.near(&s.solids, camera.LookAt, length+wallGap) {
-		size := scaled(wall.body.Size, wall.scale)
-		if wall.model() == nil || max(size.X(), size.Z()) < wallWidth {
-			continue
-		}
-		half := level(flat(size)).Mul(0.5)
-		distance := ray.seenFrom(wall.position, wall.rotation).Box(half.Mul(-1), size.Sub(half))
-		if room := max(distance-wallGap, distance/2); distance > 0 && room < length {
-			length, camera.Eye = room, camera.LookAt.Add(ray.Direction.Mul(room))
-		}
-	}
-	return camera
+	return forward, right
 }
 
 // Follow puts the camera behind an object, for the player to orbit.
-func (s *Scene) Follow(o *Object) {
-	s.camera.target, s.camera.yaw, s.camera.handled = o, o.Facing(), false
+func (s *Scene) Follow(o *Object) { s.aim(following, o) }
+
+// FirstPerson puts the camera at an object's eyes, for the player to look round.
+func (s *Scene) FirstPerson(o *Object) {
+	s.aim(firstPerson, o)
+	s.camera.pitch = 0
+}
+
+func (s *Scene) aim(mode cameraMode, o *Object) {
+	r := &s.camera
+	if r.mode != following {
+		r.pitch = startPitch
+	}
+	r.mode, r.target, r.path, r.yaw, r.handled, s.unsettled = mode, o, nil, o.Facing(), false, true
+}
+
+// FreeCamera gives the keys to the camera, which flies from where it is at a
+// speed in metres a second.
+func (s *Scene) FreeCamera(speed float64) {
+	s.fixCamera()
+	r := &s.camera
+	forward, _ := r.view().axes()
+	r.yaw, r.pitch = geom.Facing(r.heading()), geom.Clamp(geom.Atan2(-forward.Y, forward.Flat().Len()), -maxPitch, maxPitch)
+	r.mode, r.speed = free, speed
 }
 
 // SetEye fixes the camera at a point, looking at what it looked at before.
 func (s *Scene) SetEye(eye mgl64.Vec3) {
-	s.camera.fix()
-	s.camera.fixed.Eye = eye
+	s.fixCamera()
+	s.camera.eye = geom.From(eye)
 }
 
 // SetLookAt fixes the camera where it is, looking at a point.
 func (s *Scene) SetLookAt(point mgl64.Vec3) {
-	s.camera.fix()
-	s.camera.fixed.LookAt = point
+	s.fixCamera()
+	s.camera.lookAt = geom.From(point)
+}
+
+// SetFieldOfView sets the vertical angle, in radians.
+func (s *Scene) SetFieldOfView(angle float64) { s.camera.fieldOfView = angle }
+
+// fixCamera leaves the camera where it is now.
+func (s *Scene) fixCamera() {
+	view, r := s.Camera(), &s.camera
+	r.mode, r.target, r.path, r.eye, r.lookAt = fixed, nil, nil, geom.From(view.Eye), geom.From(view.LookAt)
+	s.unsettled = true
+}
+
+// Camera is the view as it is now. A following eye is brought in front of any
+// wall or hill between it and its target.
+func (s *Scene) Camera() Camera {
+	camera := s.camera.view()
+	if s.camera.mode != following {
+		return camera
+	}
+	centre, eye := geom.From(camera.LookAt), geom.From(camera.Eye)
+	if ground, known := s.GroundAt(eye.X, eye.Z); known {
+		eye.Y = max(eye.Y, min(centre.Y, ground+minEyeHeight))
+	}
+	boom, carrier := eye.Sub(centre), s.camera.target.root()
+	ray := geom.Ray{Origin: centre, Direction: boom.Unit()}
+	_, distance := s.cast(ray, boom.Len()+wallGap, false, func(wall *Object) bool {
+		extent := wall.extent()
+		if wall.model() == nil || 2*max(extent.X, extent.Z) < wallWidth || wall.root() == carrier {
+			return false
+		}
+		shape := wall.shape()
+		inside, _ := shape.Hit(ray, 0)
+		return inside > 0
+	})
+	if room := max(distance-wallGap, geom.Mul(distance, 0.5)); distance > 0 && room < boom.Len() {
+		eye = ray.At(room)
+	}
+	camera.Eye = eye.Array()
+	return camera
 }

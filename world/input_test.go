@@ -20,8 +20,8 @@ func TestInputMergesFramesAndKeepsOnlyWhatIsHeld(t *testing.T) {
 }
 
 func TestThePlayerWalksRelativeToTheCamera(t *testing.T) {
-	s := NewScene()
-	player := add(t, s, person, vec{})
+	s := newSet(t)
+	player := s.add(person, vec{})
 	s.SetPlayer(player)
 	s.Step(Input{Forward: 1})
 	wantNear(t, "a step forward", player.Position(), vec{0.1, 0, 0})
@@ -35,28 +35,28 @@ func TestThePlayerWalksRelativeToTheCamera(t *testing.T) {
 	s.Step(Input{Forward: 1, Yaw: 1})
 	wantNear(t, "a step away from a fixed camera", player.Position(), vec{})
 	wantNear(t, "the fixed eye", s.Snapshot().Camera.Eye, vec{10, 5, 0})
-	if s.Moving() {
+	if s.settle() > 1 {
 		t.Error("the player goes on without input")
 	}
 }
 
 func TestTheCameraStaysBehindItsTargetUntilThePlayerTakesOver(t *testing.T) {
-	s := NewScene()
-	player := add(t, s, person, vec{})
+	s := newSet(t)
+	player := s.add(person, vec{})
 	s.SetPlayer(player)
-	player.SetRotation(Turn(math.Pi))
+	player.SetFacing(math.Pi)
 	eye := s.Snapshot().Camera.Eye
 	if eye.X() < 1 {
 		t.Errorf("the eye is at %v, in front of a player who faces -X", eye)
 	}
 	s.Step(Input{Yaw: 1e-6})
-	player.SetRotation(Turn(0))
+	player.SetFacing(0)
 	wantNear(t, "the eye", s.Snapshot().Camera.Eye, eye)
 }
 
 func TestWildInputLeavesTheCameraSound(t *testing.T) {
-	s := NewScene()
-	s.SetPlayer(add(t, s, person, vec{}))
+	s := newSet(t)
+	s.SetPlayer(s.add(person, vec{}))
 	for _, v := range []float64{math.NaN(), math.Inf(1), 1e300, -1e300} {
 		s.Step(Input{Forward: v, Right: v, Yaw: v, Pitch: v, Zoom: v})
 		camera := s.Snapshot().Camera

@@ -5,101 +5,112 @@ import (
 	"math"
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl64"
-
-	collide "paranode/world/internal/flat"
+	"paranode/world/internal/geom"
+	"paranode/world/internal/terrain"
 )
 
-func (s *Scene) click(rays []Ray) []Event {
-	var events []Event
+func (s *Scene) click(rays []Ray) {
 	for _, ray := range rays {
-		if id := s.Snapshot().Pick(ray); id != 0 {
-			event := Event{Kind: Click, Object: id}
-			if s.player != nil {
-				event.Other = s.player.id
-			}
-			events = append(events, event)
+		id, distance := s.Snapshot().pick(ray)
+		if id == 0 {
+			continue
 		}
+		event := Event{Kind: Click, Object: id, Point: ray.exact().At(distance).Array()}
+		if s.player != nil {
+			event.Other = s.player.id
+		}
+		s.report(event)
 	}
-	return events
+}
+
+func (r Ray) exact() geom.Ray {
+	return geom.Ray{Origin: geom.From(r.Origin), Direction: geom.From(r.Direction)}
 }
 
 // Pick returns the object that is seen along a ray, or zero. It goes by the
 // models' triangles, so one can click through an arch but not through a wall
-// or the ground. Of two level surfaces it takes the later, as a picture does.
+// or the ground. Of two level surfaces it takes the newer, as a picture does.
 // Models are tried nearest first, and those past pickTriangles are left out.
 func (s *Snapshot) Pick(ray Ray) ID {
-	limit := math.MaxFloat64 / 2
-	if ray.Origin.Y() > 0 && ray.Direction.Y() < 0 {
-		// A little past the ground, so that what lies flat on it can be picked.
-		limit = min(limit, (ray.Origin.Y()+1e-3)/-ray.Direction.Y())
+	id, _ := s.pick(ray)
+	return id
+}
+
+func (s *Snapshot) pick(r Ray) (nearest ID, limit float64) {
+	ray, room := r.exact(), pickTriangles
+	if !(ray.Origin.Len() <= 4*MaxCoordinate && math.Abs(ray.Direction.Len()-1) < 1e-3) {
+		return 0, 0
 	}
-	nearest, room := -1, pickTriangles
+	limit = s.Ground.along(ray, 2*MaxSight)
 	for _, c := range s.candidates(ray, limit) {
-		v, tie := &s.Clusters[0].Objects[c.index], limit*pickTie
+		tie := geom.Mul(limit, pickTie)
 		// Counting a model's triangles is work too, even if they do not fit.
-		if room -= partTriangles * len(v.Model.Parts); room < 0 || c.distance > limit+tie {
+		if room -= partTriangles * len(c.Model.Parts); room < 0 || c.distance > limit+tie {
 			break
 		}
-		if triangles := v.Model.Triangles(); triangles <= room {
+		if triangles := c.Model.Triangles(); triangles <= room {
 			room -= triangles
-			if d := v.along(ray); d < limit-tie || d <= limit+tie && c.index > nearest {
-				nearest, limit = c.index, d
+			if d := c.along(ray); d < limit-tie || d <= limit+tie && c.ID > nearest {
+				nearest, limit = c.ID, d
 			}
 		}
 	}
-	if nearest < 0 {
-		return 0
+	return nearest, limit
+}
+
+// along is how far a ray gets, up to limit. It goes a little into the ground, so
+// that what lies flat on it can be picked.
+func (g *Ground) along(ray geom.Ray, limit float64) float64 {
+	field := terrain.Field{TileSize: g.TileSize, Paged: g.Paged, Tiles: make(map[terrain.Key]*terrain.Grid, len(g.Tiles))}
+	for _, tile := range g.Tiles {
+		field.Tiles[terrain.Key{X: tile.X, Z: tile.Z}] = tile.grid()
 	}
-	return s.Clusters[0].Objects[nearest].ID
+	view := field.From(ray.Origin.Flat())
+	distance, _ := view.Ray(geom.Ray{Origin: geom.Vec3{Y: ray.Origin.Y + 1e-3}, Direction: ray.Direction}, limit, maxRayFacets)
+	return min(distance, limit)
 }
 
 // A candidate is an object whose box a ray meets.
 type candidate struct {
+	*Visible
 	distance float64
-	index    int
 }
 
-// candidates lists those within limit, nearest first and then latest first.
-func (s *Snapshot) candidates(ray Ray, limit float64) (list []candidate) {
-	if len(s.Clusters) == 0 {
-		return nil
-	}
-	for i := range s.Clusters[0].Objects {
-		v := &s.Clusters[0].Objects[i]
-		if v.Model == nil {
+// candidates lists those within limit, nearest first and then newest first.
+func (s *Snapshot) candidates(ray geom.Ray, limit float64) (list []candidate) {
+	for _, cluster := range s.Clusters {
+		if d, _ := ray.Box(geom.Box{Min: geom.From(cluster.Min), Max: geom.From(cluster.Max)}); d >= limit {
 			continue
 		}
-		local := ray.seenFrom(v.Position, v.Rotation)
-		if d := local.Box(scaled(v.Model.Min, v.Scale), scaled(v.Model.Max, v.Scale)); d < limit {
-			list = append(list, candidate{d, i})
+		for i := range cluster.Objects {
+			v := &cluster.Objects[i]
+			if v.Model == nil || v.ID == s.Hidden {
+				continue
+			}
+			box := geom.Box{Min: geom.From(v.Model.Min), Max: geom.From(v.Model.Max)}.Times(geom.From(v.Scale))
+			if d, _ := v.localRay(ray).Box(box); d < limit {
+				list = append(list, candidate{v, d})
+			}
 		}
 	}
-	slices.SortFunc(list, func(a, b candidate) int { return cmp.Or(cmp.Compare(a.distance, b.distance), b.index-a.index) })
+	slices.SortFunc(list, func(a, b candidate) int { return cmp.Or(cmp.Compare(a.distance, b.distance), cmp.Compare(b.ID, a.ID)) })
 	return list
 }
 
-// seenFrom is the ray in the frame of an object.
-func (r Ray) seenFrom(position mgl64.Vec3, rotation mgl64.Quat) collide.Ray {
-	undo := rotation.Conjugate()
-	return collide.Ray{Origin: undo.Rotate(r.Origin.Sub(position)), Direction: undo.Rotate(r.Direction)}
+func (v *Visible) localRay(ray geom.Ray) geom.Ray {
+	return ray.From(geom.From(v.Position), geom.Quat{W: v.Rotation.W, V: geom.From(v.Rotation.V)})
 }
 
 // along is the distance along a ray to the object's model, infinite for a miss.
-func (v *Visible) along(ray Ray) float64 {
-	local, nearest := ray.seenFrom(v.Position, v.Rotation), math.Inf(1)
-	stretch := mgl64.Scale3D(v.Scale.Elem())
-	for _, part := range v.Model.Parts {
-		transform := stretch.Mul4(part.Transform)
-		mirrored := mgl64.Mat4(part.Transform).Det() < 0
+func (v *Visible) along(ray geom.Ray) float64 {
+	local, scale, nearest := v.localRay(ray), geom.From(v.Scale), math.Inf(1)
+	for i := range v.Model.Parts {
+		part := &v.Model.Parts[i]
+		column := func(i int) geom.Vec3 { return geom.From([3]float64(part.Transform[4*i:])) }
+		mirrored := column(0).Cross(column(1)).Dot(column(2)) < 0
 		twoSided := part.Material != nil && part.Material.DoubleSided
-		corner := func(i int) mgl64.Vec3 {
-			p := part.Mesh.Positions[part.Mesh.Indices[i]]
-			x, y, z, m := float64(p[0]), float64(p[1]), float64(p[2]), &transform
-			return mgl64.Vec3{m[0]*x + m[4]*y + m[8]*z + m[12], m[1]*x + m[5]*y + m[9]*z + m[13], m[2]*x + m[6]*y + m[10]*z + m[14]}
-		}
-		for i := 0; i+2 < len(part.Mesh.Indices); i += 3 {
-			distance, fromFront := local.Triangle(corner(i), corner(i+1), corner(i+2))
+		for at := 0; at+2 < len(part.Mesh.Indices); at += 3 {
+			distance, fromFront := local.Triangle(vertex(part, at).Times(scale), vertex(part, at+1).Times(scale), vertex(part, at+2).Times(scale))
 			// The back of a one-sided face is not drawn, so it hides nothing.
 			if distance < nearest && (twoSided || fromFront != mirrored) {
 				nearest = distance

@@ -29,7 +29,7 @@ func show(t *testing.T, s *world.Scene, m *model.Model, at mgl64.Vec3) *world.Ob
 
 func TestAClickGoesToTheNearestThingSeen(t *testing.T) {
 	box, _ := model.Builtin("box")
-	s := world.NewScene()
+	s := world.NewScene(world.Options{})
 	far, near := show(t, s, box, mgl64.Vec3{9, 0, 0}), show(t, s, box, mgl64.Vec3{5, 0, 0})
 	show(t, s, nil, mgl64.Vec3{3, 0, 0})
 	player := show(t, s, box, mgl64.Vec3{}) // round the eye, and so not seen
@@ -37,12 +37,13 @@ func TestAClickGoesToTheNearestThingSeen(t *testing.T) {
 	click := world.Input{Clicks: []world.Ray{{Origin: mgl64.Vec3{0, 0.5, 0}, Direction: mgl64.Vec3{1, 0, 0}}}}
 	for _, o := range []*world.Object{near, far} {
 		want := []world.Event{{Kind: world.Click, Object: o.ID(), Other: player.ID()}}
+		want[0].Point = o.Position().Add(mgl64.Vec3{-0.5, 0.5, 0})
 		if got := s.Step(click); !slices.Equal(got, want) {
 			t.Errorf("got %+v, want %+v", got, want)
 		}
 		s.Delete(o)
 	}
-	if got := s.Step(click); got != nil {
+	if got := s.Step(click); len(got) > 0 {
 		t.Errorf("a click on the sky gave %+v", got)
 	}
 }
@@ -55,7 +56,7 @@ func TestAPixelPicksTheObjectDrawnInIt(t *testing.T) {
 	}
 	picture, renderer := image.NewRGBA(image.Rect(0, 0, 160, 90)), render.New()
 	for round := range 12 {
-		s, origin := world.NewScene(), mgl64.Vec3{1e7, 0, 0}.Mul(float64(round%2))
+		s, origin := world.NewScene(world.Options{}), mgl64.Vec3{1e7, 0, 0}.Mul(float64(round%2))
 		for channel, shape := range []string{"box", "sphere", "plane"} {
 			builtin, _ := model.Builtin(shape)
 			part := builtin.Parts[0]
@@ -103,7 +104,7 @@ func TestAPixelPicksTheObjectDrawnInIt(t *testing.T) {
 
 func TestAWallButNotAPostBringsTheCameraIn(t *testing.T) {
 	box, _ := model.Builtin("box")
-	s := world.NewScene()
+	s := world.NewScene(world.Options{})
 	s.SetPlayer(show(t, s, nil, mgl64.Vec3{}))
 	free := s.Snapshot().Camera
 	behind := show(t, s, box, mgl64.Vec3{-4, 0, 0})
@@ -114,5 +115,53 @@ func TestAWallButNotAPostBringsTheCameraIn(t *testing.T) {
 	behind.SetScale(mgl64.Vec3{1, 1, 9})
 	if eye := s.Snapshot().Camera.Eye; eye.X() < -3.5 || eye.X() > -2 {
 		t.Errorf("with a wall at x = -3.5 the eye is at %v", eye)
+	}
+}
+
+// slabs are models of many triangles, one behind another along X.
+func slabs(count, triangles int) *world.Snapshot {
+	mesh := &model.Mesh{Positions: [][3]float32{{0, 0, 0}, {0, 1, 0}, {0, 0, 1}}, Indices: slices.Repeat([]uint32{0, 1, 2}, triangles)}
+	m := model.New(model.Part{Mesh: mesh, Material: &model.Material{DoubleSided: true}, Transform: mgl64.Ident4()})
+	all := &world.Cluster{Max: mgl64.Vec3{float64(count), 9, 9}}
+	for i := range count {
+		all.Objects = append(all.Objects, world.Visible{
+			ID: world.ID(i + 1), Model: m, Position: mgl64.Vec3{float64(count - i), 0, 0}, Rotation: mgl64.QuatIdent(), Scale: mgl64.Vec3{1, 1, 1},
+		})
+	}
+	return &world.Snapshot{Clusters: []*world.Cluster{all}}
+}
+
+var (
+	throughSlabs = world.Ray{Origin: mgl64.Vec3{0, 0.2, 0.2}, Direction: mgl64.Vec3{1, 0, 0}}
+	pastSlabs    = world.Ray{Origin: mgl64.Vec3{0, 0.9, 0.9}, Direction: mgl64.Vec3{1, 0, 0}}
+)
+
+func TestAClickTriesTheNearestModelsOnly(t *testing.T) {
+	s := slabs(100, 1<<18)
+	if got := s.Pick(throughSlabs); got != 100 {
+		t.Errorf("picked %d, want the nearest", got)
+	}
+	s.Clusters[0].Objects[0].Scale = mgl64.Vec3{9, 9, 9}
+	if got := s.Pick(pastSlabs); got != 0 {
+		t.Errorf("picked %d, which is past the limit", got)
+	}
+}
+
+func TestAClickGoesToTheNewerOfLevelSurfacesAndNotThroughAHill(t *testing.T) {
+	s := slabs(2, 1)
+	s.Clusters[0].Objects[1].Position = s.Clusters[0].Objects[0].Position
+	if got := s.Pick(throughSlabs); got != 2 {
+		t.Errorf("picked %d, want the newer", got)
+	}
+	s.Ground = world.Ground{TileSize: 4, Tiles: []*world.Tile{{Cells: 1, Heights: []float32{0, 1, 0, 1}, High: 1}}}
+	if got := s.Pick(throughSlabs); got != 0 {
+		t.Errorf("picked %d through a hill", got)
+	}
+}
+
+func BenchmarkWorstClick(b *testing.B) {
+	s := slabs(4000, 1<<16)
+	for b.Loop() {
+		s.Pick(pastSlabs)
 	}
 }

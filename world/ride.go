@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
+
+	"paranode/world/internal/geom"
 )
 
 var (
@@ -16,8 +18,38 @@ var (
 // seat is a rider's place in the frame of what carries it.
 type seat struct {
 	mount    *Object
-	offset   mgl64.Vec3
-	rotation mgl64.Quat
+	offset   geom.Vec3
+	rotation geom.Quat
+	// driver says that the rider's keys, waypoints and controllers steer its mount.
+	driver bool
+}
+
+// load is what rides on an object.
+type load struct {
+	riders []*Object
+	all    int // with their riders, and so on
+}
+
+func (l *load) weigh() int64 {
+	if l == nil {
+		return 0
+	}
+	return sizeOf(l) + roomIn(l.riders)
+}
+
+func (o *Object) riders() []*Object {
+	if l := o.has().load; l != nil {
+		return l.riders
+	}
+	return nil
+}
+
+// Riders counts the objects that move when this one does.
+func (o *Object) Riders() int {
+	if l := o.has().load; l != nil {
+		return l.all
+	}
+	return 0
 }
 
 // AttachTo makes the object ride on mount, at an offset in metres along
@@ -25,80 +57,143 @@ type seat struct {
 // was never turned faces the way mount does. A rider does not walk, and
 // enters the scene if mount is in it.
 func (o *Object) AttachTo(mount *Object, offset mgl64.Vec3) error {
-	for above := mount; above != nil; above = above.mount() {
-		if above == o {
-			return errLoop
-		}
+	rotation := o.rotation
+	if seat := o.seat(); seat != nil {
+		rotation = seat.rotation
 	}
-	if root := mount.root(); root != o.root() && root.carried+o.carried+1 > MaxRiders {
+	return o.board(&seat{mount: mount, offset: geom.From(offset), rotation: rotation})
+}
+
+// Mount seats a character on a vehicle, facing its way. If the vehicle is a
+// character that has no driver yet, the rider's keys, waypoints and controllers
+// now steer it.
+func (o *Object) Mount(vehicle *Object, offset mgl64.Vec3) error {
+	taken := slices.ContainsFunc(vehicle.riders(), func(rider *Object) bool { return rider != o && rider.more.seat.driver })
+	return o.board(&seat{mount: vehicle, offset: geom.From(offset), rotation: geom.Identity, driver: !taken})
+}
+
+func (o *Object) board(place *seat) error {
+	mount := place.mount
+	if mount == o || mount.ridesOn(o) {
+		return errLoop
+	}
+	if root := mount.root(); root != o.root() && root.Riders()+o.Riders()+1 > MaxRiders {
 		return errOverloaded
 	}
-	rotation := o.rotation
-	if o.seat != nil {
-		rotation = o.seat.rotation
-	}
 	o.Detach()
-	o.seat, o.hasGoal, o.easing = &seat{mount, offset, rotation}, false, false
-	mount.riders = append(mount.riders, o)
-	mount.carry(o.carried + 1)
+	o.Stop()
+	o.leaving()
+	o.extras().seat = place
+	if mount.extras().load == nil {
+		mount.more.load = &load{}
+	}
+	mount.more.load.riders = append(mount.more.load.riders, o)
+	mount.burden(o.Riders() + 1)
+	mount.tidy()
+	o.tidy()
 	o.ride()
-	if mount.entered() {
+	if mount.is(entered) {
 		o.scene.Enter(o)
 	}
 	return nil
 }
 
-// Detach leaves a rider where it is.
+// Detach leaves a rider where it is. A vehicle that loses its driver stops.
 func (o *Object) Detach() {
-	mount := o.mount()
+	mount := o.Mounted()
 	if mount == nil {
 		return
 	}
-	mount.riders = slices.DeleteFunc(mount.riders, func(rider *Object) bool { return rider == o })
-	if len(mount.riders) <= cap(mount.riders)/4 {
-		// Or every object could keep room for MaxRiders.
-		mount.riders = append([]*Object(nil), mount.riders...)
+	o.Stop()
+	mount.burden(-o.Riders() - 1)
+	l := mount.more.load
+	if l.riders = slices.DeleteFunc(l.riders, func(rider *Object) bool { return rider == o }); len(l.riders) == 0 {
+		mount.more.load = nil
+	} else if len(l.riders) <= cap(l.riders)/4 {
+		l.riders = slices.Clone(l.riders[:len(l.riders):len(l.riders)]) // or every object could keep room for MaxRiders
 	}
-	mount.carry(-o.carried - 1)
-	o.seat = nil
-	o.disturb()
+	o.more.seat = nil
+	mount.tidy()
+	o.tidy()
+	o.arriving()
+	o.carry()
 }
 
-// Riders counts the objects that move when this one does.
-func (o *Object) Riders() int { return o.carried }
-
-func (o *Object) carry(more int) {
-	for above := o; above != nil; above = above.mount() {
-		above.carried += more
+// Dismount puts a character down beside its vehicle, on the first side that has
+// room, and never through a wall.
+func (o *Object) Dismount() {
+	vehicle := o.Mounted()
+	if o.Detach(); vehicle == nil || !o.free() {
+		return
+	}
+	s, extent := o.scene, vehicle.extent()
+	ahead := vehicle.rotation.Front().Flat().Unit()
+	o.reshape(func() { o.position, o.rotation = vehicle.position, geom.Turn(geom.Facing(ahead)) })
+	far := o.radius() + max(extent.X, extent.Z) + elbowRoom
+	area := geom.Around(geom.Vec2{}, far+o.radius())
+	fixtures := slices.DeleteFunc(s.fixturesIn(area.Moved(o.position.Flat())), func(f placedFixture) bool { return f.o.root() == vehicle.root() })
+	if far > slowStride*maxStrides || !s.gather(&s.space, o, area, far, fixtures) {
+		return
+	}
+	for _, side := range [...]geom.Vec2{ahead.Right().Mul(-1), ahead.Right(), ahead.Mul(-1), ahead} {
+		if to, clear := s.space.Reach(geom.Vec3{Y: o.position.Y}, side.Mul(far), MaxCoordinate); clear {
+			height := max(to.Feet.Y, o.position.Y)
+			o.reshape(func() { o.position = confined(o.position.Flat().Add(to.Feet.Flat()).At(height)) })
+			return
+		}
 	}
 }
 
-// markLoad sets load on all that rides on the object.
-func (o *Object) markLoad(load bool) {
-	for _, rider := range o.riders {
-		rider.load = load
-		rider.markLoad(load)
+// Mounted is what the object rides on, or nil.
+func (o *Object) Mounted() *Object {
+	if seat := o.seat(); seat != nil {
+		return seat.mount
 	}
+	return nil
 }
 
-func (o *Object) mount() *Object {
-	if o.seat == nil {
-		return nil
-	}
-	return o.seat.mount
-}
-
-func (o *Object) root() *Object {
-	for o.seat != nil {
-		o = o.seat.mount
+// driven is the character that moves when this one wants to.
+func (o *Object) driven() *Object {
+	for seat := o.seat(); seat != nil && seat.driver && seat.mount.kind == Character; seat = o.seat() {
+		o = seat.mount
 	}
 	return o
 }
 
-// ride puts a rider in its seat.
+func (o *Object) burden(more int) {
+	for above := o; above != nil; above = above.Mounted() {
+		above.more.load.all += more
+	}
+}
+
+func (o *Object) ridesOn(mount *Object) bool {
+	for above := o.Mounted(); above != nil; above = above.Mounted() {
+		if o.scene.work++; above == mount {
+			return true
+		}
+	}
+	return false
+}
+
+func (o *Object) root() *Object {
+	for o.seat() != nil {
+		o = o.more.seat.mount
+		o.scene.work++
+	}
+	return o
+}
+
+// carry puts the object's riders in their seats.
+func (o *Object) carry() {
+	for _, rider := range o.riders() {
+		rider.ride()
+	}
+}
+
 func (o *Object) ride() {
-	mount := o.seat.mount
-	o.position = confined(mount.position.Add(mount.rotation.Rotate(o.seat.offset)))
-	o.rotation = mount.rotation.Mul(o.seat.rotation).Normalize()
-	o.moved()
+	seat := o.more.seat
+	o.reshape(func() {
+		o.position = confined(seat.mount.position.Add(seat.mount.rotation.Rotate(seat.offset)))
+		o.rotation = seat.mount.rotation.Mul(seat.rotation).Unit()
+	})
 }

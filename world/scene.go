@@ -2,51 +2,121 @@ package world
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"math/bits"
+	"math"
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl64"
-
-	"paranode/assets/model"
-	collide "paranode/world/internal/flat"
-	"paranode/world/internal/grid"
+	"paranode/world/internal/collide"
+	"paranode/world/internal/geom"
+	"paranode/world/internal/nav"
+	"paranode/world/internal/quadtree"
 )
 
-// ErrFull is what Create returns for a scene that holds MaxObjects.
-var ErrFull = fmt.Errorf("the scene is full: it holds %d objects: delete some first", MaxObjects)
+var (
+	// ErrFull is what Create returns for a scene that holds MaxObjects.
+	ErrFull = fmt.Errorf("the scene is full: it holds %d objects: delete some first", MaxObjects)
+	// ErrNoRoom is returned when a scene would weigh more than Options.Memory.
+	ErrNoRoom = errors.New("the scene is at its memory limit")
+)
 
-// Scene is a set of objects, a camera and perhaps a player.
+// Options describe a scene. The zero value will do.
+type Options struct {
+	// Seed decides where wanderers go.
+	Seed uint64
+	// Memory bounds what the scene weighs, in bytes. Zero is no bound.
+	Memory int64
+	// Unseen says that nobody looks through the camera, so it draws no attention.
+	Unseen bool
+}
+
+// Scene is a set of objects on some ground, a camera and perhaps a player.
 type Scene struct {
-	tick   uint64
-	lastID ID
-	count  int
-	player *Object
-	camera rig
+	options Options
+	tick    uint64
+	lastID  ID
+	count   int
+	bytes   int64
+	work    int64
+	player  *Object
+	camera  rig
+	// unsettled says that something has changed since the last step began.
+	unsettled bool
 
-	// shown holds the objects that have entered. Each is in one of the grids;
-	// solids have their own so that a crowd does not slow the search for walls.
-	shown          []*Object
-	solids, others grid.Grid[*Object]
+	// Each object that has entered is in one of these, so that neither a crowd nor
+	// a meadow slows the search for walls.
+	fixtures, characters, scenery *quadtree.Tree[*Object]
+	// Some are also indexed by how far they perceive while at rest, by their
+	// sentient areas, or by their models.
+	sensors, dozers, giants *quadtree.Tree[*Object]
 
 	// A step looks at no objects but these and their neighbours.
-	disturbed []*Object // changed since the last step
-	movers    []*Object // characters that are walking or overlap a solid
-	waiting   int       // how many of the first movers have missed a turn
-	work      int64     // done so far, in the units of stepWork
+	woken    []*Object // are to be lent an actor
+	actors   []*actor
+	thinkers []*Object // have controllers, or hear of each frame
+	roused   []*Object // have someone in their sentient areas
+	// pondering says that a thinker had something to do in the last step.
+	pondering bool
 
-	snapshot *Snapshot
-	stale    bool // snapshot.Objects is out of date
+	land     land
+	regions  []*Region
+	planner  *nav.Planner
+	searches []*actor
+	sight    sight
 
-	// Scratch space, so that a steady step allocates nothing.
-	found     []*Object
-	obstacles collide.Obstacles
+	// events are those since the last step returned the ones in reported.
+	events, reported []Event
+
+	// Kept so that a steady step allocates nothing.
+	noExtras         extras
+	spareExtras      pool[extras]
+	spareActors      pool[actor]
+	spareCovers      shelf[placedFixture]
+	spareLists       shelf[*Object]
+	spareSenses      pool[senses]
+	found, neighbour []*Object
+	fixturesFound    []placedFixture
+	warmth           uint64
+	fast             []*actor
+	ranks            []actorRank
+	avoided          []collide.Shape
+	space, probe     collide.Space
+	owners           []*Object // of the shapes in space
 }
 
 // NewScene returns an empty scene whose camera looks along +X.
-func NewScene() *Scene {
-	return &Scene{camera: newRig(), snapshot: &Snapshot{}}
+func NewScene(options Options) *Scene {
+	options.Memory = cmp.Or(options.Memory, math.MaxInt64)
+	own := func(o *Object) *quadtree.Place { return &o.place }
+	s := &Scene{
+		options: options, camera: newRig(), land: newLand(),
+		fixtures: quadtree.New(own), characters: quadtree.New(own), scenery: quadtree.New(own),
+		sensors: quadtree.New(func(o *Object) *quadtree.Place { return &o.more.senses.place }),
+		dozers:  quadtree.New(func(o *Object) *quadtree.Place { return &o.more.sentience.place }),
+		giants:  quadtree.New(func(o *Object) *quadtree.Place { return &o.more.giant }),
+	}
+	s.planner = nav.NewPlanner(&s.land.field, (*solids)(s))
+	return s
 }
+
+// Work counts all that the scene has done, in units of about ten nanoseconds.
+func (s *Scene) Work() int64 { return s.work + int64(s.space.Work+s.probe.Work) }
+
+// Bytes is what the scene weighs: its objects, their working state, its terrain,
+// and what has been reserved.
+func (s *Scene) Bytes() int64 { return s.bytes }
+
+// Reserve counts memory that the caller keeps for the scene, or gives some back
+// if bytes is negative. With zero it reports whether there is room left.
+func (s *Scene) Reserve(bytes int64) error {
+	if bytes >= 0 && bytes > s.options.Memory-s.bytes {
+		return ErrNoRoom
+	}
+	s.bytes += bytes
+	return nil
+}
+
+func (s *Scene) full() bool { return s.bytes >= s.options.Memory }
 
 // Create makes an object at the origin. It takes no part in the scene until
 // it enters.
@@ -54,109 +124,80 @@ func (s *Scene) Create(body Body) (*Object, error) {
 	if s.count == MaxObjects {
 		return nil, ErrFull
 	}
+	if err := s.Reserve(restingBytes); err != nil {
+		return nil, err
+	}
 	s.count++
 	s.lastID++
-	return &Object{
-		scene:    s,
-		id:       s.lastID,
-		slot:     absent,
-		body:     body,
-		rotation: mgl64.QuatIdent(),
-		scale:    mgl64.Vec3{1, 1, 1},
-		color:    [3]float32{1, 1, 1},
-		speed:    defaultSpeed,
-	}, nil
+	o := &Object{
+		scene: s, id: s.lastID, rotation: geom.Identity, scale: geom.Vec3{X: 1, Y: 1, Z: 1},
+		color: [3]uint16{fullColor, fullColor, fullColor},
+	}
+	o.SetBody(body)
+	return o, nil
 }
 
 // Enter makes an object and its riders part of the scene: seen, solid and able
 // to move.
 func (s *Scene) Enter(o *Object) {
-	if o.entered() || o.deleted {
+	if o.is(entered | deleted) {
 		return
 	}
-	o.slot = len(s.shown)
-	s.shown = append(s.shown, o)
-	o.placed()
-	for _, rider := range o.riders {
+	o.set(entered, true)
+	o.arriving()
+	o.ponder()
+	for _, rider := range o.riders() {
 		s.Enter(rider)
 	}
 }
 
 // Delete removes an object for good. What rode on it stays where it is.
 func (s *Scene) Delete(o *Object) {
-	if o.deleted {
+	if o.is(deleted) {
 		return
 	}
 	o.Detach()
-	for len(o.riders) > 0 {
-		o.riders[0].Detach()
+	for len(o.riders()) > 0 {
+		o.riders()[0].Detach()
 	}
 	if s.camera.target == o {
-		s.camera.fix()
+		s.fixCamera()
 	}
 	if s.player == o {
 		s.player = nil
 	}
-	if o.entered() {
-		last := s.shown[len(s.shown)-1]
-		s.shown[o.slot], last.slot = last, o.slot
-		s.shown = slices.Delete(s.shown, len(s.shown)-1, len(s.shown))
-		o.grid().Remove(&o.cell)
-		o.slot, s.stale = absent, true
+	o.listens = 0
+	o.forgetTouches()
+	o.leaving()
+	o.unfile()
+	o.flags = o.flags&^entered | deleted
+	o.useMesh(nil)
+	if a := o.actor(); a != nil {
+		a.retire()
 	}
-	o.deleted, o.text = true, ""
+	s.bytes -= restingBytes + o.has().weight
+	o.more, o.look = nil, nil
 	s.count--
+	s.forgetDeleted()
+}
+
+// forgetDeleted keeps a scene that is not being stepped from hoarding them.
+func (s *Scene) forgetDeleted() {
+	limit := s.count + max(s.count/4, maxLingering)
+	for _, list := range [...]*[]*Object{&s.woken, &s.thinkers} {
+		if len(*list) > limit {
+			*list = slices.DeleteFunc(*list, (*Object).Deleted)
+		}
+	}
+	if len(s.actors) > limit {
+		s.dismiss(0)
+	}
 }
 
 // SetPlayer gives Input a character to steer, and has the camera follow it.
 func (s *Scene) SetPlayer(o *Object) {
 	s.player = o
 	s.Follow(o)
-}
-
-// Within returns the entered objects whose positions are in a sphere, nearest
-// first, and the work of finding them, in units of about ten nanoseconds.
-func (s *Scene) Within(centre mgl64.Vec3, radius float64) (inside []*Object, work int) {
-	type hit struct {
-		distance float64
-		object   *Object
-	}
-	var hits []hit
-	before := s.work
-	for _, g := range [...]*grid.Grid[*Object]{&s.solids, &s.others} {
-		found := s.near(g, centre, radius)
-		hits = slices.Grow(hits, len(found))
-		for _, o := range found {
-			if distance := o.position.Sub(centre).Len(); distance <= radius {
-				hits = append(hits, hit{distance, o})
-			}
-		}
-		work += touchWork * len(found)
-	}
-	slices.SortFunc(hits, func(a, b hit) int {
-		if a.distance == b.distance {
-			return byID(a.object, b.object)
-		}
-		return cmp.Compare(a.distance, b.distance)
-	})
-	inside = make([]*Object, len(hits))
-	for i, h := range hits {
-		inside[i] = h.object
-	}
-	return inside, work + int(s.work-before) + 2*len(hits)*bits.Len(uint(len(hits)))
-}
-
-// Look is a model that any number of objects share. Its zero value shows
-// nothing, as befits an asset that is still on its way.
-type Look struct {
-	model *model.Model
-}
-
-// SetModel changes every object that has the look.
-func (s *Scene) SetModel(look *Look, m *model.Model) {
-	if look.model != m {
-		look.model, s.stale = m, true
-	}
 }
 
 func byID(a, b *Object) int { return cmp.Compare(a.id, b.id) }

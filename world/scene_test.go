@@ -7,150 +7,192 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/go-gl/mathgl/mgl64"
+	"paranode/assets/model"
 )
 
-type vec = mgl64.Vec3
-
-func add(t testing.TB, s *Scene, body Body, at vec) *Object {
-	t.Helper()
-	o, err := s.Create(body)
-	if err != nil {
-		t.Fatal(err)
-	}
-	o.SetPosition(at)
-	s.Enter(o)
-	return o
-}
-
-var person = Body{Kind: Character, Radius: 0.5}
-
-func solid(x, y, z float64) Body { return Body{Kind: Solid, Size: vec{x, y, z}} }
-
-// settle steps until nothing moves, and returns how many ticks that took.
-func settle(t *testing.T, s *Scene) int {
-	t.Helper()
-	for ticks := range 10_000 {
-		if !s.Moving() {
-			return ticks
+func (s *set) seen() map[ID]Visible {
+	seen := map[ID]Visible{}
+	for v := range s.Snapshot().Objects() {
+		if _, twice := seen[v.ID]; twice {
+			s.t.Fatalf("object %d shows twice", v.ID)
 		}
-		s.Step(Input{})
+		seen[v.ID] = *v
 	}
-	t.Fatal("the scene never came to rest")
-	return 0
+	return seen
 }
 
-func wantNear(t *testing.T, what string, got, want vec) {
-	t.Helper()
-	if !(got.Sub(want).Len() < 5e-3) {
-		t.Errorf("%s is %v, want %v", what, got, want)
-	}
+func (s *set) look(shape string) *Look {
+	m, _ := model.Builtin(shape)
+	look := &Look{}
+	s.SetModel(look, m)
+	return look
 }
 
-func TestSnapshotsAreSharedUntilSomethingChanges(t *testing.T) {
-	s := NewScene()
-	o := add(t, s, person, vec{1, 0, 0})
+func TestSnapshotsShareAllThatHasNotChanged(t *testing.T) {
+	s := newSet(t)
+	var o *Object
+	for i := range 10_000 {
+		o = s.add(Body{}, vec{float64(i % 100), 0, float64(i / 100)})
+	}
 	first := s.Snapshot()
 	if s.Snapshot() != first {
 		t.Error("a second snapshot was made of the same scene")
 	}
-	s.Step(Input{})
-	if idle := s.Snapshot(); idle.Tick != 1 || !idle.LooksLike(first) {
-		t.Errorf("an idle tick gave %+v after %+v", idle, first)
+	if s.run(1); s.Snapshot().Tick != 1 || !s.Snapshot().LooksLike(first) {
+		t.Error("an idle tick changed the picture")
 	}
 	o.SetText("hello")
-	if changed := s.Snapshot(); changed.LooksLike(first) || changed.Clusters[0].Objects[0].Text != "hello" {
-		t.Errorf("the change is missing from %+v", changed)
+	changed := s.Snapshot()
+	fresh := slices.DeleteFunc(slices.Clone(changed.Clusters), func(c *Cluster) bool { return slices.Contains(first.Clusters, c) })
+	if changed.LooksLike(first) || len(fresh) != 1 || len(fresh[0].Objects) > clusterSize || s.seen()[o.id].Text != "hello" {
+		t.Errorf("%d clusters were made anew", len(fresh))
 	}
-	if first.Clusters[0].Objects[0].Text != "" {
-		t.Error("an old snapshot changed")
-	}
-}
-
-func TestObjectsShowFromEnteringUntilDeleted(t *testing.T) {
-	s := NewScene()
-	a, b := add(t, s, solid(1, 1, 1), vec{}), add(t, s, person, vec{})
-	if _, err := s.Create(person); err != nil {
-		t.Fatal(err)
-	}
-	s.Delete(a)
-	s.Enter(a)
-	if got := s.Snapshot().Clusters[0].Objects; len(got) != 1 || got[0].ID != b.ID() {
-		t.Errorf("shown: %+v", got)
-	}
-	if s.Moving() {
-		t.Error("a deleted solid still pushes")
+	for v := range first.Objects() {
+		if v.Text != "" {
+			t.Error("an old snapshot changed")
+		}
 	}
 }
 
-func TestAFullSceneRefusesUntilSomethingIsDeleted(t *testing.T) {
-	s := NewScene()
+func TestASnapshotHasAllThatReachesIntoSight(t *testing.T) {
+	s, random := newSet(t), rand.New(rand.NewPCG(3, 3))
+	point := func() vec { return vec{random.NormFloat64() * 3000, 0, random.NormFloat64() * 3000} }
+	box, _ := model.Builtin("box")
+	looks, all := []*Look{nil, {}, s.look("box")}, make([]*Object, 1500)
+	for i := range all {
+		all[i] = s.add([]Body{{}, person, solid(1, 1, 1)}[i%3], point())
+	}
+	for round := range 100 {
+		for range 50 {
+			switch o := all[random.IntN(len(all))]; random.IntN(6) {
+			case 0:
+				o.SetPosition(point())
+			case 1:
+				o.SetLook(looks[random.IntN(3)])
+			case 2:
+				o.SetScale(vec{math.Pow(9000, random.Float64()), 1, 1})
+			case 3:
+				o.SetTrigger(random.IntN(2) == 0)
+			case 4:
+				s.Delete(o)
+				all[slices.Index(all, o)] = s.add(Body{}, point())
+			default:
+				o.SetColor([3]float32{float32(round%3) / 2})
+			}
+		}
+		if round%7 == 0 {
+			s.SetEye(point())
+			s.SetModel(looks[1], []*model.Model{box, nil}[round%2])
+		}
+		seen := s.seen()
+		for _, o := range all {
+			v, shows := seen[o.id]
+			delete(seen, o.id)
+			near := o.modelBounds().Moved(o.position).Flat().Distance(s.camera.eye.Flat()) < MaxSight
+			if near && !shows || shows && (v.Position != o.Position() || v.Model != o.model() || v.Color[0] != float32(o.color[0])/fullColor) {
+				t.Fatalf("round %d: %+v shows as %+v", round, o, v)
+			}
+		}
+		if len(seen) > 0 {
+			t.Fatalf("round %d: deleted objects show: %v", round, seen)
+		}
+	}
+}
+
+func TestASceneAtItsMemoryLimitRefusesUntilSomethingIsDeleted(t *testing.T) {
+	s := &set{Scene: NewScene(Options{Memory: 10 * restingBytes}), t: t}
 	var last *Object
-	for range MaxObjects {
-		last, _ = s.Create(Body{})
+	for range 10 {
+		last = s.add(Body{}, vec{})
 	}
-	if _, err := s.Create(Body{}); !errors.Is(err, ErrFull) {
-		t.Fatalf("got %v, want ErrFull", err)
+	_, err := s.Create(Body{})
+	if tileErr := s.SetTile(Tile{Cells: 1, Heights: make([]float32, 4)}); !errors.Is(err, ErrNoRoom) || !errors.Is(tileErr, ErrNoRoom) {
+		t.Fatalf("got %v and %v", err, tileErr)
 	}
 	s.Delete(last)
 	if o, err := s.Create(Body{}); err != nil || o.ID() == last.ID() {
 		t.Errorf("after a delete: %+v, %v", o, err)
 	}
+	s.count, s.options.Memory = MaxObjects, math.MaxInt64
+	if _, err := s.Create(Body{}); !errors.Is(err, ErrFull) {
+		t.Errorf("got %v, want ErrFull", err)
+	}
 }
 
-func TestWithinAgreesWithBruteForce(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 1))
-	point := func() vec { return vec{random.NormFloat64() * 30, random.NormFloat64() * 5, random.NormFloat64() * 30} }
-	s := NewScene()
+func TestWithinAndCastAgreeWithBruteForce(t *testing.T) {
+	s, random := newSet(t), rand.New(rand.NewPCG(1, 1))
+	point := func() vec {
+		return vec{random.NormFloat64() * 30, 20 + random.NormFloat64()*5, random.NormFloat64() * 30}
+	}
 	var all []*Object
 	for i := range 300 {
-		all = append(all, add(t, s, []Body{{}, person, solid(9, 2, 1)}[i%3], point()))
+		all = append(all, s.add([]Body{{}, person, solid(9, 2, 1)}[i%3], point()))
+		all[i].SetFacing(random.Float64() * 7)
 	}
-	for range 200 {
+	hits := 0
+	for range 300 {
 		all[random.IntN(len(all))].SetPosition(point())
 		centre, radius := point(), random.ExpFloat64()*20
 		distance := func(o *Object) float64 { return o.Position().Sub(centre).Len() }
 		want := slices.DeleteFunc(slices.Clone(all), func(o *Object) bool { return distance(o) > radius })
 		slices.SortFunc(want, func(a, b *Object) int { return int(math.Copysign(1, distance(a)-distance(b))) })
-		if got, _ := s.Within(centre, radius); !slices.Equal(got, want) {
+		if got := s.Within(centre, radius); !slices.Equal(got, want) {
 			t.Fatalf("found %d objects within %v of %v, want %d", len(got), radius, centre, len(want))
 		}
+
+		ray, nearest := Ray{centre, point().Sub(centre).Normalize()}, Hit{Distance: math.Inf(1)}
+		if ray.Direction.Y() < 0 {
+			nearest.Distance = -centre.Y() / ray.Direction.Y()
+		}
+		for _, o := range all {
+			shape := o.shape()
+			if d, _ := shape.Hit(ray.exact(), 80); o.kind != Scenery && d < nearest.Distance {
+				nearest = Hit{Object: o, Distance: d}
+				hits++
+			}
+		}
+		if got, ok := s.Cast(ray, 80, nil); ok != (nearest.Distance <= 80) || ok && (got.Object != nearest.Object || math.Abs(got.Distance-nearest.Distance) > 1e-9) {
+			t.Fatalf("%v hits %+v, want %+v", ray, got, nearest)
+		}
+	}
+	if hits < 50 {
+		t.Errorf("only %d rays hit", hits)
 	}
 }
 
 func TestARiderKeepsItsSeatAndStaysBehindWhenItsMountGoes(t *testing.T) {
-	s := NewScene()
-	horse, load := add(t, s, person, vec{}), add(t, s, solid(1, 1, 1), vec{9, 9, 9})
+	s := newSet(t)
+	horse, load := s.add(person, vec{}), s.add(solid(1, 1, 1), vec{9, 9, 9})
 	if err := load.AttachTo(horse, vec{0.5, 1, 0}); err != nil {
 		t.Fatal(err)
 	}
 	horse.WalkTo(vec{0, 0, -3})
-	settle(t, s)
-	wantNear(t, "the mount, which its own load must not block,", horse.Position(), vec{0, 0, -3})
-	wantNear(t, "the load", load.Position(), vec{0, 1, -3.5})
+	s.settle()
+	s.wantAt("the mount, which its own load must not block,", horse, vec{0, 0, -3})
+	s.wantAt("the load", load, vec{0, 1, -3.5})
 	if got := load.Facing(); math.Abs(got-math.Pi/2) > 1e-9 {
 		t.Errorf("the load faces %v, want a quarter turn", got)
 	}
 	s.Delete(horse)
-	horse.SetPosition(vec{})
-	wantNear(t, "the load", load.Position(), vec{0, 1, -3.5})
+	s.settle()
+	s.wantAt("the load", load, vec{0, 1, -3.5})
 }
 
 func TestRidersFormNoLoopsAndAreLimited(t *testing.T) {
-	s := NewScene()
-	bottom := add(t, s, Body{}, vec{})
+	s := newSet(t)
+	bottom := s.add(Body{}, vec{})
 	top := bottom
 	for range MaxRiders {
-		next := add(t, s, Body{}, vec{})
-		if err := next.AttachTo(top, vec{0, 1, 0}); err != nil {
-			t.Fatal(err)
+		next := s.add(Body{}, vec{})
+		if err := next.AttachTo(top, vec{MaxCoordinate, 1, 0}); err != nil || next.Position().X() != MaxCoordinate {
+			t.Fatal(next.Position(), err)
 		}
 		top = next
 	}
 	if err := bottom.AttachTo(top, vec{}); !errors.Is(err, errLoop) {
 		t.Errorf("a loop gave %v", err)
 	}
-	extra := add(t, s, Body{}, vec{})
+	extra := s.add(Body{}, vec{})
 	if err := extra.AttachTo(top, vec{}); !errors.Is(err, errOverloaded) {
 		t.Errorf("one too many gave %v", err)
 	}

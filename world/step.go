@@ -3,122 +3,126 @@ package world
 import (
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl64"
-
-	"paranode/world/internal/grid"
+	"paranode/world/internal/geom"
 )
 
-// EventKind is what happened to an object.
-type EventKind uint8
-
-// Click is the player clicking an object. Other is the player's character.
-const Click EventKind = iota + 1
-
-// Event is something that happened during a step.
-type Event struct {
-	Kind          EventKind
-	Object, Other ID
-}
-
-// Step advances the scene by one Tick. Without clicks, its cost follows the
-// number of objects that move and of those near them, up to stepWork. Past
-// that, characters take turns: each move is whole, and the rest stand still.
+// Step advances the scene by one Tick, and returns what has happened since the
+// last step, which lasts until the next.
+//
+// Without clicks, its cost follows the number of objects that something is
+// happening to, up to passWork for each pass. Past that they take turns: each
+// move is whole, and the rest stand still.
 func (s *Scene) Step(in Input) []Event {
 	in = in.tamed()
 	s.tick++
 	// Clicks come first: they were aimed at the scene as it was last seen.
-	events := s.click(in.Clicks)
-	s.camera.steer(in)
-	s.wake()
+	s.click(in.Clicks)
+	keys := s.steer(in)
+	steered := keys.actor
 
-	// The player never waits for a turn.
-	var steered *Object
-	if in.walks() && s.player != nil && s.player.free() {
-		steered = s.player
-		steered.hasGoal = false
-		s.move(steered, s.heading(in).Mul(steered.stride()))
+	// 1. Choose the active objects.
+	s.admit()
+	s.attend()
+	s.unsettled = false
+	if at := slices.Index(s.actors, steered); at > 0 {
+		s.actors[0], s.actors[at] = steered, s.actors[0] // the player never waits for a turn
 	}
-	served := 0
-	for enough := s.work + stepWork; served < len(s.movers) && s.work < enough; served++ {
-		o := s.movers[served]
-		o.mover = false
+	chosen := s.actors
+
+	// 2. Find the fixtures that each could meet.
+	chosen = s.pass(chosen, (*actor).survey)
+
+	// 3. List what each perceives and touches. Those with nothing left to do rest.
+	s.neighbour = s.neighbour[:0]
+	chosen = s.pass(chosen, func(a *actor) {
+		if a.sense(); !a.busy() && a != steered && !a.o.watching() {
+			a.retire()
+		}
+	})
+
+	// 4. Find paths, and move. The fast go last, since the rest count on their
+	// neighbours staying near.
+	s.advanceSearches()
+	chosen = s.pass(chosen, func(a *actor) {
 		switch {
-		case !o.free() || o == steered:
-		case o.walking():
-			s.walk(o)
-		case s.cramped(o):
-			o.ease()
+		case !a.o.free():
+		case a.fast():
+			s.fast = append(s.fast, a)
+		default:
+			a.move(keys)
 		}
+	})
+	if moved := s.pass(s.fast, func(a *actor) { a.move(keys) }); len(moved) < len(s.fast) {
+		chosen = chosen[:slices.Index(chosen, s.fast[len(moved)])]
 	}
-	// Whatever moved is now disturbed, so the next wake considers it again.
-	s.movers = slices.DeleteFunc(slices.Delete(s.movers, 0, served), (*Object).Deleted)
-	s.waiting = len(s.movers)
-	return events
+	s.fast = slices.Delete(s.fast, 0, len(s.fast))
+	everyone := len(chosen) == len(s.actors)
+	if s.dismiss(len(chosen)); everyone && s.tick%regroupTicks == 0 {
+		s.regroup()
+	}
+
+	// 5. Run the controllers.
+	s.think()
+
+	if s.tick%TickRate == 0 {
+		s.planner.Age()
+	}
+	clear(s.neighbour)
+	clear(s.reported)
+	s.events, s.reported = shrunk(s.reported)[:0], s.events
+	return s.reported
 }
 
-// Moving reports whether a Step with no input would change anything, or has
-// more to look into than one step can.
+// pass does something for each actor that it has time for, and returns those.
+func (s *Scene) pass(actors []*actor, do func(*actor)) []*actor {
+	enough := s.Work() + passWork
+	for i, a := range actors {
+		if s.Work() >= enough {
+			return actors[:i]
+		}
+		if i%warmBatch == 0 {
+			s.warm(actors[i:min(i+warmBatch, len(actors))])
+		}
+		if a.o != nil {
+			do(a)
+		}
+	}
+	return actors
+}
+
+// keys is the player's wish for one tick.
+type keys struct {
+	// actor is the one that they are for, or nil if none is held.
+	actor *actor
+	// way is a share of the character's stride.
+	way  geom.Vec3
+	jump bool
+}
+
+// steer gives the input to the camera, and returns what is left for the player.
+func (s *Scene) steer(in Input) keys {
+	if s.moveCamera(in) || s.player == nil || !in.moves() {
+		return keys{}
+	}
+	o := s.player.driven()
+	if !o.free() {
+		return keys{}
+	}
+	ahead := s.camera.heading()
+	k := keys{way: ahead.Mul(in.Forward).Add(ahead.Right().Mul(in.Right)).At(0), jump: in.Up > 0}
+	if o.gait().Flying {
+		k.way.Y = in.Up
+		k.way = k.way.Mul(1 / max(1, k.way.Len()))
+	}
+	if k.way != (geom.Vec3{}) {
+		o.Stop()
+	}
+	k.actor = o.act()
+	return k
+}
+
+// Moving reports whether a Step with no input may change or report anything.
 func (s *Scene) Moving() bool {
-	s.wake()
-	if len(s.disturbed) > 0 || slices.ContainsFunc(s.movers, func(o *Object) bool { return o.free() && o.walking() }) {
-		return true
-	}
-	enough := s.work + stepWork
-	return slices.ContainsFunc(s.movers, func(o *Object) bool {
-		return o.free() && (s.work >= enough || s.cramped(o))
-	})
-}
-
-// heading turns the held keys into a direction on the ground.
-func (s *Scene) heading(in Input) mgl64.Vec2 {
-	_, right, _ := s.camera.view().axes()
-	return flat(up.Cross(right).Mul(in.Forward).Add(right.Mul(in.Right)))
-}
-
-// disturb notes that the object may now move, or push others.
-func (o *Object) disturb() {
-	if o.disturbed || !o.entered() || o.body.Kind == Scenery {
-		return
-	}
-	s := o.scene
-	if len(s.disturbed) > s.count+max(s.count/4, maxLingering) {
-		s.disturbed = slices.DeleteFunc(s.disturbed, (*Object).Deleted)
-	}
-	o.disturbed, s.disturbed = true, append(s.disturbed, o)
-}
-
-// wake adds the characters that a disturbance may move to the queue of movers.
-// Solids that it has no time for stay disturbed, ahead of later ones.
-func (s *Scene) wake() {
-	enough := s.work + wakeWork
-	s.disturbed = slices.DeleteFunc(s.disturbed, func(o *Object) bool {
-		if o.body.Kind == Solid && o.entered() {
-			if s.work >= enough {
-				return false
-			}
-			for _, neighbour := range s.near(&s.others, o.position, o.reach()) {
-				s.enlist(neighbour)
-			}
-		}
-		s.enlist(o)
-		o.disturbed = false
-		return true
-	})
-	// Order matters when a mover carries a solid.
-	slices.SortFunc(s.movers[s.waiting:], byID)
-}
-
-func (s *Scene) enlist(o *Object) {
-	if !o.mover && o.free() {
-		o.mover = true
-		s.movers = append(s.movers, o)
-	}
-}
-
-// near searches a grid and counts the work. The result lasts until the next call.
-func (s *Scene) near(g *grid.Grid[*Object], centre mgl64.Vec3, radius float64) []*Object {
-	found, work := g.Near(s.found[:0], flat(centre), radius)
-	s.found = found
-	s.work += int64(work + len(found))
-	return found
+	return s.unsettled || s.pondering || len(s.woken)+len(s.actors)+len(s.events)+len(s.regions) > 0 ||
+		s.camera.mode == onPath || s.land.book.Busy()
 }

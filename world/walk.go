@@ -1,128 +1,135 @@
 package world
 
 import (
-	"slices"
+	"math"
 
-	"github.com/go-gl/mathgl/mgl64"
-
-	collide "paranode/world/internal/flat"
+	"paranode/world/internal/geom"
+	"paranode/world/internal/nav"
 )
 
-// WalkTo sends a character straight towards a point, keeping its own height.
-// It slides along what is in the way, and gives up when it gets no nearer.
-func (o *Object) WalkTo(point mgl64.Vec3) {
-	o.goal, o.hasGoal = flat(point), true
-	o.disturb()
-}
+// maxLegs bounds the corners and waypoints that one tick's walk passes.
+const maxLegs = 16
 
-// SetSpeed sets a character's pace in metres a second.
-func (o *Object) SetSpeed(speed float64) {
-	o.speed = speed
-	o.disturb()
-}
-
-// free reports whether the object is a character that moves by itself.
-func (o *Object) free() bool {
-	return o.body.Kind == Character && o.entered() && o.seat == nil
-}
-
-func (o *Object) walking() bool { return o.hasGoal && o.speed > 0 }
-
-func (o *Object) stride() float64 { return o.speed / TickRate }
-
-// walk takes one stride towards the goal.
-func (s *Scene) walk(o *Object) {
-	way := o.goal.Sub(flat(o.position))
-	distance := way.Len()
-	if distance > o.stride()+allowance {
-		way = way.Mul(o.stride() / distance)
+// walk gets on with the character's orders for one tick.
+func (a *actor) walk() {
+	if a.walking() && a.giveWay() {
+		return
 	}
-	way = s.move(o, way)
-	left := o.goal.Sub(flat(o.position)).Len()
-	if left < allowance {
-		o.SetPosition(mgl64.Vec3{o.goal.X(), o.position.Y(), o.goal.Y()})
-	} else if distance-left <= minProgress*way.Len() {
-		o.hasGoal = false
-	}
-}
-
-// move turns a character along wish and takes it as far as the solids allow.
-// It returns the part of wish that it tried.
-func (s *Scene) move(o *Object, wish mgl64.Vec2) mgl64.Vec2 {
-	o.easing = false
-	o.disturb()
-	if wish == (mgl64.Vec2{}) {
-		return wish
-	}
-	for !s.survey(o, wish.Len()) {
-		if wish = wish.Mul(0.25); wish.Len() < minRadius {
-			return mgl64.Vec2{}
+	left := a.o.stride()
+	for range maxLegs {
+		if !a.ready() || left <= allowance {
+			return
+		}
+		if a.corner == len(a.route) {
+			a.endOfRoute()
+			return
+		}
+		if left = a.leg(left); a.planned && a.corner == len(a.route) && a.outcome == nav.Found {
+			a.finish()
 		}
 	}
-	by := s.obstacles.Slide(wish)
-	s.countTests()
-	o.shift(by, Turn(Facing(level(wish))))
-	return wish
 }
 
-// cramped reports whether a character is on its way out of solids that it
-// overlaps, and sets it on its way if it should be.
-func (s *Scene) cramped(o *Object) bool {
-	if o.easing || !s.survey(o, 0) {
-		return o.easing
-	}
-	depth, _ := s.obstacles.Overlap()
-	s.countTests()
-	if limit := depth + refugeRange; depth > 0 && s.survey(o, limit) {
-		o.refuge, o.easing = s.obstacles.Refuge(limit)
-		s.countTests()
-	}
-	return o.easing
-}
-
-func (s *Scene) countTests() { s.work += touchWork * int64(s.obstacles.Tests()) }
-
-// ease takes a cramped character one tick's way towards its refuge.
-func (o *Object) ease() {
-	step := o.refuge.Mul(min(1, easeSpeed/TickRate/o.refuge.Len()))
-	o.refuge = o.refuge.Sub(step)
-	o.easing = o.refuge.Len() > allowance
-	o.shift(step, o.rotation)
-}
-
-func (o *Object) shift(by mgl64.Vec2, rotation mgl64.Quat) {
-	o.scene.work += moveWork * int64(1+o.carried)
-	position := confined(o.position.Add(level(by)))
-	if position != o.position || rotation != o.rotation {
-		o.position, o.rotation = position, rotation
-		o.moved()
-	}
-}
-
-// survey sets s.obstacles to the solids that a character can touch within a
-// stride, as seen from where it stands: small numbers, however far out the
-// scene is. It fails if there are more than maxSolids.
-func (s *Scene) survey(o *Object, stride float64) bool {
-	radius, tall := o.reach(), o.scale.Y()
-	s.obstacles.Reset(radius)
-	solids := s.near(&s.solids, o.position, radius+stride)
-	if len(solids) > maxSolids {
+// ready spends the tick on an order that is not to go somewhere, or on waiting
+// for a route, and reports whether there is one to follow instead.
+func (a *actor) ready() bool {
+	if !a.walking() {
 		return false
 	}
-	s.work += int64(sortWork*len(solids) + 1 + o.carried)
-	slices.SortFunc(solids, byID)
-	o.markLoad(true)
-	defer o.markLoad(false)
-	for _, solid := range solids {
-		if solid.load {
-			continue
+	switch next := &a.orders[0]; {
+	case a.waiting > 0:
+		a.waiting--
+	case next.kind == Wait:
+		if next.amount--; next.amount <= 0 {
+			a.finish()
 		}
-		box := collide.Box{
-			Base:     solid.position.Sub(o.position),
-			Rotation: solid.rotation,
-			Size:     scaled(solid.body.Size, solid.scale),
-		}
-		s.obstacles.Add(box, ankleHeight*tall, headHeight*tall)
+	case next.kind == Face:
+		a.turnTo(next.amount)
+	case a.planned:
+		return true
+	case a.search == nil:
+		a.plan()
+		return a.planned
 	}
-	return true
+	return false
+}
+
+func (a *actor) turnTo(facing float64) {
+	const most = turnSpeed / TickRate
+	now := a.o.Facing()
+	if turn := geom.Wrap(facing - now); math.Abs(turn) > most+allowance {
+		facing = now + math.Copysign(most, turn)
+	} else {
+		a.finish()
+	}
+	a.o.shift(geom.Vec2{}, a.o.position.Y, geom.Turn(facing))
+}
+
+// endOfRoute deals with having walked all that the search gave.
+func (a *actor) endOfRoute() {
+	switch {
+	case a.outcome == nav.Found:
+		a.finish()
+	case a.outcome == nav.Unreachable:
+		a.giveUp(a.wary)
+	case len(a.route) == 0 && a.o.scene.land.book.Busy():
+		a.forgetRoute()
+		a.waiting, a.halted = retryTicks, true
+	case !a.replan():
+		a.giveUp(nil)
+	default:
+		a.ready()
+	}
+}
+
+// leg walks up to a distance towards the next corner, and returns what is left
+// of it if the corner was reached.
+func (a *actor) leg(distance float64) (left float64) {
+	o, corner := a.o, a.route[a.corner].Flat()
+	way := corner.Sub(o.position.Flat())
+	far, direction := way.Len(), way.Unit()
+	last := a.corner == len(a.route)-1 && a.outcome == nav.Found
+	if far > allowance {
+		wish, aside := a.sidestep(direction, far, last)
+		if far > distance+allowance || aside {
+			way = wish.Mul(min(distance, far))
+		}
+		a.travel(way, geom.Towards(direction), aside || a.orders[0].roaming)
+	}
+	switch rest := corner.Sub(o.position.Flat()).Len(); {
+	case rest <= allowance:
+		if last && rest > 0 {
+			o.position = corner.At(o.position.Y)
+			o.file()
+			o.carry()
+		}
+		left = distance - far
+	case last && (a.orders[0].point.Sub(o.position).Flat().Len() <= a.orders[0].amount || a.bumped != nil && !a.bumped.Walking() && a.atGoal(a.bumped)):
+	case !last && a.cutsCorner(rest):
+	default:
+		a.approach(rest)
+		return 0
+	}
+	a.corner, a.nearest, a.obstacle = a.corner+1, 0, nil
+	return left
+}
+
+// cutsCorner reports whether a walker in a crowd, which may never get to the
+// very corner, can make for the next one from where it is.
+func (a *actor) cutsCorner(distance float64) bool {
+	o := a.o
+	reach := geom.Mul(4, o.radius())
+	if len(a.near) == 0 || distance > reach {
+		return false
+	}
+	if a.corner == len(a.route)-1 {
+		return true
+	}
+	way := a.route[a.corner+1].Sub(o.position).Flat()
+	way = way.Unit().Mul(min(way.Len(), distance+geom.Mul(2, o.radius())))
+	if !a.surround(way.Len(), way.Len(), false) {
+		return false
+	}
+	_, clear := o.scene.space.Reach(geom.Vec3{Y: o.position.Y}, way, 0)
+	return clear
 }

@@ -21,7 +21,8 @@ import (
 // exactPackages must compute the same bits on every processor.
 var exactPackages = []string{
 	"paranode/npl/...",
-	"paranode/assets/model",
+	"paranode/node/internal/stage",
+	"paranode/assets/model", "paranode/world", "paranode/world/internal/...",
 	"paranode/assets/gltf",
 	"paranode/assets/internal/spatial",
 }

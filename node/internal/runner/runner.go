@@ -28,6 +28,7 @@ const (
 // Config describes a Runner.
 type Config struct {
 	Group npl.Config
+	// Stage gets the group's seed.
 	Stage stage.Config
 	// Box is the group's mail, which the Runner closes.
 	Box *mail.Box
@@ -58,6 +59,7 @@ func Start(cfg Config) (*Runner, error) {
 	r := &Runner{box: cfg.Box, player: cfg.Stage.Player, interrupt: interrupt,
 		stopping: make(chan struct{}), stopped: make(chan struct{})}
 	r.group = npl.NewGroup(ctx, cfg.Group)
+	cfg.Stage.Seed = cfg.Group.Seed
 	r.stage = stage.New(r.group, cfg.Stage)
 	if cfg.Main != "" {
 		if err := r.group.Start(cfg.Main, cfg.Reason); err != nil {

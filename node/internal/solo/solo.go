@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"hash/fnv"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -123,7 +124,7 @@ func (r *run) add(cfg Config, notary hosting.Notary, name, main, reason string) 
 		Limits: cfg.Limits, Seed: seed, Start: time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC),
 		Stopwatch: time.Now, Print: cfg.Print, Log: cfg.Log, Fault: cfg.Fault,
 	})
-	m.stage = stage.New(m.group, stage.Config{Player: name == npl.PlayerGroup, Gallery: cfg.Gallery, Owner: r.node})
+	m.stage = stage.New(m.group, stage.Config{Player: name == npl.PlayerGroup, Gallery: cfg.Gallery, Owner: r.node, Seed: seed})
 	r.members = append(r.members, m)
 	if main == "" {
 		return nil
@@ -172,6 +173,9 @@ func (r *run) advance(end time.Duration) bool {
 	}
 	if !anything {
 		return false
+	}
+	if slices.ContainsFunc(r.members, func(m *member) bool { return m.stage.Settling() }) {
+		next = min(next, tick)
 	}
 	r.now = next
 	if r.now >= tick {

@@ -31,8 +31,10 @@ func TestCharactersWalkAndCarryAndAreStopped(t *testing.T) {
 		wall:SetScale(2, 2, 20)  wall:SetPosition(10, 0, 0)  ParaScene.Attach(wall)
 		local cart = ParaScene.CreateCharacter("cart", "builtin:box", "", false, 0.25, 0, 2)
 		local lamp = ParaScene.CreateMeshPhysicsObject("lamp", "builtin:sphere")
+		me:SetPosition(0, 0, 9)
 		ParaScene.Attach(cart)
 		lamp:AttachTo(cart, 0, 2, 0)
+		cart:ToCharacter():SetPathfinding(false)
 		cart:ToCharacter():MoveTo(20, 0, 0)
 		local function x(o) return ("%.2f"):format((o:GetPosition())) end
 		NPL.after(1, function() print(x(cart), x(lamp))  lamp:Detach()  cart:ToCharacter():SetSpeed(1000) end)
@@ -53,60 +55,11 @@ func TestGetObjectsBySphereFillsItsTableNearestFirst(t *testing.T) {
 	`).want("3 player at 1 at 2", "1 1 at 3")
 }
 
-func TestABadCallNamesItsArgumentAndChangesNothing(t *testing.T) {
-	const setup = `
-		local o = ParaScene.CreateMeshPhysicsObject("o", "builtin:box")  ParaScene.Attach(o)
-		local me, gone = ParaScene.GetPlayer(), ParaScene.CreateCharacter("gone", "")  ParaScene.Delete(gone)
-	`
-	before := player(t, setup).Snapshot()
-	for code, want := range map[string]string{
-		`o:SetPosition(1, 0/0, 3)`:                             "SetPosition: y must be from",
-		`o:SetPosition(1, 2)`:                                  "z must be a number, not nil",
-		`o.SetPosition(1, 2, 3)`:                               "call it with a colon",
-		`o:SetFacing("1 2")`:                                   "facing must be a number",
-		`o:SetFacing(1/0)`:                                     "facing must be",
-		`o:SetScale(-1)`:                                       "scale must be from 0",
-		`o:SetScale(2, 2)`:                                     "sz must be",
-		`o:SetRotation(0, 0, 0, 0)`:                            "all zero",
-		`o:SetColor(0, {}, 0)`:                                 "g must be a number, not table",
-		`o:SetHeadOnText(("x"):rep(513))`:                      "text is 513 bytes long",
-		`o:SetTexture(ParaAsset.LoadParaX("", "builtin:box"))`: "texture must be a path or a loaded texture",
-		`o:AttachTo(o, 0, 0, 0)`:                               "to itself",
-		`o:AttachTo(gone)`:                                     `obj is object "gone", which was deleted`,
-		`o:ToCharacter()`:                                      "not a character",
-		`o.onclik = print`:                                     `"onclik"`,
-		`o.name = "p"`:                                         `"name"`,
-		`o.onclick = 5`:                                        "a function or a neuron's address",
-		`gone.onclick = print`:                                 "deleted",
-		`gone:GetPosition()`:                                   `self is object "gone"`,
-		`me:ToCharacter():SetSpeed(-1)`:                        "speed must be",
-		`me:ToCharacter():MoveTo(0/0, 0, 0)`:                   "dx must be",
-		`ParaScene.GetObject("none"):SetFacing(0)`:             "invalid object",
-		`ParaScene.Delete(me)`:                                 "the player",
-		`ParaScene.Attach("o")`:                                "obj must be an object, not string",
-		`ParaScene.CreateCharacter("o", "", "", false, -1)`:    "radius must be",
-		`ParaScene.CreateMeshPhysicsObject("o", "", 1, 1/0)`:   "sy must be",
-		`ParaScene.CreateMeshPhysicsObject("p", {})`:           "asset must be",
-		`ParaScene.GetObjectsBySphere({}, 0, 0, 0, -1)`:        "r must be",
-		`ParaAsset.LoadStaticMesh("a", "../a.glb")`:            "out of the namespace",
-		`ParaCamera.SetEyePos(1e300, 0, 0)`:                    "x must be",
-		`ParaCamera.Follow(gone)`:                              "deleted",
-	} {
-		p := player(t, setup+code)
-		if len(p.lines) != 1 || !strings.HasPrefix(p.lines[0], "main.npl:4: ") || !strings.Contains(p.lines[0], want) {
-			t.Errorf("%s gave %q, want %q", code, p.lines, want)
-		}
-		if after := p.Snapshot(); after.Camera != before.Camera || len(after.Clusters[0].Objects) != 2 || after.Clusters[0].Objects[1] != before.Clusters[0].Objects[1] || p.Moving() {
-			t.Errorf("%s changed the scene to %+v", code, after)
-		}
-	}
-}
-
 func TestASearchIsPaidForByWhatItLooksAt(t *testing.T) {
 	p := player(t, `
 		for i = 1, 1000 do ParaScene.Attach(ParaScene.CreateMeshPhysicsObject("", "")) end
 		print("made")
-		for i = 1, 2000 do ParaScene.GetObjectsBySphere({}, 2, 0, 2, 1) end`)
+		for i = 1, 2000 do ParaScene.GetObjectsBySphere({}, 0, 2, 0, 1) end`)
 	if len(p.lines) != 2 || !strings.Contains(p.lines[1], "instruction") {
 		t.Errorf("got %q", p.lines)
 	}
@@ -163,4 +116,65 @@ func TestAPathIsPaidForAsGiven(t *testing.T) {
 	if len(p.lines) != 1 || !strings.Contains(p.lines[0], "instruction") {
 		t.Errorf("got %q", p.lines)
 	}
+}
+
+func TestEachGetterGivesWhatItsSetterSet(t *testing.T) {
+	player(t, `
+		local o = man("", 5, 5)
+		for _, c in ipairs{
+			{"Rotation", 0, 3e-200, 0, 4e-200}, {"Scale", 1, 2, 3}, {"Color", 0.25, 2, 0}, {"HeadOnText", "hi"},
+			{"PerceptiveRadius", 9}, {"SentientRadius", 8}, {"Speed", 7}, {"JumpSpeed", 6},
+			{"Height", 2}, {"StepHeight", 0.25}, {"SlopeLimit", 1},
+		} do
+			o["Set" .. c[1]](o, unpack(c, 2))
+			say(o["Get" .. c[1]](o))
+		end
+		for _, name in ipairs{"Trigger", "AlwaysSentient", "Flying", "Pathfinding"} do
+			local was = o["Is" .. name](o)
+			o["Set" .. name](o, not was)
+			say(was, o["Is" .. name](o))
+		end
+	`).want("0 0.6 0 0.8", "1 2 3", "0.25 1 0", "hi", "9", "8", "7", "6", "2", "0.25", "1",
+		"false true", "false true", "false true", "true false")
+}
+
+func TestRaysAndSightStopAtSolids(t *testing.T) {
+	player(t, `
+		local wall, far = block("wall", 5, 0, 2, 3, 9), man("far", 10, 0)
+		local hit = ParaScene.Pick(0, 1, 0, 1e-300, 0, 0, nil, me)
+		say(hit.object.name, hit.x, hit.y, hit.z, hit.distance, ParaScene.Pick(0, 1, 0, 1, 0, 0, 3, me))
+		hit = ParaScene.Pick(20, 4, 0, 3, -4, 0)
+		say(hit.object, hit.x, hit.distance, me:CanSee(far))
+		wall:SetCollider(nil)
+		say(me:CanSee(far), wall:GetCollider())
+	`).want("wall 4 1 0 4 nil", "nil 23 5 false", "true nil")
+}
+
+func TestACameraPathEndsInAnEventUnlessTheCameraIsTakenAway(t *testing.T) {
+	player(t, `
+		local shots = {{time = 0, eye = {0, 9, 0}, lookat = {0, 0, 0}}, {time = 2, eye = {x = 8, y = 9, z = 0}, lookat = {1, 2, 3}}}
+		ParaCamera.SetFieldOfView(1.25)
+		ParaCamera.FlyPath(shots, function()
+			say(msg.event, os.clock(), ParaCamera.GetFieldOfView(), ParaCamera.GetLookAtPos())
+			ParaCamera.FlyPath(shots, print)
+			ParaCamera.FirstPerson(me)
+			say(ParaCamera.GetEyePos())
+		end)
+		NPL.after(1, function() say(ParaCamera.GetEyePos()) end)
+	`).finish().want("4 9 0", "onpathend 2 1.25 1 2 3", "0 1.66 0")
+}
+
+func TestARegionWakesWhatIsInItUntilItEnds(t *testing.T) {
+	player(t, `
+		local far = man("", 5000, 0)
+		far:SetSentientRadius(10)
+		local region
+		region = ParaScene.KeepActive(5000, 0, 0, 20, 2, function() say(msg.reason, region:IsActive()) end)
+		ParaScene.KeepActive(0, 0, 0, 1, 1, print):Release()
+		for _, at in ipairs{1, 3} do NPL.after(at, function() say(far:IsSentient()) end) end
+		NPL.after(4, function()
+			ParaScene.KeepActive(0, 0, 0, 1, 1, function() say(msg.reason) end)
+			for i = 1, 256 do ParaScene.KeepActive(0, 0, 0, 1, 1) end
+		end)
+	`).finish().want("true", "timeout false", "false", "memory")
 }

@@ -2,12 +2,11 @@ package stage
 
 import (
 	"fmt"
-	"math"
 
 	"github.com/go-gl/mathgl/mgl64"
 	lua "github.com/yuin/gopher-lua"
 
-	"paranode/world"
+	"paranode/npl"
 )
 
 // call is one call from a script. Its methods read arguments, and raise an
@@ -21,13 +20,20 @@ type call struct {
 // api is a table of functions, each returning how many results it pushed.
 type api map[string]func(call) int
 
-func (s *Stage) bind(functions api) map[string]lua.LGFunction {
-	bound := make(map[string]lua.LGFunction, len(functions))
-	for name, function := range functions {
-		bound[name] = func(L *lua.LState) int {
-			s.used = true
-			s.group.Charge(L, callCost, 0)
-			return function(call{s, L, name})
+// bind is the one place where scripts pay for the scene's work.
+func (s *Stage) bind(tables ...api) map[string]lua.LGFunction {
+	bound := map[string]lua.LGFunction{}
+	for _, functions := range tables {
+		for name, function := range functions {
+			bound[name] = func(L *lua.LState) int {
+				s.used, s.billed = true, s.scene.Work()
+				s.group.Charge(L, callCost, 0)
+				results := function(call{s, L, name})
+				work := s.scene.Work() - s.billed
+				s.billed += work
+				s.group.Charge(L, work, 0)
+				return results
+			}
 		}
 	}
 	return bound
@@ -38,6 +44,13 @@ func (c call) fail(format string, args ...any) {
 	c.L.RaiseError("%s: %s", c.name, fmt.Sprintf(format, args...))
 }
 
+// must raises err, unless it is nil.
+func (c call) must(err error) {
+	if err != nil {
+		c.fail("%v", c.explain(err))
+	}
+}
+
 func (c call) results(values ...lua.LValue) int {
 	for _, v := range values {
 		c.L.Push(v)
@@ -45,97 +58,41 @@ func (c call) results(values ...lua.LValue) int {
 	return len(values)
 }
 
-func (c call) absent(n int) bool { return c.L.Get(n) == lua.LNil }
-
-func (c call) number(n int, name string, low, high float64) float64 {
-	arg := c.L.Get(n)
-	v, ok := c.group.Number(c.L, arg)
-	if text, isText := arg.(lua.LString); !ok && isText {
-		c.fail("%s must be a number, not %.40q", name, string(text))
-	} else if !ok {
-		c.fail("%s must be a number, not %s", name, arg.Type())
+func (c call) numbers(values ...float64) int {
+	for _, v := range values {
+		c.L.Push(lua.LNumber(v))
 	}
-	if !(v >= low && v <= high) {
-		c.fail("%s must be from %g to %g, not %g", name, low, high, v)
-	}
-	return v
+	return len(values)
 }
 
-// size reads a length or a scale that may be left out.
-func (c call) size(n int, name string, fallback float64) float64 {
-	if c.absent(n) {
-		return fallback
-	}
-	return c.number(n, name, 0, world.MaxSize)
-}
+func (c call) vector(v mgl64.Vec3) int { return c.numbers(v[:]...) }
 
-// bounded reads a coordinate, or any other number that need only be sane.
-func (c call) bounded(n int, name string) float64 {
-	return c.number(n, name, -world.MaxCoordinate, world.MaxCoordinate)
-}
+func (c call) truth(b bool) int { return c.results(lua.LBool(b)) }
 
-func (c call) point(n int) mgl64.Vec3 {
-	return mgl64.Vec3{c.bounded(n, "x"), c.bounded(n+1, "y"), c.bounded(n+2, "z")}
-}
-
-// offset reads a point whose coordinates may be left out.
-func (c call) offset(n int, names ...string) (v mgl64.Vec3) {
-	for i, name := range names {
-		if !c.absent(n + i) {
-			v[i] = c.bounded(n+i, name)
-		}
-	}
-	return v
-}
-
-func (c call) text(n int, name string, limit int) string {
-	if t := c.L.Get(n).Type(); t != lua.LTNumber && t != lua.LTString {
-		c.fail("%s must be a string, not %s", name, t)
-	}
-	text := c.group.Text(c.L, n)
-	if len(text) > limit {
-		c.fail("%s is %d bytes long: the limit is %d", name, len(text), limit)
-	}
-	return text
-}
-
-// anyPath is the limit for a text that the gallery checks.
-const anyPath = math.MaxInt
-
-// userdata is argument n's Go value, or nil.
-func (c call) userdata(n int) any {
-	if u, ok := c.L.Get(n).(*lua.LUserData); ok {
-		return u.Value
-	}
-	return nil
-}
-
-// handle reads an object, valid or not.
-func (c call) handle(n int, name string) *thing {
-	t, ok := c.userdata(n).(*thing)
-	if !ok && name == "self" {
-		c.fail("self is not an object: call it with a colon, as in obj:%s(...)", c.name)
-	} else if !ok {
-		c.fail("%s must be an object, not %s", name, c.L.Get(n).Type())
+// record makes a table for a script.
+func (c call) record(fields ...npl.Field) *lua.LTable {
+	t := c.group.NewTable(c.L, 0, len(fields))
+	for _, f := range fields {
+		c.group.Set(c.L, t, lua.LString(f.Name), f.Value)
 	}
 	return t
 }
 
-// thing reads an object that is in being.
-func (c call) thing(n int, name string) *thing {
-	t := c.handle(n, name)
-	if t == c.nothing {
-		c.fail("%s is an invalid object: check it with IsValid first", name)
-	} else if t.object == nil {
-		c.fail("%s is %s, which was deleted", name, t)
+// listOf makes a list for a script.
+func listOf[T any](c call, items []T, value func(T) lua.LValue) *lua.LTable {
+	t := c.group.NewTable(c.L, len(items), 0)
+	for i, item := range items {
+		c.group.Set(c.L, t, lua.LNumber(i+1), value(item))
 	}
 	return t
 }
 
-func (c call) self() *world.Object { return c.thing(1, "self").object }
+func numberField(name string, v float64) npl.Field {
+	return npl.Field{Name: name, Value: lua.LNumber(v)}
+}
 
-// moving charges for moving an object with all that rides on it.
-func (c call) moving(o *world.Object) *world.Object {
-	c.group.Charge(c.L, moveCost*int64(1+o.Riders()), 0)
-	return o
+func textField(name, v string) npl.Field { return npl.Field{Name: name, Value: lua.LString(v)} }
+
+func withPoint(p mgl64.Vec3, fields ...npl.Field) []npl.Field {
+	return append(fields, numberField("x", p[0]), numberField("y", p[1]), numberField("z", p[2]))
 }

@@ -1,30 +1,45 @@
 package stage
 
-import lua "github.com/yuin/gopher-lua"
+import (
+	"errors"
+	"fmt"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"paranode/world"
+)
 
 // A scene outlives the handles that scripts hold, so it has a bound of its own.
-// What a handle keeps alive counts towards the group's memory.
+// What only a handle keeps alive counts towards the group's memory.
 
-// weigh is the scene's memory for an object of this name with no text.
-func weigh(name string) int64 {
-	if name == "" {
-		return objectBytes
-	}
-	return objectBytes + nameBytes + int64(len(name))
+// room fails unless the scene could take so many more bytes.
+func (c call) room(bytes int64) {
+	c.must(c.scene.Reserve(bytes))
+	c.giveBack(bytes)
 }
 
-func (t *thing) weight() int64 { return weigh(t.name) + int64(len(t.object.Text())) }
+func (s *Stage) giveBack(bytes int64) {
+	_ = s.scene.Reserve(-bytes) // there is always room for less
+}
 
-// occupy takes bytes from the scene's room, or gives them back if negative.
-func (c call) occupy(bytes int64) {
-	if bytes > max(c.room, 0) {
-		c.fail("the scene is at its memory limit of %d MiB: delete objects, or shorten their names and texts", c.cfg.Memory>>20)
+// explain adds what to do about a want of room.
+func (s *Stage) explain(err error) error {
+	if errors.Is(err, world.ErrNoRoom) {
+		return fmt.Errorf("%w of %.5g MiB: delete objects or terrain first", err, float64(s.cfg.Memory)/(1<<20))
 	}
-	c.room -= bytes
+	return err
 }
 
 // Held is for the group's census of its memory.
-func (t *thing) Held(func(lua.LValue)) int64 { return thingBytes + int64(len(t.name)) }
+func (t *thing) Held(func(lua.LValue)) int64 {
+	if t.valid() {
+		return 0
+	}
+	return huskBytes + int64(len(t.name()))
+}
 
 // Held is for the group's census of its memory.
-func (asset) Held(func(lua.LValue)) int64 { return assetBytes }
+func (a asset) Held(func(lua.LValue)) int64 { return handleBytes + int64(len(a.path)) }
+
+// Held is for the group's census of its memory.
+func (region) Held(func(lua.LValue)) int64 { return handleBytes }

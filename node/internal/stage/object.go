@@ -10,112 +10,116 @@ import (
 )
 
 var objectMethods = api{
-	"IsValid": func(c call) int { return c.results(lua.LBool(c.handle(1, "self").object != nil)) },
-	"GetPosition": func(c call) int {
-		p := c.self().Position()
-		return c.results(lua.LNumber(p.X()), lua.LNumber(p.Y()), lua.LNumber(p.Z()))
+	"IsValid":    func(c call) int { return c.truth(c.arg(1, "self").anyThing().valid()) },
+	"DistanceTo": func(c call) int { return c.numbers(c.self().DistanceTo(c.arg(2, "obj").object())) },
+	"CanSee":     func(c call) int { return c.truth(c.scene.Sees(c.self(), c.arg(2, "obj").object())) },
+
+	"SetPosition": action(func(c call) { c.self().SetPosition(c.point(2)) }),
+	"GetPosition": func(c call) int { return c.vector(c.self().Position()) },
+	"SetFacing":   action(func(c call) { c.self().SetFacing(c.arg(2, "facing").number(coordinates)) }),
+	"GetFacing":   func(c call) int { return c.numbers(c.self().Facing()) },
+	"SetRotation": action(call.setRotation),
+	"GetRotation": func(c call) int {
+		q := c.self().Rotation()
+		return c.vector(q.V) + c.numbers(q.W)
 	},
-	"GetFacing": func(c call) int { return c.results(lua.LNumber(c.self().Facing())) },
-	"DistanceTo": func(c call) int {
-		return c.results(lua.LNumber(c.self().Position().Sub(c.thing(2, "obj").object.Position()).Len()))
+	"SetScale": action(call.setScale),
+	"GetScale": func(c call) int { return c.vector(c.self().Scale()) },
+
+	"SetColor": action(func(c call) {
+		c.self().SetColor([3]float32{float32(c.arg(2, "r").shade()), float32(c.arg(3, "g").shade()), float32(c.arg(4, "b").shade())})
+	}),
+	"GetColor": func(c call) int {
+		color := c.self().Color()
+		return c.numbers(float64(color[0]), float64(color[1]), float64(color[2]))
 	},
-	"SetPosition": func(c call) int {
-		c.moving(c.self()).SetPosition(c.point(2))
-		return 0
-	},
-	"SetFacing": func(c call) int {
-		c.moving(c.self()).SetRotation(world.Turn(c.bounded(2, "facing")))
-		return 0
-	},
-	"Detach": func(c call) int {
-		c.self().Detach()
-		return 0
-	},
-	"SetRotation":   call.setRotation,
-	"SetScale":      call.setScale,
-	"SetColor":      call.setColor,
 	"SetTexture":    call.setTexture,
-	"SetHeadOnText": call.setHeadOnText,
-	"AttachTo":      call.attachTo,
+	"SetHeadOnText": action(call.setHeadOnText),
+	"GetHeadOnText": func(c call) int { return c.results(lua.LString(c.self().Text())) },
 
-	// A character is its own object, so ToCharacter only checks the kind.
-	"ToCharacter": func(c call) int {
-		c.character()
-		return c.results(c.L.Get(1))
+	"SetCollider": call.setCollider,
+	"GetCollider": call.getCollider,
+	"SetTrigger":  action(func(c call) { c.self().SetTrigger(c.arg(2, "on").boolean()) }),
+	"IsTrigger":   func(c call) int { return c.truth(c.self().Trigger()) },
+
+	"AttachTo": growing(func(c call) { c.must(c.self().AttachTo(c.arg(2, "obj").object(), c.offset(3, "x", "y", "z"))) }),
+	"Detach":   action(func(c call) { c.self().Detach() }),
+	"GetMount": func(c call) int { return c.results(c.valueOf(c.self().Mounted())) },
+	"Keep":     action(func(c call) { c.me().home = 0 }),
+
+	"SetPerceptiveRadius": growing(func(c call) { c.self().SetPerceptiveRadius(c.arg(2, "radius").number(sizes)) }),
+	"GetPerceptiveRadius": func(c call) int { return c.numbers(c.self().PerceptiveRadius()) },
+	"GetPerceived": func(c call) int {
+		o := c.self()
+		return c.fill(c.arg(2, "out").table(), o.Perceived())
 	},
-	"WalkTo": func(c call) int {
-		c.character().WalkTo(c.point(2))
-		return 0
+	"SetSentientRadius": growing(func(c call) { c.self().SetSentientRadius(c.arg(2, "radius").number(sizes)) }),
+	"GetSentientRadius": func(c call) int {
+		if radius, has := c.self().SentientRadius(); has {
+			return c.numbers(radius)
+		}
+		return c.results(lua.LNil)
 	},
-	"MoveTo": func(c call) int {
-		o := c.character()
-		o.WalkTo(o.Position().Add(c.offset(2, "dx", "dy", "dz")))
-		return 0
-	},
-	"SetSpeed": func(c call) int {
-		c.character().SetSpeed(c.number(2, "speed", 0, world.MaxSpeed))
-		return 0
-	},
+	"SetAlwaysSentient": growing(func(c call) {
+		t, always := c.me(), c.arg(2, "on").boolean()
+		t.dozeWithTile() // now, or a later onframemove would undo this
+		t.object.SetAlwaysSentient(always)
+	}),
+	"IsAlwaysSentient": func(c call) int { return c.truth(c.self().AlwaysSentient()) },
+	"IsSentient":       func(c call) int { return c.truth(c.self().Sentient()) },
 }
 
-func (c call) character() *world.Object {
-	t := c.thing(1, "self")
-	if t.object.Kind() != world.Character {
-		c.fail("%s is not a character: make it with CreateCharacter", t)
+// action makes a call that has no results.
+func action(do func(call)) func(call) int {
+	return func(c call) int {
+		do(c)
+		return 0
 	}
-	return t.object
 }
 
-func (c call) setRotation() int {
-	o := c.moving(c.self())
-	q := mgl64.Quat{V: c.point(2), W: c.bounded(5, "w")}
-	if q.Len() < 1e-100 {
+// growing makes an action that may give an object working state.
+func growing(do func(call)) func(call) int {
+	return action(func(c call) {
+		c.room(stateBytes)
+		do(c)
+	})
+}
+
+func (c call) setRotation() {
+	o := c.self()
+	q, ok := c.direction(2, "x", "y", "z", "w")
+	if !ok {
 		c.fail("x, y, z and w are all zero, which is no rotation: the identity is 0, 0, 0, 1")
 	}
-	o.SetRotation(q.Scale(1 / q.Len()))
-	return 0
+	o.SetRotation(mgl64.Quat{V: mgl64.Vec3(q[:3]), W: q[3]})
 }
 
-func (c call) setScale() int {
-	o := c.moving(c.self())
-	along := func(n int, name string) float64 { return c.number(n, name, 0, world.MaxSize) }
-	if c.absent(3) && c.absent(4) {
-		o.SetScale(uniform(along(2, "scale")))
+func (c call) setScale() {
+	o := c.self()
+	if y, z := c.arg(3, "sy"), c.arg(4, "sz"); y.absent() && z.absent() {
+		o.SetScale(uniform(c.arg(2, "scale").number(sizes)))
 	} else {
-		o.SetScale(mgl64.Vec3{along(2, "sx"), along(3, "sy"), along(4, "sz")})
+		o.SetScale(mgl64.Vec3{c.arg(2, "sx").number(sizes), y.number(sizes), z.number(sizes)})
 	}
-	return 0
 }
 
 func uniform(scale float64) mgl64.Vec3 { return mgl64.Vec3{scale, scale, scale} }
 
-func (c call) setColor() int {
-	o := c.self()
-	var color [3]float32
-	for i, name := range [...]string{"r", "g", "b"} {
-		// Computed colours often stray a little out of range.
-		color[i] = float32(mgl64.Clamp(c.bounded(2+i, name), 0, 1))
-	}
-	o.SetColor(color)
-	return 0
-}
-
-func (c call) setHeadOnText() int {
+func (c call) setHeadOnText() {
 	o, text := c.self(), ""
-	if !c.absent(2) {
-		text = c.text(2, "text", maxText)
+	if given := c.arg(2, "text"); !given.absent() {
+		text = given.text(maxText)
 	}
-	c.group.Charge(c.L, callCost, int64(len(text)))
-	c.occupy(int64(len(text) - len(o.Text())))
+	if c.group.Charge(c.L, callCost, int64(len(text))); len(text) > len(o.Text()) {
+		c.room(stateBytes)
+	}
 	o.SetText(strings.Clone(text))
-	return 0
 }
 
-func (c call) attachTo() int {
-	rider, mount := c.moving(c.self()), c.thing(2, "obj").object
-	c.group.Charge(c.L, world.MaxRiders, 0) // for the checks up the chain of mounts
-	if err := rider.AttachTo(mount, c.offset(3, "x", "y", "z")); err != nil {
-		c.fail("%v", err)
+// dozeWithTile gives a tile's object the default sentient radius if it has none,
+// so that it neither works nor keeps tiles loaded while nobody is near.
+func (t *thing) dozeWithTile() {
+	if _, has := t.object.SentientRadius(); t.home != 0 && !has {
+		t.object.SetSentientRadius(world.DefaultSentientRadius)
 	}
-	return 0
 }

@@ -13,9 +13,9 @@ import (
 // Config says what kind of group a stage is for.
 type Config struct {
 	// Player is true for the player's group, which alone has an avatar and is
-	// seen. No other loads assets.
+	// seen. The others load only colliders and height maps.
 	Player bool
-	// Gallery is needed if Player is true.
+	// Gallery is required, and may be shared with other stages.
 	Gallery *gallery.Gallery
 	// Owner is this node's peer ID, which scripts read as an object's owner.
 	Owner string
@@ -23,6 +23,8 @@ type Config struct {
 	Nick string
 	// Memory bounds the scene, in bytes. Zero is a share of its group's limit.
 	Memory int64
+	// Seed is the group's.
+	Seed uint64
 }
 
 // Stage is a group's scene, as scripts and the node see it.
@@ -31,53 +33,63 @@ type Stage struct {
 	cfg   Config
 	scene *world.Scene
 	used  bool
-	room  int64 // what is left of Config.Memory
+	// billed is the scene's work up to which the running call has been paid for.
+	billed int64
+	// ticks counts all, and still those since anything last moved.
+	ticks, still int64
 
-	byID   map[world.ID]*thing
+	byID   roll
 	byName map[string][]*thing // oldest first, at most one for each neuron
 	// nothing is the invalid object, which is also a host's player.
 	nothing, player *thing
 
-	looks   map[outfit]*look
-	version int64 // of the gallery, when looks were last brought up to date
+	wardrobe  wardrobe
+	colliders map[string]*collider
+	version   int64 // of the gallery, when assets were last read
 
-	objectType, assetType *lua.LTable
+	land    land
+	paging  paging
+	regions map[*world.Region]*npl.Handler
+	pathEnd *npl.Handler // waits for the camera
+
+	objectType, assetType, regionType *lua.LTable
 }
 
 // New installs the Host API in a group that has not yet loaded a script.
 func New(g *npl.Group, cfg Config) *Stage {
-	cfg.Memory = cmp.Or(cfg.Memory, g.Memory()/memoryShare)
+	cfg.Memory = max(cmp.Or(cfg.Memory, g.Memory()/memoryShare), minMemory)
 	s := &Stage{
-		room:   cfg.Memory,
-		group:  g,
-		cfg:    cfg,
-		scene:  world.NewScene(),
-		byID:   map[world.ID]*thing{},
-		byName: map[string][]*thing{},
-		looks:  map[outfit]*look{},
+		group: g, cfg: cfg,
+		scene:     world.NewScene(world.Options{Seed: cfg.Seed, Memory: cfg.Memory, Unseen: !cfg.Player}),
+		byID:      roll{},
+		byName:    map[string][]*thing{},
+		wardrobe:  wardrobe{looks: []*look{noLook: nil}, byOutfit: map[outfit]lookID{}},
+		colliders: map[string]*collider{},
+		land:      land{plots: map[world.TileKey]*patch{}, patches: map[*patch]struct{}{}},
+		paging:    paging{visits: map[world.TileKey]*visit{}},
+		regions:   map[*world.Region]*npl.Handler{},
 	}
 	g.Library("ParaAsset", s.bind(paraAsset))
 	g.Library("ParaScene", s.bind(paraScene))
 	g.Library("ParaCamera", s.bind(paraCamera))
+	g.Library("ParaTerrain", s.bind(paraTerrain))
 	s.assetType = g.ObjectType(nil, s.bind(assetFields))
-	s.objectType = g.ObjectType(s.bind(objectMethods), s.bind(objectFields))
-	s.nothing = &thing{}
-	s.player = s.nothing
-	if cfg.Player {
+	s.regionType = g.ObjectType(s.bind(regionMethods), s.bind(regionFields))
+	s.objectType = g.ObjectType(s.bind(objectMethods, characterMethods), s.bind(objectFields))
+	s.nothing = s.newThing(nil)
+	if s.player = s.nothing; cfg.Player {
 		s.addAvatar()
 	}
 	return s
 }
 
 func (s *Stage) addAvatar() {
-	// Neither an empty scene nor an empty gallery can be full.
-	avatar, _ := s.scene.Create(world.Body{Kind: world.Character, Radius: defaultRadius})
-	biped, _ := s.load(gallery.Model, "builtin:biped")
-	s.player = s.register(avatar, "", "player")
-	s.dress(s.player, outfit{model: biped})
+	s.player, _ = s.add(world.Body{Kind: world.Character, Radius: defaultRadius}, "", "player") // see minMemory
+	biped, _ := s.takeLook(outfit{model: "builtin:biped"})                                      // none, if hosts have filled the gallery
+	s.dress(s.player, biped)
+	avatar := s.player.object
 	avatar.SetColor([3]float32{0.25, 0.5, 0.9})
 	avatar.SetText(s.cfg.Nick)
-	s.room -= s.player.weight()
 	s.scene.Enter(avatar)
 	s.scene.SetPlayer(avatar)
 }
@@ -85,31 +97,54 @@ func (s *Stage) addAvatar() {
 // Used reports whether a script has touched the Host API.
 func (s *Stage) Used() bool { return s.used }
 
-// Moving reports whether a tick with no input would change something.
-func (s *Stage) Moving() bool { return s.scene.Moving() }
+// Moving reports whether a tick with no input may change or report something.
+func (s *Stage) Moving() bool {
+	return s.used && (s.scene.Moving() || len(s.paging.leaving)+len(s.land.due) > 0)
+}
+
+// Settling reports whether ticks still count although nothing is moving, because
+// tiles that are no longer wanted may have yet to go. That is no reason to keep
+// a run going, but one that goes on must not skip them.
+func (s *Stage) Settling() bool { return s.paging.pager != nil && s.still < settlingTicks }
 
 // Tick steps the scene, and queues an activation for each event that has a
 // handler.
 func (s *Stage) Tick(in world.Input) {
-	if len(in.Clicks) > 0 {
-		s.refreshLooks()
+	if s.still++; s.Moving() {
+		s.still = 0
 	}
+	s.refresh()
+	s.tendPatches()
 	for _, event := range s.scene.Step(in) {
-		handler := s.byID[event.Object].handlers[event.Kind]
-		if handler == nil {
-			continue
-		}
-		msg := []npl.Field{{Name: "event", Value: lua.LString(eventNames[event.Kind])}, {Name: "object", Value: lua.LNumber(event.Object)}}
-		if event.Other != 0 {
-			msg = append(msg, npl.Field{Name: "other", Value: lua.LNumber(event.Other)})
-		}
-		s.group.Fire(handler, msg...)
+		s.dispatch(event)
+	}
+	s.clearTiles()
+	if s.ticks++; s.ticks%world.TickRate == 0 {
+		s.cfg.Gallery.Age(s.ticks / world.TickRate)
+	}
+}
+
+func (s *Stage) dispatch(event world.Event) {
+	switch event.Kind {
+	case world.LoadTile:
+		s.loadTile(event.Tile)
+	case world.UnloadTile:
+		s.unloadTile(event.Tile)
+	case world.RegionTimedOut:
+		s.regionEnded(event.Region, "timeout")
+	case world.RegionEvicted:
+		s.regionEnded(event.Region, "memory")
+	case world.CameraArrived:
+		s.group.Fire(s.pathEnd, textField("event", "onpathend"))
+		s.awaitCamera(nil)
+	default:
+		s.tell(event)
 	}
 }
 
 // Snapshot is the scene as it is now, with the models that have arrived. It
 // can be handed to any goroutine.
 func (s *Stage) Snapshot() *world.Snapshot {
-	s.refreshLooks()
+	s.refresh()
 	return s.scene.Snapshot()
 }

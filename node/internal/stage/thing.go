@@ -11,63 +11,115 @@ import (
 	"paranode/world"
 )
 
-// eventNames are the fields that take handlers.
-var eventNames = [...]string{world.Click: "onclick"}
-
-// thing is an object as scripts know it.
+// thing is an object as scripts know it. All that most lack is in details,
+// which keeps this at thingBytes.
 type thing struct {
-	object       *world.Object // nil once deleted
-	id           world.ID
-	neuron, name string
-	outfit       outfit
-	handlers     [len(eventNames)]*npl.Handler
-	// value is the same every time, so scripts can compare objects and use
+	// handle is the same every time, so scripts can compare objects and use
 	// them as keys.
-	value *lua.LUserData
+	handle lua.LUserData
+	object *world.Object // nil for the invalid object
+	more   *details
+	look   lookID
+	// home is the serial of the visit whose tile it belongs to, or zero.
+	home uint32
+}
+
+// details is what only some things have.
+type details struct {
+	neuron, name string
+	handlers     [len(eventNames)]*npl.Handler
+	// shape is what SetCollider chose, and collider its mesh if it has one.
+	collider *collider
+	shape    shape
+	// framed says that an onframemove has been fired and has not yet run.
+	framed bool
+}
+
+func (t *thing) valid() bool { return t.object != nil && !t.object.Deleted() }
+
+func (t *thing) name() string {
+	if t.more == nil {
+		return ""
+	}
+	return t.more.name
 }
 
 func (t *thing) String() string {
 	switch {
-	case t.id == 0:
+	case t.object == nil:
 		return "invalid object"
-	case t.name == "":
-		return fmt.Sprintf("object %d", t.id)
+	case t.name() == "":
+		return fmt.Sprintf("object %d", t.object.ID())
 	default:
-		return fmt.Sprintf("object %q", t.name)
+		return fmt.Sprintf("object %q", t.name())
 	}
 }
 
-func (s *Stage) value(t *thing) lua.LValue {
-	if t.value == nil {
-		t.value = &lua.LUserData{Value: t, Metatable: s.objectType}
+// weigh is the stage's memory for a new thing of that name.
+func weigh(name string) int64 {
+	if name == "" {
+		return thingBytes
 	}
-	return t.value
+	return thingBytes + detailBytes + nameBytes + int64(len(name))
 }
 
-func (s *Stage) register(o *world.Object, neuron, name string) *thing {
-	// A name may be a slice of a huge string, which must not be kept alive.
-	name = strings.Clone(name)
-	t := &thing{object: o, id: o.ID(), neuron: neuron, name: name}
-	s.byID[t.id] = t
-	if name != "" {
-		s.byName[name] = append(s.byName[name], t)
-	}
+func (s *Stage) newThing(o *world.Object) *thing {
+	t := &thing{object: o}
+	t.handle = lua.LUserData{Value: t, Metatable: s.objectType}
 	return t
 }
 
+// add makes an object and its thing, or neither.
+func (s *Stage) add(body world.Body, neuron, name string) (*thing, error) {
+	o, err := s.scene.Create(body)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.scene.Reserve(weigh(name) + s.byID.cost(o.ID())); err != nil {
+		s.scene.Delete(o)
+		return nil, err
+	}
+	t := s.newThing(o)
+	s.byID.add(o.ID(), t)
+	if name != "" {
+		// A name may be a slice of a huge string, which must not be kept alive.
+		name = strings.Clone(name)
+		t.more = &details{neuron: neuron, name: name}
+		s.byName[name] = append(s.byName[name], t)
+	}
+	return t, nil
+}
+
+// detail gives a thing its details if it has none.
+func (s *Stage) detail(t *thing) error {
+	if t.more != nil {
+		return nil
+	}
+	err := s.scene.Reserve(detailBytes)
+	if err == nil {
+		t.more = &details{}
+	}
+	return err
+}
+
 func (s *Stage) remove(t *thing) {
-	s.room += t.weight()
 	s.scene.Delete(t.object)
-	for _, handler := range t.handlers {
+	s.dress(t, noLook)
+	name := t.name()
+	s.giveBack(weigh(name) + s.byID.remove(t.object.ID()))
+	if t.more == nil {
+		return
+	}
+	for _, handler := range t.more.handlers {
 		handler.Release()
 	}
-	t.object = nil
-	clear(t.handlers[:])
-	delete(s.byID, t.id)
-	if rest := slices.DeleteFunc(s.byName[t.name], func(other *thing) bool { return other == t }); len(rest) > 0 {
-		s.byName[t.name] = slices.Clone(rest) // with no room for those that have gone
+	s.dropCollider(t.more.collider)
+	if *t.more = (details{name: name}); name == "" {
+		s.giveBack(detailBytes)
+	} else if rest := slices.DeleteFunc(s.byName[name], func(other *thing) bool { return other == t }); len(rest) > 0 {
+		s.byName[name] = slices.Clone(rest) // with no room for those that have gone
 	} else {
-		delete(s.byName, t.name)
+		delete(s.byName, name)
 	}
 }
 
@@ -76,58 +128,45 @@ func (c call) own(name string) *thing {
 	namesakes, neuron := c.byName[name], c.group.Current()
 	c.group.Charge(c.L, int64(len(namesakes)), 0)
 	for _, t := range namesakes {
-		if t.neuron == neuron {
+		if t.more.neuron == neuron {
 			return t
 		}
 	}
 	return nil
 }
 
-var objectFields = api{
-	"__index":    call.getField,
-	"__newindex": call.setField,
-	"__tostring": call.describe,
-}
-
-func (c call) describe() int {
-	text := c.handle(1, "self").String()
-	c.group.Charge(c.L, formatCost+2*int64(len(text)), int64(len(text)))
-	return c.results(lua.LString(text))
-}
-
-func eventNamed(field string) (world.EventKind, bool) {
-	kind := slices.Index(eventNames[:], field)
-	return world.EventKind(kind), kind > 0
-}
-
-func (c call) getField() int {
-	t, field := c.handle(1, "self"), lua.LVAsString(c.L.Get(2))
-	if kind, ok := eventNamed(field); ok {
-		return c.results(t.handlers[kind].Value())
+// valueOf is an object's handle, or nil for none and for one that was deleted.
+func (s *Stage) valueOf(o *world.Object) lua.LValue {
+	if o == nil || o.Deleted() {
+		return lua.LNil
 	}
-	switch {
-	case t == c.nothing:
-	case field == "name":
-		return c.results(lua.LString(t.name))
-	case field == "id":
-		return c.results(lua.LNumber(t.id))
-	case field == "owner":
-		return c.results(lua.LString(c.cfg.Owner))
-	}
-	return c.results(lua.LNil)
+	return &s.byID.get(o.ID()).handle
 }
 
-func (c call) setField() int {
-	field := lua.LVAsString(c.L.Get(2))
-	c.group.Charge(c.L, formatCost, 0)
-	c.name = fmt.Sprintf("setting %.80q", field)
-	kind, ok := eventNamed(field)
-	if !ok {
-		c.fail("an object has no such event or writable field: only onclick can be set")
+// anyThing reads an object, valid or not.
+func (a argument) anyThing() *thing {
+	t, ok := a.userdata().(*thing)
+	if !ok && a.label == "self" {
+		a.fail("self is not an object: call it with a colon, as in obj:%s(...)", a.name)
+	} else if !ok {
+		a.fail("%s must be an object, not %s", a.label, a.value.Type())
 	}
-	t := c.thing(1, "its target")
-	handler := c.group.Handler(c.L, 3)
-	t.handlers[kind].Release()
-	t.handlers[kind] = handler
-	return 0
+	return t
 }
+
+// thing reads an object that is in being.
+func (a argument) thing() *thing {
+	t := a.anyThing()
+	if t.object == nil {
+		a.fail("%s is an invalid object: check it with IsValid first", a.label)
+	} else if !t.valid() {
+		a.fail("%s is %s, which was deleted", a.label, t)
+	}
+	return t
+}
+
+func (a argument) object() *world.Object { return a.thing().object }
+
+func (c call) me() *thing { return c.arg(1, "self").thing() }
+
+func (c call) self() *world.Object { return c.me().object }

@@ -34,6 +34,13 @@ func (a Vec2) Unit() Vec2 {
 	return Vec2{}
 }
 
+// Snapped is the nearest point of a grid of 4 nm. Sums on it are exact to
+// 30,000 km, so a scene there takes the very same course as at the origin.
+func (a Vec2) Snapped() Vec2 {
+	const pitch = 0x1p-28
+	return Vec2{math.RoundToEven(a.X / pitch), math.RoundToEven(a.Z / pitch)}.Mul(pitch)
+}
+
 // At gives the point a height.
 func (a Vec2) At(y float64) Vec3 { return Vec3{a.X, y, a.Z} }
 

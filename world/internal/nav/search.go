@@ -140,7 +140,7 @@ func (s *Search) dropGraph() {
 // finish makes the path absolute.
 func (s *Search) finish(o Outcome) {
 	for i := range s.path {
-		s.path[i] = s.path[i].Add(s.origin.At(0))
+		s.path[i] = s.path[i].Flat().Snapped().Add(s.origin).At(s.path[i].Y)
 	}
 	if last := len(s.path) - 1; o == Found && s.near == 0 && last >= 0 {
 		s.path[last] = s.query.To.Flat().At(s.path[last].Y)

@@ -2,6 +2,7 @@ package quadtree
 
 import (
 	"math"
+	"slices"
 
 	"paranode/world/internal/geom"
 )
@@ -56,18 +57,30 @@ func (t *Tree[T]) Search(found []T, area geom.Rect, limit int) (_ []T, work int)
 			}
 			continue
 		}
-		for i := range n.entries {
-			e := &n.entries[i]
-			work++
-			if math.Abs(e.centre.X-middle.X) <= half.X+float64(e.halfX) && math.Abs(e.centre.Z-middle.Z) <= half.Z+float64(e.halfZ) {
-				if found = append(found, e.item); len(found) > limit {
-					return found, work
-				}
+		for rest := n.entries; len(rest) > 0; rest = rest[min(len(rest), leafSize):] {
+			found = collect(found, rest[:min(len(rest), leafSize)], middle, half)
+			if work += min(len(rest), leafSize); len(found) > limit {
+				return found[:limit+1], work
 			}
 		}
 	}
 	t.stack = stack
 	return found, work
+}
+
+// collect appends the entries that come within half of middle. Which do is too
+// random to predict, so each is written and only the count depends on the test.
+func collect[T any](found []T, entries []entry[T], middle, half geom.Vec2) []T {
+	count := len(found)
+	found = slices.Grow(found, len(entries))[:count+len(entries)]
+	for i := range entries {
+		e := &entries[i]
+		found[count] = e.item
+		roomX := half.X + float64(e.halfX) - math.Abs(e.centre.X-middle.X)
+		roomZ := half.Z + float64(e.halfZ) - math.Abs(e.centre.Z-middle.Z)
+		count += int(^(math.Float64bits(roomX) | math.Float64bits(roomZ)) >> 63)
+	}
+	return found[:count]
 }
 
 // Walk visits the items whose areas are wanted. If an area is, so must be any

@@ -3,6 +3,7 @@ package tour
 import (
 	"context"
 	"fmt"
+	"math"
 	"strings"
 	"time"
 
@@ -112,9 +113,9 @@ func (t *tourist) approach(ctx context.Context) error {
 		if way.Len() < armsLength {
 			break
 		}
-		// Straight ahead is +X once the camera's own facing is taken away.
-		way = world.Turn(-world.Facing(camera.LookAt.Sub(camera.Eye))).Rotate(way).Normalize()
-		if err := t.steer(ctx, world.Input{Forward: way.X(), Right: way.Z()}, 1); err != nil {
+		gaze := camera.LookAt.Sub(camera.Eye)
+		sin, cos := math.Sincos(math.Atan2(way.Z(), way.X()) - math.Atan2(gaze.Z(), gaze.X()))
+		if err := t.steer(ctx, world.Input{Forward: cos, Right: sin}, 1); err != nil {
 			return err
 		}
 	}

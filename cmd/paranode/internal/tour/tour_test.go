@@ -25,7 +25,7 @@ type square struct {
 }
 
 func newSquare(t *testing.T) *square {
-	s := &square{scene: world.NewScene(), next: time.Now()}
+	s := &square{scene: world.NewScene(world.Options{}), next: time.Now()}
 	add := func(kind world.Kind, shape string) *world.Object {
 		o, err := s.scene.Create(world.Body{Kind: kind})
 		if err != nil {
@@ -70,7 +70,7 @@ func TestTheTourWalksTurnsAndRings(t *testing.T) {
 			t.Errorf("it came %v m nearer", gain)
 		}
 		camera := s.Snapshot().Camera
-		if turned := world.Facing(camera.LookAt.Sub(camera.Eye)); math.Abs(turned-turnAngle) > 1e-6 {
+		if turned := math.Atan2(camera.Eye.Z()-camera.LookAt.Z(), camera.LookAt.X()-camera.Eye.X()); math.Abs(turned-turnAngle) > 1e-6 {
 			t.Errorf("it turned by %v", turned)
 		}
 	})

@@ -8,14 +8,16 @@ import (
 	"paranode/world"
 )
 
-const hint = "WASD or arrows: walk    drag: look    wheel: zoom    click: use    Esc: quit"
+const hint = "WASD or arrows: walk    Space: jump    drag: look    wheel: zoom    click: use    Esc: quit"
 
-// The directions of walking.
+// The directions of moving.
 const (
 	ahead = iota
 	back
 	left
 	right
+	up
+	down
 	directions
 )
 
@@ -53,7 +55,7 @@ func (c *controls) read(d devices, tick uint64, view world.Camera, size image.Po
 			held[i] = 1
 		}
 	}
-	in := world.Input{Forward: held[ahead] - held[back], Right: held[right] - held[left], Zoom: d.wheel}
+	in := world.Input{Forward: held[ahead] - held[back], Right: held[right] - held[left], Up: held[up] - held[down], Zoom: d.wheel}
 
 	if d.mouse.pressed && !c.holding {
 		c.holding, c.dragging, c.anchor = true, false, d.cursor

@@ -35,7 +35,7 @@ func TestATappedKeyIsHeldUntilATickHasSeenIt(t *testing.T) {
 }
 
 func TestTheMouseClicksOrDragsButNotBoth(t *testing.T) {
-	view := world.NewScene().Snapshot().Camera
+	view := world.NewScene(world.Options{}).Snapshot().Camera
 	at := func(b button, x float64) devices { return devices{mouse: b, cursor: mgl64.Vec2{x, 20}} }
 	for name, c := range map[string]struct {
 		frames []devices

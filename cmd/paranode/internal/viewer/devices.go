@@ -10,6 +10,8 @@ var walkKeys = [directions][2]ebiten.Key{
 	back:  {ebiten.KeyS, ebiten.KeyArrowDown},
 	left:  {ebiten.KeyA, ebiten.KeyArrowLeft},
 	right: {ebiten.KeyD, ebiten.KeyArrowRight},
+	up:    {ebiten.KeySpace, ebiten.KeyPageUp},
+	down:  {ebiten.KeyShiftLeft, ebiten.KeyPageDown},
 }
 
 func poll() (d devices) {

@@ -62,7 +62,7 @@ func (w *window) Draw(screen *ebiten.Image) {
 		w.picture = image.NewRGBA(screen.Bounds())
 	}
 	if snapshot == nil {
-		snapshot = world.NewScene().Snapshot()
+		snapshot = world.NewScene(world.Options{}).Snapshot()
 	}
 	w.renderer.Draw(w.picture, render.Frame{
 		Camera:  snapshot.Camera,

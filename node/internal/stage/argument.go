@@ -1,0 +1,163 @@
+package stage
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl64"
+	lua "github.com/yuin/gopher-lua"
+
+	"paranode/npl"
+	"paranode/world"
+)
+
+// span is the numbers that an argument may be.
+type span struct{ low, high float64 }
+
+var (
+	coordinates = span{-world.MaxCoordinate, world.MaxCoordinate} // and whatever else need only be sane
+	distances   = span{0, world.MaxCoordinate}
+	sizes       = span{0, world.MaxSize}
+	speeds      = span{0, world.MaxSpeed}
+	durations   = span{0, world.MaxSeconds}
+	heights     = span{-world.MaxHeight, world.MaxHeight}
+)
+
+// holds is false for NaN.
+func (s span) holds(v float64) bool { return v >= s.low && v <= s.high }
+
+// argument is a value that a script has passed, and what errors call it.
+type argument struct {
+	call
+	value lua.LValue
+	label string
+	// n is its place in the call, or that of the table that it is in.
+	n int
+}
+
+func (c call) arg(n int, label string) argument { return argument{c, c.L.Get(n), label, n} }
+
+func (a argument) absent() bool { return a.value == lua.LNil }
+
+func (a argument) mustBe(what string) {
+	if text, isText := a.value.(lua.LString); isText {
+		a.fail("%s must be %s, not %.40q", a.label, what, string(text))
+	}
+	a.fail("%s must be %s, not %s", a.label, what, a.value.Type())
+}
+
+func (a argument) number(s span) float64 {
+	v, ok := a.group.Number(a.L, a.value)
+	if !ok {
+		a.mustBe("a number")
+	}
+	if !s.holds(v) {
+		a.fail("%s must be from %g to %g, not %g", a.label, s.low, s.high, v)
+	}
+	return v
+}
+
+func (a argument) numberOr(fallback float64, s span) float64 {
+	if a.absent() {
+		return fallback
+	}
+	return a.number(s)
+}
+
+func (a argument) whole(s span) int64 {
+	v := a.number(s)
+	if v != math.Floor(v) {
+		a.fail("%s must be a whole number, not %g", a.label, v)
+	}
+	return int64(v)
+}
+
+// shade reads part of a colour. Computed ones often stray a little out of range.
+func (a argument) shade() float64 { return min(max(a.number(coordinates), 0), 1) }
+
+func (a argument) boolean() bool {
+	b, ok := a.value.(lua.LBool)
+	if !ok {
+		a.mustBe("true or false")
+	}
+	return bool(b)
+}
+
+// choice gives the place of a word among those allowed.
+func (a argument) choice(words ...string) int {
+	word, _ := a.value.(lua.LString)
+	at := slices.Index(words, string(word))
+	if at < 0 {
+		a.mustBe("one of " + strings.Join(words, ", "))
+	}
+	return at
+}
+
+// stacked puts the value where npl's readers look for one, until read returns.
+func stacked[T any](a argument, read func(*lua.LState, int) T) T {
+	given := a.L.Get(a.n)
+	a.L.Replace(a.n, a.value)
+	result := read(a.L, a.n)
+	a.L.Replace(a.n, given)
+	return result
+}
+
+func (a argument) text(limit int) string {
+	if t := a.value.Type(); t != lua.LTNumber && t != lua.LTString {
+		a.mustBe("a string")
+	}
+	text := stacked(a, a.group.Text)
+	if len(text) > limit {
+		a.fail("%s is %d bytes long: the limit is %d", a.label, len(text), limit)
+	}
+	return text
+}
+
+// handler is nil for nil or "". The caller must release it.
+func (a argument) handler() *npl.Handler {
+	if t := a.value.Type(); t != lua.LTNil && t != lua.LTFunction && t != lua.LTString {
+		a.mustBe("a function or a neuron's address")
+	}
+	return stacked(a, a.group.Handler)
+}
+
+// userdata is the argument's Go value, or nil.
+func (a argument) userdata() any {
+	if u, ok := a.value.(*lua.LUserData); ok {
+		return u.Value
+	}
+	return nil
+}
+
+// point reads three arguments.
+func (c call) point(n int) mgl64.Vec3 {
+	return mgl64.Vec3{c.arg(n, "x").number(coordinates), c.arg(n+1, "y").number(coordinates), c.arg(n+2, "z").number(coordinates)}
+}
+
+// offset reads a point whose coordinates may be left out.
+func (c call) offset(n int, labels ...string) (v mgl64.Vec3) {
+	for i, label := range labels {
+		v[i] = c.arg(n+i, label).numberOr(0, coordinates)
+	}
+	return v
+}
+
+// direction reads numbers of which only the ratios matter, scaled so that their
+// squares cannot all vanish. It gives false if all are zero.
+func (c call) direction(n int, labels ...string) (v [4]float64, ok bool) {
+	var greatest float64
+	for i, label := range labels {
+		v[i] = c.arg(n+i, label).number(coordinates)
+		greatest = max(greatest, math.Abs(v[i]))
+	}
+	if greatest == 0 {
+		return v, false
+	}
+	// By a power of two, which rounds nothing.
+	_, exponent := math.Frexp(greatest)
+	for i := range v {
+		v[i] = math.Ldexp(v[i], -exponent)
+	}
+	return v, true
+}

@@ -1,0 +1,116 @@
+package stage
+
+import (
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+	lua "github.com/yuin/gopher-lua"
+
+	"paranode/npl"
+	"paranode/world"
+)
+
+var controllerNames = []string{
+	world.Follow: "follow", world.Evade: "evade", world.Melee: "melee",
+	world.Ranged: "ranged", world.Patrol: "patrol", world.Wander: "wander",
+}
+
+// controllerKinds has each kind's options, and its default distance and interval.
+var controllerKinds = [...]struct {
+	options            []string
+	distance, interval float64
+}{
+	world.Follow: {[]string{"target", "distance", "sight"}, 2, 0},
+	world.Evade:  {[]string{"target", "distance", "sight"}, 8, 0},
+	world.Melee:  {[]string{"target", "distance", "sight", "interval"}, 1.5, 1},
+	world.Ranged: {[]string{"target", "distance", "sight", "interval", "retreat"}, 10, 1.5},
+	world.Patrol: {[]string{"points", "pause"}, 0, 0},
+	world.Wander: {[]string{"distance", "pause"}, 10, 2},
+}
+
+func (c call) setController() {
+	if o := c.character(); c.arg(2, "kind").absent() {
+		o.SetControllers(nil)
+	} else {
+		o.SetControllers([]world.Controller{c.controller()})
+	}
+}
+
+func (c call) addController() {
+	o := c.character()
+	list := o.Controllers()
+	if len(list) == world.MaxControllers {
+		c.fail("a character can have at most %d controllers: replace them with SetController", world.MaxControllers)
+	}
+	for _, old := range list {
+		c.group.Charge(c.L, int64(len(old.Points)), 0) // all are copied
+	}
+	o.SetControllers(append(list, c.controller()))
+}
+
+// controller reads (self, kind, options), and fails unless there is room for it.
+func (c call) controller() world.Controller {
+	made := world.Controller{Kind: world.ControllerKind(c.arg(2, "kind").choice(controllerNames...))}
+	kind := controllerKinds[made.Kind]
+	options := c.arg(3, "options").options(kind.options...)
+	c.group.Charge(c.L, createCost, 0)
+	made.Distance = options.field("distance").numberOr(kind.distance, sizes)
+	made.Sight = options.field("sight").numberOr(0, sizes)
+	// No kind takes both.
+	made.Interval = options.field("interval").numberOr(options.field("pause").numberOr(kind.interval, durations), durations)
+	if slices.Contains(kind.options, "target") {
+		made.Target = options.field("target").target()
+	}
+	switch made.Kind {
+	case world.Ranged:
+		made.Retreat = options.field("retreat").numberOr(retreatShare*made.Distance, span{0, made.Distance})
+	case world.Patrol:
+		points := options.field("points")
+		made.Points = make([]mgl64.Vec3, points.length(world.MaxWaypoints))
+		for i := range made.Points {
+			made.Points[i] = points.item(i + 1).place()
+		}
+	}
+	c.room(stateBytes + pointBytes*int64(len(made.Points)))
+	return made
+}
+
+// target reads an object other than self, which is the player if left out.
+func (a argument) target() *world.Object {
+	t := a.player
+	if !a.absent() {
+		t = a.thing()
+	} else if !t.valid() {
+		a.fail("%s must be given, since a hosted group has no player", a.label)
+	}
+	if t == a.me() {
+		a.fail("%s is the character itself: give another object", a.label)
+	}
+	return t.object
+}
+
+// controllerRecord gives a controller's kind and options, as a script would.
+func (c call) controllerRecord(from world.Controller) lua.LValue {
+	fields := []npl.Field{textField("kind", controllerNames[from.Kind])}
+	for _, name := range controllerKinds[from.Kind].options {
+		var value lua.LValue
+		switch name {
+		case "target":
+			value = c.valueOf(from.Target)
+		case "distance":
+			value = lua.LNumber(from.Distance)
+		case "sight":
+			value = lua.LNumber(from.Sight)
+		case "retreat":
+			value = lua.LNumber(from.Retreat)
+		case "interval", "pause":
+			value = lua.LNumber(from.Interval)
+		case "points":
+			value = listOf(c, from.Points, func(p mgl64.Vec3) lua.LValue {
+				return listOf(c, p[:], func(v float64) lua.LValue { return lua.LNumber(v) })
+			})
+		}
+		fields = append(fields, npl.Field{Name: name, Value: value})
+	}
+	return c.record(fields...)
+}

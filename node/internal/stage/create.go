@@ -1,0 +1,91 @@
+package stage
+
+import (
+	"github.com/go-gl/mathgl/mgl64"
+
+	"paranode/node/internal/gallery"
+	"paranode/world"
+)
+
+// createCharacter takes (name, asset, "", isGlobal, radius, facing, scale).
+func (c call) createCharacter() int {
+	body := world.Body{Kind: world.Character, Radius: c.arg(5, "radius").numberOr(defaultRadius, sizes)}
+	facing, scale := c.arg(6, "facing").numberOr(0, coordinates), c.arg(7, "scale").numberOr(1, sizes)
+	t, isNew := c.create(body)
+	if isNew {
+		t.object.SetFacing(facing)
+		t.object.SetScale(uniform(scale))
+	}
+	t.dozeWithTile()
+	return c.results(&t.handle)
+}
+
+// createMesh takes (name, asset, sx, sy, sz, solid, "").
+func (c call) createMesh() int {
+	along := func(n int, label string) float64 { return c.arg(n, label).numberOr(1, sizes) }
+	body := world.Body{Size: mgl64.Vec3{along(3, "sx"), along(4, "sy"), along(5, "sz")}}
+	if c.L.ToBool(6) {
+		body.Kind = world.Solid
+	}
+	t, _ := c.create(body)
+	return c.results(&t.handle)
+}
+
+// create makes the object that the first two arguments name. If the neuron has
+// one of that name already, it takes the new asset and body and keeps the rest.
+func (c call) create(body world.Body) (t *thing, isNew bool) {
+	name, worn := c.arg(1, "name").text(maxName), outfit{model: c.arg(2, "asset").asset(gallery.Model)}
+	c.group.Charge(c.L, createCost, huskBytes+int64(len(name)))
+	t = c.own(name)
+	if isNew = t == nil; !isNew && c.outfitOf(t).model == worn.model {
+		worn = c.outfitOf(t)
+	}
+	// Before any collider, which is then made from the same model.
+	look, err := c.takeLook(worn)
+	c.must(err)
+	if isNew {
+		t, err = c.add(body, c.group.Current(), name)
+	} else {
+		err = c.remake(t, body, worn.model)
+	}
+	if err != nil {
+		c.dropLook(look)
+		c.must(err)
+	}
+	c.dress(t, look)
+	if v := c.paging.filling; v != nil && (isNew || t.home != 0) {
+		v.adopt(t)
+	}
+	return t, isNew
+}
+
+// remake gives a named thing a new body, in the shape that SetCollider chose.
+func (s *Stage) remake(t *thing, body world.Body, model string) error {
+	chosen, path := t.more.shape, ""
+	switch {
+	case body.Kind == world.Character:
+		chosen = asCreated
+	case chosen == meshShape:
+		path = t.more.collider.path
+	case chosen == ownMeshShape:
+		path = model
+	}
+	mesh, err := s.takeCollider(path)
+	if err == nil {
+		s.reshape(t, body, chosen, mesh)
+	}
+	return err
+}
+
+func (c call) delete() int {
+	t := c.arg(1, "obj").anyThing()
+	if !t.valid() {
+		return 0
+	}
+	if t == c.player {
+		c.fail("obj is the player, who cannot be deleted")
+	}
+	c.group.Charge(c.L, createCost/2+int64(len(c.byName[t.name()])), 0)
+	c.remove(t)
+	return 0
+}

@@ -1,0 +1,93 @@
+package world
+
+import (
+	"paranode/assets/model"
+	"paranode/world/internal/geom"
+)
+
+// Look is a model that any number of objects share. Its zero value shows
+// nothing, as befits an asset that is still on its way.
+type Look struct {
+	model *model.Model
+	// reach is how far the model extends from its origin, and scale the greatest
+	// that any object has had with it.
+	reach, scale float64
+}
+
+// SetModel changes every object that has the look.
+func (s *Scene) SetModel(look *Look, m *model.Model) {
+	if look.model == m {
+		return
+	}
+	before := look.reach
+	if look.model, look.reach = m, 0; m != nil {
+		look.reach = geom.From(m.Min).Abs().Max(geom.From(m.Max).Abs()).Len()
+	}
+	if v := &s.sight; look.scale > 0 {
+		v.stale, v.remodelled = true, true
+		v.regrown = v.regrown || geom.Mul(max(before, look.reach), look.scale) > giantReach
+	}
+}
+
+// SetLook chooses the object's model.
+func (o *Object) SetLook(look *Look) {
+	if o.look != look {
+		o.look = look
+		o.restyled()
+	}
+}
+
+func (o *Object) model() *model.Model {
+	if o.look == nil {
+		return nil
+	}
+	return o.look.model
+}
+
+// modelBounds is the box round the model, relative to the position.
+func (o *Object) modelBounds() geom.Box {
+	m := o.model()
+	if m == nil {
+		return geom.Box{}
+	}
+	return geom.Box{Min: geom.From(m.Min), Max: geom.From(m.Max)}.Times(o.scale).Rotated(o.rotation)
+}
+
+// restyled notes a change that only snapshots depend on.
+func (o *Object) restyled() {
+	if o.is(entered) {
+		o.index().Touch(o.place)
+		o.fileGiant()
+		o.scene.sight.stale = true
+	}
+}
+
+func (o *Object) fileGiant() {
+	s, reach := o.scene, 0.0
+	if look := o.look; look != nil {
+		scale := max(o.scale.X, o.scale.Y, o.scale.Z, allowance)
+		look.scale, reach = max(look.scale, scale), geom.Mul(look.reach, scale)
+	}
+	was := o.has().giant.Somewhere()
+	switch {
+	case reach > giantReach:
+		o.extras()
+		reach = min(reach, 4*MaxCoordinate)
+		s.giants.Put(o, o.position.Flat(), geom.Vec2{X: reach, Z: reach})
+	case was:
+		s.giants.Remove(o)
+	}
+	if was != (reach > giantReach) {
+		o.index().Touch(o.place)
+		o.tidy()
+	}
+}
+
+// refileGiants looks at every object, which only the arrival of a huge model
+// makes necessary.
+func (s *Scene) refileGiants() {
+	for _, index := range s.indexes() {
+		index.Walk(func(geom.Rect) bool { return true }, (*Object).fileGiant)
+	}
+	s.sight.regrown = false
+}

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"paranode/world/internal/geom"
+	"paranode/world/ui"
 )
 
 // Input is what the player does during one tick.
@@ -17,12 +18,15 @@ type Input struct {
 	// Zoom moves in, in notches of a wheel.
 	Yaw, Pitch, Zoom float64
 	Clicks           []Ray
+	// Devices are for the interface and for scripts. Step does not look at them.
+	Devices ui.Input
 }
 
 // Add merges a later frame's input: held values replace, changes sum, and
 // clicks append until there are more than a tick takes.
 func (in *Input) Add(later Input) {
 	in.Forward, in.Right, in.Up = later.Forward, later.Right, later.Up
+	in.Devices.Add(later.Devices)
 	in.Yaw += later.Yaw
 	in.Pitch += later.Pitch
 	in.Zoom += later.Zoom
@@ -34,6 +38,7 @@ func (in *Input) Add(later Input) {
 func (in *Input) Take() Input {
 	taken := *in
 	*in = Input{Forward: in.Forward, Right: in.Right, Up: in.Up}
+	in.Devices = ui.Input{Pointer: taken.Devices.Pointer, Held: taken.Devices.Held, Axes: taken.Devices.Axes}
 	return taken
 }
 

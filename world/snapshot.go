@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"paranode/assets/model"
+	"paranode/world/ui"
 )
 
 // Snapshot is what can be seen of a scene at the end of one tick. It is never
@@ -21,6 +22,12 @@ type Snapshot struct {
 	Ground Ground
 	// Sight is how far the scene is known from the eye, in metres. Zero is MaxSight.
 	Sight float64
+	// Sky is nil for DefaultSky.
+	Sky    *Sky
+	Voices []Voice
+	UI     *ui.Screen
+	// Lively says that the picture changes with time alone.
+	Lively bool
 }
 
 // Cluster is objects that lie together. Snapshots share it until one changes.
@@ -41,7 +48,9 @@ type Visible struct {
 	// Color is an sRGB tint; white leaves the model as it is.
 	Color [3]float32
 	// Text is shown above the object, as plain text.
-	Text string
+	Text    string
+	Tread   Tread
+	Effects *Effects // nil for none
 }
 
 // Ground is the terrain within sight.
@@ -52,6 +61,8 @@ type Ground struct {
 	// Paged says that where there is no tile the ground is not known yet.
 	// Otherwise it is the plane y = 0 there.
 	Paged bool
+	// Hidden says that the plane is not drawn.
+	Hidden bool
 }
 
 // Objects lists the objects of every cluster.
@@ -73,6 +84,7 @@ func (s *Snapshot) LooksLike(other *Snapshot) bool {
 	if s == nil || other == nil {
 		return s == other
 	}
-	return s.Camera == other.Camera && s.Hidden == other.Hidden && s.Sight == other.Sight && s.Ground.Paged == other.Ground.Paged &&
+	return (s.Tick == other.Tick || !s.Lively && !other.Lively) && s.Sky == other.Sky && s.UI == other.UI && s.Ground.Hidden == other.Ground.Hidden &&
+		s.Camera == other.Camera && s.Hidden == other.Hidden && s.Sight == other.Sight && s.Ground.Paged == other.Ground.Paged &&
 		slices.Equal(s.Clusters, other.Clusters) && slices.Equal(s.Ground.Tiles, other.Ground.Tiles)
 }

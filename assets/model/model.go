@@ -19,6 +19,10 @@ type Model struct {
 	// Min and Max are the corners of the box round the vertices that
 	// triangles use, after each part's transform. Both are zero with no parts.
 	Min, Max [3]float64
+	// Rig is nil for a model that cannot move.
+	Rig *Rig
+	// Lights are in model space.
+	Lights []Light
 	// Warnings name what the file uses but the decoder left out.
 	Warnings []string
 }
@@ -30,6 +34,10 @@ type Part struct {
 	// Transform takes the mesh to model space. It is column-major, and a
 	// negative determinant reverses the winding.
 	Transform [16]float64
+	// In a model with a Rig, the part moves with Node, or by Skin if that is not
+	// nil. Transform is then how it is with no skinning or animation.
+	Node int
+	Skin *Skin
 }
 
 // Mesh is a list of triangles whose front faces wind counter-clockwise.
@@ -39,7 +47,11 @@ type Mesh struct {
 	Normals   [][3]float32 // empty: shade each triangle flat
 	UVs       [][2]float32 // (0, 0) is the texture's top left
 	Colors    [][4]float32 // linear RGBA, multiplied with the material's
-	Indices   []uint32     // three to a triangle, all within Positions
+	// Joints, which index a Skin's, and Weights are both empty or both as long.
+	Joints  [][4]uint16
+	Weights [][4]float32
+	Targets []Target
+	Indices []uint32 // three to a triangle, all within Positions
 }
 
 // Material says how a surface looks.
@@ -53,6 +65,12 @@ type Material struct {
 	Untinted bool
 	// AlphaCutoff hides the pixels whose alpha is below it; zero hides none.
 	AlphaCutoff float32
+	// Blend lets what is behind show through, by the surface's alpha.
+	Blend bool
+	// Emissive is linear RGB that it gives off, multiplied with EmissiveTexture
+	// unless that is nil.
+	Emissive        [3]float32
+	EmissiveTexture *Texture
 }
 
 // Texture is an sRGB picture and how it continues past its edges.

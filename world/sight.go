@@ -7,12 +7,14 @@ import (
 	"paranode/world/internal/geom"
 	"paranode/world/internal/quadtree"
 	"paranode/world/internal/terrain"
+	"paranode/world/ui"
 )
 
 // sight is what snapshots are made from: a copy of each bunch of objects near
 // the camera, kept until one of them changes or it goes out of sight.
 type sight struct {
-	last *Snapshot
+	last   *Snapshot
+	screen *ui.Screen
 	// stale says that some object has changed, and remodelled that a look has.
 	stale, remodelled bool
 	// regrown says that a look may have become a giant's, or stopped being one.
@@ -31,11 +33,14 @@ func (s *Scene) indexes() [3]*quadtree.Tree[*Object] {
 	return [...]*quadtree.Tree[*Object]{s.fixtures, s.scenery, s.characters}
 }
 
+// Show puts an interface in the snapshots.
+func (s *Scene) Show(screen *ui.Screen) { s.sight.screen = screen }
+
 // Snapshot returns what the camera could see now. Its cost follows what has
 // changed within sight, and while nothing at all does, snapshots are one.
 func (s *Scene) Snapshot() *Snapshot {
 	v := &s.sight
-	now := Snapshot{Tick: s.tick, Camera: s.Camera(), Sight: s.land.sight}
+	now := Snapshot{Tick: s.tick, Camera: s.Camera(), Sight: s.land.sight, UI: v.screen}
 	if s.camera.mode == firstPerson {
 		now.Hidden = s.camera.target.id
 	}

@@ -52,6 +52,9 @@ type Stage struct {
 	regions map[*world.Region]*npl.Handler
 	pathEnd *npl.Handler // waits for the camera
 
+	panels panels
+	live   liveScenes
+
 	objectType, assetType, regionType *lua.LTable
 }
 
@@ -69,13 +72,14 @@ func New(g *npl.Group, cfg Config) *Stage {
 		paging:    paging{visits: map[world.TileKey]*visit{}},
 		regions:   map[*world.Region]*npl.Handler{},
 	}
-	g.Library("ParaAsset", s.bind(paraAsset))
-	g.Library("ParaScene", s.bind(paraScene))
+	g.Library("ParaAsset", s.bind(paraAsset, mediaAssets, liveAssets))
+	g.Library("ParaScene", s.bind(paraScene, ambience, liveCalls))
 	g.Library("ParaCamera", s.bind(paraCamera))
 	g.Library("ParaTerrain", s.bind(paraTerrain))
 	s.assetType = g.ObjectType(nil, s.bind(assetFields))
 	s.regionType = g.ObjectType(s.bind(regionMethods), s.bind(regionFields))
-	s.objectType = g.ObjectType(s.bind(objectMethods, characterMethods), s.bind(objectFields))
+	s.objectType = g.ObjectType(s.bind(objectMethods, characterMethods, effectMethods, liveMethods), s.bind(objectFields))
+	s.installUI()
 	s.nothing = s.newThing(nil)
 	if s.player = s.nothing; cfg.Player {
 		s.addAvatar()
@@ -99,7 +103,7 @@ func (s *Stage) Used() bool { return s.used }
 
 // Moving reports whether a tick with no input may change or report something.
 func (s *Stage) Moving() bool {
-	return s.used && (s.scene.Moving() || len(s.paging.leaving)+len(s.land.due) > 0)
+	return s.used && (s.scene.Moving() || s.live.moving() || len(s.paging.leaving)+len(s.land.due) > 0)
 }
 
 // Settling reports whether ticks still count although nothing is moving, because
@@ -115,6 +119,8 @@ func (s *Stage) Tick(in world.Input) {
 	}
 	s.refresh()
 	s.tendPatches()
+	in = s.tickUI(in)
+	s.tickLiveScenes()
 	for _, event := range s.scene.Step(in) {
 		s.dispatch(event)
 	}
@@ -146,5 +152,6 @@ func (s *Stage) dispatch(event world.Event) {
 // can be handed to any goroutine.
 func (s *Stage) Snapshot() *world.Snapshot {
 	s.refresh()
+	s.scene.Show(s.screen())
 	return s.scene.Snapshot()
 }

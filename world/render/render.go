@@ -38,6 +38,11 @@ type Frame struct {
 	Layers []Layer
 	// Caption is plain text shown at the bottom, for hints and notices.
 	Caption string
+	// Overlay is lines of small plain text at the top left. Like Caption and
+	// Progress it is the node's own, and is drawn over all that a world shows.
+	Overlay string
+	// Progress is a bar, for loading.
+	Progress Progress
 }
 
 // Renderer draws frames, keeping its buffers and caches from one to the next.

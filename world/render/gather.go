@@ -136,6 +136,10 @@ func (r *Renderer) fitToLimits() int {
 }
 
 func (r *Renderer) submit(o *object) {
+	if o.seen {
+		r.stats.Objects++
+		r.stats.Triangles += o.Model.Triangles()
+	}
 	for i := range o.Model.Parts {
 		r.items = append(r.items, r.newItem(o, &o.Model.Parts[i]))
 		it := &r.items[len(r.items)-1]

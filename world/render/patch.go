@@ -53,6 +53,7 @@ func (r *Renderer) submitTerrain() {
 		place := mgl64.Scale3D(p.spacing(), 1, p.spacing())
 		place.SetCol(3, p.corner.Vec4(1))
 		if p.seen {
+			r.stats.Triangles += p.Triangles()
 			p.mips = r.tileMips(p)
 			d := raster.Draw{Mesh: &p.mesh.Mesh.Mesh, Matrix: r.view.matrix.Mul4(place), Tag: ^i}
 			d.Matrix.SetRow(2, mgl64.Vec4{3: 1 - groundBias})

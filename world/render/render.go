@@ -30,6 +30,11 @@ import (
 type Layer struct {
 	Snapshot *world.Snapshot // nil shows nothing
 	Origin   mgl64.Vec3
+	// Previous, if not nil, is an earlier snapshot of the same scene. Objects are
+	// drawn between their places in it, at a Blend of 0, and in Snapshot, at 1,
+	// unless they have jumped. The camera is the caller's to blend.
+	Previous *world.Snapshot
+	Blend    float64
 }
 
 // Frame is all that one picture shows.
@@ -43,7 +48,21 @@ type Frame struct {
 	Overlay string
 	// Progress is a bar, for loading.
 	Progress Progress
+	// Time is in seconds on the scene's clock. Zero is that of the first layer's tick.
+	Time float64
+	// Resolution, from 0.25 to 1, is the share of each side at which the scene is
+	// drawn before it is scaled up. Text is always drawn at full size. Zero is 1.
+	Resolution float64
 }
+
+// Stats is what a frame had in view, with what is behind other things or faces away.
+type Stats struct {
+	// Triangles includes those of the terrain.
+	Triangles, Objects int
+}
+
+// Stats tells of the last frame drawn.
+func (r *Renderer) Stats() Stats { return r.stats }
 
 // Renderer draws frames, keeping its buffers and caches from one to the next.
 // It serves one caller at a time, and needs no closing.
@@ -62,6 +81,7 @@ type Renderer struct {
 	tags    []tag
 	unbuilt []unbuilt
 	workers []*worker
+	stats   Stats
 
 	textures cache.Cache[model.Texture, *texture.Mips]
 	labels   cache.Cache[label.Spec, *image.RGBA]
@@ -90,6 +110,7 @@ func (r *Renderer) Draw(dst *image.RGBA, f Frame) {
 	r.land.reset(f.Layers, r.view.eye)
 	r.scene.Reset(size.X, size.Y)
 	r.shadows.aim(&r.view, r.land.clearance(r.view.eye))
+	r.stats = Stats{}
 	r.submitTerrain()
 	r.gather(f.Layers)
 	r.scene.Seal()
@@ -104,7 +125,7 @@ func (r *Renderer) Draw(dst *image.RGBA, f Frame) {
 	background := newBackground(&r.view, &r.shadows, &r.land)
 	r.parallel(tileCount(size), func(w *worker, i int) { w.paint(dst, tileRect(size, i), r, background) })
 
-	r.drawText(dst, f.Caption)
+	r.drawText(dst, f)
 	r.textures.EndFrame()
 	r.labels.EndFrame()
 	r.surveys.EndFrame()

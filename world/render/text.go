@@ -69,10 +69,10 @@ func (r *Renderer) hideTags(tile *raster.Tile, area image.Rectangle) {
 	}
 }
 
-func (r *Renderer) drawText(dst *image.RGBA, caption string) {
+func (r *Renderer) drawText(dst *image.RGBA, f Frame) {
 	// The caption has the first claim on the cache, and is drawn over the tags.
 	size, screen := r.fontSize(captionScale), r.view.size
-	picture := r.label(caption, size, screen.X-size)
+	picture := r.label(f.Caption, size, screen.X-size)
 	r.drawTags(dst)
 	r.overlay(dst, picture, image.Pt(screen.X/2, screen.Y-size*3/4))
 }

@@ -20,6 +20,7 @@ type actor struct {
 	// standing says that its last move left it on a floor, or wedged.
 	standing, jumping bool
 	wedged            int32
+	tread             Tread
 	// pitch and roll are a flyer's.
 	pitch, roll float64
 
@@ -106,7 +107,8 @@ func (a *actor) busy() bool {
 		return false
 	}
 	return a.unsure || a.jumping || a.walking() || a.rise != 0 || a.refuge != (geom.Vec3{}) || a.jostled > 0 ||
-		a.pitch != 0 || a.roll != 0 || !a.standing && !a.halted && !a.o.gait().Flying
+		a.pitch != 0 || a.roll != 0 || a.tread.Pace > 0 || a.tread.Aloft > 0 ||
+		!a.standing && !a.halted && !a.o.gait().Flying
 }
 
 // retire puts the object to rest. The scene's list lets the actor go later.

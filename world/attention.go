@@ -104,7 +104,7 @@ func (s *Scene) attendTo(o *Object, urgent bool) {
 	s.rouse(centre, 0, o)
 	if urgent || s.due(uint64(o.id)) {
 		size := s.land.field.TileSize
-		s.wantTiles(centre, geom.Mul(size, 0.5)+min(o.radius()+o.driven().gait().Speed, 2*size), 0)
+		s.wantTiles(centre, geom.Mul(size, 0.5)+min(o.radius()+o.Driven().gait().Speed, 2*size), 0)
 	}
 }
 
@@ -133,7 +133,7 @@ func (s *Scene) wantTiles(centre geom.Vec2, distance, handicap float64) {
 // room is short although no tile can go.
 func (s *Scene) turnPages(short bool) (crowded bool) {
 	turn := s.land.book.Turn(short, 2*s.land.field.TileSize)
-	if turn.Drops {
+	if s.land.untouched = false; turn.Drops {
 		s.unload(turn.Drop)
 	}
 	if turn.Loads {
@@ -162,7 +162,7 @@ func (s *Scene) SetPaging(sight float64) {
 		l.field.Paged = paged
 		s.groundChanged(geom.Around(geom.Vec2{}, 2*MaxCoordinate))
 	}
-	l.sight, l.stale, s.unsettled = min(sight, MaxSight), true, true
+	l.sight, l.stale, l.untouched, s.unsettled = min(sight, MaxSight), true, true, true
 }
 
 // TileLoaded answers a LoadTile event. If no terrain was set there, the tile is

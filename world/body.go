@@ -61,6 +61,9 @@ func (o *Object) SetBody(body Body) {
 	})
 }
 
+// Trigger reports whether the object is one.
+func (o *Object) Trigger() bool { return o.is(trigger) }
+
 // SetTrigger makes the object something that characters pass through and that
 // reports their touch, whatever its kind.
 func (o *Object) SetTrigger(on bool) { o.refile(func() { o.set(trigger, on) }) }

@@ -103,11 +103,11 @@ func (s *Scene) Camera() Camera {
 	if ground, known := s.GroundAt(eye.X, eye.Z); known {
 		eye.Y = max(eye.Y, min(centre.Y, ground+minEyeHeight))
 	}
-	boom, carrier := eye.Sub(centre), s.camera.target.root()
+	boom, carrier := eye.Sub(centre), s.camera.target.Root()
 	ray := geom.Ray{Origin: centre, Direction: boom.Unit()}
 	_, distance := s.cast(ray, boom.Len()+wallGap, false, func(wall *Object) bool {
 		extent := wall.extent()
-		if wall.model() == nil || 2*max(extent.X, extent.Z) < wallWidth || wall.root() == carrier {
+		if wall.model() == nil || 2*max(extent.X, extent.Z) < wallWidth || wall.Root() == carrier {
 			return false
 		}
 		shape := wall.shape()

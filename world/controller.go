@@ -107,7 +107,7 @@ func (o *Object) Controllers() (list []Controller) {
 }
 
 func (o *Object) ownsOrder() bool {
-	a := o.driven().actor()
+	a := o.Driven().actor()
 	return a != nil && a.walking() && a.orders[0].by == o
 }
 
@@ -163,7 +163,7 @@ func (s *Scene) think() {
 // decide gives the tick to the first habit that wants it, and reports whether
 // that one will do more although nothing else moves.
 func (m *mind) decide(o *Object) (restless bool) {
-	body := o.driven()
+	body := o.Driven()
 	if a := body.actor(); !body.free() || a != nil && (a.steered || a.walking() && a.orders[0].by != o) {
 		m.depose()
 		return false

@@ -11,8 +11,9 @@ import (
 type Effects struct {
 	// Transparency is 0 for the model as it is, and 1 for not seen at all.
 	Transparency float32
-	// Bubble is plain text that the object is saying.
+	// Bubble is plain text that the object is saying, until Hushed.
 	Bubble string
+	Hushed float64
 	// Light is in the object's frame, unscaled. It has none if Range is zero.
 	Light model.Light
 	// Emitter has no particles if its Rate and Burst are zero.
@@ -27,8 +28,9 @@ type Effects struct {
 type Animation struct {
 	Clip         string
 	Start, Speed float64
-	// Once stops it at its end.
-	Once bool
+	// Once ends it after one time through. It then fades out, unless Hold keeps
+	// its last pose.
+	Once, Hold bool
 }
 
 // Tread is what a character's own moving does to its pose.

@@ -17,6 +17,7 @@ type extras struct {
 	seat      *seat
 	mesh      *Mesh
 	text      string
+	effects   *Effects
 	giant     quadtree.Place
 	// weight is what the object was last counted as, beyond restingBytes.
 	weight int64
@@ -58,7 +59,7 @@ func (o *Object) tidy() {
 		return
 	}
 	more.weight = sizeOf(more) + int64(len(more.text)) + sizeOf(more.gait) + sizeOf(more.sentience) + sizeOf(more.seat) +
-		more.actor.weigh() + more.senses.weigh() + more.mind.weigh() + more.load.weigh()
+		more.actor.weigh() + more.senses.weigh() + more.mind.weigh() + more.load.weigh() + more.effects.weigh()
 	o.scene.bytes += more.weight
 }
 

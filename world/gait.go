@@ -83,7 +83,7 @@ func (o *Object) free() bool { return o.kind == Character && o.is(entered) && o.
 
 // Jump sends a character that is standing, or the vehicle that it drives, upwards.
 func (o *Object) Jump() {
-	if o = o.driven(); o.free() && !o.gait().Flying {
+	if o = o.Driven(); o.free() && !o.gait().Flying {
 		o.act().jumping = true
 	}
 }
@@ -107,7 +107,7 @@ func (o *Object) Standing() bool {
 // Velocity is how a character, or the vehicle that it drives, moved in the last
 // tick, in metres a second.
 func (o *Object) Velocity() mgl64.Vec3 {
-	if a := o.driven().actor(); a != nil {
+	if a := o.Driven().actor(); a != nil {
 		return a.velocity.Array()
 	}
 	return mgl64.Vec3{}

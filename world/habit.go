@@ -21,23 +21,23 @@ const (
 func (h *habit) reach(o *Object) float64 { return max(h.Distance, h.contact(o)+2*partGap) }
 
 func (h *habit) contact(o *Object) float64 {
-	extent := h.Target.root().extent()
-	if h.Target.root().kind != Character {
-		return o.driven().radius() + extent.Len() + elbowRoom
+	extent := h.Target.Root().extent()
+	if h.Target.Root().kind != Character {
+		return o.Driven().radius() + extent.Len() + elbowRoom
 	}
-	return o.driven().radius() + extent.X + elbowRoom
+	return o.Driven().radius() + extent.X + elbowRoom
 }
 
 // distance is between the two, or between what they ride.
 func (h *habit) distance(o *Object) float64 {
-	return min(o.DistanceTo(h.Target), o.driven().DistanceTo(h.Target.root()))
+	return min(o.DistanceTo(h.Target), o.Driven().DistanceTo(h.Target.Root()))
 }
 
 func (h *habit) wants(o *Object) bool {
 	if h.Kind == Patrol || h.Kind == Wander {
 		return h.Kind == Wander || len(h.Points) > 0
 	}
-	if h.Target == nil || !h.Target.is(entered) || h.Target.root() == o.root() {
+	if h.Target == nil || !h.Target.is(entered) || h.Target.Root() == o.Root() {
 		return false
 	}
 	distance := h.distance(o)
@@ -73,7 +73,7 @@ func (h *habit) run(o *Object, m *mind) (restless bool) {
 
 func (h *habit) send(o *Object, next order) {
 	next.by, next.point, h.underWay = o, confined(next.point), true
-	o.driven().act().redirect(next)
+	o.Driven().act().redirect(next)
 }
 
 // aimed reports whether the target is still about where it was.
@@ -89,11 +89,11 @@ func (h *habit) chase(o *Object, m *mind) {
 	if h.stumped && h.Target.position.Sub(h.aim).Len() <= minReaim {
 		return
 	}
-	if h.underWay && (h.aimed(o) || o.driven().actor().search != nil) {
+	if h.underWay && (h.aimed(o) || o.Driven().actor().search != nil) {
 		return
 	}
 	h.aim, h.stumped = h.Target.position, false
-	h.send(o, order{point: h.Target.root().position, amount: h.contact(o), announced: true})
+	h.send(o, order{point: h.Target.Root().position, amount: h.contact(o), announced: true})
 }
 
 func (h *habit) flee(o *Object, m *mind, distance float64) {
@@ -110,7 +110,7 @@ func (h *habit) flee(o *Object, m *mind, distance float64) {
 	if h.next >= escapeWays {
 		return // cornered
 	}
-	body := o.driven()
+	body := o.Driven()
 	aside := geom.Turn(geom.Mul(float64((h.next+1)/2*(h.next%2*2-1)), math.Pi/4))
 	way := aside.Rotate(body.awayFrom(h.Target).At(0)).Mul(max(geom.Mul(distance, 1+2*slack)-h.distance(o), samePlace))
 	h.aim = h.Target.position
@@ -123,13 +123,13 @@ func (h *habit) fight(o *Object, m *mind) (restless bool) {
 		h.chase(o, m)
 		return false
 	}
-	if a := o.driven().actor(); h.Kind == Ranged && (distance < h.Retreat || o.ownsOrder() && a.orders[0].roaming) {
+	if a := o.Driven().actor(); h.Kind == Ranged && (distance < h.Retreat || o.ownsOrder() && a.orders[0].roaming) {
 		h.flee(o, m, h.Retreat)
 	} else {
 		o.dropOwnOrder()
 		h.underWay, h.stumped = false, false
 	}
-	if body := o.driven(); !o.ownsOrder() && !body.gait().Flying {
+	if body := o.Driven(); !o.ownsOrder() && !body.gait().Flying {
 		body.shift(geom.Vec2{}, body.position.Y, geom.Towards(h.Target.awayFrom(body)))
 	}
 	if s.tick >= h.due {

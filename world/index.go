@@ -58,7 +58,7 @@ func (o *Object) announce(area geom.Rect) {
 	case o.kind == Character:
 		s.alertSensors(area)
 	case o.fixture():
-		if o.blocks() && o.root().kind != Character {
+		if o.blocks() && o.Root().kind != Character {
 			s.planner.Invalidate(area)
 		}
 		s.upset(area)

@@ -60,6 +60,8 @@ type land struct {
 	sight float64
 	// stale says that snapshots must list the tiles anew.
 	stale bool
+	// untouched says that no step has run since paging was set.
+	untouched bool
 }
 
 func newLand() land {

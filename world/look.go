@@ -21,7 +21,8 @@ func (s *Scene) SetModel(look *Look, m *model.Model) {
 	}
 	before := look.reach
 	if look.model, look.reach = m, 0; m != nil {
-		look.reach = geom.From(m.Min).Abs().Max(geom.From(m.Max).Abs()).Len()
+		low, high := m.Reach()
+		look.reach = geom.From(low).Abs().Max(geom.From(high).Abs()).Len()
 	}
 	if v := &s.sight; look.scale > 0 {
 		v.stale, v.remodelled = true, true
@@ -50,7 +51,8 @@ func (o *Object) modelBounds() geom.Box {
 	if m == nil {
 		return geom.Box{}
 	}
-	return geom.Box{Min: geom.From(m.Min), Max: geom.From(m.Max)}.Times(o.scale).Rotated(o.rotation)
+	low, high := m.Reach()
+	return geom.Box{Min: geom.From(low), Max: geom.From(high)}.Times(o.scale).Rotated(o.rotation)
 }
 
 // restyled notes a change that only snapshots depend on.

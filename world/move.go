@@ -47,6 +47,7 @@ func (a *actor) move(k keys) {
 		a.pitch, a.roll = 0, 0
 	}
 	a.velocity, a.moved = o.position.Sub(from).Mul(TickRate), o.position != from || o.rotation != turned
+	a.keepStep()
 }
 
 // findFooting looks at what the character stands on and in. One that is under

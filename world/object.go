@@ -19,6 +19,7 @@ const (
 	round    // its collision shape is a cylinder
 	woken    // is in Scene.woken
 	thinking // is in Scene.thinkers
+	speaking // is in Scene.speakers
 	resigned // has given up easing away from other characters
 	marked   // is in the list being compared
 )
@@ -99,12 +100,23 @@ func (o *Object) orient(q geom.Quat) {
 	o.scene.camera.turned(o)
 }
 
+// Scale is along the object's own axes.
+func (o *Object) Scale() mgl64.Vec3 { return o.scale.Array() }
+
 // SetScale stretches the model and the body along the object's own axes.
 func (o *Object) SetScale(scale mgl64.Vec3) {
 	o.reshape(func() {
 		o.scale = geom.From(scale)
 		o.measure()
 	})
+}
+
+// Color is the object's tint, to a part in 32,768.
+func (o *Object) Color() (color [3]float32) {
+	for i, c := range o.color {
+		color[i] = float32(c) / fullColor
+	}
+	return color
 }
 
 // SetColor tints the model with an sRGB colour, each part from 0 to 1.

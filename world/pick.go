@@ -61,7 +61,7 @@ func (s *Snapshot) pick(r Ray) (nearest ID, limit float64) {
 // along is how far a ray gets, up to limit. It goes a little into the ground, so
 // that what lies flat on it can be picked.
 func (g *Ground) along(ray geom.Ray, limit float64) float64 {
-	field := terrain.Field{TileSize: g.TileSize, Paged: g.Paged, Tiles: make(map[terrain.Key]*terrain.Grid, len(g.Tiles))}
+	field := terrain.Field{TileSize: g.TileSize, Paged: g.Paged || g.Hidden, Tiles: make(map[terrain.Key]*terrain.Grid, len(g.Tiles))}
 	for _, tile := range g.Tiles {
 		field.Tiles[terrain.Key{X: tile.X, Z: tile.Z}] = tile.grid()
 	}

@@ -21,6 +21,9 @@ var (
 // and a run's at runPace. Between the two they blend.
 const walkPace, runPace = 1.5, 4.0
 
+// endFade is the seconds that a clip played once takes to give way.
+const endFade = 0.2
+
 // Pose appends the clips that the object's model is playing at a time on the
 // scene's clock. Their weights add up to at most 1; the rest is the model at rest.
 func (v *Visible) Pose(playing []model.Playing, now float64) []model.Playing {
@@ -50,7 +53,14 @@ func (v *Visible) play(playing []model.Playing, a Animation, now, weight float64
 	switch {
 	case !a.Once:
 		time = geom.Mul(fraction(time/max(duration, allowance)), duration)
-	case a.Speed < 0:
+	case !a.Hold && math.Abs(time) > duration:
+		over := min(1, (math.Abs(time)-duration)/math.Abs(a.Speed)/endFade)
+		if playing = v.tread(playing, now, geom.Mul(weight, over)); over == 1 {
+			return playing
+		}
+		weight = geom.Mul(weight, 1-over)
+	}
+	if a.Once && a.Speed < 0 {
 		time += duration
 	}
 	return append(playing, model.Playing{Clip: clip, Time: geom.Clamp(time, 0, duration), Weight: weight})

@@ -48,9 +48,9 @@ type Hit struct {
 func (s *Scene) Cast(ray Ray, distance float64, skip *Object) (Hit, bool) {
 	r := geom.Ray{Origin: geom.From(ray.Origin), Direction: geom.From(ray.Direction).Unit()}
 	if skip != nil {
-		skip = skip.root()
+		skip = skip.Root()
 	}
-	o, far := s.cast(r, distance, true, func(o *Object) bool { return o.root() != skip })
+	o, far := s.cast(r, distance, true, func(o *Object) bool { return o.Root() != skip })
 	if far > distance {
 		return Hit{}, false
 	}
@@ -85,10 +85,10 @@ func (s *Scene) cast(ray geom.Ray, limit float64, characters bool, counts func(*
 
 // Sees reports whether no solid or hill lies between the middles of two objects.
 func (s *Scene) Sees(o, other *Object) bool {
-	from, mine, theirs := o.middle(), o.root(), other.root()
+	from, mine, theirs := o.middle(), o.Root(), other.Root()
 	way := other.middle().Sub(from)
 	_, distance := s.cast(geom.Ray{Origin: from, Direction: way.Unit()}, way.Len(), false, func(solid *Object) bool {
-		root := solid.root()
+		root := solid.Root()
 		return root != mine && root != theirs
 	})
 	return distance >= way.Len()

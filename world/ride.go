@@ -77,7 +77,7 @@ func (o *Object) board(place *seat) error {
 	if mount == o || mount.ridesOn(o) {
 		return errLoop
 	}
-	if root := mount.root(); root != o.root() && root.Riders()+o.Riders()+1 > MaxRiders {
+	if root := mount.Root(); root != o.Root() && root.Riders()+o.Riders()+1 > MaxRiders {
 		return errOverloaded
 	}
 	o.Detach()
@@ -131,7 +131,7 @@ func (o *Object) Dismount() {
 	o.reshape(func() { o.position, o.rotation = vehicle.position, geom.Turn(geom.Facing(ahead)) })
 	far := o.radius() + max(extent.X, extent.Z) + elbowRoom
 	area := geom.Around(geom.Vec2{}, far+o.radius())
-	fixtures := slices.DeleteFunc(s.fixturesIn(area.Moved(o.position.Flat())), func(f placedFixture) bool { return f.o.root() == vehicle.root() })
+	fixtures := slices.DeleteFunc(s.fixturesIn(area.Moved(o.position.Flat())), func(f placedFixture) bool { return f.o.Root() == vehicle.Root() })
 	if far > slowStride*maxStrides || !s.gather(&s.space, o, area, far, fixtures) {
 		return
 	}
@@ -152,8 +152,8 @@ func (o *Object) Mounted() *Object {
 	return nil
 }
 
-// driven is the character that moves when this one wants to.
-func (o *Object) driven() *Object {
+// Driven is the character that moves when this one wants to: itself, or its vehicle.
+func (o *Object) Driven() *Object {
 	for seat := o.seat(); seat != nil && seat.driver && seat.mount.kind == Character; seat = o.seat() {
 		o = seat.mount
 	}
@@ -175,7 +175,8 @@ func (o *Object) ridesOn(mount *Object) bool {
 	return false
 }
 
-func (o *Object) root() *Object {
+// Root is what carries the object and rides on nothing, which may be itself.
+func (o *Object) Root() *Object {
 	for o.seat() != nil {
 		o = o.more.seat.mount
 		o.scene.work++

@@ -55,6 +55,7 @@ type Scene struct {
 	actors   []*actor
 	thinkers []*Object // have controllers, or hear of each frame
 	roused   []*Object // have someone in their sentient areas
+	speakers []*Object // have bubbles
 	// pondering says that a thinker had something to do in the last step.
 	pondering bool
 
@@ -101,6 +102,12 @@ func NewScene(options Options) *Scene {
 
 // Work counts all that the scene has done, in units of about ten nanoseconds.
 func (s *Scene) Work() int64 { return s.work + int64(s.space.Work+s.probe.Work) }
+
+// Counts gives how many objects and tiles of terrain the scene has.
+func (s *Scene) Counts() (objects, tiles int) { return s.count, len(s.land.tiles) }
+
+// Time is the scene's clock, in seconds.
+func (s *Scene) Time() float64 { return float64(s.tick) / TickRate }
 
 // Bytes is what the scene weighs: its objects, their working state, its terrain,
 // and what has been reserved.
@@ -184,7 +191,7 @@ func (s *Scene) Delete(o *Object) {
 // forgetDeleted keeps a scene that is not being stepped from hoarding them.
 func (s *Scene) forgetDeleted() {
 	limit := s.count + max(s.count/4, maxLingering)
-	for _, list := range [...]*[]*Object{&s.woken, &s.thinkers} {
+	for _, list := range [...]*[]*Object{&s.woken, &s.thinkers, &s.speakers} {
 		if len(*list) > limit {
 			*list = slices.DeleteFunc(*list, (*Object).Deleted)
 		}

@@ -46,6 +46,20 @@ func (o *Object) SetAlwaysSentient(always bool) {
 	o.ponder()
 }
 
+// SentientRadius gives false for an object that has none, and so never dozes.
+func (o *Object) SentientRadius() (radius float64, has bool) {
+	if d := o.has().sentience; d != nil {
+		return d.radius, true
+	}
+	return 0, false
+}
+
+// AlwaysSentient reports whether the object never dozes.
+func (o *Object) AlwaysSentient() bool {
+	d := o.has().sentience
+	return d == nil || d.always
+}
+
 // Sentient reports whether the object is not dozing.
 func (o *Object) Sentient() bool {
 	d := o.has().sentience
@@ -55,8 +69,7 @@ func (o *Object) Sentient() bool {
 // attracts reports whether a character draws attention while it is active. Those
 // that doze never do, or each would wake the next without end.
 func (o *Object) attracts() bool {
-	d := o.has().sentience
-	return o.kind == Character && o.is(entered) && (d == nil || d.always)
+	return o.kind == Character && o.is(entered) && o.AlwaysSentient()
 }
 
 // rouse wakes the objects whose sentient areas hold a point, or that are within a

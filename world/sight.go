@@ -15,6 +15,11 @@ import (
 type sight struct {
 	last   *Snapshot
 	screen *ui.Screen
+	voices []Voice
+	sky    *Sky
+	// distance is zero unless a script has set the fog.
+	distance     float64
+	groundHidden bool
 	// stale says that some object has changed, and remodelled that a look has.
 	stale, remodelled bool
 	// regrown says that a look may have become a giant's, or stopped being one.
@@ -33,27 +38,28 @@ func (s *Scene) indexes() [3]*quadtree.Tree[*Object] {
 	return [...]*quadtree.Tree[*Object]{s.fixtures, s.scenery, s.characters}
 }
 
-// Show puts an interface in the snapshots.
-func (s *Scene) Show(screen *ui.Screen) { s.sight.screen = screen }
-
 // Snapshot returns what the camera could see now. Its cost follows what has
 // changed within sight, and while nothing at all does, snapshots are one.
 func (s *Scene) Snapshot() *Snapshot {
 	v := &s.sight
-	now := Snapshot{Tick: s.tick, Camera: s.Camera(), Sight: s.land.sight, UI: v.screen}
+	now := Snapshot{
+		Tick: s.tick, Camera: s.Camera(), Sight: s.Sight(), Sky: v.sky, Voices: v.voices, UI: v.screen,
+		Filling: s.land.book.Filling() || s.land.field.Paged && s.land.untouched,
+	}
 	if s.camera.mode == firstPerson {
 		now.Hidden = s.camera.target.id
 	}
 	eye, last := geom.From(now.Camera.Eye).Flat(), cmp.Or(v.last, &Snapshot{})
-	distance := cmp.Or(now.Sight, MaxSight)
+	distance := now.Sight
 	if now.Clusters = last.Clusters; v.stale || s.land.stale || now.Camera.Eye != last.Camera.Eye {
 		now.Clusters = s.clustersWithin(eye, distance)
 	}
-	now.Ground = Ground{TileSize: s.TileSize(), Paged: s.land.field.Paged, Tiles: last.Ground.Tiles}
+	now.Lively = slices.ContainsFunc(now.Clusters, func(c *Cluster) bool { return c.lively })
+	now.Ground = Ground{Hidden: v.groundHidden, TileSize: s.TileSize(), Paged: s.land.field.Paged, Tiles: last.Ground.Tiles}
 	if from := s.land.field.KeyAt(eye); s.land.stale || from != v.tilesFrom {
 		now.Ground.Tiles, v.tilesFrom = s.tilesWithin(from, distance), from
 	}
-	if v.stale, s.land.stale = false, false; v.last == nil || last.Tick != now.Tick || !last.LooksLike(&now) {
+	if v.stale, s.land.stale = false, false; v.last == nil || last.Tick != now.Tick || last.Filling != now.Filling || !slices.Equal(last.Voices, now.Voices) || !last.LooksLike(&now) {
 		v.last = &now
 	}
 	return v.last
@@ -94,14 +100,15 @@ func newCluster(objects []*Object, giants bool) *Cluster {
 		if o.has().giant.Somewhere() != giants {
 			continue
 		}
-		box := o.modelBounds().With(geom.Vec3{}).Moved(o.position)
+		box := o.modelBounds().Union(o.has().effects.bounds()).Moved(o.position)
 		if len(c.Objects) > 0 {
 			box = box.Union(bounds)
 		}
-		v := Visible{ID: o.id, Model: o.model(), Position: o.Position(), Rotation: o.Rotation(), Scale: o.scale.Array(), Text: o.Text()}
-		for i, part := range o.color {
-			v.Color[i] = float32(part) / fullColor
+		v := Visible{
+			ID: o.id, Model: o.model(), Position: o.Position(), Rotation: o.Rotation(), Scale: o.scale.Array(),
+			Color: o.Color(), Text: o.Text(), Tread: o.tread(), Effects: o.has().effects,
 		}
+		c.lively = c.lively || v.lively()
 		bounds, c.Objects = box, append(c.Objects, v)
 	}
 	c.Min, c.Max = bounds.Min.Array(), bounds.Max.Array()

@@ -28,13 +28,18 @@ type Snapshot struct {
 	UI     *ui.Screen
 	// Lively says that the picture changes with time alone.
 	Lively bool
+	// Filling says that tiles are still being loaded.
+	Filling bool
 }
 
 // Cluster is objects that lie together. Snapshots share it until one changes.
 type Cluster struct {
-	// Min and Max are the corners of a box round their positions and models.
+	// Min and Max are the corners of a box round their positions, their models in
+	// any pose, and the reach of their lights and particles.
 	Min, Max mgl64.Vec3
 	Objects  []Visible
+
+	lively bool
 }
 
 // Visible is what there is to see of one object. A point of its model is

@@ -64,6 +64,7 @@ func (s *Scene) Step(in Input) []Event {
 	// 5. Run the controllers.
 	s.think()
 
+	s.hush()
 	if s.tick%TickRate == 0 {
 		s.planner.Age()
 	}
@@ -71,6 +72,12 @@ func (s *Scene) Step(in Input) []Event {
 	clear(s.reported)
 	s.events, s.reported = shrunk(s.reported)[:0], s.events
 	return s.reported
+}
+
+// Idle lets ticks go by in a scene that is not Moving, at no cost.
+func (s *Scene) Idle(ticks uint64) {
+	s.tick += ticks
+	s.hush()
 }
 
 // pass does something for each actor that it has time for, and returns those.
@@ -104,7 +111,7 @@ func (s *Scene) steer(in Input) keys {
 	if s.moveCamera(in) || s.player == nil || !in.moves() {
 		return keys{}
 	}
-	o := s.player.driven()
+	o := s.player.Driven()
 	if !o.free() {
 		return keys{}
 	}

@@ -127,7 +127,7 @@ func (view *solids) Survey(space *collide.Space, area geom.Rect) bool {
 	space.Work += work/2 + sortWork*len(found)
 	slices.SortFunc(found, byID)
 	for _, o := range found {
-		if !o.blocks() || o.root().kind == Character {
+		if !o.blocks() || o.Root().kind == Character {
 			continue
 		}
 		if shape := o.shape(); !space.Add(&shape, 0) {

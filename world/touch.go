@@ -58,7 +58,7 @@ func (o *Object) meets(other *Object, from geom.Vec3, margin float64) bool {
 	s := o.scene
 	s.work += testWork
 	switch {
-	case !other.is(entered) || other.root() == o.root() || other.awaited():
+	case !other.is(entered) || other.Root() == o.Root() || other.awaited():
 		return false
 	case other.kind == Character && from == o.position:
 		return o.gapTo(other, margin) < margin

@@ -64,7 +64,7 @@ type journey struct {
 
 // Waypoints lists what a character, or the vehicle that it drives, has yet to do.
 func (o *Object) Waypoints() (list []Waypoint) {
-	a := o.driven().actor()
+	a := o.Driven().actor()
 	if a == nil {
 		return nil
 	}
@@ -91,19 +91,19 @@ func (o *Object) Waypoints() (list []Waypoint) {
 
 // Walking reports whether a character, or the vehicle that it drives, has waypoints.
 func (o *Object) Walking() bool {
-	a := o.driven().actor()
+	a := o.Driven().actor()
 	return a != nil && len(a.orders) > 0
 }
 
 // WalkTo replaces a character's waypoints with one.
 func (o *Object) WalkTo(point mgl64.Vec3) {
-	o.driven().act().redirect(order{point: confined(geom.From(point)), announced: true})
+	o.Driven().act().redirect(order{point: confined(geom.From(point)), announced: true})
 }
 
 // Queue adds a waypoint for a character, or for the vehicle that it drives. Its
 // controllers wait until the queue is empty. A Detour counts as a GoTo.
 func (o *Object) Queue(w Waypoint) error {
-	a := o.driven().act()
+	a := o.Driven().act()
 	if len(a.orders) > 0 && a.orders[0].by != nil {
 		a.abandon()
 	}
@@ -127,7 +127,7 @@ func ticks(seconds float64) uint64 { return uint64(math.Round(geom.Mul(seconds, 
 
 // Stop empties the queue of a character, or of the vehicle that it drives.
 func (o *Object) Stop() {
-	if a := o.driven().actor(); a != nil {
+	if a := o.Driven().actor(); a != nil {
 		a.abandon()
 	}
 }

@@ -51,7 +51,8 @@ type Book struct {
 	tick  int64
 	byKey map[terrain.Key]*page
 	pages []*page // oldest first, which settles ties the same way every time
-	busy  bool
+	// What the last Turn found.
+	filling, dropping bool
 }
 
 // Want says that attention is that far from a tile.
@@ -128,13 +129,16 @@ func (b *Book) Turn(short bool, vital float64) (turn Turn) {
 		nearest.state, turn.Load, turn.Loads = loading, nearest.key, true
 	}
 	turn.Crowded = (short || full) && stalest == nil
-	b.busy = turn.Loads || turn.Drops || underWay > 0
+	b.filling, b.dropping = turn.Loads || underWay > 0, turn.Drops
 	b.tick++
 	return turn
 }
 
 // Busy reports whether tiles were coming or going at the last Turn.
-func (b *Book) Busy() bool { return b.busy }
+func (b *Book) Busy() bool { return b.filling || b.dropping }
+
+// Filling reports whether any were coming.
+func (b *Book) Filling() bool { return b.filling }
 
 // Resident lists the tiles that are loaded or loading.
 func (b *Book) Resident() (keys []terrain.Key) {

@@ -31,11 +31,17 @@ func (r *Release) Find(ctx context.Context, path string) (string, error) {
 
 // CID returns that of the file that Find finds. It does not use the network.
 func (r *Release) CID(ctx context.Context, path string) (cid.Cid, error) {
+	id, _, err := r.Stat(ctx, path)
+	return id, err
+}
+
+// Stat is CID with the file's size.
+func (r *Release) Stat(ctx context.Context, path string) (id cid.Cid, size int64, err error) {
 	n, err := find(ctx, r.root, path, isFile)
 	if err != nil {
-		return cid.Undef, err
+		return cid.Undef, 0, err
 	}
-	return n.cid, nil
+	return n.cid, n.size, nil
 }
 
 // Files returns the files, sorted by path. It does not use the network.
@@ -44,6 +50,11 @@ func (r *Release) Files(context.Context) ([]Entry, error) { return r.root.entrie
 // ReadFile returns the file that Find finds. One of more than limit bytes is
 // refused before it is fetched.
 func (r *Release) ReadFile(ctx context.Context, path string, limit int64) ([]byte, error) {
+	return r.Download(ctx, path, limit, nil)
+}
+
+// Download is ReadFile with progress.
+func (r *Release) Download(ctx context.Context, path string, limit int64, progress func(Progress)) ([]byte, error) {
 	n, err := find(ctx, r.root, path, isFile)
 	if err != nil {
 		return nil, err
@@ -52,7 +63,7 @@ func (r *Release) ReadFile(ctx context.Context, path string, limit int64) ([]byt
 		return nil, err
 	}
 	var whole []byte
-	err = r.stream(ctx, []*node{n}, nil, func(_ *node, offset int64, data []byte) error {
+	err = r.stream(ctx, []*node{n}, progress, func(_ *node, offset int64, data []byte) error {
 		if whole == nil { // not sooner, as the size is only a claim
 			whole = make([]byte, n.size)
 		}

@@ -15,6 +15,7 @@ import (
 	"paranode/node/internal/mail"
 	"paranode/node/internal/stage"
 	"paranode/npl"
+	"paranode/world/ui"
 )
 
 // PlayOptions adjust Play.
@@ -23,8 +24,34 @@ type PlayOptions struct {
 	Nick string
 	// Print takes each line that the world prints here, one call at a time.
 	Print func(line string)
-	// Progress follows the fetching of the scripts.
-	Progress func(assets.Progress)
+	// Progress follows the joining until Play returns, one call at a time.
+	Progress func(Joining)
+	// Display is what the interface is laid out on until Steer gives another.
+	Display ui.Display
+}
+
+// Phase is a step of joining, in words to show the player.
+type Phase string
+
+// The phases, in their order.
+const (
+	Resolving Phase = "Finding the world"
+	Fetching  Phase = "Fetching scripts"
+)
+
+// Joining is how far Play has come. Its numbers are zero while Resolving.
+type Joining struct {
+	Phase Phase
+	// Progress is of the scripts, which are all that Play waits for.
+	assets.Progress
+	// Size is the bytes of the whole release.
+	Size int64
+}
+
+func (o *PlayOptions) report(j Joining) {
+	if o.Progress != nil {
+		o.Progress(j)
+	}
 }
 
 // Play joins a world and starts its main neuron here. Assets arrive while it
@@ -38,11 +65,14 @@ func (n *Node) Play(ctx context.Context, link string, options PlayOptions) (*Ses
 		return nil, err
 	}
 	defer done()
+	options.report(Joining{Phase: Resolving})
 	edition, _, err := n.open(ctx, link)
 	if err != nil {
 		return nil, err
 	}
-	ns, main, err := preparePlay(ctx, edition, options.Progress)
+	ns, main, err := preparePlay(ctx, edition, func(p assets.Progress) {
+		options.report(Joining{Fetching, p, edition.Release.Size()})
+	})
 	if err != nil {
 		return nil, fmt.Errorf("cannot play %s: %w", edition.ID, err)
 	}
@@ -51,7 +81,7 @@ func (n *Node) Play(ctx context.Context, link string, options PlayOptions) (*Ses
 	s.scope.onFault = func(text string) { s.notice.Store(&notice{text, time.Now()}) }
 	s.scope.openGallery(edition)
 	if err = s.scope.keepRelease(edition, ns); err == nil {
-		s.player, err = s.scope.start(groupPlan{ns: ns, main: main, stage: stage.Config{Player: true, Nick: options.Nick}})
+		s.player, err = s.scope.start(groupPlan{ns: ns, main: main, display: options.Display, stage: stage.Config{Player: true, Nick: options.Nick}})
 	}
 	if err != nil {
 		s.scope.close()

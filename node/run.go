@@ -12,6 +12,7 @@ import (
 	"paranode/node/internal/solo"
 	"paranode/npl"
 	"paranode/world"
+	"paranode/world/ui"
 )
 
 // RunOptions adjust Run.
@@ -21,6 +22,8 @@ type RunOptions struct {
 	// Seed starts math.random.
 	Seed   uint64
 	Limits npl.Limits
+	// Display, unless zero, is what the player's interface is laid out on.
+	Display ui.Display
 	// Print takes each line that any group prints.
 	Print func(line string)
 	// Log takes scripts' errors and logs, as Config.Log does.
@@ -65,7 +68,7 @@ func Run(ctx context.Context, path string, options RunOptions) (result RunResult
 	shared := gallery.New(gallery.Config{Files: src.folder, Report: func(err error) { log.Warn(err.Error()) }})
 	defer shared.Close()
 	result.Scene, err = solo.Run(ctx, solo.Config{
-		Namespace: src.ns, Gallery: shared, Main: main,
+		Namespace: src.ns, Gallery: shared, Main: main, Display: options.Display,
 		Ticks: options.Ticks, Seed: options.Seed, Limits: options.Limits,
 		Print: options.Print,
 		Log:   func(line string) { log.Info(line) },

@@ -10,6 +10,7 @@ import (
 	"paranode/node/internal/runner"
 	"paranode/node/internal/stage"
 	"paranode/npl"
+	"paranode/world/ui"
 )
 
 // scope owns running groups, and all that their scripts have set going on the
@@ -47,6 +48,7 @@ type groupPlan struct {
 	epoch              uint64
 	notary             hosting.Notary
 	stage              stage.Config
+	display            ui.Display
 }
 
 func (s *scope) start(plan groupPlan) (*runner.Runner, error) {
@@ -57,7 +59,7 @@ func (s *scope) start(plan groupPlan) (*runner.Runner, error) {
 	}
 	plan.stage.Owner, plan.stage.Gallery = n.ID(), s.gallery
 	r, err := runner.Start(runner.Config{
-		Box: box, Main: plan.main, Reason: plan.reason, Stage: plan.stage,
+		Box: box, Main: plan.main, Reason: plan.reason, Stage: plan.stage, Display: plan.display,
 		Group: npl.Config{
 			Node: n.ID(), Namespace: plan.ns, Group: plan.name, Notary: plan.notary, Seed: rand.Uint64(),
 			Router: &router{Box: box, scope: s, found: map[string]*lookup{}},

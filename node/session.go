@@ -47,6 +47,37 @@ func (s *Session) Notice() string {
 	return ""
 }
 
+// Stats are of the node that a session is on.
+type Stats struct {
+	// Peers counts those connected.
+	Peers int
+	// In and Out are bytes a second.
+	In, Out float64
+}
+
+// Stats is cheap enough for every frame.
+func (s *Session) Stats() Stats {
+	t := s.scope.node.transport
+	in, out := t.Traffic()
+	return Stats{Peers: len(t.Host.Network().Peers()), In: in, Out: out}
+}
+
+// Loading is how far a session is with the assets asked for so far.
+type Loading struct {
+	// Pending counts the assets that are on their way.
+	Pending int
+	// Done and Total are the bytes of the files of those, and of all before them.
+	// Total grows as scripts ask for more, and as models name their pictures.
+	Done, Total int64
+}
+
+// Loading is cheap enough for every frame.
+func (s *Session) Loading() Loading {
+	pending := s.scope.gallery.Pending()
+	bytes := s.scope.gallery.Downloaded()
+	return Loading{pending, bytes.Done, bytes.Total}
+}
+
 // Loaded waits for a snapshot that has all the assets asked for so far. If ctx
 // ends first it gives the latest, which may be nil.
 func (s *Session) Loaded(ctx context.Context) *world.Snapshot {

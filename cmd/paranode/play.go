@@ -89,7 +89,7 @@ If the default home is busy, the next free player home beside it is used.`,
 
 func (a *app) play(ctx context.Context, n *node.Node, link, nick string, show *showing) error {
 	bar := a.out.Progress("Joining")
-	session, err := n.Play(ctx, link, node.PlayOptions{Nick: nick, Print: a.out.Print, Progress: bar.Update})
+	session, err := n.Play(ctx, link, node.PlayOptions{Nick: nick, Print: a.out.Print, Progress: func(j node.Joining) { bar.Update(j.Progress) }})
 	bar.End()
 	if err != nil {
 		return err

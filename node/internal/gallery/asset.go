@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"paranode/assets/model"
+	"paranode/assets/vrml"
 	"paranode/world"
 )
 
@@ -22,7 +23,20 @@ const (
 	Collider Kind = "collider"
 	// Heights is a picture as a height map.
 	Heights Kind = "height map"
+	Sound   Kind = "sound"
+	// Font is the bytes of a TTF, OTF or TTC file.
+	Font Kind = "font"
+	// Scene is a VRML or X3D file with its sensors and routes.
+	Scene Kind = "scene"
 )
+
+// maxBytes bounds an asset's file together with those it refers to.
+func (k Kind) maxBytes() int64 {
+	if k == Font {
+		return maxFontBytes
+	}
+	return maxFileBytes
+}
 
 type key struct {
 	kind Kind
@@ -39,6 +53,9 @@ type Asset struct {
 	stop     context.CancelFunc
 	shown    atomic.Pointer[content]
 	timedOut atomic.Bool
+	// distance, the bits of a float64, and serial decide whose turn is next.
+	distance atomic.Uint64
+	serial   int64
 	// tried belongs to the loader: the files of its last attempt, if they all came.
 	tried stamps
 
@@ -57,12 +74,15 @@ type Asset struct {
 	loader *loader
 }
 
-// content is what an asset shows: at most one of the four kinds.
+// content is what an asset shows: at most one of the kinds.
 type content struct {
 	model    *model.Model
 	texture  *model.Texture
 	collider *world.Collider
 	heights  *image.Gray16
+	sound    *model.Sound
+	font     []byte
+	scene    *vrml.Scene
 
 	from   stamps
 	weight weight
@@ -97,8 +117,27 @@ func (a *Asset) Heights() (img *image.Gray16, arrived bool) {
 	return shown.heights, shown.arrived()
 }
 
+// Sound gives nil and true for one that is missing or broken.
+func (a *Asset) Sound() (s *model.Sound, arrived bool) {
+	shown := a.content()
+	return shown.sound, shown.arrived()
+}
+
+// Font gives nil and true for one that is missing or broken.
+func (a *Asset) Font() (data []byte, arrived bool) {
+	shown := a.content()
+	return shown.font, shown.arrived()
+}
+
+// Scene gives nil and true for one that is missing or broken.
+func (a *Asset) Scene() (s *vrml.Scene, arrived bool) {
+	shown := a.content()
+	return shown.scene, shown.arrived()
+}
+
 func (c *content) arrived() bool {
-	return c.collider != nil || c.heights != nil || c.failed != nil && !c.late
+	return c.collider != nil || c.heights != nil || c.sound != nil || c.font != nil || c.scene != nil ||
+		c.failed != nil && !c.late
 }
 
 func (a *Asset) content() content {
@@ -116,6 +155,7 @@ func standIn(kind Kind, why error) *content {
 	case Texture:
 		c.texture = model.Placeholder().Parts[0].Material.Texture
 	case Collider, Heights: // a made-up shape would stop characters
+	case Sound, Font, Scene: // their users know what to do without
 	}
 	return c
 }

@@ -1,7 +1,6 @@
 package gallery
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -20,14 +19,15 @@ func (g *Gallery) attempt(a *Asset) (again bool) {
 		g.conclude(a, &source{}, g.loadBuiltin(a))
 		return false
 	}
+	defer g.expect(a)()
 	// Before taking a turn, which the model may need.
 	twin := g.awaitModel(a)
-	if !take(a.ctx, g.turns) {
+	if !g.fetching.take(a) {
 		return false
 	}
-	defer func() { <-g.turns }()
+	defer g.fetching.pass()
 
-	s := &source{twin: twin}
+	s := &source{downloads: &g.downloads, room: a.kind.maxBytes(), twin: twin}
 	fallback, err := g.locate(a, s)
 	if err == nil {
 		if c := a.shown.Load(); a.tried.match(a.ctx, s.files) || c.whole() && c.from.match(a.ctx, s.files) {
@@ -48,7 +48,7 @@ func (g *Gallery) attempt(a *Asset) (again bool) {
 // fallBack loads from the scripts' release what failed to load from the newest,
 // and gives the error that is left to report.
 func (g *Gallery) fallBack(a *Asset, newest *source, files Files, cause error) error {
-	s := &source{files: files, path: newest.path, twin: newest.twin}
+	s := &source{downloads: &g.downloads, room: a.kind.maxBytes(), files: files, path: newest.path, twin: newest.twin}
 	err := g.load(a, s)
 	newest.timedOut = newest.timedOut || s.timedOut
 	if errors.Is(cause, errMissing) {
@@ -74,19 +74,6 @@ func (g *Gallery) conclude(a *Asset, s *source, err error) {
 	}
 }
 
-// take waits for one of a channel's places, unless ctx ends.
-func take(ctx context.Context, places chan struct{}) bool {
-	if ctx.Err() != nil {
-		return false
-	}
-	select {
-	case places <- struct{}{}:
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}
-
 // load fetches and decodes an asset, and shows it.
 func (g *Gallery) load(a *Asset, s *source) error {
 	data, err := s.open(a.ctx)
@@ -95,10 +82,10 @@ func (g *Gallery) load(a *Asset, s *source) error {
 	} else if err != nil {
 		return err
 	}
-	if !take(a.ctx, g.decoding) {
+	if !g.decoding.take(a) {
 		return a.ctx.Err()
 	}
-	defer func() { <-g.decoding }()
+	defer g.decoding.pass()
 	defer collectSince(allocated())
 	c, err := s.decode(a.ctx, a.kind, data)
 	if err != nil {
@@ -111,8 +98,8 @@ func (g *Gallery) load(a *Asset, s *source) error {
 	if err := g.install(a, c); err != nil {
 		return err
 	}
-	if c.model != nil && !c.late {
-		for _, warning := range c.model.Warnings {
+	if !c.late {
+		for _, warning := range c.warnings() {
 			g.report(a, s, fmt.Errorf("%w: %s", ErrWarning, warning))
 		}
 	}
@@ -136,4 +123,14 @@ func (g *Gallery) loadBuiltin(a *Asset) error {
 		return g.install(a, c)
 	}
 	return errors.New("the only built-in assets are the models box, sphere, plane and biped")
+}
+
+func (c *content) warnings() []string {
+	switch {
+	case c.model != nil:
+		return c.model.Warnings
+	case c.scene != nil:
+		return c.scene.Warnings()
+	}
+	return nil
 }

@@ -22,6 +22,13 @@ func (s *source) decode(ctx context.Context, kind Kind, data []byte) (*content, 
 	case kind == Heights:
 		heights, err := picture.DecodeHeights(data)
 		return &content{heights: heights}, err
+	case kind == Font:
+		return &content{font: data}, checkFont(data)
+	case kind == Sound:
+		return nil, errors.ErrUnsupported
+	case kind == Scene:
+		scene, err := decodeScene(data, func(reference string) ([]byte, error) { return s.referred(ctx, reference) })
+		return &content{scene: scene}, err
 	case s.twin != nil:
 		return colliderOf(s.twin.model)
 	case !gltf.Sniff(data):

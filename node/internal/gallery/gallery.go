@@ -7,6 +7,10 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+
+	"github.com/ipfs/go-cid"
+
+	"paranode/assets"
 )
 
 var (
@@ -41,12 +45,12 @@ type Config struct {
 
 // Gallery is safe for use by several goroutines.
 type Gallery struct {
-	cfg   Config
-	ctx   context.Context
-	stop  context.CancelFunc
-	turns chan struct{}
-	// decoding is held by the one load that decodes.
-	decoding chan struct{}
+	cfg  Config
+	ctx  context.Context
+	stop context.CancelFunc
+	// A load that is decoding keeps its turn at fetching.
+	fetching, decoding turns
+	downloads          downloads
 
 	loaders, followers sync.WaitGroup
 	pending, version   atomic.Int64
@@ -57,6 +61,8 @@ type Gallery struct {
 	// unused lists the assets that have no holds, longest unused first.
 	unused list.List
 	age    int64
+	// admitted counts the assets that there have ever been.
+	admitted int64
 	// Of the budget, used is taken, and spare of that by unused assets.
 	budget, used, spare weight
 	home                *origin
@@ -76,13 +82,14 @@ func New(cfg Config) *Gallery {
 	ctx, stop := context.WithCancel(context.Background())
 	g := &Gallery{
 		cfg: cfg, ctx: ctx, stop: stop,
-		turns:    make(chan struct{}, maxLoading),
-		decoding: make(chan struct{}, 1),
-		reports:  reports{to: cfg.Report, errors: map[digest]bool{}, warnings: map[digest]bool{}},
-		assets:   map[key]*Asset{},
-		budget:   weight{meshes: maxMeshBytes, pictures: maxPictureBytes},
-		home:     &origin{newest: cfg.Files},
-		linked:   map[string]*origin{},
+		fetching:  turns{free: maxLoading},
+		decoding:  turns{free: 1},
+		downloads: downloads{files: map[cid.Cid]assets.Progress{}},
+		reports:   reports{to: cfg.Report, errors: map[digest]bool{}, warnings: map[digest]bool{}},
+		assets:    map[key]*Asset{},
+		budget:    weight{meshes: maxMeshBytes, pictures: maxPictureBytes},
+		home:      &origin{newest: cfg.Files},
+		linked:    map[string]*origin{},
 	}
 	if edition, ok := g.followable(cfg.Files); ok {
 		g.followers.Go(func() { g.follow(ctx, g.home, edition) })
@@ -114,7 +121,8 @@ func (g *Gallery) admit(k key) (a *Asset, loadNow bool, err error) {
 		}
 		g.free(assetOf(g.unused.Front()))
 	}
-	a = &Asset{key: k, gallery: g, holds: 1}
+	g.admitted++
+	a = &Asset{key: k, gallery: g, holds: 1, serial: g.admitted}
 	a.ctx, a.stop = context.WithCancel(g.ctx)
 	if !isLink(k.path) && !isBuiltin(k.path) {
 		a.origin, a.within = g.home, k.path

@@ -20,6 +20,10 @@ const (
 	maxLoading = 4
 	// maxFileBytes bounds an asset's file together with those it refers to.
 	maxFileBytes = 64 << 20
+	// maxFontBytes is room for a font of Chinese, Japanese and Korean.
+	maxFontBytes = 32 << 20
+	// maxDownloads bounds the files that are remembered so as to count each once.
+	maxDownloads = 4 * maxAssets
 	// maxMeshBytes is a few times the triangles that a frame can show.
 	maxMeshBytes = 128 << 20
 	// maxPictureBytes is as much as the renderer keeps mip maps for.

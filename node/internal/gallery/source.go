@@ -9,13 +9,14 @@ import (
 
 // source reads the files of one attempt to load an asset from one release.
 type source struct {
-	files Files
-	path  string
+	downloads *downloads
+	files     Files
+	path      string
 	// twin is a decoded Model that may save a Collider from reading anything.
 	twin *content
 
 	stored string // path as it is stored, once it is found
-	bytes  int64  // read so far
+	room   int64  // how many more bytes may be read
 	read   stamps // of all that was asked for, found or not
 	// timedOut is noted here because a decoder may get by without a file.
 	timedOut bool
@@ -51,10 +52,10 @@ func (s *source) fetch(ctx context.Context, path string) (stored string, data []
 	if stored, err = s.files.Find(ctx, path); err != nil {
 		return "", nil, s.note(ctx, err)
 	}
-	if data, err = s.files.ReadFile(ctx, stored, maxFileBytes-s.bytes); err != nil {
+	if data, err = s.downloads.read(ctx, s.files, stored, s.room); err != nil {
 		return "", nil, s.note(ctx, err)
 	}
-	s.bytes += int64(len(data))
+	s.room -= int64(len(data))
 	return stored, data, nil
 }
 

@@ -13,6 +13,7 @@ import (
 	"paranode/node/internal/stage"
 	"paranode/npl"
 	"paranode/world"
+	"paranode/world/ui"
 )
 
 const (
@@ -30,6 +31,8 @@ type Config struct {
 	Group npl.Config
 	// Stage gets the group's seed.
 	Stage stage.Config
+	// Display, unless zero, is the stage's from the start.
+	Display ui.Display
 	// Box is the group's mail, which the Runner closes.
 	Box *mail.Box
 	// Main is started with Reason, unless it is empty.
@@ -61,6 +64,10 @@ func Start(cfg Config) (*Runner, error) {
 	r.group = npl.NewGroup(ctx, cfg.Group)
 	cfg.Stage.Seed = cfg.Group.Seed
 	r.stage = stage.New(r.group, cfg.Stage)
+	if cfg.Display != (ui.Display{}) {
+		r.stage.SetDisplay(cfg.Display)
+		r.input.Devices.Display = cfg.Display
+	}
 	if cfg.Main != "" {
 		if err := r.group.Start(cfg.Main, cfg.Reason); err != nil {
 			r.close()

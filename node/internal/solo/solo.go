@@ -20,6 +20,7 @@ import (
 	"paranode/node/internal/stage"
 	"paranode/npl"
 	"paranode/world"
+	"paranode/world/ui"
 )
 
 // workPerTick is about what one core gets through in a tick. When scripts have
@@ -33,6 +34,8 @@ type Config struct {
 	// Gallery is shared by all the groups.
 	Gallery *gallery.Gallery
 	Main    string
+	// Display, unless zero, is that of the player's stage.
+	Display ui.Display
 	// Ticks ends the run; zero lets it go on while anything is left to do.
 	Ticks  int64
 	Seed   uint64
@@ -125,6 +128,9 @@ func (r *run) add(cfg Config, notary hosting.Notary, name, main, reason string) 
 		Stopwatch: time.Now, Print: cfg.Print, Log: cfg.Log, Fault: cfg.Fault,
 	})
 	m.stage = stage.New(m.group, stage.Config{Player: name == npl.PlayerGroup, Gallery: cfg.Gallery, Owner: r.node, Seed: seed})
+	if name == npl.PlayerGroup && cfg.Display != (ui.Display{}) {
+		m.stage.SetDisplay(cfg.Display)
+	}
 	r.members = append(r.members, m)
 	if main == "" {
 		return nil

@@ -49,9 +49,10 @@ type Config struct {
 
 // Transport is a node's place in the mesh.
 type Transport struct {
-	Host  host.Host
-	DHT   *dht.DHT
-	local bool
+	Host    host.Host
+	DHT     *dht.DHT
+	local   bool
+	traffic *traffic
 
 	stop context.CancelFunc
 	// rejoined is closed when the remembered peers have been tried.
@@ -67,11 +68,12 @@ type Transport struct {
 
 // New starts to listen.
 func New(cfg Config) (*Transport, error) {
-	h, err := libp2p.New(hostOptions(cfg)...)
+	traffic := newTraffic()
+	h, err := libp2p.New(append(hostOptions(cfg), libp2p.BandwidthReporter(traffic))...)
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen for peers: %w", err)
 	}
-	t := &Transport{Host: h, local: cfg.Local, rejoined: make(chan struct{})}
+	t := &Transport{Host: h, local: cfg.Local, traffic: traffic, rejoined: make(chan struct{})}
 	remembered, _ := t.parsePeers(cfg.Remembered) // those of another network mode are left out
 	remembered = remembered[:min(len(remembered), maxRemembered)]
 	t.entrances, t.remembered = remembered, cfg.Remembered

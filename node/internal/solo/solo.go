@@ -27,6 +27,8 @@ import (
 // done that much, time moves on although mail remains, as it would on a node.
 const workPerTick = 2_500_000
 
+const forever = time.Duration(math.MaxInt64)
+
 // Config describes a run.
 type Config struct {
 	// Namespace gets an ID of the run's own.
@@ -76,7 +78,7 @@ func Run(ctx context.Context, cfg Config) (*world.Snapshot, error) {
 	if err := r.add(cfg, notary, npl.PlayerGroup, cfg.Main, ""); err != nil {
 		return nil, err
 	}
-	end := time.Duration(math.MaxInt64)
+	end := forever
 	if cfg.Ticks > 0 && cfg.Ticks < int64(end/world.Tick) {
 		end = time.Duration(cfg.Ticks) * world.Tick
 	}
@@ -178,6 +180,9 @@ func (r *run) advance(end time.Duration) bool {
 		}
 	}
 	if !anything {
+		if end != forever {
+			r.idle(end - r.now.Truncate(world.Tick))
+		}
 		return false
 	}
 	if slices.ContainsFunc(r.members, func(m *member) bool { return m.stage.Settling() }) {
@@ -186,6 +191,7 @@ func (r *run) advance(end time.Duration) bool {
 	r.now = next
 	if r.now >= tick {
 		r.worked = r.work()
+		r.idle(r.now - tick)
 		for _, m := range r.members {
 			if m.stage.Used() {
 				m.stage.Tick(world.Input{})
@@ -193,4 +199,11 @@ func (r *run) advance(end time.Duration) bool {
 		}
 	}
 	return true
+}
+
+// idle keeps the scenes' clocks, which animations go by, with the run's.
+func (r *run) idle(skipped time.Duration) {
+	for _, m := range r.members {
+		m.stage.Idle(uint64(skipped / world.Tick))
+	}
 }

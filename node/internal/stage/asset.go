@@ -32,6 +32,9 @@ func (c call) loadAsset(kind gallery.Kind) int {
 	path := c.arg(2, "path").path()
 	c.group.Charge(c.L, 0, handleBytes+int64(len(path)))
 	fetched, _ := c.hold(kind, path) // a full gallery is an error for the first use
+	if fetched != nil {
+		fetched.Want(unwanted)
+	}
 	fetched.Release()
 	return c.results(&lua.LUserData{Value: asset{kind, path}, Metatable: c.assetType})
 }
@@ -65,7 +68,7 @@ func (a argument) asset(kind gallery.Kind) string {
 // hold loads an asset until it is released. It gives nil for no path, and for
 // what is only looked at on a stage that nobody sees.
 func (s *Stage) hold(kind gallery.Kind, path string) (*gallery.Asset, error) {
-	if path == "" || !s.cfg.Player && (kind == gallery.Model || kind == gallery.Texture) {
+	if path == "" || !s.cfg.Player && kind != gallery.Collider && kind != gallery.Heights && kind != gallery.Scene {
 		return nil, nil
 	}
 	return s.cfg.Gallery.Load(kind, path)
@@ -84,5 +87,6 @@ func (s *Stage) refresh() {
 		}
 	}
 	s.refreshColliders()
+	s.refreshSprays()
 	s.refreshPatches()
 }

@@ -1,3 +1,146 @@
 package stage
 
-var mediaAssets, ambience, effectMethods api
+import (
+	"math"
+	"strings"
+	"unicode/utf8"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"paranode/assets/model"
+	"paranode/world"
+)
+
+const (
+	// A bubble stays for bubbleSeconds, and readingSeconds for each letter.
+	bubbleSeconds, readingSeconds = 2.0, 0.06
+	defaultFade                   = 0.2
+	defaultLightRange             = 10.0
+	// maxLightRange and maxIntensity are far beyond a searchlight's.
+	maxLightRange, maxIntensity = 1000, 100
+	// maxPlaybackSpeed keeps a clip's time exact for years.
+	maxPlaybackSpeed = 1000
+)
+
+var effectMethods = api{
+	"SetTransparency": effect(func(c call, e *world.Effects) { e.Transparency = float32(c.arg(2, "transparency").shade()) }),
+	"GetTransparency": func(c call) int { return c.numbers(float64(c.self().Effects().Transparency)) },
+	"Say":             effect(call.say),
+	"SetLight":        effect(func(c call, e *world.Effects) { e.Light = c.arg(2, "light").light() }),
+	"SetParticles":    effect(call.setParticles),
+	"PlayAnimation":   effect(call.playAnimation),
+	"StopAnimation": effect(func(c call, e *world.Effects) {
+		c.animate(e, world.Animation{}, c.arg(2, "fade").numberOr(defaultFade, durations))
+	}),
+	"GetAnimations": call.getAnimations,
+	"PlaySound":     func(c call) int { return c.play(c.me(), 2) },
+}
+
+func effect(change func(call, *world.Effects)) func(call) int {
+	return growing(func(c call) {
+		e := c.self().Effects()
+		c.group.Charge(c.L, createCost/2, 0)
+		change(c, &e)
+		c.self().SetEffects(e)
+	})
+}
+
+// say takes (self, text, seconds).
+func (c call) say(e *world.Effects) {
+	if e.Bubble, e.Hushed = "", 0; c.arg(2, "text").absent() {
+		return
+	}
+	text := c.arg(2, "text").text(maxText)
+	reading := bubbleSeconds + float64(readingSeconds*float64(utf8.RuneCountInString(text)))
+	if until := c.scene.Time() + c.arg(3, "seconds").numberOr(reading, durations); text != "" {
+		e.Bubble, e.Hushed = strings.Clone(text), until
+	}
+}
+
+// color reads {r, g, b}, each from 0 to 1.
+func (a argument) color(fallback [3]float32) [3]float32 {
+	if a.absent() {
+		return fallback
+	}
+	return [3]float32{float32(a.item(1).shade()), float32(a.item(2).shade()), float32(a.item(3).shade())}
+}
+
+var white = [3]float32{1, 1, 1}
+
+// nearby reads a point that is relative to an object, or zero.
+func (a argument) nearby() (p [3]float64) {
+	if !a.absent() {
+		p = a.place()
+	}
+	if max(math.Abs(p[0]), math.Abs(p[1]), math.Abs(p[2])) > world.MaxSize {
+		a.fail("%s must be within %g along each axis", a.label, float64(world.MaxSize))
+	}
+	return p
+}
+
+func (a argument) light() (l model.Light) {
+	if a.absent() {
+		return l
+	}
+	a = a.options("color", "intensity", "range", "offset", "cone", "direction")
+	intensity := a.field("intensity").numberOr(1, span{0, maxIntensity})
+	for i, part := range a.field("color").color(white) {
+		l.Color[i] = float32(float64(part*part) * intensity) // squares are near enough to linear light
+	}
+	l.Range, l.Position = a.field("range").numberOr(defaultLightRange, span{0, maxLightRange}), a.field("offset").nearby()
+	l.Cone, l.Direction = a.field("cone").numberOr(0, span{0, math.Pi}), [3]float64{1, 0, 0}
+	if direction := a.field("direction"); !direction.absent() {
+		d := direction.nearby()
+		length := math.Sqrt(float64(d[0]*d[0]) + float64(d[1]*d[1]) + float64(d[2]*d[2]))
+		if length == 0 {
+			a.fail("%s must not be zero", direction.label)
+		}
+		l.Direction = [3]float64{d[0] / length, d[1] / length, d[2] / length}
+	}
+	return l
+}
+
+// flag reads true or false.
+func (a argument) flag(fallback bool) bool {
+	if a.absent() {
+		return fallback
+	}
+	return a.boolean()
+}
+
+// playAnimation takes (self, name, options).
+func (c call) playAnimation(e *world.Effects) {
+	options := c.arg(3, "options").options("speed", "loop", "hold", "fade")
+	hold := options.field("hold").flag(false)
+	next := world.Animation{
+		Clip: strings.Clone(c.arg(2, "name").text(maxName)), Start: c.scene.Time(), Hold: hold,
+		Speed: options.field("speed").numberOr(1, span{-maxPlaybackSpeed, maxPlaybackSpeed}), Once: !options.field("loop").flag(!hold),
+	}
+	fade, now := options.field("fade").numberOr(defaultFade, durations), e.Animation
+	// A script may ask on every frame for the loop that is playing.
+	if now.Start = next.Start; now != next || next.Once {
+		c.animate(e, next, fade)
+	}
+}
+
+func (c call) animate(e *world.Effects, next world.Animation, fade float64) {
+	if next == e.Animation {
+		return
+	}
+	// One that has hardly begun to show is not worth fading from.
+	if c.scene.Time()-e.Changed >= float64(e.Fade/2) {
+		e.Former = e.Animation
+	}
+	e.Animation, e.Changed, e.Fade = next, c.scene.Time(), fade
+}
+
+func (c call) getAnimations() int {
+	var clips []model.Clip
+	c.refresh()
+	if l := c.wardrobe.looks[c.me().look]; l != nil && l.shape != nil && l.shape.Rig != nil {
+		clips = l.shape.Rig.Clips
+	}
+	return c.results(listOf(c, clips, func(clip model.Clip) lua.LValue {
+		return c.record(textField("name", clip.Name), numberField("seconds", clip.Duration))
+	}))
+}

@@ -52,10 +52,14 @@ type Stage struct {
 	regions map[*world.Region]*npl.Handler
 	pathEnd *npl.Handler // waits for the camera
 
+	voices voices
+	// sprays are the pictures of emitters that have one.
+	sprays map[*thing]*gallery.Asset
+
 	panels panels
 	live   liveScenes
 
-	objectType, assetType, regionType *lua.LTable
+	objectType, assetType, regionType, voiceType *lua.LTable
 }
 
 // New installs the Host API in a group that has not yet loaded a script.
@@ -70,12 +74,15 @@ func New(g *npl.Group, cfg Config) *Stage {
 		colliders: map[string]*collider{},
 		land:      land{plots: map[world.TileKey]*patch{}, patches: map[*patch]struct{}{}},
 		paging:    paging{visits: map[world.TileKey]*visit{}},
+		sprays:    map[*thing]*gallery.Asset{},
 		regions:   map[*world.Region]*npl.Handler{},
 	}
 	g.Library("ParaAsset", s.bind(paraAsset, mediaAssets, liveAssets))
 	g.Library("ParaScene", s.bind(paraScene, ambience, liveCalls))
 	g.Library("ParaCamera", s.bind(paraCamera))
 	g.Library("ParaTerrain", s.bind(paraTerrain))
+	g.Library("ParaAudio", s.bind(paraAudio))
+	s.voiceType = g.ObjectType(s.bind(voiceMethods), s.bind(voiceFields))
 	s.assetType = g.ObjectType(nil, s.bind(assetFields))
 	s.regionType = g.ObjectType(s.bind(regionMethods), s.bind(regionFields))
 	s.objectType = g.ObjectType(s.bind(objectMethods, characterMethods, effectMethods, liveMethods), s.bind(objectFields))
@@ -125,10 +132,15 @@ func (s *Stage) Tick(in world.Input) {
 		s.dispatch(event)
 	}
 	s.clearTiles()
+	s.tendVoices()
+	s.rankLoads()
 	if s.ticks++; s.ticks%world.TickRate == 0 {
 		s.cfg.Gallery.Age(s.ticks / world.TickRate)
 	}
 }
+
+// Idle lets ticks go by in which nothing is Moving.
+func (s *Stage) Idle(ticks uint64) { s.scene.Idle(ticks) }
 
 func (s *Stage) dispatch(event world.Event) {
 	switch event.Kind {
@@ -153,5 +165,6 @@ func (s *Stage) dispatch(event world.Event) {
 func (s *Stage) Snapshot() *world.Snapshot {
 	s.refresh()
 	s.scene.Show(s.screen())
+	s.scene.Sound(s.audible())
 	return s.scene.Snapshot()
 }

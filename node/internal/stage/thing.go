@@ -105,6 +105,7 @@ func (s *Stage) detail(t *thing) error {
 func (s *Stage) remove(t *thing) {
 	s.scene.Delete(t.object)
 	s.dress(t, noLook)
+	s.spray(t, nil)
 	name := t.name()
 	s.giveBack(weigh(name) + s.byID.remove(t.object.ID()))
 	if t.more == nil {

@@ -1,0 +1,63 @@
+package stage
+
+import (
+	"math"
+
+	"paranode/node/internal/gallery"
+	"paranode/world"
+)
+
+// An emitter's particles are far more than a frame draws of one, and last no
+// longer than a minute.
+const maxParticleRate, maxBurst, maxParticleLife = 10_000, 10_000, 60
+
+// setParticles takes (self, options).
+func (c call) setParticles(e *world.Effects) {
+	t, a, now := c.me(), c.arg(2, "options"), c.scene.Time()
+	if a.absent() {
+		// Those in the air live out their time.
+		e.Emitter.Stop = min(e.Emitter.Stop, now)
+		return
+	}
+	a = a.options("rate", "burst", "seconds", "life", "offset", "radius", "velocity", "spread", "acceleration",
+		"size", "endsize", "color", "endcolor", "alpha", "endalpha", "texture", "glow")
+	p := world.Emitter{
+		Start: now, Stop: now + a.field("seconds").numberOr(math.MaxFloat32, durations),
+		Life:   a.field("life").numberOr(1, span{1.0 / world.TickRate, maxParticleLife}),
+		Offset: a.field("offset").nearby(), Velocity: a.field("velocity").nearby(), Acceleration: a.field("acceleration").nearby(),
+		Radius: a.field("radius").numberOr(0, sizes), Spread: a.field("spread").numberOr(1, sizes), Glow: a.field("glow").flag(false),
+	}
+	if burst := a.field("burst"); burst.absent() {
+		p.Rate = 20
+	} else {
+		p.Burst = int(burst.whole(span{0, maxBurst}))
+	}
+	p.Rate = a.field("rate").numberOr(p.Rate, span{0, maxParticleRate})
+	p.Size[0] = a.field("size").numberOr(0.3, sizes)
+	p.Size[1] = a.field("endsize").numberOr(p.Size[0], sizes)
+	born, share := a.field("color").color(white), span{0, 1}
+	dying := a.field("endcolor").color(born)
+	p.Color[0] = [4]float32{born[0], born[1], born[2], float32(a.field("alpha").numberOr(1, share))}
+	p.Color[1] = [4]float32{dying[0], dying[1], dying[2], float32(a.field("endalpha").numberOr(0, share))}
+	picture, err := c.hold(gallery.Texture, a.field("texture").asset(gallery.Texture))
+	c.must(err)
+	c.spray(t, picture)
+	p.Texture = textureOf(picture)
+	e.Emitter = p
+}
+
+// spray has a thing hold its particles' picture, or none.
+func (s *Stage) spray(t *thing, picture *gallery.Asset) {
+	s.sprays[t].Release()
+	if delete(s.sprays, t); picture != nil {
+		s.sprays[t] = picture
+	}
+}
+
+func (s *Stage) refreshSprays() {
+	for t, picture := range s.sprays {
+		e := t.object.Effects()
+		e.Emitter.Texture = picture.Texture()
+		t.object.SetEffects(e)
+	}
+}

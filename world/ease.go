@@ -39,7 +39,7 @@ func (a *actor) jostle() {
 			continue
 		}
 		// A little too far, or a crowd would take for ever over the last of it.
-		push, crowded = push.Add(o.awayFrom(other).Mul(geom.Mul(depth, 0.5)+5*collide.Slop)), true
+		push, crowded = push.Add(o.awayFrom(other).Mul(depth+elbowRoom)), true
 		if !other.is(resigned) {
 			other.wake()
 		}

@@ -28,6 +28,8 @@ type actor struct {
 	unsure bool
 	// refuge is the rest of its way out of a solid.
 	refuge geom.Vec3
+	// ferried is a move that its floor has made and it has not.
+	ferried geom.Vec3
 	// jostled counts the ticks for which it has been easing away from characters.
 	jostled int32
 	// moved says that it did in the last tick, and halted that it waited for

@@ -55,6 +55,10 @@ type habit struct {
 	underWay, stumped bool
 }
 
+func (h *habit) is(c Controller) bool {
+	return h.Kind == c.Kind && h.Target == c.Target && h.Distance == c.Distance && slices.Equal(h.Points, c.Points)
+}
+
 // mind is a character's controllers.
 type mind struct {
 	habits []habit
@@ -77,18 +81,23 @@ func (m *mind) weigh() int64 {
 }
 
 // SetControllers replaces a character's. In each tick the first that has
-// something to do steers it, unless it has waypoints from elsewhere.
+// something to do steers it, unless it has waypoints from elsewhere. Those that
+// are only added to go on from where they had got to.
 func (o *Object) SetControllers(controllers []Controller) {
 	o.dropOwnOrder()
 	random := o.scene.options.Seed ^ uint64(o.id)*0x9e3779b97f4a7c15
+	var before []habit
 	if old := o.has().mind; old != nil {
-		random = old.random
+		random, before = old.random, old.habits
 	}
 	if o.extras().mind = nil; len(controllers) > 0 {
 		m := &mind{habits: make([]habit, len(controllers)), random: random + o.scene.tick}
 		for i, c := range controllers {
 			c.Points = slices.Clone(c.Points)
 			m.habits[i] = habit{Controller: c, aim: o.position}
+			if i < len(before) && len(controllers) > len(before) && before[i].is(c) {
+				m.habits[i].aim, m.habits[i].due, m.habits[i].next = before[i].aim, before[i].due, before[i].next
+			}
 		}
 		o.more.mind = m
 	}

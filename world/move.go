@@ -13,6 +13,9 @@ func (a *actor) fast() bool { return a.o.stride() > slowStride }
 // or else by its waypoints.
 func (a *actor) move(k keys) {
 	o := a.o
+	if a.ferried != (geom.Vec3{}) {
+		a.goAlong()
+	}
 	from, turned := o.position, o.rotation
 	a.halted, a.meshDue, a.bumped = false, false, nil
 	a.steered = k.actor == a && k.way != (geom.Vec3{})

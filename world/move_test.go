@@ -334,3 +334,24 @@ func TestMoreCharactersThanARoomHoldsComeToRestInIt(t *testing.T) {
 		t.Errorf("%d are left inside", len(inside))
 	}
 }
+
+func TestAPlatformTakesAlongWhoStandsOnItUntilAWallIsInTheWay(t *testing.T) {
+	s := newSet(t)
+	raft := s.add(solid(4, 1, 4), vec{0, 5, 0})
+	s.add(solid(1, 3, 9), vec{20, 4.1, 0})
+	o, bystander := s.add(person, vec{1, 6, 0}), s.add(person, vec{1, 0, 0})
+	s.settle()
+	for i := 1.0; i <= 40; i++ {
+		raft.SetPosition(vec{i / 4, 5 + math.Sin(i/4) - i/20, 0})
+		raft.SetFacing(i / 80 * math.Pi)
+		s.run(1)
+	}
+	s.wantAt("the passenger", o, raft.Position().Add(vec{0, 1, -1}))
+	s.wantAt("the bystander", bystander, vec{1, 0, 0})
+	for range 80 {
+		raft.SetPosition(raft.Position().Add(vec{0.25, 0, 0}))
+		s.run(1)
+	}
+	s.settle()
+	s.wantAt("swept off, the passenger", o, vec{19.15, 0, -1})
+}

@@ -78,12 +78,12 @@ func (o *Object) DistanceTo(other *Object) float64 { return other.position.Sub(o
 func (o *Object) SetPosition(p mgl64.Vec3) {
 	o.Stop()
 	if a := o.actor(); a != nil {
-		a.rise, a.velocity = 0, geom.Vec3{}
+		a.rise, a.velocity, a.ferried = 0, geom.Vec3{}, geom.Vec3{}
 	}
 	if seat := o.seat(); seat != nil {
 		seat.offset = seat.mount.rotation.Inverse().Rotate(geom.From(p).Sub(seat.mount.position))
 	}
-	o.reshape(func() { o.position = geom.From(p) })
+	o.relocate(geom.From(p), o.rotation)
 }
 
 // SetFacing stands the object upright with a facing.
@@ -96,7 +96,7 @@ func (o *Object) orient(q geom.Quat) {
 	if seat := o.seat(); seat != nil {
 		seat.rotation = seat.mount.rotation.Inverse().Mul(q)
 	}
-	o.reshape(func() { o.rotation = q })
+	o.relocate(o.position, q)
 	o.scene.camera.turned(o)
 }
 

@@ -193,8 +193,5 @@ func (o *Object) carry() {
 
 func (o *Object) ride() {
 	seat := o.more.seat
-	o.reshape(func() {
-		o.position = confined(seat.mount.position.Add(seat.mount.rotation.Rotate(seat.offset)))
-		o.rotation = seat.mount.rotation.Mul(seat.rotation).Unit()
-	})
+	o.relocate(confined(seat.mount.position.Add(seat.mount.rotation.Rotate(seat.offset))), seat.mount.rotation.Mul(seat.rotation).Unit())
 }

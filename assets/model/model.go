@@ -25,6 +25,8 @@ type Model struct {
 	Lights []Light
 	// Warnings name what the file uses but the decoder left out.
 	Warnings []string
+
+	motion *motion // nil until Finish has seen a Rig
 }
 
 // Part is one use of a mesh.
@@ -35,7 +37,8 @@ type Part struct {
 	// negative determinant reverses the winding.
 	Transform [16]float64
 	// In a model with a Rig, the part moves with Node, or by Skin if that is not
-	// nil. Transform is then how it is with no skinning or animation.
+	// nil. Transform is then how it is with no skinning or animation. With a Node of
+	// -1 and no Skin, it stays so.
 	Node int
 	Skin *Skin
 }

@@ -1,5 +1,11 @@
 package model
 
+import (
+	"math"
+
+	"paranode/assets/internal/spatial"
+)
+
 // Rig is the nodes of a model that can move, and the clips that move them.
 type Rig struct {
 	// Nodes are in an order that has each parent before its children.
@@ -18,6 +24,23 @@ type Node struct {
 	Scale       [3]float64
 	// Weights are those of the morph targets of the node's parts.
 	Weights []float32
+}
+
+// SetMatrix sets the node's place from a column-major matrix. It reports false if
+// the matrix shears, which a node can only come near to.
+func (n *Node) SetMatrix(matrix [16]float64) bool {
+	const tolerance = 1e-3 // of an axis's length: text formats keep few digits
+	move, turn, scale := (*spatial.Matrix)(&matrix).Decompose()
+	n.Translation, n.Rotation, n.Scale = move, turn, scale
+	var again spatial.Matrix
+	again.Compose(&move, &turn, &scale)
+	for axis := range scale {
+		miss := spatial.Vector(again[4*axis:]).Minus(spatial.Vector(matrix[4*axis:]))
+		if !(math.Sqrt(miss.Dot(miss)) <= tolerance*math.Abs(scale[axis])) {
+			return false
+		}
+	}
+	return true
 }
 
 // Skin binds a mesh's joints to nodes.

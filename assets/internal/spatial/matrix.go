@@ -41,15 +41,8 @@ func (m *Matrix) Row(axis int) (weights Vector, offset float64) {
 
 // Times is the transform that applies n and then m.
 func (m Matrix) Times(n Matrix) Matrix {
-	product := Matrix{15: 1}
-	for axis := range 3 {
-		weights, offset := m.Row(axis)
-		for column := 0; column < len(n); column += 4 {
-			product[column+axis] = weights.Dot(Vector(n[column:]))
-		}
-		product[12+axis] += offset
-	}
-	return product
+	n.Product(&m, &n)
+	return n
 }
 
 // Point transforms a point.

@@ -12,7 +12,11 @@ const (
 	// maxMirrorBytes is the largest world that a player fetches whole, to serve
 	// it to others. Of a larger one it fetches what the scene uses.
 	maxMirrorBytes = 1 << 30
-	maxNick        = 64
+	// mirrorBatch is the bytes that are fetched, and made durable, in one go.
+	mirrorBatch = 8 << 20
+	// mirrorPause is how often mirroring looks whether it may go on.
+	mirrorPause = 50 * time.Millisecond
+	maxNick     = 64
 
 	// localShares bounds the memory of groups that run here only because a
 	// release's link has no hosts, in units of one group's budget. One release

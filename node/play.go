@@ -94,7 +94,7 @@ func (n *Node) Play(ctx context.Context, link string, options PlayOptions) (*Ses
 	n.sessions[s.id] = s
 	n.mu.Unlock()
 	if edition.Release.Size() <= maxMirrorBytes {
-		s.scope.spawn(func() { _ = n.catalog.Hold(s.scope.ctx, edition, nil) }) // the scene reports what it misses
+		s.scope.spawn(func() { s.mirror(edition) })
 	}
 	return s, nil
 }

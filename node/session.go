@@ -78,14 +78,20 @@ func (s *Session) Loading() Loading {
 	return Loading{pending, bytes.Done, bytes.Total}
 }
 
-// Loaded waits for a snapshot that has all the assets asked for so far. If ctx
-// ends first it gives the latest, which may be nil.
+// busy reports whether the scene has yet to start, or waits for tiles or assets.
+func (s *Session) busy() bool {
+	latest := s.Snapshot()
+	return latest == nil || latest.Filling || s.scope.gallery.Pending() > 0
+}
+
+// Loaded waits for a snapshot that has the tiles in sight and all the assets
+// asked for so far. If ctx ends first it gives the latest, which may be nil.
 func (s *Session) Loaded(ctx context.Context) *world.Snapshot {
 	var complete *world.Snapshot
 	for {
 		latest := s.Snapshot()
 		switch {
-		case latest == nil || s.scope.gallery.Pending() > 0:
+		case latest == nil || latest.Filling || s.busy():
 			complete = nil
 		case complete == nil:
 			complete = latest

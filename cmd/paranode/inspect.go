@@ -5,49 +5,41 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"paranode/assets"
-	"paranode/assets/gltf"
+	"paranode/assets/modelfile"
 	"paranode/assets/picture"
+	"paranode/assets/reference"
+	"paranode/assets/sound"
 )
 
 // maxInspected is the most that any decoder takes.
 const maxInspected = 256 << 20
 
-type modelReport struct {
-	Triangles int        `json:"triangles"`
-	Min       [3]float64 `json:"min"`
-	Max       [3]float64 `json:"max"`
-	Parts     int        `json:"parts"`
-	Warnings  []string   `json:"warnings,omitempty"`
-}
-
-type imageReport struct {
-	Width  int    `json:"width"`
-	Height int    `json:"height"`
-	Format string `json:"format"`
-}
-
 func (a *app) inspectCommand() *cobra.Command {
 	var pngPath string
 	cmd := &cobra.Command{
 		Use:   "inspect FILE",
-		Short: "Decode a model or an image, and describe it",
-		Long: `Decodes an asset as a world would. A model (glTF, GLB) gives {"triangles", "min",
-"max"} of its default scene, unanimated, in the file's own axes. An image (PNG,
-JPEG, BMP, TGA) gives {"width", "height"}.`,
+		Short: "Decode a model, an image or a sound, and describe it",
+		Long: `Decodes an asset as a world would. A model (glTF, GLB, OBJ, DirectX .x, VRML97,
+X3D) gives {"triangles", "min", "max"} of its default scene, unanimated, in the
+file's own axes, with its clips, lights and warnings. An image (PNG, JPEG, BMP,
+TGA, GIF, WebP) gives {"width", "height"}. A sound (WAV, Ogg Vorbis, MP3) gives
+{"seconds", "rate", "channels"}.`,
 		Example: "  paranode inspect models/house.glb\n  paranode inspect wall.tga --png wall.png",
 		Args:    takes("FILE"),
 		RunE: a.does(func(ctx context.Context, args []string) error {
-			if err := a.inspect(ctx, args[0], pngPath); err != nil {
+			report, err := modelfile.Guard(func() (any, error) { return inspect(ctx, args[0], pngPath) })
+			if err != nil {
 				return fmt.Errorf("cannot inspect %s: %w", args[0], err)
 			}
+			a.out.Result(report)
 			return nil
 		}),
 	}
@@ -55,34 +47,29 @@ JPEG, BMP, TGA) gives {"width", "height"}.`,
 	return cmd
 }
 
-func (a *app) inspect(ctx context.Context, file, pngPath string) error {
+func inspect(ctx context.Context, file, pngPath string) (report any, err error) {
 	data, err := readAsset(file)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	ext := strings.ToLower(filepath.Ext(file))
-	if gltf.Sniff(data) || ext == ".gltf" || ext == ".glb" {
-		if pngPath != "" {
-			return errors.New("--png converts images, and this is a model")
-		}
-		m, err := gltf.Decode(data, func(uri string) ([]byte, error) { return readBeside(ctx, file, uri) })
-		if err == nil {
-			a.out.Result(modelReport{m.Triangles(), m.Min, m.Max, len(m.Parts), m.Warnings})
-		}
-		return err
+	if picture.Format(data) != "" {
+		return inspectImage(data, pngPath)
 	}
-	format := picture.Format(data)
-	if format == "" {
-		return errors.New("its format is not known: convert it to glTF, GLB, PNG, JPEG, BMP or TGA")
+	format, err := modelfile.Identify(file, data)
+	isSound := err != nil && sound.Format(data) != ""
+	switch {
+	case isSound && pngPath != "":
+		return nil, errors.New("--png converts images, and this is a sound")
+	case isSound:
+		return inspectSound(data)
+	case errors.Is(err, modelfile.ErrUnknown):
+		return nil, errors.New("its format is not known: `paranode inspect --help` lists those that are")
+	case err != nil:
+		return nil, err
+	case pngPath != "":
+		return nil, errors.New("--png converts images, and this is a model")
 	}
-	decoded, err := picture.Decode(data)
-	if err == nil && pngPath != "" {
-		err = savePNG(pngPath, decoded)
-	}
-	if err == nil {
-		a.out.Result(imageReport{decoded.Rect.Dx(), decoded.Rect.Dy(), format})
-	}
-	return err
+	return inspectModel(format, data, openBeside(ctx, file))
 }
 
 func readAsset(file string) ([]byte, error) {
@@ -101,16 +88,27 @@ func readAsset(file string) ([]byte, error) {
 	return data, err
 }
 
-// readBeside finds a file that a model refers to as a world would, whatever its
-// letter case. A lone file has no namespace to stay within.
-func readBeside(ctx context.Context, file, uri string) ([]byte, error) {
-	dir, uri := filepath.Dir(file), path.Clean(uri)
-	for strings.HasPrefix(uri, "../") {
-		dir, uri = filepath.Join(dir, ".."), strings.TrimPrefix(uri, "../")
+// openBeside finds the files that a model refers to as a world would. A lone
+// file has no namespace, so a relative path may climb as far as it likes.
+func openBeside(ctx context.Context, file string) modelfile.Opener {
+	folders := map[string]*assets.Folder{}
+	read := func(relative string) ([]byte, error) {
+		dir := filepath.Dir(file)
+		for strings.HasPrefix(relative, "../") {
+			dir, relative = filepath.Join(dir, ".."), strings.TrimPrefix(relative, "../")
+		}
+		if folders[dir] == nil {
+			folder, err := assets.OpenFolder(dir)
+			if err != nil {
+				return nil, err
+			}
+			folders[dir] = folder
+		}
+		data, err := folders[dir].ReadFile(ctx, relative, maxInspected)
+		if errors.Is(err, fs.ErrPermission) && dir != filepath.Dir(file) {
+			err = fs.ErrNotExist // a closed folder above must not end the search
+		}
+		return data, err
 	}
-	folder, err := assets.OpenFolder(dir)
-	if err != nil {
-		return nil, err
-	}
-	return folder.ReadFile(ctx, uri, maxInspected)
+	return func(written string) ([]byte, error) { return reference.Open(written, read) }
 }

@@ -82,10 +82,14 @@ func (g *Gallery) load(a *Asset, s *source) error {
 	} else if err != nil {
 		return err
 	}
-	if !g.decoding.take(a) {
+	decoding := &g.decoding
+	if a.kind == Sound {
+		decoding = &g.decodingSound
+	}
+	if !decoding.take(a) {
 		return a.ctx.Err()
 	}
-	defer g.decoding.pass()
+	defer decoding.pass()
 	defer collectSince(allocated())
 	c, err := s.decode(a.ctx, a.kind, data)
 	if err != nil {

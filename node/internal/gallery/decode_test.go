@@ -1,14 +1,10 @@
 package gallery
 
 import (
-	"encoding/binary"
 	"errors"
 	"slices"
-	"strings"
 	"testing"
 	"testing/synctest"
-
-	"paranode/assets/gltf"
 )
 
 func collider(t *testing.T, a *Asset) int64 {
@@ -27,24 +23,6 @@ func TestAColliderAloneReadsNoPictures(t *testing.T) {
 	expectStats(t, g, Stats{Assets: 2, MeshBytes: bytes})
 	if slices.Contains(files.reads, "skin.png") || len(reports) != 0 {
 		t.Errorf("read %v, with %d reports", files.reads, len(reports))
-	}
-}
-
-func TestHidingImagesLeavesAGLBsBufferAlone(t *testing.T) {
-	text := triangle("shape.bin", "skin.png")
-	text += strings.Repeat(" ", -len(text)&3)
-	const buffer = `"images":   `
-	word := func(n int) string { return string(binary.LittleEndian.AppendUint32(nil, uint32(n))) }
-	chunks := word(len(text)) + "JSON" + text + word(len(buffer)) + "BIN\x00" + buffer
-	data := []byte("glTF" + word(2) + word(12+len(chunks)) + chunks)
-	hideImages(data)
-	var opened []string
-	_, err := gltf.Decode(data, func(path string) ([]byte, error) {
-		opened = append(opened, path)
-		return []byte(corners(1)), nil
-	})
-	if err != nil || !slices.Equal(opened, []string{"shape.bin"}) || !strings.HasSuffix(string(data), buffer) {
-		t.Errorf("opened %v, got %v", opened, err)
 	}
 }
 

@@ -49,8 +49,8 @@ type Gallery struct {
 	ctx  context.Context
 	stop context.CancelFunc
 	// A load that is decoding keeps its turn at fetching.
-	fetching, decoding turns
-	downloads          downloads
+	fetching, decoding, decodingSound turns
+	downloads                         downloads
 
 	loaders, followers sync.WaitGroup
 	pending, version   atomic.Int64
@@ -73,8 +73,8 @@ type Gallery struct {
 type Stats struct {
 	// Assets counts all, and Unused those of them that have no holds.
 	Assets, Unused int
-	// Colliders count as meshes, and height maps as pictures.
-	MeshBytes, PictureBytes int64
+	// Colliders and scenes count as meshes, and height maps and fonts as pictures.
+	MeshBytes, PictureBytes, SoundBytes int64
 }
 
 // New returns an empty gallery, which must be closed.
@@ -82,14 +82,15 @@ func New(cfg Config) *Gallery {
 	ctx, stop := context.WithCancel(context.Background())
 	g := &Gallery{
 		cfg: cfg, ctx: ctx, stop: stop,
-		fetching:  turns{free: maxLoading},
-		decoding:  turns{free: 1},
-		downloads: downloads{files: map[cid.Cid]assets.Progress{}},
-		reports:   reports{to: cfg.Report, errors: map[digest]bool{}, warnings: map[digest]bool{}},
-		assets:    map[key]*Asset{},
-		budget:    weight{meshes: maxMeshBytes, pictures: maxPictureBytes},
-		home:      &origin{newest: cfg.Files},
-		linked:    map[string]*origin{},
+		fetching:      turns{free: maxLoading},
+		decoding:      turns{free: 1},
+		decodingSound: turns{free: 1},
+		downloads:     downloads{files: map[cid.Cid]assets.Progress{}},
+		reports:       reports{to: cfg.Report, errors: map[digest]bool{}, warnings: map[digest]bool{}},
+		assets:        map[key]*Asset{},
+		budget:        weight{meshes: maxMeshBytes, pictures: maxPictureBytes, sounds: maxSoundBytes},
+		home:          &origin{newest: cfg.Files},
+		linked:        map[string]*origin{},
 	}
 	if edition, ok := g.followable(cfg.Files); ok {
 		g.followers.Go(func() { g.follow(ctx, g.home, edition) })
@@ -152,7 +153,10 @@ func (g *Gallery) Version() int64 { return g.version.Load() }
 func (g *Gallery) Stats() Stats {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return Stats{Assets: len(g.assets), Unused: g.unused.Len(), MeshBytes: g.used.meshes, PictureBytes: g.used.pictures}
+	return Stats{
+		Assets: len(g.assets), Unused: g.unused.Len(),
+		MeshBytes: g.used.meshes, PictureBytes: g.used.pictures, SoundBytes: g.used.sounds,
+	}
 }
 
 // Close stops the loading and waits for it. It can be called twice, and holds

@@ -127,7 +127,7 @@ func TestAnAssetLoadsOnceAndIsShared(t *testing.T) {
 func TestABadAssetHasAStandInAndOneReport(t *testing.T) {
 	for k, cause := range map[key]string{
 		{Model, "nothing.glb"}:         "no such file",
-		{Model, "skin.png"}:            "not a glTF model",
+		{Model, "skin.png"}:            "not a model",
 		{Model, "models/hollow.gltf"}:  "lost.bin",
 		{Model, "models/prying.gltf"}:  "out of the namespace",
 		{Model, "builtin:teapot"}:      "box, sphere",

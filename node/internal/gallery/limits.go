@@ -16,7 +16,8 @@ const (
 	// Each keeps a release's listing in memory and polls the mesh.
 	maxFollowed = 16
 	// maxLoading hides the network's latency. Only one of them decodes at a time,
-	// since that may take hundreds of megabytes.
+	// since that may take hundreds of megabytes, and beside it one sound, which may
+	// take seconds.
 	maxLoading = 4
 	// maxFileBytes bounds an asset's file together with those it refers to.
 	maxFileBytes = 64 << 20
@@ -28,13 +29,16 @@ const (
 	maxMeshBytes = 128 << 20
 	// maxPictureBytes is as much as the renderer keeps mip maps for.
 	maxPictureBytes = 128 << 20
+	// maxSoundBytes is two of the longest sounds, or over twelve minutes of stereo.
+	maxSoundBytes = 128 << 20
+	// maxLookUps bounds the search for the files that one model refers to, each
+	// of which is remembered so as to notice when a release adds it.
+	maxLookUps = 8192
 	// A picture is halved until no side is over maxPictureSide, the most that the
 	// renderer uses, and it takes at most one in pictureShare of the room that is
 	// left. So a world with too many is blurred, not broken.
 	maxPictureSide = 2048
 	pictureShare   = 8
-	// partBytes is a part with a mesh and a material of its own, less the vertices.
-	partBytes = 384
 	// collectBytes of garbage from one asset are collected before the next decodes.
 	collectBytes = 32 << 20
 	// maxPath is room for a long path inside a link.

@@ -10,18 +10,29 @@ import (
 )
 
 var (
-	errNoRoom = fmt.Errorf("the world is over its limit of %d MiB of meshes or %d MiB of pictures: use fewer or smaller ones",
-		maxMeshBytes>>20, maxPictureBytes>>20)
+	errNoRoom = fmt.Errorf("the world is over its limit of %d MiB of meshes, %d of pictures and fonts or %d of sounds: use fewer or smaller ones",
+		maxMeshBytes>>20, maxPictureBytes>>20, maxSoundBytes>>20)
 	errBlurred = fmt.Errorf("%w: a picture is shown at a lower resolution to keep the world's within %d MiB: use fewer or smaller ones",
 		ErrWarning, maxPictureBytes>>20)
 )
 
 // weight is decoded memory, in bytes.
-type weight struct{ meshes, pictures int64 }
+type weight struct{ meshes, pictures, sounds int64 }
 
-func (w weight) plus(v weight) weight  { return weight{w.meshes + v.meshes, w.pictures + v.pictures} }
-func (w weight) minus(v weight) weight { return weight{w.meshes - v.meshes, w.pictures - v.pictures} }
-func (w weight) within(v weight) bool  { return w.meshes <= v.meshes && w.pictures <= v.pictures }
+func (w weight) plus(v weight) weight {
+	return weight{w.meshes + v.meshes, w.pictures + v.pictures, w.sounds + v.sounds}
+}
+
+func (w weight) minus(v weight) weight { return w.plus(weight{-v.meshes, -v.pictures, -v.sounds}) }
+
+func (w weight) within(v weight) bool {
+	return w.meshes <= v.meshes && w.pictures <= v.pictures && w.sounds <= v.sounds
+}
+
+// overlaps reports whether there is something of which both have more than none.
+func (w weight) overlaps(v weight) bool {
+	return min(w.meshes, v.meshes) > 0 || min(w.pictures, v.pictures) > 0 || min(w.sounds, v.sounds) > 0
+}
 
 // install makes an asset show content that no other goroutine has seen yet. It
 // frees unused assets, and shrinks pictures only if that is not enough.
@@ -69,8 +80,7 @@ func (g *Gallery) show(a *Asset, c *content) bool {
 	for e := g.unused.Front(); e != nil && !g.used.within(g.budget); {
 		other := assetOf(e)
 		e = e.Next()
-		over, w := g.used.minus(g.budget), other.content().weight
-		if other != a && (over.meshes > 0 && w.meshes > 0 || over.pictures > 0 && w.pictures > 0) {
+		if other != a && g.used.minus(g.budget).overlaps(other.content().weight) {
 			g.free(other)
 		}
 	}
@@ -79,17 +89,11 @@ func (g *Gallery) show(a *Asset, c *content) bool {
 
 // fit weighs content, and shrinks its pictures to suit the room.
 func (c *content) fit(room weight) error {
-	c.weight = weight{meshes: meshBytes(c.model)}
-	if c.collider != nil {
-		c.weight.meshes += c.collider.Bytes()
-	}
-	if c.heights != nil {
-		c.weight.pictures += int64(len(c.heights.Pix))
-	}
-	if !c.weight.within(room) {
+	pictures := c.pictures()
+	if c.weight = c.without(pictures); !c.weight.within(room) {
 		return errNoRoom
 	}
-	for _, img := range c.pictures() {
+	for _, img := range pictures {
 		factor, left := 1, room.pictures-c.weight.pictures
 		longest := max(img.Rect.Dx(), img.Rect.Dy())
 		for longest > factor*maxPictureSide {
@@ -114,39 +118,44 @@ func (c *content) pictures() (list []*image.NRGBA) {
 	if c.texture != nil {
 		return []*image.NRGBA{c.texture.Image}
 	}
+	if c.scene != nil {
+		return c.scene.Images()
+	}
 	if c.model == nil {
 		return nil
 	}
 	listed := map[*image.NRGBA]bool{}
 	for _, part := range c.model.Parts {
-		if t := part.Material.Texture; t != nil && !listed[t.Image] {
-			listed[t.Image] = true
-			list = append(list, t.Image)
+		for _, t := range [...]*model.Texture{part.Material.Texture, part.Material.EmissiveTexture} {
+			if t != nil && !listed[t.Image] {
+				listed[t.Image] = true
+				list = append(list, t.Image)
+			}
 		}
 	}
 	return list
 }
 
-func meshBytes(m *model.Model) (bytes int64) {
-	if m == nil {
-		return 0
+// without is the weight of all but the pictures, which can be shrunk.
+func (c *content) without(pictures []*image.NRGBA) (w weight) {
+	switch {
+	case c.model != nil:
+		w.meshes = int64(c.model.Bytes())
+		for _, img := range pictures {
+			w.meshes -= int64(len(img.Pix))
+		}
+	case c.scene != nil:
+		w.meshes = c.scene.Bytes()
+	case c.collider != nil:
+		w.meshes = c.collider.Bytes()
+	case c.heights != nil:
+		w.pictures = int64(len(c.heights.Pix))
+	case c.font != nil:
+		w.pictures = int64(len(c.font))
+	case c.sound != nil:
+		w.sounds = 2 * int64(cap(c.sound.Samples))
 	}
-	counted := map[any]bool{}
-	for _, part := range m.Parts {
-		mesh := part.Mesh
-		bytes += partBytes + 12*once(counted, mesh.Positions) + 12*once(counted, mesh.Normals) +
-			8*once(counted, mesh.UVs) + 16*once(counted, mesh.Colors) + 4*once(counted, mesh.Indices)
-	}
-	return bytes
-}
-
-// once is the room in a list that has not been counted: meshes share vertices.
-func once[T any](counted map[any]bool, list []T) int64 {
-	if len(list) == 0 || counted[&list[0]] {
-		return 0
-	}
-	counted[&list[0]] = true
-	return int64(cap(list))
+	return w
 }
 
 // allocated is how many bytes the process has allocated since it started.

@@ -43,11 +43,18 @@ func TestAPictureKeepsNoMoreDetailThanIsDrawn(t *testing.T) {
 	}
 }
 
-func TestSharedVerticesCountOnce(t *testing.T) {
-	positions := make([][3]float32, 1000)
-	m := &model.Model{Parts: []model.Part{{Mesh: &model.Mesh{Positions: positions}}, {Mesh: &model.Mesh{Positions: positions}}}}
-	if got := meshBytes(m); got != 12*1000+2*partBytes {
-		t.Errorf("got %d bytes", got)
+func TestAModelWeighsItsRigAsMeshAndItsGlowAsAPicture(t *testing.T) {
+	glow := &model.Texture{Image: image.NewNRGBA(image.Rect(0, 0, 100, 100))}
+	mesh := &model.Mesh{Positions: make([][3]float32, 1000), Targets: []model.Target{{Positions: make([][3]float32, 1000)}}}
+	part := model.Part{Mesh: mesh, Material: &model.Material{EmissiveTexture: glow}}
+	c := &content{model: &model.Model{
+		Parts: []model.Part{part, part},
+		Rig:   &model.Rig{Clips: []model.Clip{{Channels: []model.Channel{{Values: make([]float32, 1000)}}}}},
+	}}
+	const lists, slack = 12_000 + 12_000 + 4_000, 2_000
+	err := c.fit(weight{meshes: maxMeshBytes, pictures: maxPictureBytes})
+	if w := c.weight; err != nil || w.meshes < lists || w.meshes > lists+slack || w.pictures != 40_000 {
+		t.Errorf("got %+v, %v", w, err)
 	}
 }
 

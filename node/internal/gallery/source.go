@@ -1,10 +1,14 @@
 package gallery
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"io/fs"
 
 	"paranode/assets"
+	"paranode/assets/reference"
 )
 
 // source reads the files of one attempt to load an asset from one release.
@@ -15,9 +19,10 @@ type source struct {
 	// twin is a decoded Model that may save a Collider from reading anything.
 	twin *content
 
-	stored string // path as it is stored, once it is found
-	room   int64  // how many more bytes may be read
-	read   stamps // of all that was asked for, found or not
+	stored  string // path as it is stored, once it is found
+	room    int64  // how many more bytes may be read
+	read    stamps // of all that was asked for, found or not
+	lookUps int
 	// timedOut is noted here because a decoder may get by without a file.
 	timedOut bool
 }
@@ -36,12 +41,24 @@ func (s *source) open(ctx context.Context) (data []byte, err error) {
 }
 
 // referred reads a file that the asset's own refers to, in the same release.
-func (s *source) referred(ctx context.Context, reference string) ([]byte, error) {
-	path, err := beside(s.stored, reference)
-	if err != nil {
-		return nil, err
+func (s *source) referred(ctx context.Context, written string) ([]byte, error) {
+	var first error
+	data, err := reference.Open(written, func(relative string) ([]byte, error) {
+		if s.lookUps++; s.lookUps > maxLookUps {
+			return nil, fmt.Errorf("the model's files took over %d look-ups to find: correct their paths", maxLookUps)
+		}
+		path, err := beside(s.stored, relative)
+		if err != nil {
+			first = cmp.Or(first, err)
+			return nil, fs.ErrNotExist
+		}
+		first = cmp.Or(first, fs.ErrNotExist)
+		_, data, err := s.fetch(ctx, path)
+		return data, err
+	})
+	if errors.Is(err, fs.ErrNotExist) && first != nil && !errors.Is(first, fs.ErrNotExist) {
+		return nil, first // that it leads outside says more
 	}
-	_, data, err := s.fetch(ctx, path)
 	return data, err
 }
 

@@ -24,14 +24,32 @@ func Smooth(m *model.Mesh, creaseAngle float64) {
 		creaseAngle = 0
 	}
 	_, least := spatial.Sincos(min(creaseAngle, math.Pi) / (2 * math.Pi))
-	faces, angles := measure(m)
 	m.Normals = make([][3]float32, len(m.Positions))
+	shade(m, make([]int, len(m.Positions)), func(int) float64 { return least })
+}
+
+// SmoothGroups is Smooth for a mesh whose every vertex is in a smoothing group,
+// of which 0 is shaded flat. A vertex in a negative group keeps its normal; the
+// others' must be zero.
+func SmoothGroups(m *model.Mesh, groups []int) {
+	shade(m, groups, func(group int) float64 {
+		if group == 0 {
+			return 1
+		}
+		return -1
+	})
+}
+
+// shade joins the faces of a group whose normals have at least the given cosine.
+func shade(m *model.Mesh, groups []int, cosine func(group int) float64) {
+	faces, angles := measure(m)
 	type shaded struct {
 		vertex uint32
 		normal [3]float32
 	}
 	copies := map[shaded]uint32{}
-	for _, corners := range byPosition(m) {
+	for _, corners := range byPosition(m, groups) {
+		least := cosine(groups[m.Indices[corners[0]]])
 		stride := (len(corners) + maxNeighbours - 1) / maxNeighbours
 		for _, c := range corners {
 			own := faces[c/3]
@@ -49,7 +67,8 @@ func Smooth(m *model.Mesh, creaseAngle float64) {
 				continue
 			}
 			if _, ok := copies[s]; !ok {
-				copies[s] = split(m, s.vertex, s.normal)
+				copies[s] = copyVertex(m, m, s.vertex)
+				m.Normals[copies[s]] = s.normal
 			}
 			m.Indices[c] = copies[s]
 		}
@@ -89,44 +108,38 @@ func arccos(x float64) float64 {
 
 // byPosition groups places in m.Indices, so that seams in a texture do not show
 // in the shading.
-func byPosition(m *model.Mesh) (groups [][]int32) {
-	known, group := make(map[[3]float32]int, len(m.Positions)), make([]int, len(m.Positions))
-	for vertex, p := range m.Positions {
-		g, ok := known[p]
-		if !ok {
-			g, groups = len(groups), append(groups, nil)
-			known[p] = g
-		}
-		group[vertex] = g
+func byPosition(m *model.Mesh, groups []int) (lists [][]int32) {
+	type place struct {
+		position [3]float32
+		group    int
 	}
+	known, listOf := map[place]int{}, make([]int, len(m.Positions)) // from 1
 	for c, vertex := range m.Indices {
-		groups[group[vertex]] = append(groups[group[vertex]], int32(c))
+		if groups[vertex] < 0 {
+			continue
+		}
+		if listOf[vertex] == 0 {
+			p := place{m.Positions[vertex], groups[vertex]}
+			if known[p] == 0 {
+				lists = append(lists, nil)
+				known[p] = len(lists)
+			}
+			listOf[vertex] = known[p]
+		}
+		list := &lists[listOf[vertex]-1]
+		*list = append(*list, int32(c))
 	}
-	return groups
+	return lists
 }
 
 // direction falls back on the face's own normal where its neighbours cancel it,
 // as the two sides of a leaf do.
 func direction(sum, own spatial.Vector) [3]float32 {
 	switch {
-	case sum.Dot(sum) > creaseSlack:
+	case sum.Dot(sum) > creaseSlack && sum.Dot(own) >= 0:
 		return sum.Unit().Narrow()
 	case own.Dot(own) > 0:
 		return own.Narrow()
 	}
 	return [3]float32{0, 1, 0}
-}
-
-func split(m *model.Mesh, vertex uint32, normal [3]float32) uint32 {
-	m.Positions, m.Normals = repeat(m.Positions, vertex), append(m.Normals, normal)
-	m.UVs, m.Colors = repeat(m.UVs, vertex), repeat(m.Colors, vertex)
-	m.Joints, m.Weights = repeat(m.Joints, vertex), repeat(m.Weights, vertex)
-	return uint32(len(m.Positions) - 1)
-}
-
-func repeat[T any](values []T, i uint32) []T {
-	if len(values) == 0 {
-		return values
-	}
-	return append(values, values[i])
 }

@@ -36,34 +36,32 @@ With no display it walks a short tour and saves a picture as ` + demoPicture + `
 		Args:    takes(),
 		RunE: a.does(func(ctx context.Context, _ []string) error {
 			began := time.Now()
-			d, err := a.startDemo(ctx)
-			if err != nil {
-				return err
+			var mesh *testnet.Mesh
+			v := startVisit(ctx, time.Duration(show.length), func(ctx context.Context, report func(node.Joining)) (_ *node.Session, err error) {
+				if mesh, err = testnet.Start(ctx, 1); err != nil {
+					return nil, err
+				}
+				return a.joinDemo(ctx, mesh, node.PlayOptions{
+					Print: func(line string) { a.out.Say("%s", line) }, Progress: report, Display: show.display(),
+				})
+			})
+			err := a.showDemo(ctx, v, &show, began)
+			if session, _ := v.end(); session != nil {
+				session.Close()
 			}
-			return errors.Join(a.showDemo(ctx, d.session, &show, began), d.close())
+			if mesh != nil {
+				err = errors.Join(err, mesh.Close())
+			}
+			return err
 		}),
 	}
 	show.addFlags(cmd)
 	return cmd
 }
 
-// demo is the built-in world, played over a mesh.
-type demo struct {
-	mesh    *testnet.Mesh
-	session *node.Session
-}
-
-func (a *app) startDemo(ctx context.Context) (_ *demo, err error) {
-	d := &demo{}
-	if d.mesh, err = testnet.Start(ctx, 1); err != nil {
-		return nil, err
-	}
-	defer func() {
-		if err != nil {
-			err = errors.Join(err, d.close())
-		}
-	}()
-	host, err := d.mesh.Add(ctx, a.nodeConfig(""))
+// joinDemo publishes the built-in world on one new node, and plays it on another.
+func (a *app) joinDemo(ctx context.Context, mesh *testnet.Mesh, options node.PlayOptions) (*node.Session, error) {
+	host, err := mesh.Add(ctx, a.nodeConfig(""))
 	if err != nil {
 		return nil, err
 	}
@@ -71,13 +69,12 @@ func (a *app) startDemo(ctx context.Context) (_ *demo, err error) {
 	if err != nil {
 		return nil, err
 	}
-	player, err := d.mesh.Add(ctx, a.nodeConfig(""))
+	player, err := mesh.Add(ctx, a.nodeConfig(""))
 	if err != nil {
 		return nil, err
 	}
 	a.out.Say("Node %s published the plaza as\n  para://%s\nNode %s is joining it by that name.", host.ID(), published.Name, player.ID())
-	d.session, err = player.Play(ctx, published.Name, node.PlayOptions{Print: func(line string) { a.out.Say("%s", line) }})
-	return d, err
+	return player.Play(ctx, published.Name, options)
 }
 
 func publishBuiltIn(ctx context.Context, host *node.Node) (node.Publication, error) {
@@ -92,23 +89,14 @@ func publishBuiltIn(ctx context.Context, host *node.Node) (node.Publication, err
 	return host.Publish(ctx, dir, node.PublishOptions{})
 }
 
-func (d *demo) close() error {
-	if d.session != nil {
-		d.session.Close()
-	}
-	return d.mesh.Close()
-}
-
-func (a *app) showDemo(ctx context.Context, session *node.Session, show *showing, began time.Time) error {
-	playing, cancel := show.limit(ctx)
-	defer cancel()
+func (a *app) showDemo(ctx context.Context, v *visit, show *showing, began time.Time) error {
 	why := "No window was asked for"
 	if !show.headless {
 		why = "There is no display"
 		if viewer.Available() {
-			err := show.window(playing, session, func() { a.out.Say("First frame after %.2f s.", time.Since(began).Seconds()) })
+			err := a.window(v, show, func() { a.out.Say("First frame after %.2f s.", time.Since(began).Seconds()) })
 			if err == nil {
-				return show.saveLastView(ctx, session)
+				return show.leave(ctx, v)
 			}
 			if !errors.Is(err, viewer.ErrNoDisplay) {
 				return err
@@ -116,14 +104,18 @@ func (a *app) showDemo(ctx context.Context, session *node.Session, show *showing
 			a.out.Fail(err)
 		}
 	}
+	session, err := v.wait()
+	if err != nil {
+		return err
+	}
 	a.out.Say("%s, so the player walks a short tour.", why)
-	touring, cancel := context.WithTimeout(playing, tourPatience)
+	touring, cancel := context.WithTimeout(v.playing, tourPatience)
 	defer cancel()
-	if err := tour.Walk(touring, session); err != nil && playing.Err() == nil {
+	if err := tour.Walk(touring, session); err != nil && v.playing.Err() == nil {
 		return fmt.Errorf("the tour did not finish: %w", err)
 	}
 	if show.length > 0 {
-		<-playing.Done()
+		<-v.playing.Done()
 	}
 	return a.saveDemoPicture(ctx, session, show)
 }

@@ -8,9 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"paranode/cmd/paranode/internal/terminal"
 	"paranode/cmd/paranode/internal/viewer"
 	"paranode/node"
+	"paranode/world"
+	"paranode/world/ui"
 )
 
 // assetPatience is how long a screenshot waits for assets that are on their way.
@@ -18,35 +19,41 @@ const assetPatience = 10 * time.Second
 
 // showing is the flags that say how a world is shown, and for how long.
 type showing struct {
-	headless bool
-	length   span
+	headless, fullscreen, mute bool
+	length                     span
 	screenshot
 }
 
 func (s *showing) addFlags(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&s.headless, "headless", false, "open no window")
+	cmd.Flags().BoolVar(&s.fullscreen, "fullscreen", false, "start in full screen")
+	cmd.Flags().BoolVar(&s.mute, "mute", false, "start with the sound off")
 	cmd.Flags().Var(&s.length, "for", "leave after `D`, such as 5s")
 	s.screenshot.addFlags(cmd)
 }
 
-// limit gives a context that ends when the time to play is up.
-func (s *showing) limit(ctx context.Context) (context.Context, context.CancelFunc) {
-	if s.length == 0 {
-		return context.WithCancel(ctx)
-	}
-	return context.WithTimeout(ctx, time.Duration(s.length))
+func (a *app) window(v *visit, show *showing, firstFrame func()) error {
+	return viewer.Run(v.playing, v, viewer.Config{
+		Width: show.size.width, Height: show.size.height, Fullscreen: show.fullscreen, Mute: show.mute,
+		Log: a.out.Logger(), FirstFrame: firstFrame,
+	})
 }
 
-func (s *showing) window(ctx context.Context, session *node.Session, firstFrame func()) error {
-	return viewer.Run(ctx, session, viewer.Config{
-		Title: terminal.Clean(session.Title()) + " - Paranode", Width: s.size.width, Height: s.size.height, FirstFrame: firstFrame,
-	})
+// leave ends a visit with its last view, or with why it could not join.
+func (s *showing) leave(ctx context.Context, v *visit) error {
+	session, err := v.end()
+	if err != nil {
+		return err
+	}
+	return s.saveLastView(ctx, session)
 }
 
 func (s *showing) saveLastView(ctx context.Context, session *node.Session) error {
 	if s.path == "" {
 		return nil
 	}
+	// A window may have had the interface laid out for another size.
+	session.Steer(world.Input{Devices: ui.Input{Display: s.display()}})
 	ctx, cancel := context.WithTimeout(ctx, assetPatience)
 	defer cancel()
 	return s.save(session.Loaded(ctx))
@@ -61,7 +68,8 @@ func (a *app) playCommand() *cobra.Command {
 		Long: `Fetches the world at LINK and runs its main neuron here, in a sandbox.
 print goes to stdout.
 
-Walk with W, A, S and D, drag to turn the camera, and click things. Esc leaves.
+Walk with W, A, S and D, drag to turn the camera, and click things. Esc leaves,
+and F1 shows the other keys.
 If the default home is busy, the next free player home beside it is used.`,
 		Example: "  paranode play 'para://k51…?peer=/ip4/…'\n  paranode play 'para://k51…' --headless --for 5s --screenshot view.png",
 		Args:    takes("LINK"),
@@ -88,23 +96,22 @@ If the default home is busy, the next free player home beside it is used.`,
 }
 
 func (a *app) play(ctx context.Context, n *node.Node, link, nick string, show *showing) error {
-	bar := a.out.Progress("Joining")
-	session, err := n.Play(ctx, link, node.PlayOptions{Nick: nick, Print: a.out.Print, Progress: func(j node.Joining) { bar.Update(j.Progress) }})
-	bar.End()
-	if err != nil {
-		return err
+	v := startVisit(ctx, time.Duration(show.length), func(ctx context.Context, report func(node.Joining)) (*node.Session, error) {
+		return n.Play(ctx, link, node.PlayOptions{Nick: nick, Print: a.out.Print, Progress: report, Display: show.display()})
+	})
+	if show.headless {
+		a.playHeadless(v, show)
+	} else if err := a.window(v, show, nil); err != nil {
+		_, _ = v.end() // how far the joining came no longer matters
+		return fmt.Errorf("%w: --headless plays without one", err)
 	}
-	playing, cancel := show.limit(ctx)
-	defer cancel()
-	if !show.headless {
-		if err := show.window(playing, session, nil); err != nil {
-			return fmt.Errorf("%w: --headless plays without one", err)
-		}
-	} else {
-		if show.length == 0 {
-			a.out.Hint("Playing until Ctrl-C.")
-		}
-		<-playing.Done()
+	return show.leave(ctx, v)
+}
+
+func (a *app) playHeadless(v *visit, show *showing) {
+	defer v.watch(a.out)()
+	if _, err := v.wait(); err == nil && show.length == 0 {
+		a.out.Hint("Playing until Ctrl-C.")
 	}
-	return show.saveLastView(ctx, session)
+	<-v.playing.Done()
 }

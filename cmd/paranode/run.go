@@ -27,7 +27,8 @@ and the rest goes on; the exit status is then 1.`,
 		RunE: a.does(func(ctx context.Context, args []string) error {
 			a.restrainHeap()
 			result, err := node.Run(ctx, args[0], node.RunOptions{
-				Ticks: ticks.value, Seed: uint64(seed), Limits: a.limits(), Print: a.out.Print, Log: a.out.Logger(),
+				Ticks: ticks.value, Seed: uint64(seed), Limits: a.limits(), Display: shot.display(),
+				Print: a.out.Print, Log: a.out.Logger(),
 			})
 			if err == nil {
 				err = shot.save(result.Scene)

@@ -13,6 +13,7 @@ import (
 
 	"paranode/world"
 	"paranode/world/render"
+	"paranode/world/ui"
 )
 
 // screenshot is the flags for a picture of a world.
@@ -25,6 +26,11 @@ func (s *screenshot) addFlags(cmd *cobra.Command) {
 	s.size = usualSize
 	cmd.Flags().StringVar(&s.path, "screenshot", "", "save the last view as a PNG in `FILE`")
 	cmd.Flags().Var(&s.size, "size", "`WxH` pixels of the view")
+}
+
+// display is what the interface is laid out on, to fit the picture.
+func (s *screenshot) display() ui.Display {
+	return ui.Display{Width: s.size.width, Height: s.size.height, Scale: 1}
 }
 
 func (s *screenshot) draw(scene *world.Snapshot) *image.RGBA {

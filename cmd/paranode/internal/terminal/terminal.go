@@ -28,6 +28,8 @@ type Output struct {
 	stdout, stderr io.Writer
 	// These say which of the two a person is watching.
 	stdoutSeen, stderrSeen bool
+	// status is the unfinished last line of stderr.
+	status string
 }
 
 // New writes to the two files.
@@ -39,7 +41,9 @@ func New(stdout, stderr *os.File) *Output {
 func (o *Output) line(to io.Writer, text string) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	o.wipeStatus()
 	_, _ = io.WriteString(to, text+"\n") // there is nowhere left to say so
+	o.showStatus()
 }
 
 // Result prints a result as JSON: indented for a person, else on one line.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"paranode/assets"
@@ -56,6 +57,32 @@ func TestOnlyALongTransferOnATerminalGetsABar(t *testing.T) {
 		bar.Update(assets.Progress{Done: 1, Total: 2})
 		if bar.End(); (bar.bar != nil) != c.want {
 			t.Errorf("%+v: got the opposite", c)
+		}
+	}
+}
+
+func TestLinesPassAboveAWatchedBar(t *testing.T) {
+	const bar = "[====------------] Fetching"
+	wipe := "\r" + strings.Repeat(" ", len(bar)) + "\r"
+	for seen, want := range map[bool]string{true: "early\n" + bar + wipe + "late\n" + bar + wipe, false: "early\nlate\n"} {
+		synctest.Test(t, func(t *testing.T) {
+			o, _, stderr := watched(seen)
+			stop := o.Watch(func() (string, float64) { return "Fetching", 0.25 })
+			time.Sleep(longTransfer / 2)
+			o.Say("early")
+			time.Sleep(longTransfer)
+			o.Say("late")
+			if stop(); stderr.String() != want {
+				t.Errorf("got %q, want %q", stderr, want)
+			}
+		})
+	}
+}
+
+func TestBytes(t *testing.T) {
+	for n, want := range map[int64]string{0: "0 B", 1023: "1023 B", 1536: "1.5 KiB", 5 << 30: "5.0 GiB", 1 << 50: "1024.0 TiB"} {
+		if got := Bytes(n); got != want {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

@@ -1,79 +1,218 @@
 package viewer
 
 import (
-	"errors"
-	"image"
-	"runtime"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
 	"testing"
-
-	"github.com/go-gl/mathgl/mgl64"
+	"time"
 
 	"paranode/world"
+	"paranode/world/ui"
 )
 
-var (
-	size    = image.Pt(200, 100)
-	press   = button{down: true, pressed: true}
-	hold    = button{down: true}
-	release = button{released: true}
-	tap     = button{down: true, pressed: true, released: true}
-)
+const frameTime = time.Second / 50
+
+// panel covers the picture's left edge.
+type panel struct{ typing bool }
+
+func (panel) Covers(p ui.Point) bool { return p.X < 10 }
+func (p panel) Typing() bool         { return p.typing }
+
+// frame reads "+w" as pressed, "w" as held, "!w" as tapped, "'hi" as typed and
+// "@50" as the pointer's x.
+func frame(now time.Duration, words string) *devices {
+	d := &devices{now: now, cursor: ui.Point{X: 50, Y: 20}}
+	for word := range strings.FieldsSeq(words) {
+		switch rest := word[1:]; {
+		case word == "blur":
+			d.blurred = true
+		case word == "wheel":
+			d.wheel = 1
+		case word[0] == '@':
+			_, _ = fmt.Sscan(rest, &d.cursor.X)
+		case word[0] == '\'':
+			d.text = []rune(rest)
+		case word[0] == '+' || word[0] == '!':
+			d.note(button{ui.Key(rest), word[0] == '+', true})
+		default:
+			d.note(button{name: ui.Key(word), down: true})
+		}
+	}
+	return d
+}
+
+// player has a frame for each tick.
+type player struct {
+	controls
+	view
+}
+
+func newPlayer() *player {
+	camera := world.NewScene(world.Options{}).Snapshot().Camera
+	return &player{view: view{camera: camera, screen: panel{}, display: ui.Display{Width: 200, Height: 100, Scale: 1}}}
+}
+
+func (p *player) do(words string) world.Input { return p.use(frame(0, words)) }
+
+func (p *player) use(d *devices) world.Input {
+	p.tick++
+	d.now = time.Duration(p.tick) * frameTime
+	return p.read(d, p.view)
+}
+
+// play sums frames that are parted by commas.
+func (p *player) play(frames string) (sum world.Input) {
+	for words := range strings.SplitSeq(frames, ",") {
+		sum.Add(p.do(words))
+	}
+	return sum
+}
+
+func spell(strokes []ui.Stroke) string {
+	var words []string
+	for _, s := range strokes {
+		word := string(" +*-'~"[s.Kind]) + string(s.Key) + s.Text
+		if s.Ctrl {
+			word += "^"
+		}
+		words = append(words, word)
+	}
+	return strings.Join(words, " ")
+}
+
+func TestStrokes(t *testing.T) {
+	for frames, want := range map[string]string{
+		"+a, a, ":                   "+a -a",
+		"!a, !a":                    "+a -a +a -a",
+		"+a, +a, ":                  "+a -a +a -a",
+		"!enter !h 'hé":             "+h -h 'hé +enter -enter",
+		"+ctrl, ctrl !a, , !a":      "+ctrl^ +a^ -a^ -ctrl +a -a",
+		"+a +mouseleft, a blur, a":  "+a +mouseleft -a -mouseleft",
+		"+alt, alt +enter, enter, ": "+alt -alt",
+		"wheel":                     "~",
+		"+left" + strings.Repeat(", left", 25) + ", ": "+left *left *left *left -left",
+		"+shift" + strings.Repeat(", shift", 30):      "+shift",
+	} {
+		if got := spell(newPlayer().play(frames).Devices.Strokes); got != want {
+			t.Errorf("%s gave %s, want %s", frames, got, want)
+		}
+	}
+}
+
+func TestWhatTheWorldKeepsIsNotChanged(t *testing.T) {
+	p := newPlayer()
+	first, second := p.do("+a +b +c").Devices, p.do("b +d").Devices
+	if !slices.Equal(first.Held, []ui.Key{"a", "b", "c"}) || !slices.Equal(second.Held, []ui.Key{"b", "d"}) {
+		t.Errorf("held %v, then %v", first.Held, second.Held)
+	}
+	if first.Display != p.view.display || second.Display != (ui.Display{}) {
+		t.Errorf("the display was %v, then %v", first.Display, second.Display)
+	}
+}
 
 func TestATappedKeyIsHeldUntilATickHasSeenIt(t *testing.T) {
-	var c controls
-	var d devices
-	d.walk[ahead], d.walk[left] = tap, tap
+	p, words := newPlayer(), "!w !left !pada"
 	for _, frame := range []struct {
 		tick uint64
 		want float64
 	}{{7, 1}, {7, 1}, {8, 1}, {9, 0}} {
-		if in := c.read(d, frame.tick, world.Camera{}, size); in.Forward != frame.want || in.Right != -frame.want {
+		p.tick = frame.tick
+		if in := p.do(words); in.Forward != frame.want || in.Right != -frame.want || in.Up != frame.want {
 			t.Errorf("at tick %d: %+v", frame.tick, in)
 		}
-		d = devices{}
+		words = ""
 	}
 }
 
-func TestTheMouseClicksOrDragsButNotBoth(t *testing.T) {
-	view := world.NewScene(world.Options{}).Snapshot().Camera
-	at := func(b button, x float64) devices { return devices{mouse: b, cursor: mgl64.Vec2{x, 20}} }
-	for name, c := range map[string]struct {
-		frames []devices
-		clicks int
-		yaw    float64
+func TestTypingDoesNotWalk(t *testing.T) {
+	p := newPlayer()
+	p.play("+w, w")
+	p.screen = panel{typing: true}
+	if in := p.do("w +d +space"); in.Forward != 0 || in.Right != 0 || in.Up != 0 || len(in.Devices.Strokes) != 2 {
+		t.Errorf("while typing: %+v", in)
+	}
+	if in := p.do("w d +pada"); in.Up != 1 {
+		t.Errorf("a gamepad while typing: %+v", in)
+	}
+	p.screen = panel{}
+	if in := p.do("d"); in.Right != 0 {
+		t.Errorf("a key that was typed, afterwards: %+v", in)
+	}
+}
+
+func TestTheMouseClicksOrDragsTheSceneButNotThroughTheInterface(t *testing.T) {
+	for frames, want := range map[string]struct {
+		clicks    int
+		yaw, zoom float64
 	}{
-		"a click within a frame": {[]devices{at(button{}, 0), at(tap, 50), at(button{}, 90)}, 1, 0},
-		"two in a row":           {[]devices{at(tap, 50), at(tap, 50)}, 2, 0},
-		"an unsteady click":      {[]devices{at(press, 50), at(hold, 52), at(release, 53)}, 1, 0},
-		"a drag":                 {[]devices{at(press, 50), at(hold, 53), at(release, 150), at(button{}, 0)}, 0, -100 * turnPerPixel},
-		"there and back":         {[]devices{at(press, 50), at(hold, 90), at(release, 50)}, 0, 0},
+		"@0, !mouseleft, @90":                 {clicks: 1},
+		"!mouseleft, !mouseright":             {clicks: 2},
+		"+mouseleft, mouseleft @52, @53":      {clicks: 1},
+		"+mouseleft, mouseleft @53, @150, @0": {yaw: -100 * turnPerPixel},
+		"+mouseleft, mouseleft @90, @50":      {},
+		"+mouseleft, mouseleft @0":            {yaw: 50 * turnPerPixel},
+		"+mouseleft, mouseleft blur":          {},
+		"!mouseleft @5":                       {},
+		"+mouseleft @5, mouseleft @90, @100":  {},
+		"wheel, wheel @5":                     {zoom: 1},
 	} {
-		var controls controls
-		var sum world.Input
-		for _, frame := range c.frames {
-			sum.Add(controls.read(frame, 0, view, size))
+		p := newPlayer()
+		sum := p.play(frames)
+		if len(sum.Clicks) != want.clicks || sum.Yaw != want.yaw || sum.Zoom != want.zoom {
+			t.Errorf("%s gave %+v", frames, sum)
+		} else if ray := p.camera.Ray(50.5, 20.5, 200, 100); want.clicks > 0 && sum.Clicks[0] != ray {
+			t.Errorf("%s aimed %v, want %v", frames, sum.Clicks[0], ray)
 		}
-		if len(sum.Clicks) != c.clicks || sum.Yaw != c.yaw {
-			t.Errorf("%s gave %+v", name, sum)
-		}
-		if want := view.Ray(50.5, 20.5, size.X, size.Y); c.clicks > 0 && sum.Clicks[0] != want {
-			t.Errorf("%s aimed %v, want %v", name, sum.Clicks[0], want)
-		}
+	}
+	p := newPlayer()
+	p.view.display.Scale = 2
+	if sum := p.play("+mouseleft, @150"); sum.Yaw != -50*turnPerPixel {
+		t.Errorf("on a fine screen a drag turned %v", sum.Yaw)
 	}
 }
 
-func TestAHugeWindowIsDrawnSmaller(t *testing.T) {
-	if w, h := new(window).Layout(3840, 2160); w != 1920 || h != 1080 {
-		t.Errorf("got %dx%d", w, h)
+func TestSticksWalkAndLookBeyondTheirSlack(t *testing.T) {
+	p := newPlayer()
+	if in := p.use(&devices{axes: [ui.Axes]float64{0.1, -0.1, 0.15, 0, 0.05, 0}}); in.Devices.Axes != [ui.Axes]float64{} || in.Forward != 0 || in.Yaw != 0 {
+		t.Errorf("at rest: %+v", in)
+	}
+	in := p.use(&devices{axes: [ui.Axes]float64{ui.LeftX: 0.36, ui.LeftY: -0.48, ui.RightX: 1, ui.RightTrigger: 1}})
+	if math.Abs(in.Right-0.3)+math.Abs(in.Forward-0.4)+math.Abs(in.Yaw+turnPerSecond*frameTime.Seconds()) > 1e-9 || in.Devices.Axes[ui.RightTrigger] != 1 {
+		t.Errorf("pushed: %+v", in)
 	}
 }
 
-func TestNoDisplayIsAnError(t *testing.T) {
-	if runtime.GOOS != "linux" {
-		t.Skip("this system always has a display")
+func TestHeldKeysAllocateNothing(t *testing.T) {
+	p, d := newPlayer(), frame(0, "w mouseleft @90")
+	p.do("+w +mouseleft")
+	if n := testing.AllocsPerRun(100, func() { p.use(d) }); n > 0 {
+		t.Errorf("%v allocations", n)
 	}
-	t.Setenv("DISPLAY", "")
-	if err := Run(t.Context(), nil, Config{}); Available() || !errors.Is(err, ErrNoDisplay) {
-		t.Errorf("got %v", err)
+}
+
+func TestThePlayersOwnKeys(t *testing.T) {
+	for _, c := range []struct {
+		frames string
+		typing bool
+		want   wishes
+	}{
+		{"!escape", false, wishes{quit: true}},
+		{"+escape" + strings.Repeat(", escape", 49), true, wishes{}},
+		{"+escape" + strings.Repeat(", escape", 50), true, wishes{quit: true}},
+		{"!f1 !f2 !f3 !f11 !f12", true, wishes{false, true, true, true, true, true}},
+		{"+f3, f3", false, wishes{}},
+		{"alt !enter", false, wishes{fullscreen: true}},
+		{"!enter", false, wishes{}},
+	} {
+		var s shortcuts
+		var got wishes
+		for i, words := range strings.Split(c.frames, ",") {
+			got = s.read(frame(time.Minute+time.Duration(i)*frameTime, words), c.typing)
+		}
+		if got != c.want {
+			t.Errorf("%.30s gave %+v", c.frames, got)
+		}
 	}
 }

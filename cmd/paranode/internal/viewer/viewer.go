@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"runtime"
 
@@ -17,20 +18,38 @@ import (
 // ErrNoDisplay is wrapped by the error for a window that could not be opened.
 var ErrNoDisplay = errors.New("no window can be opened")
 
-// Game is a world being played. Its methods must not block.
+const appName = "Paranode"
+
+// Game is a world being joined or played. Its methods must not block. Snapshot
+// is also called from another goroutine than the rest.
 type Game interface {
+	// Title is the world's name, or "" while that is not known.
+	Title() string
 	// Snapshot is the latest, or nil before the first.
 	Snapshot() *world.Snapshot
-	// Steer takes one frame's input.
+	// Steer takes one frame's input. It must not keep the strokes' slice.
 	Steer(world.Input)
 	// Notice is an error or a state of loading to show, or "".
 	Notice() string
+	// Progress is of what is being fetched, if anything is.
+	Progress() render.Progress
+	Network() Network
+}
+
+// Network is what the overlay shows of the mesh.
+type Network struct {
+	Peers int
+	// In and Out are bytes a second.
+	In, Out float64
 }
 
 // Config describes the window. The zero value will do.
 type Config struct {
-	Title         string
-	Width, Height int
+	// Width and Height are in the desktop's units, which a fine screen scales up.
+	Width, Height    int
+	Fullscreen, Mute bool
+	// Log is told where a picture was saved, and why there is no sound.
+	Log *slog.Logger
 	// FirstFrame is called once, when the world has first been drawn.
 	FirstFrame func()
 }
@@ -50,7 +69,19 @@ func Run(ctx context.Context, game Game, cfg Config) (err error) {
 	if !Available() {
 		return fmt.Errorf("%w: DISPLAY is not set", ErrNoDisplay)
 	}
-	w := &window{ctx: ctx, game: game, renderer: render.New(), firstFrame: cfg.FirstFrame}
+	cfg.Log = cmp.Or(cfg.Log, slog.Default())
+	ctx, stop := context.WithCancel(ctx)
+	w := newWindow(ctx, game, cfg)
+	defer w.jobs.Wait()
+	defer stop()
+	if cfg.Mute {
+		w.speaker.toggle()
+	}
+	w.jobs.Go(func() {
+		if err := w.speaker.play(ctx, game.Snapshot); err != nil {
+			cfg.Log.Warn("There is no sound, so the world is played in silence.", "cause", oneLine(err))
+		}
+	})
 	defer func() {
 		if w.opened {
 			return
@@ -62,11 +93,12 @@ func Run(ctx context.Context, game Game, cfg Config) (err error) {
 			err = fmt.Errorf("%w: %w", ErrNoDisplay, err)
 		}
 	}()
-	ebiten.SetWindowTitle(cmp.Or(cfg.Title, "Paranode"))
+	ebiten.SetWindowTitle(appName)
+	ebiten.SetFullscreen(cfg.Fullscreen)
 	ebiten.SetWindowSize(cmp.Or(cfg.Width, defaultWidth), cmp.Or(cfg.Height, defaultHeight))
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
 	ebiten.SetScreenClearedEveryFrame(false)
 	// One Update to a frame: catching up after a slow frame would read no new input.
 	ebiten.SetTPS(ebiten.SyncWithFPS)
-	return ebiten.RunGameWithOptions(w, &ebiten.RunGameOptions{X11ClassName: "Paranode", X11InstanceName: "paranode"})
+	return ebiten.RunGameWithOptions(w, &ebiten.RunGameOptions{X11ClassName: appName, X11InstanceName: "paranode"})
 }

@@ -5,69 +5,166 @@ import (
 	"context"
 	"image"
 	"math"
+	"os"
+	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"paranode/cmd/paranode/internal/terminal"
 	"paranode/world"
 	"paranode/world/render"
+	"paranode/world/ui"
 )
 
 // window is the ebiten.Game.
 type window struct {
-	ctx        context.Context
-	game       Game
-	renderer   *render.Renderer
-	controls   controls
-	firstFrame func()
-	opened     bool
+	ctx  context.Context
+	game Game
+	cfg  Config
+	// jobs are the speaker, and pictures that are being saved.
+	jobs   sync.WaitGroup
+	began  time.Time
+	opened bool
 
-	// What is on the screen.
-	picture  *image.RGBA
-	snapshot *world.Snapshot
-	caption  string
+	poller    *poller
+	shortcuts shortcuts
+	controls  controls
+	speaker   speaker
+	clock     clock
+	painter   painter
+	display   ui.Display
+	// empty stands in for the world until that has begun.
+	empty *world.Snapshot
+
+	title, overlay string
+	// entered says that the world has been drawn.
+	entered   bool
+	hintUntil time.Duration
+	message   atomic.Pointer[message]
 }
 
-func (w *window) Layout(width, height int) (int, int) {
-	shrink := min(1, math.Sqrt(maxPixels/float64(max(1, width*height))))
-	return max(1, int(float64(width)*shrink)), max(1, int(float64(height)*shrink))
+// message is the window's answer to a key.
+type message struct {
+	text  string
+	until time.Duration
+}
+
+func newWindow(ctx context.Context, game Game, cfg Config) *window {
+	return &window{
+		ctx: ctx, game: game, cfg: cfg, began: time.Now(), poller: newPoller(),
+		painter: painter{renderer: render.New()}, empty: world.NewScene(world.Options{}).Snapshot(),
+	}
+}
+
+// displayFor gives a picture with a pixel for each of the screen's.
+func displayFor(width, height, scale float64) ui.Display {
+	scale = min(scale, math.Sqrt(maxPixels/max(1, width*height)))
+	return ui.Display{Width: max(1, int(math.Round(width*scale))), Height: max(1, int(math.Round(height*scale))), Scale: scale}
+}
+
+// Layout is never called, since there is LayoutF.
+func (w *window) Layout(width, height int) (int, int) { return width, height }
+
+func (w *window) LayoutF(width, height float64) (float64, float64) {
+	scale := 1.0
+	if monitor := ebiten.Monitor(); monitor != nil {
+		scale = monitor.DeviceScaleFactor()
+	}
+	w.display = displayFor(width, height, scale)
+	return float64(w.display.Width), float64(w.display.Height)
 }
 
 func (w *window) Update() error {
-	if w.ctx.Err() != nil || ebiten.IsKeyPressed(ebiten.KeyEscape) {
+	// A frame after the one that drew it, the picture has reached the display.
+	w.opened = w.painter.picture != nil
+	d, latest := w.poller.poll(time.Since(w.began)), cmp.Or(w.game.Snapshot(), w.empty)
+	wishes := w.shortcuts.read(d, latest.UI.Typing())
+	if w.ctx.Err() != nil || wishes.quit {
 		return ebiten.Termination
 	}
-	// A frame after the one that drew it, the picture has reached the display.
-	w.opened = w.picture != nil
-	latest := w.game.Snapshot()
-	if w.snapshot == nil || latest == nil {
+	w.grant(wishes, d.now)
+	if title := w.game.Title(); title != w.title {
+		w.title = title
+		ebiten.SetWindowTitle(terminal.Clean(title) + " - " + appName)
+	}
+	if !w.entered {
 		return nil
 	}
-	if w.firstFrame != nil {
-		w.firstFrame()
-		w.firstFrame = nil
+	if w.cfg.FirstFrame != nil {
+		w.cfg.FirstFrame()
+		w.cfg.FirstFrame = nil
 	}
-	w.game.Steer(w.controls.read(poll(), latest.Tick, w.snapshot.Camera, w.picture.Rect.Size()))
+	w.game.Steer(w.controls.read(d, view{latest.Tick, w.painter.moment.camera(), latest.UI, w.display}))
 	return nil
 }
 
+func (w *window) grant(wish wishes, now time.Duration) {
+	if wish.fullscreen {
+		ebiten.SetFullscreen(!ebiten.IsFullscreen())
+	}
+	if wish.hint {
+		w.message.Store(&message{hint, now + hintTime})
+	}
+	if wish.mute {
+		if w.speaker.toggle() {
+			w.tell("Sound is off")
+		} else {
+			w.tell("Sound is on")
+		}
+	}
+	if wish.overlay && w.overlay != "" {
+		w.overlay = ""
+	} else if wish.overlay {
+		w.overlay = w.painter.meter.report(now, w.game.Network())
+	}
+	if wish.picture && w.opened {
+		picture := w.painter.photograph()
+		w.jobs.Go(func() { w.save(picture) })
+	}
+}
+
+func (w *window) save(picture image.Image) {
+	// The current folder may be read-only.
+	path, err := savePicture(picture, time.Now(), ".", os.TempDir())
+	text := "Saved a picture as " + path
+	if err != nil {
+		text = "Cannot save the picture: " + err.Error()
+	}
+	w.tell(text)
+	w.cfg.Log.Info(text)
+}
+
+func (w *window) tell(text string) {
+	w.message.Store(&message{text, time.Since(w.began) + messageTime})
+}
+
 func (w *window) Draw(screen *ebiten.Image) {
-	snapshot, caption := w.game.Snapshot(), cmp.Or(w.game.Notice(), hint)
-	resized := w.picture == nil || w.picture.Rect != screen.Bounds()
-	same := !resized && caption == w.caption && snapshot.LooksLike(w.snapshot)
-	w.snapshot, w.caption = snapshot, caption
-	if same {
-		return
+	now, latest := time.Since(w.began), w.game.Snapshot()
+	m := moment{from: w.empty, to: w.empty}
+	if latest != nil {
+		if m = w.clock.advance(now, latest); !w.entered {
+			w.entered, w.hintUntil = true, now+hintTime
+		}
 	}
-	if resized {
-		w.picture = image.NewRGBA(screen.Bounds())
+	if w.painter.paint(now, screen.Bounds().Size(), m, w.notes(now)) {
+		screen.WritePixels(w.painter.picture.Pix)
 	}
-	if snapshot == nil {
-		snapshot = world.NewScene(world.Options{}).Snapshot()
+}
+
+func (w *window) notes(now time.Duration) notes {
+	if meter := &w.painter.meter; now-meter.since >= meterTime {
+		if w.overlay != "" {
+			w.overlay = meter.report(now, w.game.Network())
+		}
+		meter.restart(now)
 	}
-	w.renderer.Draw(w.picture, render.Frame{
-		Camera:  snapshot.Camera,
-		Layers:  []render.Layer{{Snapshot: snapshot}},
-		Caption: caption,
-	})
-	screen.WritePixels(w.picture.Pix)
+	n := notes{caption: w.game.Notice(), overlay: w.overlay, progress: w.game.Progress()}
+	if told := w.message.Load(); told != nil && now < told.until {
+		n.caption = told.text
+	} else if n.caption == "" && now < w.hintUntil {
+		n.caption = hint
+	}
+	return n
 }

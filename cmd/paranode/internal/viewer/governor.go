@@ -1,0 +1,114 @@
+package viewer
+
+import (
+	"image"
+	"slices"
+	"time"
+)
+
+// resolutions are shares of the picture's sides. Each has about two thirds of the
+// pixels of the last; the first step is larger, to pay for the scaling up.
+var resolutions = [...]float64{1, 0.75, 0.6, 0.5, 0.4, 0.32, 0.25}
+
+// governor trades the scene's resolution for frames. It changes by one step,
+// measures, and takes the step back if it did no good.
+type governor struct {
+	level, lowest int
+	// savings[i] is by what factor level i+1 was last found to be quicker than i.
+	savings [len(resolutions)]float64
+
+	draws   []time.Duration
+	sampled time.Duration
+
+	// trial is the step that is being judged: 1 down, -1 up, or 0. before and
+	// frameBefore are what drawing and a whole frame took without it.
+	trial               int
+	before, frameBefore time.Duration
+	lowering, raising   backoff
+	// probation is what is left of the time in which a step up may yet prove wrong.
+	probation time.Duration
+}
+
+// backoff holds back a step that has failed, for longer each time.
+type backoff struct{ left, pause time.Duration }
+
+func (b *backoff) fail() {
+	b.pause = min(max(2*b.pause, minPause), maxPause)
+	b.left = b.pause
+}
+
+func (g *governor) resolution() float64 { return resolutions[g.level] }
+
+// resize forgets all that was measured.
+func (g *governor) resize(size image.Point) {
+	*g = governor{draws: g.draws[:0]}
+	for i, share := range resolutions {
+		if share*float64(size.Y) >= minLines {
+			g.lowest = i
+		}
+	}
+	for g.level < g.lowest && g.resolution()*g.resolution()*float64(size.X*size.Y) > startPixels {
+		g.level++
+	}
+}
+
+// observe takes how long a frame took to draw, and with showing it too.
+func (g *governor) observe(draw, frame time.Duration) {
+	g.draws, g.sampled = append(g.draws, draw), g.sampled+frame
+	if n := len(g.draws); n < minSamples || n < maxSamples && g.sampled < verdictTime {
+		return
+	}
+	slices.Sort(g.draws)
+	draw, frame = g.draws[len(g.draws)/2], g.sampled/time.Duration(len(g.draws))
+	g.lowering.left -= g.sampled
+	g.raising.left -= g.sampled
+	g.probation -= g.sampled
+	g.draws, g.sampled = g.draws[:0], 0
+	if g.trial == 0 || g.judge(draw) {
+		g.try(draw, frame)
+	}
+}
+
+// judge ends a trial, and reports whether its step is kept.
+func (g *governor) judge(draw time.Duration) bool {
+	step := g.trial
+	g.trial = 0
+	switch {
+	case step > 0 && float64(g.before-draw) < minGain*float64(g.frameBefore):
+		g.lowering.fail()
+	case step < 0 && draw > slowDraw:
+		g.raising.fail()
+	case step > 0:
+		g.savings[g.level-1] = float64(g.before) / float64(max(draw, 1))
+		// A scene that is heavy by fits must not be followed up and down.
+		if g.lowering = (backoff{}); g.probation <= 0 {
+			g.raising = backoff{}
+		}
+		g.raising.fail()
+		return true
+	default:
+		g.probation = probationTime
+		return true
+	}
+	g.level -= step
+	return false
+}
+
+func (g *governor) try(draw, frame time.Duration) {
+	switch {
+	case draw > slowDraw && g.level < g.lowest && g.lowering.left <= 0:
+		g.trial = 1
+	case g.level > 0 && g.raising.left <= 0 && float64(draw)*g.costOfRaising() < float64(quickDraw):
+		g.trial = -1
+	}
+	g.level, g.before, g.frameBefore = g.level+g.trial, draw, frame
+}
+
+// costOfRaising is at worst in proportion to the pixels.
+func (g *governor) costOfRaising() float64 {
+	ratio := resolutions[g.level-1] / g.resolution()
+	if measured := g.savings[g.level-1]; measured > 0 {
+		return min(measured, ratio*ratio)
+	}
+	return ratio * ratio
+}

@@ -3,15 +3,14 @@ package render
 import (
 	"cmp"
 	"image"
-	"image/draw"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
 
 	"paranode/world/render/internal/label"
 	"paranode/world/render/internal/raster"
+	"paranode/world/ui"
 )
 
 const (
@@ -19,13 +18,14 @@ const (
 	tagLift = 0.12
 	// tagWidth is in multiples of the font's size.
 	tagWidth = 16
-	// A picture's height is this many times the size of a tag's and a caption's font.
-	tagScale, captionScale = 34, 40
+	// A picture's height is this many times the size of each kind of text.
+	tagScale, bubbleScale, captionScale, overlayScale = 34, 38, 40, 54
 )
 
 // A tag is the text above one object.
 type tag struct {
 	text     string
+	bubble   string
 	foot     image.Point // the middle of its bottom edge
 	distance float64
 	rank     rank
@@ -46,6 +46,9 @@ func (r *Renderer) addTag(o *object, low, high mgl64.Vec3) {
 	}
 	if x >= 0 && x <= float64(r.view.size.X) && y >= 0 && y <= float64(r.view.size.Y) {
 		t := tag{text: o.Text, foot: image.Pt(int(math.Round(x)), int(math.Round(y))), distance: o.distance, rank: o.rank}
+		if o.Effects != nil {
+			t.bubble = o.Effects.Bubble
+		}
 		for axis, k := range r.view.forward {
 			t.front += min(k*low[axis], k*high[axis])
 		}
@@ -69,50 +72,61 @@ func (r *Renderer) hideTags(tile *raster.Tile, area image.Rectangle) {
 	}
 }
 
+// drawText draws all that is flat, at the size of dst whatever the scene's was.
 func (r *Renderer) drawText(dst *image.RGBA, f Frame) {
-	// The caption has the first claim on the cache, and is drawn over the tags.
-	size, screen := r.fontSize(captionScale), r.view.size
-	picture := r.label(f.Caption, size, screen.X-size)
-	r.drawTags(dst)
-	r.overlay(dst, picture, image.Pt(screen.X/2, screen.Y-size*3/4))
-}
-
-func (r *Renderer) drawTags(dst *image.RGBA) {
-	r.tags = slices.DeleteFunc(r.tags, func(t tag) bool { return t.hidden })
-	size := r.fontSize(tagScale)
-	var pictures [maxTags]*image.RGBA
-	nearest := r.tags[:min(len(r.tags), maxTags)]
-	// Likewise the nearest are asked for first and drawn last.
-	for i, t := range nearest {
-		pictures[i] = r.label(t.text, size, min(tagWidth*size, r.view.size.X))
+	var screen *ui.Screen
+	if len(f.Layers) > 0 && f.Layers[0].Snapshot != nil {
+		screen = f.Layers[0].Snapshot.UI
 	}
-	for i, t := range slices.Backward(nearest) {
-		r.overlay(dst, pictures[i], t.foot)
-	}
+	// The node has a sheet of its own and the first claim on the cache, so that
+	// no world can crowd it out.
+	own, worlds := r.newSheet(dst), r.newSheet(dst)
+	size := own.fontSize(captionScale)
+	caption := own.label(label.Spec{Text: f.Caption, Size: size, Width: own.size.X - size})
+	worlds.drawTags(r.tags, r.view.size, screen.Font())
 	clear(r.tags)
+	worlds.Area = worlds.allowance()
+	worlds.drawScreen(screen)
+	own.stand(caption, image.Pt(own.size.X/2, own.size.Y-size*3/4))
+	own.drawProgress(f.Progress)
+	own.drawOverlay(f.Overlay)
 }
 
-func (r *Renderer) fontSize(scale int) int {
-	return min(max(r.view.size.Y/scale, minFontSize), maxFontSize)
-}
-
-// label returns nil for blank text, and when the frame has had too much text.
-func (r *Renderer) label(text string, size, width int) *image.RGBA {
-	if len(text) > label.MaxBytes {
-		// One byte over still shows as cut, and the cache keeps no long string alive.
-		text = strings.Clone(text[:label.MaxBytes+1])
+// drawTags takes tags, nearest first, whose feet are in a view of the given size.
+func (s *sheet) drawTags(tags []tag, view image.Point, font *ui.Font) {
+	type shown struct {
+		name, bubble *image.RGBA
+		foot         image.Point
 	}
-	spec := label.Spec{Text: text, Size: size, Width: width}
-	picture, _ := r.labels.Get(spec, spec.Area(), maxLabelPixels, spec.Draw)
-	return picture
+	nearest := make([]shown, 0, maxTags)
+	name := label.Spec{Font: font, Size: s.fontSize(tagScale)}
+	name.Width = min(tagWidth*name.Size, s.size.X)
+	bubble := label.Spec{Font: font, Size: s.fontSize(bubbleScale), Bubble: true}
+	bubble.Width = min(tagWidth*bubble.Size, s.size.X)
+	// The nearest are asked for first and drawn last.
+	for i := range tags {
+		if t := &tags[i]; !t.hidden && len(nearest) < maxTags {
+			name.Text, bubble.Text = t.text, t.bubble
+			nearest = append(nearest, shown{s.label(name), s.label(bubble), image.Pt(t.foot.X*s.size.X/view.X, t.foot.Y*s.size.Y/view.Y)})
+		}
+	}
+	for _, t := range slices.Backward(nearest) {
+		gap := name.Size / 8
+		if t.bubble != nil && t.name != nil {
+			t.foot.Y = max(t.foot.Y, t.bubble.Rect.Dy()+gap+t.name.Rect.Dy())
+		}
+		s.stand(t.bubble, image.Pt(t.foot.X, s.stand(t.name, t.foot)-gap))
+	}
 }
 
-// overlay stands a picture on foot, moved as little as keeps it on the screen.
-func (r *Renderer) overlay(dst, picture *image.RGBA, foot image.Point) {
+// stand puts a picture on foot, moved as little as keeps it on the screen, and
+// gives the y of its top.
+func (s *sheet) stand(picture *image.RGBA, foot image.Point) (top int) {
 	if picture == nil {
-		return
+		return foot.Y
 	}
 	size := picture.Rect.Size()
-	corner := image.Pt(max(0, min(foot.X-size.X/2, r.view.size.X-size.X)), max(0, foot.Y-size.Y))
-	draw.Draw(dst, picture.Rect.Add(corner).Add(dst.Rect.Min), picture, image.Point{}, draw.Over)
+	corner := image.Pt(max(0, min(foot.X-size.X/2, s.size.X-size.X)), max(0, foot.Y-size.Y))
+	s.Paste(picture, corner)
+	return corner.Y
 }

@@ -13,6 +13,7 @@ type Builder struct {
 	place spatial.Matrix
 	color [4]float32
 	tile  float32
+	bind  binding // nil: the mesh has no skin
 }
 
 // NewBuilder starts an empty mesh, with the cursor at the origin and white.
@@ -142,4 +143,18 @@ func (b Builder) vertex(position, normal spatial.Vector, u, v float32) {
 	m.Normals = append(m.Normals, b.place.Normal(normal).Narrow())
 	m.UVs = append(m.UVs, [2]float32{u, v})
 	m.Colors = append(m.Colors, b.color)
+	if b.bind != nil {
+		first, second, share := b.bind(b.place.Point(position))
+		m.Joints = append(m.Joints, [4]uint16{first, second})
+		m.Weights = append(m.Weights, [4]float32{float32(1 - share), float32(share)})
+	}
+}
+
+// A binding gives the two joints that a vertex follows, and the second's share.
+type binding func(position spatial.Vector) (first, second uint16, share float64)
+
+// bound skins later shapes. If any shape of a mesh is, all must be.
+func (b Builder) bound(bind binding) Builder {
+	b.bind = bind
+	return b
 }

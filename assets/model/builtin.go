@@ -9,15 +9,19 @@ import (
 )
 
 var builtins = map[string]func() *Model{
-	"box":    sync.OnceValue(box),
-	"sphere": sync.OnceValue(sphere),
-	"plane":  sync.OnceValue(plane),
-	"biped":  sync.OnceValue(biped),
+	"box":      sync.OnceValue(box),
+	"sphere":   sync.OnceValue(sphere),
+	"plane":    sync.OnceValue(plane),
+	"cylinder": sync.OnceValue(func() *Model { return column(0.5) }),
+	"cone":     sync.OnceValue(func() *Model { return column(0) }),
+	"biped":    sync.OnceValue(biped),
 }
 
 // Builtin returns the shared model of that name: "box", a 1 m cube; "sphere",
-// 1 m across; "plane", a 1 m square; or "biped", a figure 1.8 m tall that
-// faces +X. Each stands centred on the origin and is white, to take a tint.
+// "cylinder" or "cone", 1 m across and high; "plane", a 1 m square; or "biped", a
+// figure 1.8 m tall that faces +X and has the clips "idle", "walk", "run", "jump",
+// "wave", "attack" and "sit". Each stands centred on the origin and is white, to
+// take a tint.
 func Builtin(name string) (*Model, bool) {
 	build, ok := builtins[name]
 	if !ok {
@@ -45,7 +49,8 @@ var placeholder = sync.OnceValue(func() *Model {
 	}))
 })
 
-// Textured returns a copy of m whose every part shows t. The meshes are shared.
+// Textured returns a copy of m whose every part shows t. Its meshes, rig and
+// lights are shared.
 func Textured(m *Model, t *Texture) *Model {
 	textured := *m
 	textured.Parts = make([]Part, len(m.Parts))
@@ -67,6 +72,19 @@ func box() *Model {
 func sphere() *Model {
 	b := NewBuilder()
 	b.Move(0, 0.5, 0).Sphere(0.5, 32)
+	return New(b.Part(Material{Color: Hex(0xffffff)}))
+}
+
+// column is 1 m high and across its base, with a top of that radius. Each face is
+// turned by itself, so that the rims are sharp.
+func column(top float32) *Model {
+	const facets = 32
+	b := NewBuilder()
+	b.Lathe(facets, mgl32.Vec2{0, 0}, mgl32.Vec2{0.5, 0})
+	b.Lathe(facets, mgl32.Vec2{0.5, 0}, mgl32.Vec2{top, 1})
+	if top > 0 {
+		b.Lathe(facets, mgl32.Vec2{top, 1}, mgl32.Vec2{0, 1})
+	}
 	return New(b.Part(Material{Color: Hex(0xffffff)}))
 }
 

@@ -13,7 +13,7 @@ import (
 func nearly(a, b [3]float64, tolerance float64) bool { return mgl64.Vec3(a).Sub(b).Len() <= tolerance }
 
 func TestBuiltinsStandOnTheOriginAtTheirStatedSize(t *testing.T) {
-	for name, top := range map[string]float64{"box": 1, "sphere": 1, "plane": 0} {
+	for name, top := range map[string]float64{"box": 1, "sphere": 1, "cylinder": 1, "cone": 1, "plane": 0} {
 		m, _ := model.Builtin(name)
 		if !nearly(m.Min, [3]float64{-0.5, 0, -0.5}, 1e-6) || !nearly(m.Max, [3]float64{0.5, top, 0.5}, 1e-6) {
 			t.Errorf("%s spans %v to %v", name, m.Min, m.Max)
@@ -31,7 +31,7 @@ func TestBuiltinsStandOnTheOriginAtTheirStatedSize(t *testing.T) {
 }
 
 func TestBuiltinTrianglesFaceTheWayTheirNormalsDo(t *testing.T) {
-	for _, name := range []string{"box", "sphere", "plane"} {
+	for _, name := range []string{"box", "sphere", "cylinder", "cone", "plane"} {
 		m, _ := model.Builtin(name)
 		mesh := m.Parts[0].Mesh
 		for i := 0; i < len(mesh.Indices); i += 3 {

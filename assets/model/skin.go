@@ -86,9 +86,13 @@ func dot(row *[4]float32, x, y, z float32) float32 {
 	return float32(row[0]*x) + float32(row[1]*y) + float32(row[2]*z)
 }
 
-// setUnit stores a direction with length 1, or zero if it has none.
+// setUnit stores a direction with length 1, or zero if it has none. Most have it
+// already, near enough, and are spared the root.
 func setUnit(to *[3]float32, x, y, z float32) {
-	const tiny = 1e-36 // saves a test for zero
-	scale := 1 / float32(math.Sqrt(float64(float32(x*x)+float32(y*y)+float32(z*z)+tiny)))
-	to[0], to[1], to[2] = x*scale, y*scale, z*scale
+	const near, tiny = 1e-4, 1e-36
+	if square := float32(x*x) + float32(y*y) + float32(z*z); square < 1-near || square > 1+near {
+		length := float32(math.Sqrt(float64(square + tiny)))
+		x, y, z = x/length, y/length, z/length
+	}
+	to[0], to[1], to[2] = x, y, z
 }

@@ -24,7 +24,8 @@ var components = map[integer]component{
 	5126: {4, 0, false, func(b []byte) float64 { return float64(math.Float32frombits(le.Uint32(b))) }},
 }
 
-var widths = map[string]int{"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
+// widths lacks MAT2 and MAT3, which suit nothing that a model can refer to.
+var widths = map[string]int{"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 
 // An array is an accessor whose extent has been checked.
 type array struct {

@@ -8,6 +8,8 @@ import (
 	"path"
 	"strings"
 	"testing"
+
+	"paranode/assets/model"
 )
 
 var corpus = os.DirFS("../../../shared/corpus/gltf")
@@ -30,13 +32,9 @@ func checkModel(t *testing.T, name, values string) {
 	if _, err := fmt.Sscan(values, &triangles, &low[0], &low[1], &low[2], &high[0], &high[1], &high[2]); err != nil {
 		t.Fatal(err)
 	}
-	data, err := fs.ReadFile(corpus, name)
-	if err != nil || !Sniff(data) {
-		t.Fatalf("not recognised (%v)", err)
-	}
-	m, err := Decode(data, func(uri string) ([]byte, error) { return fs.ReadFile(corpus, path.Join(path.Dir(name), uri)) })
-	if err != nil {
-		t.Fatal(err)
+	m, shape := corpusModel(t, name, Decode), corpusModel(t, name, DecodeShape)
+	if shape.Triangles() != triangles || shape.Min != m.Min || shape.Max != m.Max || shape.Rig != nil {
+		t.Errorf("its shape has %d triangles from %v to %v", shape.Triangles(), shape.Min, shape.Max)
 	}
 	if m.Triangles() != triangles {
 		t.Errorf("%d triangles, want %d", m.Triangles(), triangles)
@@ -47,9 +45,20 @@ func checkModel(t *testing.T, name, values string) {
 			t.Fatalf("box is %v to %v, want %v to %v", m.Min, m.Max, low, high)
 		}
 	}
-	for _, warning := range m.Warnings {
-		if strings.Contains(warning, "left out") {
-			t.Error(warning)
-		}
+	if len(m.Warnings) > 0 {
+		t.Error(m.Warnings)
 	}
+}
+
+func corpusModel(t testing.TB, name string, decode func([]byte, func(string) ([]byte, error)) (*model.Model, error)) *model.Model {
+	t.Helper()
+	data, err := fs.ReadFile(corpus, name)
+	if err != nil {
+		t.Skipf("no public model to test with: %v", err)
+	}
+	m, err := decode(data, func(uri string) ([]byte, error) { return fs.ReadFile(corpus, path.Join(path.Dir(name), uri)) })
+	if err != nil || !Sniff(data) {
+		t.Fatalf("%s is not recognised: %v", name, err)
+	}
+	return m
 }

@@ -10,7 +10,7 @@ type document struct {
 	Scene       integer
 	Scenes      []struct{ Nodes []integer }
 	Nodes       []node
-	Meshes      []struct{ Primitives []primitive }
+	Meshes      []meshSource
 	Accessors   []accessor
 	BufferViews []bufferView
 	Buffers     []struct{ URI string }
@@ -18,20 +18,34 @@ type document struct {
 	Textures    []struct{ Sampler, Source *integer }
 	Samplers    []struct{ MagFilter, WrapS, WrapT integer }
 	Images      []imageSource
-
-	Skins, Animations, Cameras []unread
+	Skins       []skin
+	Animations  []animation
+	Cameras     []unread
+	Extensions  struct {
+		Punctual struct{ Lights []light } `json:"KHR_lights_punctual"`
+	}
 }
 
 // unread is an object of which only the presence matters.
 type unread struct{}
 
 type node struct {
+	Name        string
 	Children    []integer
-	Mesh        *integer
+	Mesh, Skin  *integer
 	Matrix      *[16]float64
 	Translation [3]float64
 	Rotation    *[4]float64
 	Scale       *[3]float64
+	Weights     []float32
+	Extensions  struct {
+		Punctual *struct{ Light integer } `json:"KHR_lights_punctual"`
+	}
+}
+
+type meshSource struct {
+	Primitives []primitive
+	Weights    []float32
 }
 
 type primitive struct {
@@ -39,7 +53,7 @@ type primitive struct {
 	Indices    *integer
 	Material   *integer
 	Mode       *integer
-	Targets    []unread
+	Targets    []map[string]integer
 }
 
 type accessor struct {
@@ -71,14 +85,21 @@ type material struct {
 		BaseColorTexture         *textureUse
 		MetallicRoughnessTexture *unread
 	}
-	NormalTexture, OcclusionTexture, EmissiveTexture *unread
+	NormalTexture, OcclusionTexture *unread
 
-	EmissiveFactor [3]float32
-	AlphaMode      string
-	AlphaCutoff    *float32
-	DoubleSided    bool
-	Extensions     struct {
-		Unlit *unread `json:"KHR_materials_unlit"`
+	EmissiveTexture *textureUse
+	EmissiveFactor  [3]float32
+	AlphaMode       string
+	AlphaCutoff     *float32
+	DoubleSided     bool
+	Extensions      struct {
+		Unlit    *unread                             `json:"KHR_materials_unlit"`
+		Emissive struct{ EmissiveStrength *float32 } `json:"KHR_materials_emissive_strength"`
+		Glossy   *struct {
+			DiffuseFactor             *[4]float32
+			DiffuseTexture            *textureUse
+			SpecularGlossinessTexture *unread
+		} `json:"KHR_materials_pbrSpecularGlossiness"`
 	}
 }
 
@@ -99,4 +120,34 @@ type textureTransform struct {
 type imageSource struct {
 	URI        string
 	BufferView *integer
+}
+
+type skin struct {
+	Joints              []integer
+	InverseBindMatrices *integer
+}
+
+type animation struct {
+	Name     string
+	Channels []struct {
+		Sampler integer
+		Target  struct {
+			Node *integer
+			Path string
+		}
+	}
+	Samplers []keySource
+}
+
+type keySource struct {
+	Input, Output integer
+	Interpolation string
+}
+
+type light struct {
+	Type      string
+	Color     *[3]float32
+	Intensity *float64
+	Range     float64
+	Spot      struct{ OuterConeAngle *float64 }
 }

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"path"
-	"slices"
 	"strings"
 )
 
@@ -49,9 +47,17 @@ func (d *decoder) buffer(index integer) ([]byte, error) {
 		d.buffers[index] = c
 	}
 	if c.err != nil {
-		return nil, fmt.Errorf("buffer %d: %w", index, c.err)
+		return nil, fmt.Errorf("%s: %w", label("buffer", index, b.URI), c.err)
 	}
 	return c.data, nil
+}
+
+// label says which buffer or image is meant: by its file, if it has one.
+func label(kind string, index integer, uri string) string {
+	if scheme, _, _ := strings.Cut(uri, ":"); uri == "" || strings.EqualFold(scheme, "data") {
+		return fmt.Sprintf("%s %d", kind, index)
+	}
+	return fmt.Sprintf("%s %.200q", kind, uri)
 }
 
 // fetch returns what a URI holds or names.
@@ -66,18 +72,15 @@ func (d *decoder) fetch(uri string) contents {
 	case len(d.files) >= maxFiles:
 		c.err = fmt.Errorf("the model is over the limit of %d files", maxFiles)
 	default:
-		if c.data, c.err = d.readFile(uri); c.err != nil {
-			c.err = fmt.Errorf("opening %.200q: %w", uri, c.err)
-		}
+		c.data, c.err = d.readFile(uri)
 		d.files[uri] = c
 	}
 	return c
 }
 
 func (d *decoder) readFile(uri string) ([]byte, error) {
-	names := spellings(uri)
 	switch {
-	case len(names) == 0:
+	case uri == "":
 		return nil, errors.New("that names no file")
 	case d.open == nil:
 		return nil, errors.New("no separate files can be opened here")
@@ -85,7 +88,7 @@ func (d *decoder) readFile(uri string) ([]byte, error) {
 		return nil, d.fileBytes.exceeded()
 	}
 	var firstErr error
-	for _, name := range names {
+	for _, name := range spellings(uri) {
 		data, err := d.open(name)
 		if err != nil {
 			firstErr = cmp.Or(firstErr, err)
@@ -100,25 +103,13 @@ func (d *decoder) readFile(uri string) ([]byte, error) {
 	return nil, firstErr
 }
 
-// spellings lists the relative paths that a reference may mean, likeliest
-// first. Exporters forget to escape names, and write paths that held only on
-// the author's machine; such a file usually lies beside the model.
+// spellings lists the names that a reference may mean, likeliest first: exporters
+// forget to escape a percent sign.
 func spellings(uri string) []string {
-	forms := []string{uri}
-	if unescaped, err := url.PathUnescape(uri); err == nil {
-		forms = []string{unescaped, uri}
+	if unescaped, err := url.PathUnescape(uri); err == nil && unescaped != uri {
+		return []string{unescaped, uri}
 	}
-	var names []string
-	for _, form := range forms {
-		name := path.Clean(strings.ReplaceAll(form, `\`, "/"))
-		if first, _, _ := strings.Cut(name, "/"); first == "" || strings.Contains(first, ":") {
-			name = name[strings.LastIndexAny(name, "/:")+1:]
-		}
-		if name != "" && name != "." && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	return names
+	return []string{uri}
 }
 
 // decodeDataURI reads what follows "data:".

@@ -1,23 +1,32 @@
-// Package gltf decodes glTF 2.0 models, as JSON or as GLB, into the meshes of
-// their default scene at rest. What a file uses beyond that is named in the
-// model's warnings. The package knows only bytes, and takes them to come from
-// strangers: every count is checked against a limit before it is acted on.
+// Package gltf decodes glTF 2.0 models, as JSON or as GLB: the meshes, materials,
+// lights, skins, morphs and animations of their default scene. What a file uses
+// beyond that is named in the model's warnings. The package knows only bytes, and
+// takes them to come from strangers: every count is checked against a limit
+// before it is acted on.
 package gltf
 
 import (
 	"fmt"
-	"image"
 	"slices"
-	"strings"
 
 	"paranode/assets/model"
 )
 
-// Decode reads a model. It calls open for each file that the model refers to,
-// with a slash-separated path relative to the model; that path may climb with
-// "..", so open must confine it. A nil open allows no such files.
+// Decode reads a model. It calls open for each file that the model refers to, with
+// the reference percent-decoded and, if that fails, as it is written. It may be
+// absolute, have backslashes or climb with "..", so open must confine it. A nil
+// open allows no such files.
 func Decode(data []byte, open func(uri string) ([]byte, error)) (*model.Model, error) {
-	m, err := decode(data, open)
+	return explain(decode(data, open, false))
+}
+
+// DecodeShape is Decode for a collider. It gives the same positions, triangles and
+// transforms, in plain white, and reads no pictures, lights or animations.
+func DecodeShape(data []byte, open func(uri string) ([]byte, error)) (*model.Model, error) {
+	return explain(decode(data, open, true))
+}
+
+func explain(m *model.Model, err error) (*model.Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("decoding glTF: %w", err)
 	}
@@ -27,24 +36,27 @@ func Decode(data []byte, open func(uri string) ([]byte, error)) (*model.Model, e
 // decoder holds what has been read so far, since a file may use each thing
 // many times, and what is left of the limits.
 type decoder struct {
-	doc    *document
-	binary []byte // the GLB's own buffer
-	open   func(uri string) ([]byte, error)
+	doc       *document
+	binary    []byte // the GLB's own buffer
+	open      func(uri string) ([]byte, error)
+	shapeOnly bool
 
 	files      map[string]contents
 	buffers    map[integer]contents
 	attributes map[attributeKey]any
-	meshes     map[integer][]model.Part
+	meshes     map[integer][]piece
 	materials  map[integer]*surface
-	images     map[integer]*image.NRGBA
+	images     map[integer]decodedImage
+	textures   map[model.Texture]*model.Texture
 
 	fileBytes, elements, visits, triangles, pixels, imageBytes budget
 
-	parts    []model.Part
+	pieces   []piece
+	lamps    []lamp
 	warnings []string
 }
 
-func decode(data []byte, open func(string) ([]byte, error)) (*model.Model, error) {
+func decode(data []byte, open func(string) ([]byte, error), shapeOnly bool) (*model.Model, error) {
 	text, binary, err := unpack(data)
 	if err != nil {
 		return nil, err
@@ -54,13 +66,14 @@ func decode(data []byte, open func(string) ([]byte, error)) (*model.Model, error
 		return nil, err
 	}
 	d := &decoder{
-		doc: doc, binary: binary, open: open,
+		doc: doc, binary: binary, open: open, shapeOnly: shapeOnly,
 		files:      map[string]contents{},
 		buffers:    map[integer]contents{},
 		attributes: map[attributeKey]any{},
-		meshes:     map[integer][]model.Part{},
+		meshes:     map[integer][]piece{},
 		materials:  map[integer]*surface{},
-		images:     map[integer]*image.NRGBA{},
+		images:     map[integer]decodedImage{},
+		textures:   map[model.Texture]*model.Texture{},
 		fileBytes:  budget{limit: maxBytes, of: "bytes in the files it refers to"},
 		elements:   budget{limit: maxElements, of: "vertex attributes and indices"},
 		visits:     budget{limit: maxInstances, of: "nodes and uses of meshes"},
@@ -74,42 +87,26 @@ func decode(data []byte, open func(string) ([]byte, error)) (*model.Model, error
 	if err := d.placeScene(); err != nil {
 		return nil, err
 	}
-	m := model.New(d.parts...)
+	return d.model()
+}
+
+func (d *decoder) model() (*model.Model, error) {
+	parts := make([]model.Part, len(d.pieces))
+	for i := range parts {
+		parts[i] = d.pieces[i].Part
+	}
+	m := model.New(parts...)
 	for axis := range 3 {
 		if !(m.Min[axis] >= -maxCoordinate && m.Max[axis] <= maxCoordinate) {
 			return nil, fmt.Errorf("the model reaches more than %g units from its origin", maxCoordinate)
 		}
 	}
+	if !d.shapeOnly {
+		m.Lights = d.lights()
+		m = d.animated(m)
+	}
 	m.Warnings = d.warnings
 	return m, nil
-}
-
-var knownExtensions = []string{"KHR_materials_unlit", "KHR_mesh_quantization", "KHR_texture_transform"}
-
-func (d *decoder) checkFeatures() error {
-	if version := d.doc.Asset.Version; !strings.HasPrefix(version, "2.") {
-		return fmt.Errorf("asset.version is %.20q: export the model as glTF 2.0", version)
-	}
-	for _, name := range d.doc.ExtensionsRequired {
-		if !slices.Contains(knownExtensions, name) {
-			return fmt.Errorf("the required extension %.80q is not supported: export the model without it", name)
-		}
-	}
-	for _, name := range d.doc.ExtensionsUsed {
-		if !slices.Contains(knownExtensions, name) {
-			d.warn("the extension %.80q is not supported", name)
-		}
-	}
-	if len(d.doc.Skins) > 0 {
-		d.warn("skins are not supported: the model keeps its bind pose")
-	}
-	if len(d.doc.Animations) > 0 {
-		d.warn("animations are not supported: the model stays at rest")
-	}
-	if len(d.doc.Cameras) > 0 {
-		d.warn("cameras are not supported")
-	}
-	return nil
 }
 
 func (d *decoder) warn(format string, args ...any) {

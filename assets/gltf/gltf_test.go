@@ -80,16 +80,13 @@ func TestMaterial(t *testing.T) {
 	}
 }
 
-func TestReferencesAreTriedAsTheirAuthorMeantThem(t *testing.T) {
+func TestReferencesAreTriedDecodedAndThenAsWritten(t *testing.T) {
 	for uri, want := range map[string][]string{
-		"./data/a.bin":          {"data/a.bin"},
-		`..\data\a.bin`:         {"../data/a.bin"},
-		"my%20file.bin":         {"my file.bin", "my%20file.bin"},
-		"100%.bin":              {"100%.bin"},
-		`C:\Users\me\a.bin`:     {"a.bin"},
-		"/home/me/a.bin":        {"a.bin"},
-		"%2Fhome%2Fa.bin":       {"a.bin", "%2Fhome%2Fa.bin"},
-		"file:///tmp/a%20b.bin": {"a b.bin", "a%20b.bin"},
+		`..\data\a.bin`:     {`..\data\a.bin`},
+		"my%20file.bin":     {"my file.bin", "my%20file.bin"},
+		"100%.bin":          {"100%.bin"},
+		`C:\Users\me\a.bin`: {`C:\Users\me\a.bin`},
+		"/home/me/a+b.bin":  {"/home/me/a+b.bin"},
 	} {
 		var asked []string
 		_, err := Decode(square(props{"buffers": uriList(uri)}), func(name string) ([]byte, error) {
@@ -104,21 +101,30 @@ func TestReferencesAreTriedAsTheirAuthorMeantThem(t *testing.T) {
 
 func TestWhatIsLeftOutIsNamedAndTheModelLoads(t *testing.T) {
 	for want, changes := range map[string]props{
-		`opening "wood.png"`: {"images": uriList("wood.png")},
-		"not a PNG":          {"images": uriList(dataURI([]byte("text")))},
-		"no image 7":         {"textures": `[{"source": 7}]`},
-		"skins":              {"skins": "[{}]"},
-		"animations":         {"animations": "[{}]"},
-		"blending":           {"materials": `[{"alphaMode": "BLEND"}]`},
-		"normal,":            {"materials": `[{"normalTexture": {"index": 0}}]`},
-		"emissive":           {"materials": `[{"emissiveFactor": [1, 0, 0]}]`},
-		"no texture coord":   {"materials": `[{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0, "texCoord": 1}}}]`},
-		`"ACME_fur"`:         {"extensionsUsed": `["ACME_fur", "KHR_materials_unlit"]`},
-		"points and lines":   {"meshes": `[{"primitives": [{"mode": 0}, {"mode": 1}, {"attributes": {"POSITION": 0}, "mode": 6}]}]`},
+		`image "wood.png"`: {"images": uriList("wood.png")},
+		"image 0: ":        {"images": uriList(dataURI([]byte("text")))},
+		"no image 7":       {"textures": `[{"source": 7}]`},
+		`"directional"`:    lit(`{"type": "directional"}`),
+		"cameras":          {"cameras": "[{}]"},
+		"normal,":          {"materials": `[{"normalTexture": {"index": 0}}]`},
+		"emissive":         {"materials": `[{"emissiveTexture": {"index": 0, "texCoord": 1}, "pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}]`},
+		"no texture coord": {"materials": `[{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0, "texCoord": 1}}}]`},
+		`"ACME_fur"`:       {"extensionsUsed": `["ACME_fur", "KHR_materials_unlit"]`},
+		"points and lines": {"meshes": `[{"primitives": [{"mode": 0}, {"mode": 1}, {"attributes": {"POSITION": 0}, "mode": 6}]}]`},
 	} {
 		m := mustDecode(t, square(changes))
 		if m.Triangles() != 2 || len(m.Warnings) != 1 || !strings.Contains(m.Warnings[0], want) {
 			t.Errorf("%d triangles and warnings %q, want 2 and %q", m.Triangles(), m.Warnings, want)
 		}
+	}
+}
+
+func TestAShapeOpensNoPictures(t *testing.T) {
+	m, err := DecodeShape(square(props{"images": uriList("wood.png")}), func(name string) ([]byte, error) {
+		t.Errorf("it opened %s", name)
+		return noFiles(name)
+	})
+	if err != nil || m.Triangles() != 2 || len(m.Warnings) > 0 {
+		t.Errorf("got %+v, %v", m, err)
 	}
 }

@@ -26,6 +26,12 @@ const (
 	maxReference = 4096
 	// maxCoordinate keeps arithmetic on a model's box far from overflow.
 	maxCoordinate = 1e12
+	// maxInfluenceSets allows a vertex 32 joints, of which the strongest 4 are kept.
+	maxInfluenceSets = 8
+	// maxLights is more than a renderer gives to one picture.
+	maxLights = 256
+	// maxEmissive is far past white, and keeps sums of light finite.
+	maxEmissive = 100
 	// maxWarnings keeps a model from flooding the log.
 	maxWarnings = 32
 )

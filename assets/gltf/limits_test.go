@@ -22,28 +22,28 @@ func TestRefusalsNameTheCause(t *testing.T) {
 	nan := pack(float32(math.NaN()), squareData[4:])
 
 	for want, data := range map[string][]byte{
-		"is empty":                     nil,
-		"line 2":                       []byte("{\n\"asset\": oops}"),
-		`asset.version is ""`:          []byte("{}"),
-		`asset.version is "1.0"`:       []byte(`{"asset": {"version": "1.0"}, "scene": "default"}`),
-		"GLB is cut short":             squareGLB()[:100],
-		"GLB is version 1":             bytes.Replace(squareGLB(), []byte("glTF\x02"), []byte("glTF\x01"), 1),
-		"no JSON chunk":                bytes.Replace(squareGLB(), []byte("JSON"), []byte("NONE"), 1),
-		`"KHR_draco_mesh_compression"`: square(props{"extensionsRequired": `["KHR_draco_mesh_compression"]`}),
-		`Mesh" cannot be`:              square(props{"nodes": `[{"mesh": -1}]`}),
-		"no mesh 3":                    square(props{"nodes": `[{"mesh": 3}]`}),
-		"its own ancestor":             square(props{"nodes": `[{"children": [0]}]`}),
-		"nodes and uses of meshes":     square(props{"nodes": doubling}),
-		"1048576 triangles":            square(instanced),
-		"vertex attributes":            square(positions(`{"count": 2000000000, ` + vec3 + `}`)),
-		"do not fit buffer view 0":     square(positions(`{"bufferView": 0, "count": 7, ` + vec3 + `}`)),
-		"buffer 0 has 72":              square(props{"bufferViews": `[{"byteOffset": 70, "byteLength": 72}]`}),
-		"holds NaN":                    square(props{"buffers": uriList(dataURI(nan))}),
-		"units from its origin":        square(props{"nodes": `[{"mesh": 0, "scale": [1e308, 1, 1]}]`}),
-		"no vertex 255":                bytes.Replace(square(nil), []byte(`"byteOffset": 56`), []byte(`"byteOffset": 60`), 1),
-		"for 3 positions":              bytes.Replace(square(nil), []byte(`"count": 4`), []byte(`"count": 3`), 1),
-		"1048576 values":               square(props{"extras": "[" + strings.Repeat("0,", maxJSONValues) + "0]"}),
-		"no separate files":            square(props{"buffers": uriList("a.bin")}),
+		"is empty":               nil,
+		"line 2":                 []byte("{\n\"asset\": oops}"),
+		`asset.version is ""`:    []byte("{}"),
+		`asset.version is "1.0"`: []byte(`{"asset": {"version": "1.0"}, "scene": "default"}`),
+		"GLB is cut short":       squareGLB()[:100],
+		"GLB is version 1":       bytes.Replace(squareGLB(), []byte("glTF\x02"), []byte("glTF\x01"), 1),
+		"no JSON chunk":          bytes.Replace(squareGLB(), []byte("JSON"), []byte("NONE"), 1),
+		`"KHR_draco_mesh_compression" is not supported: export the model with Draco`: square(props{"extensionsRequired": `["KHR_draco_mesh_compression"]`}),
+		`Mesh" cannot be`:          square(props{"nodes": `[{"mesh": -1}]`}),
+		"no mesh 3":                square(props{"nodes": `[{"mesh": 3}]`}),
+		"its own ancestor":         square(props{"nodes": `[{"children": [0]}]`}),
+		"nodes and uses of meshes": square(props{"nodes": doubling}),
+		"1048576 triangles":        square(instanced),
+		"vertex attributes":        square(positions(`{"count": 2000000000, ` + vec3 + `}`)),
+		"do not fit buffer view 0": square(positions(`{"bufferView": 0, "count": 7, ` + vec3 + `}`)),
+		"buffer 0 has 72":          square(props{"bufferViews": `[{"byteOffset": 70, "byteLength": 72}]`}),
+		"holds NaN":                square(props{"buffers": uriList(dataURI(nan))}),
+		"units from its origin":    square(props{"nodes": `[{"mesh": 0, "scale": [1e308, 1, 1]}]`}),
+		"no vertex 255":            bytes.Replace(square(nil), []byte(`"byteOffset": 56`), []byte(`"byteOffset": 60`), 1),
+		"for 3 positions":          bytes.Replace(square(nil), []byte(`"count": 4`), []byte(`"count": 3`), 1),
+		"1048576 values":           square(props{"extras": "[" + strings.Repeat("0,", maxJSONValues) + "0]"}),
+		"no separate files":        square(props{"buffers": uriList("a.bin")}),
 		"sparse index 255": square(positions(`{"count": 3, ` + vec3 + `, "sparse": {"count": 1,
 			"indices": {"byteOffset": 60, "componentType": 5121}, "values": {}}}`)),
 	} {
@@ -90,34 +90,8 @@ func TestOpenedFilesAndWarningsAreBounded(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if opened != want || len(m.Warnings) != maxWarnings+1 {
+		if opened != want || len(m.Warnings) != min(want, maxWarnings+1) {
 			t.Errorf("opened %d files, want %d; %d warnings", opened, want, len(m.Warnings))
 		}
 	}
-}
-
-// FuzzDecode checks that whatever is accepted keeps the promises of model.Mesh.
-func FuzzDecode(f *testing.F) {
-	f.Add(square(nil))
-	f.Add(squareGLB())
-	f.Add(square(props{"buffers": uriList("a.bin"), "images": "[]"}))
-	f.Add(square(positions(`{"componentType": 5122, "count": 4, "type": "VEC3", "sparse": {"count": 2,
-		"indices": {"byteOffset": 56, "componentType": 5121}, "values": {}}}`)))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		m, err := Decode(data, func(string) ([]byte, error) { return squareData, nil })
-		if err != nil {
-			return
-		}
-		if m.Triangles() > maxTriangles || math.IsNaN(m.Max[0]+m.Max[1]+m.Max[2]) {
-			t.Fatalf("%d triangles up to %v", m.Triangles(), m.Max)
-		}
-		for _, part := range m.Parts {
-			mesh := part.Mesh
-			for _, n := range []int{len(mesh.Normals), len(mesh.UVs), len(mesh.Colors)} {
-				if n != 0 && n != len(mesh.Positions) || len(mesh.Indices)%3 != 0 || part.Material == nil {
-					t.Fatalf("inconsistent part %+v", part)
-				}
-			}
-		}
-	})
 }

@@ -13,8 +13,15 @@ const (
 	modeFan       = 6
 )
 
-// mesh returns a part, not yet placed, for each primitive that has triangles.
-func (d *decoder) mesh(index integer) ([]model.Part, error) {
+// A piece is a part and where in the file it came from.
+type piece struct {
+	model.Part
+	primitive *primitive
+	node      integer
+}
+
+// mesh returns a piece, not yet placed, for each primitive that has triangles.
+func (d *decoder) mesh(index integer) ([]piece, error) {
 	if parts, ok := d.meshes[index]; ok {
 		return parts, nil
 	}
@@ -22,14 +29,14 @@ func (d *decoder) mesh(index integer) ([]model.Part, error) {
 	if err != nil {
 		return nil, err
 	}
-	var parts []model.Part
+	var parts []piece
 	for i := range m.Primitives {
 		part, err := d.primitive(&m.Primitives[i])
 		if err != nil {
 			return nil, fmt.Errorf("mesh %d, primitive %d: %w", index, i, err)
 		}
 		if part.Mesh != nil && len(part.Mesh.Indices) > 0 {
-			parts = append(parts, part)
+			parts = append(parts, piece{Part: part, primitive: &m.Primitives[i]})
 		}
 	}
 	d.meshes[index] = parts
@@ -48,9 +55,6 @@ func (d *decoder) primitive(p *primitive) (model.Part, error) {
 	if _, ok := p.Attributes["POSITION"]; !ok {
 		d.warn("a primitive with no positions is left out")
 		return model.Part{}, nil
-	}
-	if len(p.Targets) > 0 {
-		d.warn("morph targets are not supported: the model keeps its base shape")
 	}
 	s, err := d.surface(p.Material)
 	if err != nil {

@@ -2,6 +2,7 @@ package gltf
 
 import (
 	"fmt"
+	"slices"
 
 	"paranode/assets/internal/spatial"
 )
@@ -17,7 +18,7 @@ func (d *decoder) placeScene() error {
 			return err
 		}
 	}
-	if len(d.parts) == 0 {
+	if len(d.pieces) == 0 {
 		d.warn("the scene has no triangles")
 	}
 	return nil
@@ -32,19 +33,27 @@ func (d *decoder) roots() ([]integer, error) {
 		}
 		return scene.Nodes, nil
 	}
-	hasParent := map[integer]bool{}
-	for _, n := range d.doc.Nodes {
-		for _, child := range n.Children {
-			hasParent[child] = true
-		}
-	}
+	parents := d.doc.parents()
 	var roots []integer
 	for index := range integer(len(d.doc.Nodes)) {
-		if !hasParent[index] {
+		if parents[index] < 0 {
 			roots = append(roots, index)
 		}
 	}
 	return roots, nil
+}
+
+// parents gives each node's, or -1.
+func (doc *document) parents() []integer {
+	parents := slices.Repeat([]integer{-1}, len(doc.Nodes))
+	for i := range doc.Nodes {
+		for _, child := range doc.Nodes[i].Children {
+			if child < integer(len(parents)) {
+				parents[child] = integer(i)
+			}
+		}
+	}
+	return parents
 }
 
 func (d *decoder) place(index integer, parent spatial.Matrix, depth int) error {
@@ -60,9 +69,12 @@ func (d *decoder) place(index integer, parent spatial.Matrix, depth int) error {
 	}
 	transform := parent.Times(n.transform())
 	if n.Mesh != nil {
-		if err := d.placeMesh(*n.Mesh, transform); err != nil {
+		if err := d.placeMesh(index, *n.Mesh, transform); err != nil {
 			return err
 		}
+	}
+	if use := n.Extensions.Punctual; use != nil {
+		d.lamps = append(d.lamps, lamp{use.Light, index, transform})
 	}
 	for _, child := range n.Children {
 		if err := d.place(child, transform, depth+1); err != nil {
@@ -72,7 +84,7 @@ func (d *decoder) place(index integer, parent spatial.Matrix, depth int) error {
 	return nil
 }
 
-func (d *decoder) placeMesh(index integer, transform spatial.Matrix) error {
+func (d *decoder) placeMesh(node, index integer, transform spatial.Matrix) error {
 	parts, err := d.mesh(index)
 	if err != nil {
 		return err
@@ -84,11 +96,13 @@ func (d *decoder) placeMesh(index integer, transform spatial.Matrix) error {
 		if err := d.triangles.spend(len(part.Mesh.Indices) / 3); err != nil {
 			return err
 		}
-		part.Transform = transform
-		d.parts = append(d.parts, part)
+		part.Transform, part.node = transform, node
+		d.pieces = append(d.pieces, part)
 	}
 	return nil
 }
+
+var noTurn, noStretch = [4]float64{3: 1}, [3]float64{1, 1, 1}
 
 func (n *node) transform() spatial.Matrix {
 	if n.Matrix != nil {
@@ -96,6 +110,6 @@ func (n *node) transform() spatial.Matrix {
 		m[3], m[7], m[11], m[15] = 0, 0, 0, 1 // glTF allows no projection here
 		return m
 	}
-	rotation, scale := valueOr(n.Rotation, [4]float64{3: 1}), valueOr(n.Scale, [3]float64{1, 1, 1})
+	rotation, scale := valueOr(n.Rotation, noTurn), valueOr(n.Scale, noStretch)
 	return spatial.Translation(n.Translation).Times(spatial.Rotation(rotation)).Times(spatial.Scaling(scale))
 }

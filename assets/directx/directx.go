@@ -25,7 +25,8 @@ func Decode(data []byte, open func(reference string) ([]byte, error)) (*model.Mo
 }
 
 // DecodeShape reads the same triangles as Decode, with no materials and no rig.
-// It opens no files.
+// A skin is where its bones hold it at rest, which may be far from where the file
+// stores it. It opens no files.
 func DecodeShape(data []byte, _ func(reference string) ([]byte, error)) (*model.Model, error) {
 	return (&decoder{shapeOnly: true}).decode(data)
 }
@@ -52,7 +53,7 @@ type decoder struct {
 	materials map[*object]*model.Material
 
 	visits, triangles, joints, channels, keyNumbers int
-	sheared                                         bool
+	sheared, mirrors                                bool // some frame does
 }
 
 func (d *decoder) decode(data []byte) (*model.Model, error) {
@@ -91,6 +92,16 @@ func (d *decoder) build(data []byte) (_ *model.Model, err error) {
 	m.Rig = new(d.rig) // a copy, or the model would keep the whole decoder
 	if err := m.Finish(); err != nil {
 		m.Rig, m.Warnings = nil, append(m.Warnings, fmt.Sprintf("skinning and animation are left out: %v", err))
+	} else if d.shapeOnly {
+		return d.Model(atRest(m))
 	}
 	return m, nil
+}
+
+func atRest(m *model.Model) []model.Part {
+	parts := new(model.Poser).Pose(m, nil)
+	for i := range parts {
+		parts[i].Skin = nil
+	}
+	return parts
 }

@@ -101,6 +101,7 @@ func (d *decoder) addNode(frame *object, parent place) (place, error) {
 			}
 		}
 	}
+	d.mirrors = d.mirrors || local.Mirrors()
 	index := len(d.rig.Nodes)
 	if _, taken := d.frames[frame.name]; !taken && frame.name != "" {
 		d.frames[frame.name] = index
@@ -124,7 +125,7 @@ func (d *decoder) parts() (parts []model.Part, err error) {
 	for _, u := range d.uses {
 		m, known := d.meshes[u.mesh]
 		if !known {
-			if m, err = d.readMesh(u.mesh); err != nil {
+			if m, err = d.readMesh(u); err != nil {
 				return nil, err
 			}
 			d.meshes[u.mesh] = m

@@ -2,8 +2,10 @@ package directx
 
 import (
 	"math"
+	"slices"
 
 	"paranode/assets/internal/intake"
+	"paranode/assets/internal/spatial"
 	"paranode/assets/internal/surface"
 	"paranode/assets/model"
 )
@@ -24,7 +26,8 @@ type polygons struct {
 	faces, normalFaces [][]int
 }
 
-func (d *decoder) readMesh(o *object) (*mesh, error) {
+func (d *decoder) readMesh(u use) (*mesh, error) {
+	o := u.mesh
 	p, v := &polygons{}, o.values()
 	p.Positions = make([][3]float32, v.count(3, "vertices"))
 	for i := range p.Positions {
@@ -44,22 +47,47 @@ func (d *decoder) readMesh(o *object) (*mesh, error) {
 		return nil, d.blame(o, v.err)
 	}
 
-	m, materials, owners := &mesh{}, []*model.Material{plain()}, make([]int, len(p.faces))
+	m, materials, owners := &mesh{skin: d.readSkin(o, p)}, []*model.Material{plain()}, make([]int, len(p.faces))
+	d.readAttributes(o, p)
 	if !d.shapeOnly {
-		d.readAttributes(o, p)
-		m.skin = d.readSkin(o, p)
 		materials = d.readMaterials(o, owners)
 	}
 	whole, owners := p.triangulate(owners)
-	if len(whole.Normals) == 0 && !d.shapeOnly {
+	if d.mirrors && insideOut(whole, u.transform.Mirrors()) {
+		for triangle := range slices.Chunk(whole.Indices, 3) {
+			slices.Reverse(triangle)
+		}
+	}
+	if d.shapeOnly {
+		whole.Normals, whole.UVs, whole.Colors = nil, nil, nil
+	} else if len(whole.Normals) == 0 {
 		surface.Smooth(whole, creaseAngle)
 	}
 	for i, piece := range surface.Divide(whole, owners, len(materials)) {
 		if piece != nil {
-			m.parts = append(m.parts, model.Part{Mesh: piece, Material: withVertexAlpha(materials[i], piece)})
+			m.parts = append(m.parts, intake.Part(piece, withVertexAlpha(materials[i], piece)))
 		}
 	}
 	return m, nil
+}
+
+// insideOut reports whether a mesh was wound for a frame that mirrors. A Part's
+// mirror reverses its winding and Direct3D's does not, so Blender winds such
+// meshes backwards. Other tools do not, and the normals tell which it was.
+func insideOut(m *model.Mesh, mirrored bool) bool {
+	if len(m.Normals) == 0 {
+		return mirrored
+	}
+	against := 0
+	for t := range slices.Chunk(m.Indices, 3) {
+		edge := func(i int) spatial.Vector {
+			return spatial.Widen(m.Positions[t[i]]).Minus(spatial.Widen(m.Positions[t[0]]))
+		}
+		if edge(1).Cross(edge(2)).Dot(spatial.Widen(m.Normals[t[0]])) < 0 {
+			against++
+		}
+	}
+	return 2*against > len(m.Indices)/3
 }
 
 func readFaces(v *values, limit int, of string) [][]int {

@@ -8,24 +8,23 @@ import (
 	"paranode/assets/model"
 )
 
-// faintWeight is too small a share of a vertex for its loss to show.
-const faintWeight = 0.05
+const (
+	// faintWeight is too small a share of a vertex for its loss to show.
+	faintWeight = 0.05
+	// lastResort is a weight that counts only where a vertex has no other.
+	lastResort = 1e-9
+)
 
-// readSkin gives each position its four strongest bones, or returns nil. Joint 0
-// is the mesh's own frame, for the vertices that no bone moves: see skinAt.
+// readSkin gives each position its four strongest bones, or returns nil. After the
+// bones comes a joint for the vertices that none moves, which skinAt fills in.
 func (d *decoder) readSkin(mesh *object, p *polygons) *model.Skin {
 	if mesh.child("skinweights") == nil {
 		return nil
 	}
-	skin := &model.Skin{Joints: []int{0}, InverseBinds: [][16]float64{spatial.Identity()}}
+	skin := &model.Skin{}
 	p.Joints, p.Weights = make([][4]uint16, len(p.Positions)), make([][4]float32, len(p.Positions))
 	for _, o := range mesh.children {
 		if o.kind != "skinweights" {
-			continue
-		}
-		node, ok := d.frames[o.text]
-		if !ok {
-			d.Warn("the bone %.80q has no frame, so its vertices follow their other bones", o.text)
 			continue
 		}
 		v := o.values()
@@ -38,10 +37,21 @@ func (d *decoder) readSkin(mesh *object, p *polygons) *model.Skin {
 			v.raw()
 		}
 		bind := v.matrix()
-		if len(skin.Joints) == model.MaxJoints {
+		if len(skin.Joints) == model.MaxJoints-1 {
 			v.fail(intake.OverLimit(model.MaxJoints, "joints in a skin"))
 		}
 		if !d.accept(o, v) {
+			continue
+		}
+		node, ok := d.frames[o.text]
+		if !ok {
+			d.Warn("the bone %.80q has no frame, so its vertices follow other bones", o.text)
+			// Exporters list bones from the root outwards, so the one before is near.
+			for i := 0; i < len(vertices) && len(skin.Joints) > 0; i++ {
+				if p.Weights[vertices[i]][0] == 0 {
+					p.weigh(vertices[i], uint16(len(skin.Joints)-1), lastResort)
+				}
+			}
 			continue
 		}
 		for _, vertex := range vertices {
@@ -51,10 +61,16 @@ func (d *decoder) readSkin(mesh *object, p *polygons) *model.Skin {
 		}
 		skin.Joints, skin.InverseBinds = append(skin.Joints, node), append(skin.InverseBinds, bind)
 	}
-	if len(skin.Joints) == 1 {
+	if len(skin.Joints) == 0 {
 		p.Joints, p.Weights = nil, nil
 		return nil
 	}
+	for vertex, weights := range p.Weights {
+		if weights[0] == 0 {
+			p.weigh(vertex, uint16(len(skin.Joints)), 1)
+		}
+	}
+	skin.InverseBinds = append(skin.InverseBinds, spatial.Identity())
 	return skin
 }
 
@@ -76,7 +92,5 @@ func (m *mesh) skinAt(node int) *model.Skin {
 	if m.skin == nil {
 		return nil
 	}
-	joints := slices.Clone(m.skin.Joints)
-	joints[0] = node
-	return &model.Skin{Joints: joints, InverseBinds: m.skin.InverseBinds}
+	return &model.Skin{Joints: append(slices.Clip(m.skin.Joints), node), InverseBinds: m.skin.InverseBinds}
 }

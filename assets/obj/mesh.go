@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"paranode/assets/internal/intake"
-	"paranode/assets/internal/spatial"
 	"paranode/assets/internal/surface"
 	"paranode/assets/model"
 )
@@ -93,8 +92,4 @@ func each[T any](vertices []vertex, get func(vertex) T) []T {
 		values[i] = get(v)
 	}
 	return values
-}
-
-func part(mesh *model.Mesh, material *model.Material) model.Part {
-	return model.Part{Mesh: mesh, Material: material, Transform: spatial.Identity()}
 }

@@ -45,7 +45,7 @@ func Decode(data []byte, open func(reference string) ([]byte, error)) (*model.Mo
 		var parts []model.Part
 		for i, mesh := range surface.Divide(mesh, owners, len(f.materials)) {
 			if mesh != nil {
-				parts = append(parts, part(mesh, library.dress(mesh, f.materials[i])))
+				parts = append(parts, intake.Part(mesh, library.dress(mesh, f.materials[i])))
 			}
 		}
 		return parts
@@ -60,7 +60,7 @@ func DecodeShape(data []byte, _ func(reference string) ([]byte, error)) (*model.
 			return nil
 		}
 		mesh, _ := f.mesh(false)
-		return []model.Part{part(mesh, plain())}
+		return []model.Part{intake.Part(mesh, plain())}
 	})
 }
 

@@ -90,8 +90,13 @@ func fileName(text string) string {
 		name, _, _ := strings.Cut(quoted, `"`)
 		return name
 	}
-	if name := uncommented(text); strings.LastIndexByte(name, '.') > strings.LastIndexAny(name, `/\`) {
-		return name
+	for dot, i := false, 1; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '.' || c == '/' || c == '\\':
+			dot = c == '.'
+		case dot && c == '#' && text[i-1] <= ' ':
+			return strings.TrimRightFunc(text[:i], blank)
+		}
 	}
 	return text
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"paranode/assets/internal/spatial"
 	"paranode/assets/model"
 )
 
@@ -25,6 +26,15 @@ func (n *Notes) Warn(format string, args ...any) {
 	default:
 		n.warnings = append(n.warnings, warning)
 	}
+}
+
+// Part makes a part that is not transformed. A textured mesh with no UVs gets
+// zeros, so that at least a placeholder shows.
+func Part(mesh *model.Mesh, material *model.Material) model.Part {
+	if material.Texture != nil && len(mesh.UVs) == 0 {
+		mesh.UVs = make([][2]float32, len(mesh.Positions))
+	}
+	return model.Part{Mesh: mesh, Material: material, Transform: spatial.Identity()}
 }
 
 // Model makes a model of the parts, with the warnings so far.

@@ -1,6 +1,6 @@
-// Package picture decodes PNG, JPEG, BMP and TGA files into one pixel layout,
-// or into heights. It knows only bytes, and takes them to come from strangers:
-// a picture's size is checked before memory is set aside for it.
+// Package picture decodes PNG, JPEG, BMP, TGA, GIF and WebP files into one pixel
+// layout, or into heights. It knows only bytes, and takes them to come from
+// strangers: a picture's size is checked before memory is set aside for it.
 package picture
 
 import (
@@ -9,9 +9,12 @@ import (
 	"fmt"
 	"image"
 	"image/draw"
+	"image/gif"
 	"image/jpeg"
 	"image/png"
 	"io"
+
+	"golang.org/x/image/webp"
 )
 
 const (
@@ -27,11 +30,12 @@ const (
 )
 
 var (
-	errUnknown   = errors.New("not a PNG, JPEG, BMP or TGA picture")
+	errUnknown   = errors.New("not a PNG, JPEG, BMP, TGA, GIF or WebP picture")
 	errTruncated = errors.New("the file is cut short")
 )
 
-// A codec reads one format. decode may assume that size has been checked.
+// A codec reads one format, or with no size and decode only names it. decode
+// may assume that size has been checked.
 type codec struct {
 	name   string
 	match  func(data []byte) bool
@@ -44,11 +48,21 @@ var codecs = []codec{
 	{"png", hasPrefix("\x89PNG\r\n\x1a\n"), sizeBy(png.DecodeConfig), decodePNG},
 	{"jpeg", hasPrefix("\xff\xd8\xff"), sizeBy(jpeg.DecodeConfig), decodeJPEG},
 	{"bmp", isBMP, bmpSize, decodeBMP},
+	{"gif", hasPrefix("GIF8"), sizeBy(gif.DecodeConfig), decodeGIF},
+	{"webp", isWebP, sizeBy(webp.DecodeConfig), decodeWebP},
+	{name: "DDS", match: hasPrefix("DDS ")},
+	{name: "KTX", match: hasPrefix("\xabKTX ")},
+	{name: "TIFF", match: hasPrefix("II*\x00")},
+	{name: "TIFF", match: hasPrefix("MM\x00*")},
+	{name: "PSD", match: hasPrefix("8BPS")},
+	{name: "OpenEXR", match: hasPrefix("v/1\x01")},
+	{name: "Radiance HDR", match: hasPrefix("#?RADIANCE")},
+	{name: "SGI RGB", match: hasPrefix("\x01\xda")},
 	{"tga", isTGA, tgaSize, decodeTGA},
 }
 
-// Format tells by content whether data is "png", "jpeg", "bmp" or "tga". It
-// returns "" for anything else.
+// Format tells by content whether data is "png", "jpeg", "bmp", "tga", "gif" or
+// "webp", or gives the name of a format that Decode refuses. It returns "" for anything else.
 func Format(data []byte) string { return codecFor(data).name }
 
 // Size reads a picture's width and height from its header, and refuses those
@@ -67,6 +81,9 @@ func header(data []byte) (image.Point, error) {
 	c := codecFor(data)
 	if c.name == "" {
 		return image.Point{}, errUnknown
+	}
+	if c.size == nil {
+		return image.Point{}, fmt.Errorf("%s pictures are not supported: convert it to PNG or JPEG", c.name)
 	}
 	size, err := c.size(data)
 	switch {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"image"
 	"image/color"
+	"image/gif"
 	"image/jpeg"
 	"image/png"
 	"strings"
@@ -37,9 +38,12 @@ func bmp(infoSize, width, height, depth, compression uint32, extra, pixels strin
 func encoded(t testing.TB, format string, img image.Image) []byte {
 	var data bytes.Buffer
 	var err error
-	if format == "png" {
+	switch format {
+	case "png":
 		err = png.Encode(&data, img)
-	} else {
+	case "gif":
+		err = gif.EncodeAll(&data, &gif.GIF{Image: []*image.Paletted{img.(*image.Paletted)}, Delay: []int{0}, Config: image.Config{Width: 2, Height: 1}})
+	default:
 		err = jpeg.Encode(&data, img, &jpeg.Options{Quality: 100})
 	}
 	if err != nil {
@@ -60,7 +64,14 @@ func samples(t testing.TB) []sample {
 	faint, grey := color.NRGBA{R: 200, G: 100, A: 3}, color.NRGBA{R: 90, G: 90, B: 90, A: 255}
 	paletted := &image.Paletted{Pix: []byte{0, 1}, Stride: 2, Rect: image.Rect(0, 0, 2, 1), Palette: color.Palette{faint, blue}}
 	greys := &image.Gray{Pix: []byte{90, 90}, Stride: 2, Rect: paletted.Rect}
+	rightHalf := image.NewPaletted(image.Rect(1, 0, 2, 1), color.Palette{blue})
+	dark := color.NRGBA{R: 10, G: 10, B: 10, A: 255}
 	return []sample{
+		{"GIF whose frame is smaller", "gif", encoded(t, "gif", rightHalf), color.NRGBA{}, blue},
+		{"lossless WebP", "webp", []byte("RIFF\x1e\x00\x00\x00WEBPVP8L\x11\x00\x00\x00\x2f\x01\x00\x00" +
+			"\x00\x0f\x10\xf3\xbf\xff\xf3\x1f\x0e2\xa2\xff\x01\x00"), red, blue},
+		{"lossy WebP keeps its shadows", "webp", []byte("RIFF\x26\x00\x00\x00WEBPVP8\x20\x1a\x00\x00\x000\x01\x00\x9d" +
+			"\x01\x2a\x02\x00\x01\x00\x00\x00\x00\x25\xa4\x00\x03p\x00\xfe\xff\xde1\xba\x00\x00"), dark, dark},
 		{"PNG keeps the colour of faint pixels", "png", encoded(t, "png", paletted), faint, blue},
 		{"JPEG", "jpeg", encoded(t, "jpeg", greys), grey, grey},
 		{"TGA from right to left", "tga", tga(2, 2, 1, 24, 0x10, "\xff\x00\x00\x00\x00\xff"), red, blue},
@@ -100,7 +111,11 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		data []byte
 		want string
 	}{
-		{nil, "not a PNG, JPEG, BMP or TGA"},
+		{nil, "not a PNG, JPEG, BMP, TGA, GIF or WebP"},
+		{[]byte("DDS |"), "DDS pictures are not supported"},
+		{[]byte("\xabKTX 20\xbb"), "KTX pictures are not supported"},
+		{[]byte("GIF89a\xff\xff\xff\xff\x00\x00\x00"), "over the limit"},
+		{[]byte("RIFF\x16\x00\x00\x00WEBPVP8X\x0a\x00\x00\x00\x02" + strings.Repeat("\x00", 9)), "animated"},
 		{[]byte(`{"asset": {"version": "2.0"}}`), "not a PNG"},
 		{[]byte("BMW is a maker of motor cars"), "not a PNG"},
 		{encoded(t, "png", image.NewGray(image.Rect(0, 0, maxSide+1, 1))), "16385x1 is over the limit"},

@@ -12,6 +12,9 @@ import (
 type actor struct {
 	// o is nil once the object is at rest again.
 	o *Object
+	// parked says that it only keeps orders that cannot be carried out yet, and
+	// listed that it is in Scene.actors.
+	parked, listed bool
 	journey
 
 	// velocity is over the last tick, and rise its upward speed while in the air.
@@ -28,17 +31,23 @@ type actor struct {
 	unsure bool
 	// refuge is the rest of its way out of a solid.
 	refuge geom.Vec3
-	// ferried is a move that its floor has made and it has not.
+	// ferried is a move that it has yet to make along with ferry.
 	ferried geom.Vec3
+	ferry   *Object
 	// jostled counts the ticks for which it has been easing away from characters.
 	jostled int32
 	// moved says that it did in the last tick, and halted that it waited for
 	// terrain, or if meshDue for a mesh, to arrive.
 	moved, halted, meshDue bool
+	// placed says that a script has moved it, and behind that it has yet to be told
+	// of what it perceives.
+	placed, behind bool
 	// steered says that the keys moved it. Of other characters, bumped stopped it
 	// and dodged turned it aside.
 	steered        bool
 	bumped, dodged *Object
+	// squeezing is the ticks for which other walkers do not stop it.
+	squeezing int32
 	// ghostly is set while it is being pushed, which other characters do not stop.
 	ghostly bool
 
@@ -67,22 +76,27 @@ func (o *Object) wake() {
 
 // unsettle wakes the object to look at what it stands on and in.
 func (o *Object) unsettle() {
-	if a := o.actor(); a != nil {
+	a := o.actor()
+	if a != nil {
 		a.unsure, a.covers, a.refuge = true, false, geom.Vec3{}
-	} else {
+	}
+	if a == nil || a.parked {
 		o.wake()
 	}
 }
 
 // act gives the object's actor, which it is lent now if it has none.
 func (o *Object) act() *actor {
-	if a := o.actor(); a != nil {
+	s, a := o.scene, o.actor()
+	if a == nil {
+		a = s.spareActors.take()
+		a.o, o.extras().actor = o, a
+	} else if !a.parked {
 		return a
 	}
-	s := o.scene
-	a := s.spareActors.take()
-	a.o, a.unsure = o, true
-	o.extras().actor, s.actors = a, append(s.actors, a)
+	if a.unsure, a.parked = true, false; !a.listed {
+		a.listed, s.actors = true, append(s.actors, a)
+	}
 	if o.more.senses != nil {
 		s.sensors.Remove(o)
 	}
@@ -108,17 +122,25 @@ func (a *actor) busy() bool {
 	if !a.o.free() {
 		return false
 	}
-	return a.unsure || a.jumping || a.walking() || a.rise != 0 || a.refuge != (geom.Vec3{}) || a.jostled > 0 ||
+	able := a.walking() && (a.o.gait().Speed > 0 || a.orders[0].kind != GoTo)
+	return a.unsure || a.ferried != (geom.Vec3{}) || a.jumping || able || a.rise != 0 || a.refuge != (geom.Vec3{}) || a.jostled > 0 ||
 		a.pitch != 0 || a.roll != 0 || a.tread.Pace > 0 || a.tread.Aloft > 0 ||
 		!a.standing && !a.halted && !a.o.gait().Flying
 }
 
-// retire puts the object to rest. The scene's list lets the actor go later.
+// retire puts the object to rest. The scene's list lets the actor go later, unless
+// it has to keep the orders of a character with no speed or not yet in the scene.
 func (a *actor) retire() {
 	o := a.o
-	a.abandon()
-	a.cover, a.covers = o.scene.spareCovers.fit(a.cover[:0], 0), false
-	a.o, o.more.actor = nil, nil
+	a.cover, a.covers, a.near = o.scene.spareCovers.fit(a.cover[:0], 0), false, nil
+	a.velocity, a.moved = geom.Vec3{}, false
+	if a.parked = a.walking() && o.seat() == nil && !o.is(deleted); a.parked {
+		a.forgetRoute()
+	} else {
+		a.abandon()
+		a.o, o.more.actor = nil, nil
+	}
+	o.set(seasoned, o.is(entered))
 	if radius := o.PerceptiveRadius(); radius > 0 && o.is(entered) {
 		o.scene.sensors.Put(o, o.position.Flat(), geom.Vec2{X: radius, Z: radius})
 	}
@@ -129,12 +151,13 @@ func (a *actor) retire() {
 func (s *Scene) dismiss(next int) {
 	rotate(s.actors, next)
 	s.searches = slices.DeleteFunc(s.searches, func(a *actor) bool {
-		a.queued = a.search != nil
+		a.queued = a.seeking
 		return !a.queued
 	})
 	s.actors = shrunk(slices.DeleteFunc(s.actors, func(a *actor) bool {
 		if a.o != nil {
-			return false
+			a.listed = !a.parked
+			return a.parked
 		}
 		*a = actor{journey: journey{orders: emptied(a.orders), route: emptied(a.route)}}
 		s.spareActors.give(a)

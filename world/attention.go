@@ -52,10 +52,9 @@ func (s *Scene) attend() {
 			r.end(RegionTimedOut)
 		}
 	}
-	if s.land.field.Paged || s.dozers.Len() > 0 {
-		s.spreadAttention()
+	if !s.land.field.Paged && s.dozers.Len() == 0 || s.spreadAttention() {
+		s.lull()
 	}
-	s.lull()
 	short := s.options.Memory-s.bytes < s.options.Memory/shortShare
 	// Once a second gives what the last region held the time to go.
 	if crowded := s.turnPages(short); crowded && len(s.regions) > 0 && s.tick%TickRate == 0 {
@@ -63,7 +62,8 @@ func (s *Scene) attend() {
 	}
 }
 
-func (s *Scene) spreadAttention() {
+// spreadAttention reports whether it had the time for all of it.
+func (s *Scene) spreadAttention() bool {
 	enough := s.Work() + passWork
 	if s.player != nil && s.player.is(entered) {
 		s.attendTo(s.player, true)
@@ -73,13 +73,8 @@ func (s *Scene) spreadAttention() {
 		s.rouse(focus, 0, nil)
 		s.wantTiles(focus, s.land.sight, s.land.field.TileSize)
 	}
-	for i, r := range s.regions {
-		if s.rouse(r.centre, r.radius, nil); s.unsettled || s.due(uint64(i)) {
-			s.wantTiles(r.centre, r.radius, 3*s.land.field.TileSize)
-		}
-	}
 	for _, a := range s.actors {
-		if o := a.o; o != nil && a.walking() && (o.attracts() || o.drivenBy((*Object).attracts)) && s.Work() < enough {
+		if o := a.o; o != nil && (a.walking() || a.placed) && o.draws() && s.Work() < enough {
 			s.attendTo(o, a.halted || a.unsure)
 		}
 	}
@@ -88,10 +83,23 @@ func (s *Scene) spreadAttention() {
 			s.attendTo(o, s.unsettled)
 		}
 	}
+	for i := range s.regions {
+		// A different one is first each time, in case there is time for only some.
+		at := (i + int(s.tick%maxRegions)) % len(s.regions)
+		r := s.regions[at]
+		if s.unsettled || s.due(uint64(at)) {
+			s.wantTiles(r.centre, r.radius, 3*s.land.field.TileSize)
+		}
+		if i == 0 || s.Work() < enough {
+			s.rouse(r.centre, r.radius, nil)
+		}
+	}
+	return s.Work() < enough
 }
 
-func (o *Object) drivenBy(wanted func(*Object) bool) bool {
-	return slices.ContainsFunc(o.riders(), func(rider *Object) bool { return rider.more.seat.driver && wanted(rider) })
+// draws reports whether a character, or its driver, attracts attention.
+func (o *Object) draws() bool {
+	return o.attracts() || slices.ContainsFunc(o.riders(), func(rider *Object) bool { return rider.more.seat.driver && rider.attracts() })
 }
 
 // due spreads the renewal of wants over the ticks for which they last.
@@ -104,7 +112,11 @@ func (s *Scene) attendTo(o *Object, urgent bool) {
 	s.rouse(centre, 0, o)
 	if urgent || s.due(uint64(o.id)) {
 		size := s.land.field.TileSize
-		s.wantTiles(centre, geom.Mul(size, 0.5)+min(o.radius()+o.Driven().gait().Speed, 2*size), 0)
+		reach := geom.Mul(size, 0.5) + min(o.radius()+o.Driven().gait().Speed, 2*size)
+		if a := o.Driven().actor(); a != nil {
+			reach = max(reach, geom.Mul(float64(a.outlook), size))
+		}
+		s.wantTiles(centre, reach, 0)
 	}
 }
 

@@ -96,6 +96,7 @@ func TestDozersDoNotWakeEachOtherOrLoadTiles(t *testing.T) {
 	var row []*Object
 	for i := range 10 {
 		o := p.add(person, vec{32 + 30*float64(i), 0, 32}, EnterSentientArea)
+		o.SetSentientRadius(DefaultSentientRadius)
 		o.SetControllers([]Controller{{Kind: Wander, Distance: 100}})
 		row = append(row, o)
 	}
@@ -149,4 +150,13 @@ func TestARegionEndsByTimeOutByCommandOrForWantOfMemory(t *testing.T) {
 	if len(p.heard) != 1 || p.heard[0] != (Event{Kind: RegionEvicted, Region: older}) || !newer.Active() || p.Bytes() > 92<<20 {
 		t.Errorf("at %d MiB, heard %+v", p.Bytes()>>20, p.heard)
 	}
+}
+
+func TestAWalkerHasMoreTilesLoadedToGetRoundALongWall(t *testing.T) {
+	p := newPager(t, Options{Unseen: true}, 60)
+	p.add(solid(1, 99, 300), vec{60, 0, 0})
+	o := p.add(person, vec{}, Arrived, Blocked, EnterSentientArea)
+	o.WalkTo(vec{120, 0, 0})
+	p.while(p.Moving)
+	p.wantHeard("at the end", of(Arrived, o, nil))
 }

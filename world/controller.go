@@ -48,10 +48,12 @@ type habit struct {
 	aim geom.Vec3
 	// due is the tick of its next attack or departure.
 	due uint64
-	// next is a patrol's next point, or counts the ways that an evader found barred.
+	// retry is when a chaser may try again, if the scene has had more changes.
+	retry, changes uint64
+	// next is a patrol's next point, or counts the times that a way was barred.
 	next int
 	// underWay says that it gave an order whose end it has not seen, and stumped
-	// that it will not try again until its target moves.
+	// that it will not try again until something changes.
 	underWay, stumped bool
 }
 

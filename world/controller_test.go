@@ -154,3 +154,18 @@ func TestAMountedPlayerSteersTheVehicleAndGetsDownOnTheOpenSide(t *testing.T) {
 		t.Errorf("the player faces %v on %v", player.Facing(), player.Mounted())
 	}
 }
+
+func TestMeleeGoesUpToATargetOnADeckOnceTheDoorOpens(t *testing.T) {
+	s := newSet(t)
+	s.room(30)
+	door, deck, victim := s.add(solid(1, 3, 70), vec{-25, 0, 0}), s.add(solid(40, 0.3, 10), vec{}), s.add(person, vec{})
+	if err := victim.AttachTo(deck, vec{0, 0.3, 0}); err != nil {
+		t.Fatal(err)
+	}
+	brute := s.controlled(vec{-28, 0, 0}, Controller{Kind: Melee, Target: victim, Distance: 1.5, Interval: 1})
+	s.settle()
+	s.wantHeard("shut out", of(Blocked, brute, nil))
+	s.Delete(door)
+	s.until(func() bool { return len(s.heard) > 0 })
+	wantApartBy(t, brute, victim, 0.7, 1.5)
+}

@@ -28,7 +28,7 @@ func (o *Object) overlap(other *Object) float64 {
 // They are woken to do the same.
 func (a *actor) jostle() {
 	o := a.o
-	if a.jostled == 0 {
+	if a.jostled == 0 || a.squeezing > 0 {
 		return
 	}
 	var push geom.Vec2

@@ -76,6 +76,7 @@ func (o *Object) Listen(kind EventKind, on bool) {
 		o.SetPerceptiveRadius(DefaultPerceptiveRadius)
 	case (kind == EnterSentientArea || kind == LeaveSentientArea) && o.has().sentience == nil:
 		o.SetSentientRadius(DefaultSentientRadius)
+		o.more.sentience.watchful = true
 	case kind == Collision || kind == Separation:
 		o.arriving()
 	case kind == FrameMove:

@@ -65,7 +65,7 @@ func (a *actor) flyToGoal(facing float64) (turn float64) {
 // wing makes one move, turning towards it no faster than a flyer can, or than it
 // must to pass through a goal that far off. It climbs over what is in the way.
 func (a *actor) wing(wish geom.Vec3, far, facing float64) (turn float64) {
-	o, level := a.o, wish.Flat()
+	o, level, barred := a.o, wish.Flat(), false
 	if ahead := level.Len(); ahead > 0 {
 		turn = geom.Wrap(geom.Facing(level) - facing)
 		if most := max(flightTurnSpeed/TickRate, 4*ahead/far); math.Abs(turn) > most && !a.steered {
@@ -75,9 +75,17 @@ func (a *actor) wing(wish geom.Vec3, far, facing float64) (turn float64) {
 			turn = geom.Clamp(turn, -turnSpeed/TickRate, turnSpeed/TickRate)
 		}
 		if a.travel(level, o.rotation, false) && !a.steered && !a.halted {
-			wish.Y = min(o.stride(), maxStrides*slowStride)
+			wish.Y, barred = min(o.stride(), maxStrides*slowStride), true
 		}
 	}
-	_, a.standing = a.climb(wish.Y)
+	height := o.position.Y
+	if _, a.standing = a.climb(wish.Y); barred && o.position.Y == height {
+		// Under a ceiling the way round is to the right, or failing that the left.
+		side := level.Right()
+		if a.idle > climbTicks/3 {
+			side = side.Mul(-1)
+		}
+		a.travel(side, o.rotation, false)
+	}
 	return turn
 }

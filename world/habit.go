@@ -13,6 +13,9 @@ const (
 	// A chaser aims afresh when its target has moved by reaimShare of their
 	// distance, and at least minReaim metres.
 	reaimShare, minReaim = 0.25, 0.5
+	// One that is shut out tries again when a solid has changed, after a second that
+	// doubles mostBackOff-1 times.
+	mostBackOff = 4
 	// An evader tries escapeWays directions, each a further eighth of a turn aside.
 	escapeWays = 7
 )
@@ -20,17 +23,25 @@ const (
 // reach is the habit's distance, or as near as the two can get if that is more.
 func (h *habit) reach(o *Object) float64 { return max(h.Distance, h.contact(o)+2*partGap) }
 
+// quarry is the target, or the character that it rides.
+func (h *habit) quarry() *Object {
+	if root := h.Target.Root(); root.kind == Character {
+		return root
+	}
+	return h.Target
+}
+
 func (h *habit) contact(o *Object) float64 {
-	extent := h.Target.Root().extent()
-	if h.Target.Root().kind != Character {
+	extent := h.quarry().extent()
+	if h.quarry().kind != Character {
 		return o.Driven().radius() + extent.Len() + elbowRoom
 	}
 	return o.Driven().radius() + extent.X + elbowRoom
 }
 
-// distance is between the two, or between what they ride.
+// distance is between the two, or between the characters that they ride.
 func (h *habit) distance(o *Object) float64 {
-	return min(o.DistanceTo(h.Target), o.Driven().DistanceTo(h.Target.Root()))
+	return min(o.DistanceTo(h.Target), o.Driven().DistanceTo(h.quarry()))
 }
 
 func (h *habit) wants(o *Object) bool {
@@ -59,7 +70,7 @@ func (h *habit) wants(o *Object) bool {
 func (h *habit) run(o *Object, m *mind) (restless bool) {
 	switch h.Kind {
 	case Follow:
-		h.chase(o, m)
+		return h.chase(o, m)
 	case Evade:
 		h.flee(o, m, h.Distance)
 	case Melee, Ranged:
@@ -81,19 +92,28 @@ func (h *habit) aimed(o *Object) bool {
 	return h.Target.position.Sub(h.aim).Len() <= max(minReaim, geom.Mul(h.distance(o), reaimShare))
 }
 
-func (h *habit) chase(o *Object, m *mind) {
+// chase reports whether it is waiting to try again.
+func (h *habit) chase(o *Object, m *mind) (restless bool) {
+	s := o.scene
 	if h.underWay && !o.ownsOrder() {
 		// It got as near as it could, which was not near enough.
 		h.underWay, h.stumped = false, m.thwarted || h.Target.position == h.aim
+		h.next = min(h.next+1, mostBackOff)
+		h.retry = s.tick + TickRate<<h.next/2
 	}
-	if h.stumped && h.Target.position.Sub(h.aim).Len() <= minReaim {
-		return
+	again := h.stumped && h.Target.position.Sub(h.aim).Len() <= minReaim
+	if again && (h.changes == s.changes || s.tick < h.retry) {
+		return h.changes != s.changes
 	}
-	if h.underWay && (h.aimed(o) || o.Driven().actor().search != nil) {
-		return
+	if h.underWay && (h.aimed(o) || o.Driven().actor().seeking) {
+		return false
 	}
-	h.aim, h.stumped = h.Target.position, false
-	h.send(o, order{point: h.Target.Root().position, amount: h.contact(o), announced: true})
+	if !again {
+		h.next = 0
+	}
+	h.aim, h.stumped, h.changes = h.Target.position, false, s.changes
+	h.send(o, order{point: h.quarry().position, amount: h.contact(o), announced: !again})
+	return false
 }
 
 func (h *habit) flee(o *Object, m *mind, distance float64) {
@@ -120,8 +140,7 @@ func (h *habit) flee(o *Object, m *mind, distance float64) {
 func (h *habit) fight(o *Object, m *mind) (restless bool) {
 	s, distance := o.scene, h.distance(o)
 	if distance > h.reach(o) || !s.Sees(o, h.Target) {
-		h.chase(o, m)
-		return false
+		return h.chase(o, m)
 	}
 	if a := o.Driven().actor(); h.Kind == Ranged && (distance < h.Retreat || o.ownsOrder() && a.orders[0].roaming) {
 		h.flee(o, m, h.Retreat)

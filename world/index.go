@@ -16,6 +16,19 @@ func (s *Scene) search(index *quadtree.Tree[*Object], area geom.Rect, limit int)
 	return s.found
 }
 
+// crowdAround lists the characters within reach of a point along each axis. If
+// they are too many it lists those within less, which unlike the first few found
+// does not depend on where the scene is.
+func (s *Scene) crowdAround(centre geom.Vec2, reach float64, limit int) []*Object {
+	for {
+		found := s.search(s.characters, geom.Around(centre, reach), limit)
+		if len(found) <= limit || reach < minRadius {
+			return found
+		}
+		reach = geom.Mul(reach, 0.5)
+	}
+}
+
 // reshape makes a change to the object's place or shape that did not come from
 // its own moving, and tells all that it may concern.
 func (o *Object) reshape(change func()) {
@@ -59,6 +72,7 @@ func (o *Object) announce(area geom.Rect) {
 		s.alertSensors(area)
 	case o.fixture():
 		if o.blocks() && o.Root().kind != Character {
+			s.changes++
 			s.planner.Invalidate(area)
 		}
 		s.upset(area)

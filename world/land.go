@@ -116,6 +116,7 @@ func (s *Scene) RemoveTile(key TileKey) {
 
 func (s *Scene) groundChanged(area geom.Rect) {
 	s.land.stale, s.unsettled = true, true
+	s.changes++
 	s.planner.Invalidate(area)
 	s.upset(area)
 }

@@ -51,6 +51,8 @@ const (
 	// maxPerceived and maxTouching bound one object's lists, and so a pile's cost.
 	maxPerceived = 256
 	maxTouching  = 64
+	// A search for characters that finds over maxFound is narrowed.
+	maxFound = 2048
 	// maxClicks is more than a hand makes in a tick. Each click costs a pass
 	// over all in sight, so a stalled scene must not save them up.
 	maxClicks = 4
@@ -83,6 +85,15 @@ const (
 	firstSearchWork = 3000
 	searchWork      = 500_000
 	maxSearching    = 4
+	// Beyond maxBegun, those that wait hold no memory, and begin again in their turn.
+	maxBegun = 32
+	// A walker has up to maxOutlook tiles round it loaded before it gives up a search.
+	maxOutlook = 8
+	// travelWork ends a move early, as that of a character with a great load may need.
+	travelWork = 500_000
+	// Past maxEvents in a step, what is perceived is told in a later one. A neuron's
+	// mailbox holds twice as many.
+	maxEvents = 1 << 15
 	// maxStrides bounds one tick's move over terrain or among solids: about
 	// 5 km/s for a person. A faster one is slowed.
 	maxStrides = 512
@@ -156,6 +167,9 @@ const (
 	minProgress = 0.3
 	// samePlace, in metres, is how near two tries are to count as one place.
 	samePlace = 2.0
+	// After squeezeTries in a crowd, it pushes through other walkers for squeezeRadii
+	// times its radius.
+	squeezeTries, squeezeRadii = 2, 8
 	// maxAvoided characters that stand in the way are planned round.
 	maxAvoided = 16
 )

@@ -13,11 +13,8 @@ func (a *actor) fast() bool { return a.o.stride() > slowStride }
 // or else by its waypoints.
 func (a *actor) move(k keys) {
 	o := a.o
-	if a.ferried != (geom.Vec3{}) {
-		a.goAlong()
-	}
 	from, turned := o.position, o.rotation
-	a.halted, a.meshDue, a.bumped = false, false, nil
+	a.halted, a.meshDue, a.bumped, o.scene.moving = false, false, nil, true
 	a.steered = k.actor == a && k.way != (geom.Vec3{})
 	a.jumping = a.jumping || k.actor == a && k.jump
 	if a.unsure {
@@ -51,6 +48,10 @@ func (a *actor) move(k keys) {
 	}
 	a.velocity, a.moved = o.position.Sub(from).Mul(TickRate), o.position != from || o.rotation != turned
 	a.keepStep()
+	if s := o.scene; len(s.passengers) > 0 {
+		s.ferryAll()
+	}
+	o.scene.moving = false
 }
 
 // findFooting looks at what the character stands on and in. One that is under
@@ -81,8 +82,18 @@ func (a *actor) findFooting() {
 	}
 	if floor := s.space.Floor(geom.Vec2{}, feet); floor.Height >= feet.Y-allowance && a.rise <= 0 {
 		a.standing = !floor.Steep()
-		o.shift(geom.Vec2{}, floor.Height, o.rotation)
+		o.shift(geom.Vec2{}, a.headroom(floor), o.rotation)
 	}
+}
+
+// headroom is the height of a floor that has risen, as far as a ceiling allows.
+func (a *actor) headroom(floor collide.Floor) float64 {
+	feet := geom.Vec3{Y: a.o.position.Y}
+	if floor.Height <= feet.Y || floor.Owner == collide.Ground {
+		return floor.Height
+	}
+	ceiling, _ := a.o.scene.space.Ceiling(feet)
+	return min(floor.Height, ceiling)
 }
 
 // travel takes the character as far along wish as it can go, and turns it. A
@@ -94,8 +105,8 @@ func (a *actor) travel(wish geom.Vec2, rotation geom.Quat, careful bool) (stoppe
 		_, stopped = a.stride(wish, rotation, careful, true)
 		return stopped
 	}
-	run := left
-	for strides := 0; left > allowance && strides < maxStrides; strides++ {
+	run, enough := left, o.scene.Work()+travelWork
+	for strides := 0; left > allowance && strides < maxStrides && o.scene.Work() < enough; strides++ {
 		for run = min(left, 4*run); run > short && !a.clearFor(direction.Mul(run)); {
 			run = max(short, geom.Mul(run, 0.25))
 		}
@@ -218,7 +229,7 @@ func (a *actor) climb(by float64) (floor collide.Floor, landed bool) {
 		}
 	}
 	if landed = height <= floor.Height; landed {
-		height, met = floor.Height, floor.Owner
+		height, met = a.headroom(floor), floor.Owner
 	}
 	if met != collide.Ground {
 		s.space.Struck = append(s.space.Struck, met)

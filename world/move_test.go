@@ -355,3 +355,31 @@ func TestAPlatformTakesAlongWhoStandsOnItUntilAWallIsInTheWay(t *testing.T) {
 	s.settle()
 	s.wantAt("swept off, the passenger", o, vec{19.15, 0, -1})
 }
+
+func TestALiftIsOneTouchAndNeverPushesThroughACeiling(t *testing.T) {
+	s := newSet(t)
+	lift, o := s.add(solid(4, 0.3, 4), vec{0, 6, 0}), s.add(person, vec{0, 6.3, 0}, Collision)
+	s.add(solid(6, 0.3, 6), vec{0, 9, 0})
+	for tick := range 140 {
+		by := 0.05
+		if tick < 40 {
+			by = -0.075
+		}
+		if lift.SetPosition(lift.Position().Add(vec{0, by, 0})); tick < 100 && !o.Standing() || o.Position().Y() > 7.21 {
+			t.Fatalf("at tick %d it is at %v, and the lift at %v", tick, o.Position(), lift.Position())
+		}
+		if s.run(1); tick == 100 {
+			s.wantHeard("down and up", of(Collision, o, lift))
+		}
+	}
+}
+
+func TestAMovingWallPushesAtItsOwnSpeed(t *testing.T) {
+	s := newSet(t)
+	wall, o := s.add(solid(0.1, 3, 9), vec{}), s.add(person, vec{2, 0, 0})
+	for x := range 20 {
+		wall.SetPosition(vec{float64(x), 0, 0})
+		s.run(1)
+	}
+	s.wantAt("the character", o, vec{19.4, 0, 0})
+}

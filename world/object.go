@@ -19,6 +19,7 @@ const (
 	round    // its collision shape is a cylinder
 	woken    // is in Scene.woken
 	thinking // is in Scene.thinkers
+	seasoned // has come to rest in the scene before
 	speaking // is in Scene.speakers
 	resigned // has given up easing away from other characters
 	marked   // is in the list being compared
@@ -79,6 +80,9 @@ func (o *Object) SetPosition(p mgl64.Vec3) {
 	o.Stop()
 	if a := o.actor(); a != nil {
 		a.rise, a.velocity, a.ferried = 0, geom.Vec3{}, geom.Vec3{}
+	}
+	if o.is(seasoned) && o.attracts() {
+		o.act().placed = true
 	}
 	if seat := o.seat(); seat != nil {
 		seat.offset = seat.mount.rotation.Inverse().Rotate(geom.From(p).Sub(seat.mount.position))

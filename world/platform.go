@@ -2,26 +2,43 @@ package world
 
 import (
 	"math"
+	"slices"
 
 	"paranode/world/internal/collide"
 	"paranode/world/internal/geom"
 )
 
 // maxFerry is the longest move, in metres, by which a solid takes along those who
-// stand on it: 80 m/s if it moves in every tick. A longer one leaves them behind.
+// stand on it or in its way: 80 m/s if it moves in every tick. A longer one leaves them behind.
 const maxFerry = 2.0
 
-// relocate moves or turns the object, with the characters that stand on it.
+// relocate moves or turns the object, with the characters on it and in its way.
 func (o *Object) relocate(position geom.Vec3, rotation geom.Quat) {
 	if o.blocks() && o.is(entered) && position.Sub(o.position).Len() <= maxFerry {
 		o.ferry(position, rotation)
 	}
 	o.reshape(func() { o.position, o.rotation = position, rotation })
+	if !o.scene.moving {
+		o.scene.ferryAll()
+	}
+}
+
+// ferryAll has the passengers make their moves, which cannot be done in the middle
+// of another. Those that they carry in turn wait for the next call.
+func (s *Scene) ferryAll() {
+	count := len(s.passengers)
+	s.moving = true
+	for _, o := range s.passengers[:count] {
+		if a := o.actor(); a != nil && o.free() && a.ferried != (geom.Vec3{}) {
+			a.goAlong()
+		}
+	}
+	s.passengers, s.moving = slices.Delete(s.passengers, 0, count), false
 }
 
 func (o *Object) ferry(position geom.Vec3, rotation geom.Quat) {
 	s, shape := o.scene, o.shape()
-	for _, passenger := range s.search(s.characters, o.area().Grown(maxFerry), math.MaxInt) {
+	for _, passenger := range s.search(s.characters, o.area().Grown(maxFerry+coverMargin), math.MaxInt) {
 		if !passenger.free() || o.ridesOn(passenger) {
 			continue
 		}
@@ -30,21 +47,38 @@ func (o *Object) ferry(position geom.Vec3, rotation geom.Quat) {
 		if a := passenger.actor(); a != nil {
 			feet = feet.Add(a.ferried)
 		}
-		body := passenger.mover()
-		s.probe.Reset(body, &s.land.field, feet.Flat(), geom.Around(geom.Vec2{}, body.Radius).Between(feet.Y-body.Height, feet.Y+body.Height))
-		if s.probe.Add(&shape, 0); s.probe.Empty() {
-			continue
-		}
-		if floor := s.probe.Floor(geom.Vec2{}, geom.Vec3{Y: feet.Y}); floor.Owner == collide.Ground || math.Abs(floor.Height-feet.Y) > collide.Slop {
-			continue
-		}
 		offset := feet.Sub(o.position)
 		way := position.Sub(o.position).Add(rotation.Rotate(o.rotation.Inverse().Rotate(offset)).Sub(offset))
-		if way.Len() <= maxFerry {
+		if way.Len() > maxFerry {
+			continue
+		}
+		if way = s.drag(passenger, feet, &shape, way); way != (geom.Vec3{}) {
 			a := passenger.act()
-			a.ferried = a.ferried.Add(way)
+			if a.ferried == (geom.Vec3{}) {
+				s.passengers = append(s.passengers, passenger)
+			}
+			a.ferried, a.ferry = a.ferried.Add(way), o.Root()
 		}
 	}
+}
+
+// drag is how far a character with its feet at a place goes when a shape there
+// makes a move: all of it if it stands on the shape, or as far as it is pushed.
+func (s *Scene) drag(o *Object, feet geom.Vec3, shape *collide.Shape, way geom.Vec3) geom.Vec3 {
+	body, here := o.mover(), geom.Vec3{Y: feet.Y}
+	area := geom.Around(geom.Vec2{}, body.Radius+way.Len()+touchGap)
+	s.probe.Reset(body, &s.land.field, feet.Flat(), area.Between(feet.Y-body.Height, feet.Y+body.Height))
+	if s.probe.Add(shape, 0); s.probe.Empty() {
+		return geom.Vec3{}
+	}
+	if floor := s.probe.Floor(geom.Vec2{}, here); floor.Owner != collide.Ground && math.Abs(floor.Height-feet.Y) <= collide.Slop {
+		return way
+	}
+	// To the shape, it is the character that comes the other way.
+	if to := s.probe.Stride(here, way.Flat().Mul(-1), false); len(s.probe.Struck) > 0 {
+		return to.Feet.Flat().Add(way.Flat()).At(0)
+	}
+	return geom.Vec3{}
 }
 
 // goAlong makes the move that the character's floor has made, as far as walls and
@@ -55,7 +89,11 @@ func (a *actor) goAlong() {
 	if way.Y > 0 {
 		a.climb(way.Y)
 	}
-	if a.travel(way.Flat(), a.o.rotation, false); way.Y < 0 {
+	// What moved it has gone on ahead, and must not stop it following.
+	s := a.o.scene
+	a.ghostly, s.ignored = true, a.ferry
+	a.travel(way.Flat(), a.o.rotation, false)
+	if a.ghostly, s.ignored, a.ferry = false, nil, nil; way.Y < 0 {
 		a.climb(way.Y)
 	}
 }

@@ -82,6 +82,9 @@ func (o *Object) board(place *seat) error {
 	}
 	o.Detach()
 	o.Stop()
+	if a := o.actor(); a != nil {
+		a.ferried, a.rise, a.tread = geom.Vec3{}, 0, Tread{}
+	}
 	o.leaving()
 	o.extras().seat = place
 	if mount.extras().load == nil {

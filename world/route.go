@@ -2,10 +2,12 @@ package world
 
 import (
 	"cmp"
+	"slices"
 
 	"paranode/world/internal/collide"
 	"paranode/world/internal/geom"
 	"paranode/world/internal/nav"
+	"paranode/world/internal/paging"
 )
 
 // progress is how a walker is getting on with its first order.
@@ -15,11 +17,13 @@ type progress struct {
 	idle    int32
 	// waiting is the ticks left before it tries again.
 	waiting int32
-	// It has been stuck tries times near stuckAt, and has planned plans times since
-	// it was closest to its goal, at best.
-	tries, plans int32
-	stuckAt      geom.Vec2
-	best         float64
+	// outlook is how many tiles round it it has asked for, to find a way.
+	outlook int32
+	// It has been stuck tries times near stuckAt, alone of them with no walker near,
+	// and has planned plans times since it was closest to its goal, at best.
+	tries, alone, plans int32
+	stuckAt             geom.Vec2
+	best                float64
 	// obstacle is the character that it cannot get past, and wary the one that made
 	// it try again. The next plan then goes round those that stand near.
 	obstacle, wary *Object
@@ -34,19 +38,30 @@ func (a *actor) straight() bool {
 
 // plan starts to look for a way to the first order's point.
 func (a *actor) plan() {
-	o, s, goal := a.o, a.o.scene, &a.orders[0]
-	if a.straight() {
-		a.follow(nav.Found, goal.point)
+	s := a.o.scene
+	if a.aim = a.orders[0].point; a.straight() {
+		a.follow(nav.Found, a.aim)
 		return
 	}
-	query := nav.Query{Body: o.mover(), From: o.position, To: goal.point, Near: goal.amount}
+	a.seeking = true
+	if a.advance(firstSearchWork); !a.seeking {
+		return
+	}
+	if !a.queued {
+		a.queued, s.searches = true, append(s.searches, a)
+	}
+	if len(s.searches) > maxBegun {
+		a.search.Release()
+		a.search = nil
+	}
+}
+
+func (a *actor) begin() {
+	query := nav.Query{Body: a.o.mover(), From: a.o.position, To: a.aim, Near: a.orders[0].amount}
 	if a.wary != nil {
 		query.Avoid = a.bystanders()
 	}
-	a.search = s.planner.Begin(query)
-	if a.advance(firstSearchWork); a.search != nil && !a.queued {
-		a.queued, s.searches = true, append(s.searches, a)
-	}
+	a.search = a.o.scene.planner.Begin(query)
 }
 
 // bystanders are the shapes of the nearest characters that are not walking.
@@ -69,13 +84,24 @@ func (a *actor) atGoal(other *Object) bool {
 }
 
 func (a *actor) advance(budget int) (work int) {
+	if a.search == nil {
+		a.begin()
+	}
 	outcome, work := a.search.Advance(budget)
 	a.o.scene.work += int64(work)
-	if outcome != nav.Searching {
-		a.follow(outcome, a.search.Path()...)
-		a.search.Release()
-		a.search = nil
+	if outcome == nav.Searching {
+		return work
 	}
+	if outcome == nav.Unreachable && a.search.Hampered() && a.o.draws() && a.outlook < maxOutlook {
+		// There may be a way over ground that is not loaded, so have more loaded.
+		a.outlook = max(2, 2*a.outlook)
+		a.forgetRoute()
+		a.waiting = paging.Fresh + 4*a.outlook*a.outlook
+		return work
+	}
+	a.follow(outcome, a.search.Path()...)
+	a.search.Release()
+	a.search, a.seeking = nil, false
 	return work
 }
 
@@ -96,11 +122,11 @@ func (s *Scene) advanceSearches() {
 	for budget := searchWork; budget > 0; {
 		serving := 0
 		for _, a := range s.searches {
-			if a.search == nil {
+			if !a.seeking {
 				continue
 			}
 			budget -= moveWork + a.advance(searchWork/(4*maxSearching))
-			if a.search != nil {
+			if a.seeking {
 				serving++
 			}
 			if serving == maxSearching || budget <= 0 {
@@ -149,13 +175,14 @@ func (a *actor) approach(distance float64) {
 func (a *actor) retry() {
 	o, obstacle := a.o, a.obstacle
 	if o.position.Flat().Sub(a.stuckAt).Len() > samePlace {
-		a.tries, a.stuckAt = 0, o.position.Flat()
+		a.tries, a.alone, a.stuckAt = 0, 0, o.position.Flat()
 	}
-	patience := int32(maxTries)
-	if obstacle != nil && obstacle.Walking() {
-		patience = crowdTries
+	if a.tries++; slices.ContainsFunc(a.near, (*Object).Walking) {
+		a.considerSqueezing()
+	} else {
+		a.alone++
 	}
-	if a.tries++; a.tries > patience || a.orders[0].roaming || a.straight() && obstacle == nil || !a.replan() {
+	if a.tries > crowdTries || a.alone > maxTries || a.orders[0].roaming || a.straight() && obstacle == nil || !a.replan() {
 		a.giveUp(obstacle)
 		return
 	}

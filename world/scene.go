@@ -40,6 +40,8 @@ type Scene struct {
 	work    int64
 	player  *Object
 	camera  rig
+	// changes counts those to solids and terrain.
+	changes uint64
 	// unsettled says that something has changed since the last step began.
 	unsettled bool
 
@@ -56,6 +58,11 @@ type Scene struct {
 	thinkers []*Object // have controllers, or hear of each frame
 	roused   []*Object // have someone in their sentient areas
 	speakers []*Object // have bubbles
+	// passengers are owed a move by a solid, which waits while a character is moving.
+	passengers []*Object
+	moving     bool
+	// ignored, with its riders, is not gathered.
+	ignored *Object
 	// pondering says that a thinker had something to do in the last step.
 	pondering bool
 
@@ -69,20 +76,20 @@ type Scene struct {
 	events, reported []Event
 
 	// Kept so that a steady step allocates nothing.
-	noExtras         extras
-	spareExtras      pool[extras]
-	spareActors      pool[actor]
-	spareCovers      shelf[placedFixture]
-	spareLists       shelf[*Object]
-	spareSenses      pool[senses]
-	found, neighbour []*Object
-	fixturesFound    []placedFixture
-	warmth           uint64
-	fast             []*actor
-	ranks            []actorRank
-	avoided          []collide.Shape
-	space, probe     collide.Space
-	owners           []*Object // of the shapes in space
+	noExtras                    extras
+	spareExtras                 pool[extras]
+	spareActors                 pool[actor]
+	spareCovers                 shelf[placedFixture]
+	spareLists                  shelf[*Object]
+	spareSenses                 pool[senses]
+	found, neighbour, newcomers []*Object
+	fixturesFound               []placedFixture
+	warmth                      uint64
+	fast                        []*actor
+	ranks                       []actorRank
+	avoided                     []collide.Shape
+	space, probe                collide.Space
+	owners                      []*Object // of the shapes in space
 }
 
 // NewScene returns an empty scene whose camera looks along +X.

@@ -50,6 +50,9 @@ func (o *Object) SetPerceptiveRadius(radius float64) {
 	senses := o.senses()
 	o.scene.sensors.Remove(o)
 	if senses.radius = radius; radius == 0 {
+		for _, other := range senses.perceived {
+			o.tell(Lost, other)
+		}
 		senses.perceived = o.scene.spareLists.fit(senses.perceived[:0], 0)
 	}
 	o.tidy()
@@ -68,20 +71,20 @@ func (o *Object) Perceived() []*Object {
 // sense brings the actor's lists up to date.
 func (a *actor) sense() {
 	o, s := a.o, a.o.scene
-	if a.near = nil; !o.is(entered) {
+	if a.near, a.behind = nil, false; !o.is(entered) {
 		return
 	}
 	centre, sight, reach := o.position.Flat(), o.PerceptiveRadius(), 0.0
 	if o.kind == Character {
 		reach = o.radius() + lookAhead
 	}
-	found := s.search(s.characters, geom.Around(centre, max(sight, reach)), 2*maxPerceived)
-	if sight > 0 {
+	found := s.crowdAround(centre, max(sight, reach), maxFound)
+	if a.placed, a.behind = false, sight > 0 && len(s.events) >= maxEvents; sight > 0 && !a.behind {
 		o.perceive(found)
 	}
 	if o.kind == Character {
-		if len(found) > 2*maxPerceived {
-			found = s.search(s.characters, geom.Around(centre, reach), maxPerceived)
+		if len(found) > maxPerceived {
+			found = s.crowdAround(centre, reach, maxPerceived)
 		}
 		a.findNear(found)
 		a.feel()
@@ -110,10 +113,17 @@ func (o *Object) perceive(found []*Object) {
 	if s.full() {
 		limit = min(limit, room)
 	}
+	s.newcomers = s.newcomers[:0]
 	for _, other := range found {
-		if !other.is(marked) && other != o && len(kept) < limit && o.perceives(other, senses.radius) {
-			kept = append(s.spareLists.fit(kept, len(kept)+1), other)
+		if !other.is(marked) && other != o && old < limit && o.perceives(other, senses.radius) {
+			s.newcomers = append(s.newcomers, other)
 		}
+	}
+	if newcomers := s.newcomers; len(newcomers) > 0 {
+		if len(newcomers) > limit-old {
+			newcomers = s.nearestFirst(o.position, newcomers)[:limit-old]
+		}
+		kept = append(s.spareLists.fit(kept, old+len(newcomers)), newcomers...)
 	}
 	slices.SortFunc(kept[old:], byID)
 	for _, other := range kept[old:] {

@@ -138,3 +138,27 @@ func TestAWatcherAtRestCostsNothingUntilSomeoneComes(t *testing.T) {
 	s.settle()
 	s.wantHeard("in passing", of(Perceived, watcher, walker), of(Lost, watcher, walker))
 }
+
+func TestInAThrongTheNearestArePerceivedAndNoEventIsLost(t *testing.T) {
+	for _, origin := range origins {
+		s := newSet(t)
+		s.origin = origin
+		watchers := make([]*Object, 200)
+		for i := range 2500 {
+			s.add(person, vec{float64(i%50) - 24.5, 0, float64(i/50) - 24.5})
+		}
+		for i := range watchers {
+			watchers[i] = s.add(Body{}, vec{}, Perceived)
+			watchers[i].SetPerceptiveRadius(100)
+		}
+		s.until(func() bool {
+			if len(s.reported) > maxEvents+maxPerceived {
+				t.Fatalf("a step had %d events", len(s.reported))
+			}
+			return !s.Moving()
+		})
+		if seen := watchers[0].Perceived(); len(s.heard) != len(watchers)*maxPerceived || watchers[0].DistanceTo(seen[maxPerceived-1]) > 9.2 {
+			t.Errorf("%d events, and the furthest is at %v", len(s.heard), seen[len(seen)-1].Position().Sub(origin))
+		}
+	}
+}

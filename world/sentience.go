@@ -12,6 +12,8 @@ import (
 type sentience struct {
 	radius         float64
 	always, roused bool
+	// watchful says that it has an area only to hear of it, and does not doze.
+	watchful bool
 	// witness is the character that last roused it, if one did.
 	witness *Object
 	noticed uint64 // the last tick in which attention was in its area
@@ -25,7 +27,7 @@ func (o *Object) SetSentientRadius(radius float64) {
 	if o.extras().sentience == nil {
 		o.more.sentience = &sentience{}
 	}
-	o.more.sentience.radius = radius
+	o.more.sentience.radius, o.more.sentience.watchful = radius, false
 	o.tidy()
 	if o.is(entered) {
 		o.file()
@@ -42,13 +44,13 @@ func (o *Object) SetAlwaysSentient(always bool) {
 		}
 		o.SetSentientRadius(DefaultSentientRadius)
 	}
-	o.more.sentience.always = always
+	o.more.sentience.always, o.more.sentience.watchful = always, false
 	o.ponder()
 }
 
 // SentientRadius gives false for an object that has none, and so never dozes.
 func (o *Object) SentientRadius() (radius float64, has bool) {
-	if d := o.has().sentience; d != nil {
+	if d := o.has().sentience; d != nil && !d.watchful {
 		return d.radius, true
 	}
 	return 0, false
@@ -57,13 +59,12 @@ func (o *Object) SentientRadius() (radius float64, has bool) {
 // AlwaysSentient reports whether the object never dozes.
 func (o *Object) AlwaysSentient() bool {
 	d := o.has().sentience
-	return d == nil || d.always
+	return d == nil || d.always || d.watchful
 }
 
 // Sentient reports whether the object is not dozing.
 func (o *Object) Sentient() bool {
-	d := o.has().sentience
-	return d == nil || d.always || d.roused
+	return o.AlwaysSentient() || o.more.sentience.roused
 }
 
 // attracts reports whether a character draws attention while it is active. Those
@@ -111,7 +112,7 @@ func (s *Scene) lull() {
 			return false
 		}
 		o.tell(LeaveSentientArea, d.witness)
-		if d.roused, d.witness = false, nil; !d.always {
+		if d.roused, d.witness = false, nil; !o.AlwaysSentient() {
 			o.dropOwnOrder()
 			if m := o.more.mind; m != nil {
 				m.depose()

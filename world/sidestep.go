@@ -21,7 +21,7 @@ func (a *actor) sidestep(direction geom.Vec2, distance float64, last bool) (_ ge
 	for _, other := range a.near {
 		to, apart := other.position.Sub(o.position).Flat(), o.radius()+other.radius()+elbowRoom
 		ahead := to.Dot(direction)
-		if ahead <= 0 || ahead >= soonest || ahead > distance+apart || !o.bumps(other) || math.IsInf(o.gapTo(other, 0), 1) {
+		if ahead <= 0 || ahead >= soonest || ahead > distance+apart || !a.minds(other) || math.IsInf(o.gapTo(other, 0), 1) {
 			continue
 		}
 		var velocity geom.Vec2

@@ -25,7 +25,8 @@ func (s *Scene) Step(in Input) []Event {
 	s.attend()
 	s.unsettled = false
 	if at := slices.Index(s.actors, steered); at > 0 {
-		s.actors[0], s.actors[at] = steered, s.actors[0] // the player never waits for a turn
+		copy(s.actors[1:], s.actors[:at])
+		s.actors[0] = steered // the player never waits for a turn
 	}
 	chosen := s.actors
 
@@ -35,7 +36,7 @@ func (s *Scene) Step(in Input) []Event {
 	// 3. List what each perceives and touches. Those with nothing left to do rest.
 	s.neighbour = s.neighbour[:0]
 	chosen = s.pass(chosen, func(a *actor) {
-		if a.sense(); !a.busy() && a != steered && !a.o.watching() {
+		if a.sense(); !a.busy() && !a.behind && a != steered && !a.o.watching() {
 			a.retire()
 		}
 	})
@@ -46,6 +47,7 @@ func (s *Scene) Step(in Input) []Event {
 	chosen = s.pass(chosen, func(a *actor) {
 		switch {
 		case !a.o.free():
+			a.velocity, a.moved = geom.Vec3{}, false
 		case a.fast():
 			s.fast = append(s.fast, a)
 		default:
@@ -90,7 +92,7 @@ func (s *Scene) pass(actors []*actor, do func(*actor)) []*actor {
 		if i%warmBatch == 0 {
 			s.warm(actors[i:min(i+warmBatch, len(actors))])
 		}
-		if a.o != nil {
+		if a.o != nil && !a.parked {
 			do(a)
 		}
 	}

@@ -66,7 +66,7 @@ func (s *Scene) gather(space *collide.Space, o *Object, area geom.Rect, climb fl
 	s.work += int64(moveWork + len(fixtures))
 	area = area.Moved(origin)
 	for i := range fixtures {
-		if f := &fixtures[i]; f.area.Overlaps(area) && f.o.blocks() && !f.o.ridesOn(o) && !s.add(space, f.o) {
+		if f := &fixtures[i]; f.area.Overlaps(area) && f.o.blocks() && !f.o.ridesOn(o) && (s.ignored == nil || f.o.Root() != s.ignored) && !s.add(space, f.o) {
 			return false
 		}
 	}
@@ -100,11 +100,11 @@ func (a *actor) surround(distance, climb float64, crowded bool) bool {
 	}
 	others := a.near
 	if a.fast() {
-		others = s.search(s.characters, reach, maxPerceived)
+		others = s.crowdAround(o.position.Flat(), o.radius()+distance+touchGap, maxPerceived)
 		slices.SortFunc(others, byID)
 	}
 	for _, other := range others {
-		if s.work += testWork; o.abreast(other, distance+touchGap) && o.bumps(other) {
+		if s.work += testWork; o.abreast(other, distance+touchGap) && a.minds(other) {
 			s.add(&s.space, other)
 		}
 	}

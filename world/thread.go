@@ -62,7 +62,7 @@ func (a *actor) freeRun(way geom.Vec2) float64 {
 		to, apart := other.position.Sub(o.position).Flat(), o.radius()+other.radius()+elbowRoom
 		approach, pace := closing.Dot(to), closing.Dot(closing)
 		square := geom.Mul(approach, approach) - geom.Mul(pace, to.Dot(to)-geom.Mul(apart, apart))
-		if approach > 0 && square > 0 && o.bumps(other) && !math.IsInf(o.gapTo(other, 0), 1) {
+		if approach > 0 && square > 0 && a.minds(other) && !math.IsInf(o.gapTo(other, 0), 1) {
 			run = min(run, max(0, approach-math.Sqrt(square))/pace)
 		}
 	}

@@ -80,8 +80,9 @@ func (o *Object) touch(other *Object) {
 		len(o.touching()) == maxTouching || mutual && len(other.touching()) == maxTouching {
 		return
 	}
-	o.list(other)
-	if mutual {
+	if o.list(other); slices.Contains(other.touching(), o) {
+		return // it began before this one was a character
+	} else if mutual {
 		other.list(o)
 	}
 	o.tell(Collision, other)

@@ -12,7 +12,7 @@ const maxLegs = 16
 
 // walk gets on with the character's orders for one tick.
 func (a *actor) walk() {
-	if a.walking() && a.giveWay() {
+	if a.squeezing = max(0, a.squeezing-1); a.walking() && a.giveWay() {
 		return
 	}
 	left := a.o.stride()
@@ -47,7 +47,7 @@ func (a *actor) ready() bool {
 		a.turnTo(next.amount)
 	case a.planned:
 		return true
-	case a.search == nil:
+	case !a.seeking:
 		a.plan()
 		return a.planned
 	}
@@ -70,6 +70,8 @@ func (a *actor) endOfRoute() {
 	switch {
 	case a.outcome == nav.Found:
 		a.finish()
+	case a.outcome == nav.Unreachable && a.orders[0].point != a.aim:
+		a.forgetRoute()
 	case a.outcome == nav.Unreachable:
 		a.giveUp(a.wary)
 	case len(a.route) == 0 && a.o.scene.land.book.Busy():

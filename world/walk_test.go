@@ -176,14 +176,22 @@ func TestAWalkerFindsAnotherWayWhenADoorShuts(t *testing.T) {
 	}
 }
 
-// wantAllArrive walks characters to goals, and checks that none ever overlaps another.
+// wantAllArrive walks characters to goals, and checks that none overlaps another until
+// one has been stuck for long enough to squeeze through.
 func (s *set) wantAllArrive(t *testing.T, what string, crowd []*Object, goals []vec) (ticks int) {
 	t.Helper()
 	for i, o := range crowd {
 		o.Listen(Blocked, true)
 		o.WalkTo(s.origin.Add(goals[i]))
 	}
-	ticks = s.until(func() bool { wantApart(t, crowd); return !s.Moving() })
+	squeezed := false
+	ticks = s.until(func() bool {
+		squeezed = squeezed || slices.ContainsFunc(s.actors, func(a *actor) bool { return a.squeezing > 0 })
+		if !squeezed || !s.Moving() || len(crowd) == 2 {
+			wantApart(t, crowd)
+		}
+		return !s.Moving()
+	})
 	for i, o := range crowd {
 		s.wantAt(fmt.Sprint(what, ": walker ", i), o, goals[i])
 	}
@@ -294,4 +302,57 @@ func TestSteppingAsideNeverStepsOffABridge(t *testing.T) {
 		}
 		return !s.Moving()
 	})
+}
+
+func TestAWalkerThatIsSentOnEveryTickStillGetsRoundAWall(t *testing.T) {
+	s := newSet(t)
+	s.add(solid(1, 2, 30), vec{10, 0, 0})
+	quarry, o := tune(s.add(person, vec{15, 0, 0}), speed(1)), s.add(person, vec{})
+	quarry.WalkTo(vec{1000, 0, 0})
+	if ticks := s.until(func() bool { o.WalkTo(quarry.Position()); return o.DistanceTo(quarry) < 1 }); ticks > 13*TickRate {
+		t.Errorf("it took %d ticks", ticks)
+	}
+}
+
+func TestACrowdGoingOneWayAllGetsThroughADoor(t *testing.T) {
+	for _, width := range []float64{0.8, 1, 1.5} {
+		s := newSet(t)
+		s.add(solid(0.3, 3, 40), vec{0, 0, 20 + width/2})
+		s.add(solid(0.3, 3, 40), vec{0, 0, -20 - width/2})
+		var crowd []*Object
+		var goals []vec
+		for i := range 60 {
+			at := vec{float64(-5 - i/10*2), 0, float64(i%10*2 - 9)}
+			crowd, goals = append(crowd, s.add(person, at)), append(goals, vec{10 - at.X(), 0, at.Z()})
+		}
+		s.wantAllArrive(t, fmt.Sprint("a door of ", width), crowd, goals)
+	}
+}
+
+func TestOrdersKeepUntilACharacterHasSpeedAndIsInTheScene(t *testing.T) {
+	s := newSet(t)
+	still := tune(s.add(person, vec{}), speed(0))
+	absent, _ := s.Create(person)
+	still.WalkTo(vec{5, 0, 0})
+	absent.WalkTo(vec{0, 0, 5})
+	s.settle()
+	tune(still, speed(4))
+	s.settle()
+	s.Enter(absent)
+	s.settle()
+	s.wantAt("the one that had no speed", still, vec{5, 0, 0})
+	s.wantAt("the one that entered late", absent, vec{0, 0, 5})
+}
+
+func TestWalkersThatWaitForAPathHoldNoSearch(t *testing.T) {
+	s := newSet(t)
+	s.add(solid(1, 2, 900), vec{5, 0, 0})
+	for i := range 200 {
+		s.add(person, vec{0, 0, float64(i)}).WalkTo(vec{10, 0, float64(i)})
+	}
+	s.run(1)
+	begun := slices.DeleteFunc(slices.Clone(s.searches), func(a *actor) bool { return a.search == nil })
+	if len(s.searches) != 200 || len(begun) > maxBegun {
+		t.Errorf("%d of %d have a search", len(begun), len(s.searches))
+	}
 }

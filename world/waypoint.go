@@ -56,6 +56,10 @@ type journey struct {
 	outcome nav.Outcome
 	route   []geom.Vec3
 	corner  int
+	// It is seeking a route to aim, the order's point as it was then. It has no
+	// search while many others are ahead of it.
+	seeking bool
+	aim     geom.Vec3
 	search  *nav.Search
 	queued  bool // is in Scene.searches
 
@@ -132,7 +136,6 @@ func (o *Object) Stop() {
 	}
 }
 
-// walking reports whether the actor has orders that it can get on with.
 func (a *actor) walking() bool { return len(a.orders) > 0 }
 
 func (a *actor) abandon() {
@@ -145,10 +148,17 @@ func (a *actor) forgetRoute() {
 	if a.search != nil {
 		a.search.Release()
 	}
-	a.search, a.planned, a.route, a.corner = nil, false, a.route[:0], 0
+	a.search, a.seeking, a.planned, a.route, a.corner = nil, false, false, a.route[:0], 0
 }
 
+// redirect replaces the orders with one. A walker that is sent on every tick keeps
+// its search, and its route while that still leads about the right way.
 func (a *actor) redirect(next order) {
+	if a.walking() && a.orders[0].kind == GoTo && !a.orders[0].roaming && !next.roaming && a.stillLeadsTo(next.point) {
+		clear(a.orders)
+		a.orders = append(a.orders[:0], next)
+		return
+	}
 	// One that is sent on every tick must still get past whoever it meets.
 	yielding := a.yielding
 	a.abandon()
@@ -159,10 +169,24 @@ func (a *actor) redirect(next order) {
 	a.o.set(resigned, false)
 }
 
+func (a *actor) stillLeadsTo(point geom.Vec3) bool {
+	stray := point.Sub(a.aim).Len()
+	near := stray <= max(minReaim, geom.Mul(point.Sub(a.o.position).Len(), reaimShare))
+	switch {
+	case a.seeking:
+		return near || stray <= point.Sub(a.o.position).Len()
+	case a.planned && a.corner >= len(a.route)-1 && a.idle == 0:
+		return stray == 0 // a straight line is as quickly found again
+	}
+	return near && (a.planned || a.plans > 0)
+}
+
 // finish goes on to the next order.
 func (a *actor) finish() {
 	done := a.orders[0]
-	a.forgetRoute()
+	if a.forgetRoute(); done.kind == GoTo && done.point != a.aim {
+		return // the goal has moved on meanwhile
+	}
 	a.orders, a.progress = a.orders[:copy(a.orders, a.orders[1:])], progress{}
 	if len(a.orders) == 0 {
 		a.conclude(done, Arrived, nil)

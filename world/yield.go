@@ -51,7 +51,7 @@ func (a *actor) rank() ID {
 // stands or is steered by the player holds its ground.
 func (a *actor) shove(other *Object) {
 	b, leader := other.actor(), a.leading()
-	if b == nil || b == leader || !b.walking() || b.steered || b.leading().rank() < leader.rank() {
+	if b == nil || b == leader || !b.walking() || b.steered || b.squeezing > 0 || b.leading().rank() < leader.rank() {
 		return
 	}
 	if _, inTheWay := b.wayAhead(leader); inTheWay {
@@ -133,4 +133,24 @@ func (a *actor) giveWay() bool {
 	}
 	a.nearest, a.idle = 0, 0
 	return true
+}
+
+// considerSqueezing has a walker that is long stuck in a crowd push through the
+// others that are walking, which ease out of its way. One at a time is enough to
+// break an arch at a door.
+func (a *actor) considerSqueezing() {
+	if a.tries < squeezeTries || a.orders[0].roaming {
+		return
+	}
+	for _, other := range a.near {
+		if b := other.actor(); b != nil && b.squeezing > 0 {
+			return
+		}
+	}
+	a.squeezing = retryTicks + int32(min(geom.Mul(squeezeRadii, a.o.radius())/a.o.stride(), climbTicks))
+}
+
+// minds reports whether another character is in this one's way.
+func (a *actor) minds(other *Object) bool {
+	return a.o.bumps(other) && (a.squeezing == 0 || !other.Walking())
 }

@@ -45,10 +45,16 @@ func (s *Space) Refuge(feet geom.Vec3, limit float64) (offset geom.Vec3, found b
 func (s *Space) emergence(feet geom.Vec3) float64 {
 	top := feet
 	for i := range s.pieces {
+		// Only what its middle is in counts, or it would climb a wall that it is
+		// pressed against, and nothing may be a ceiling to it.
 		if p := &s.pieces[i]; p.kind != pawn {
-			if part := s.within(p, feet.Flat(), s.footing()); part.low < feet.Y+s.Height {
-				top.Y = max(top.Y, part.high)
+			part := s.within(p, feet.Flat(), Slop)
+			if part.low >= feet.Y+s.Height {
+				continue
+			} else if part.low > feet.Y+geom.Mul(s.Height, 0.5) {
+				return math.Inf(1)
 			}
+			top.Y = max(top.Y, part.high)
 		}
 	}
 	ceiling, _ := s.Ceiling(feet)

@@ -87,7 +87,7 @@ func (s *Search) expand(at int32) {
 	remaining := s.remaining(g.node(at).at)
 	for _, n := range around {
 		spots, loaded := s.spots(n.vertex)
-		if !loaded && remaining < s.remaining(s.start) && s.remaining(n.from(s.home, s.pitch).At(0)) < remaining {
+		if s.hampered = s.hampered || !loaded; !loaded && remaining < s.remaining(s.start) && s.remaining(n.from(s.home, s.pitch).At(0)) < remaining {
 			s.conclude(at, Partial)
 			return
 		}

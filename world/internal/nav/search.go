@@ -56,11 +56,12 @@ type Search struct {
 	retries uint8
 
 	// Places are offsets from origin, which is where the vertex home is.
-	pitch  float64
-	home   vertex
-	origin geom.Vec2
-	start  geom.Vec3
-	goal   geom.Vec2
+	pitch    float64
+	home     vertex
+	origin   geom.Vec2
+	hampered bool
+	start    geom.Vec3
+	goal     geom.Vec2
 	// near is Query.Near, or for a distant goal what leaves a horizon to go.
 	near    float64
 	distant bool
@@ -136,6 +137,10 @@ func (s *Search) dropGraph() {
 		s.graph = nil
 	}
 }
+
+// Hampered reports whether the search came to terrain that has not been loaded,
+// where there may be a way that it did not find.
+func (s *Search) Hampered() bool { return s.hampered }
 
 // finish makes the path absolute.
 func (s *Search) finish(o Outcome) {

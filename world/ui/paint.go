@@ -27,7 +27,7 @@ func (d *drawing) node(n *node, at spot) {
 		d.editBox(n, at, ink)
 	case List:
 		d.list(n, at, ink)
-	case Text, Button:
+	default:
 		d.paragraph(n, at, ink)
 	}
 	if n.ringed || n.focused && n.kind == EditBox {

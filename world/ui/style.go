@@ -91,7 +91,7 @@ type Style struct {
 	// Radius is of its corners. It is the theme's if negative.
 	Radius int
 
-	// Color is its text's, or for a Container and an Image tints the picture.
+	// Color is its text's. For a Container and an Image it also tints the picture.
 	Color            Paint
 	Font             *Font
 	FontSize         int

@@ -1,0 +1,144 @@
+package stage
+
+import (
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"paranode/world/ui"
+)
+
+var panelMethods = api{
+	"IsValid":      func(c call) int { return c.truth(c.arg(1, "self").anyPanel().object != nil) },
+	"AttachToRoot": action(func(c call) { c.attach(c.arg(1, "self").ownedPanel(), c.panels.root) }),
+	"AddChild":     action(func(c call) { c.attach(c.arg(2, "child").ownedPanel(), c.arg(1, "self").panel()) }),
+	"GetChild":     call.getChild,
+	"Reposition":   action(func(c call) { c.arg(1, "self").ownedPanel().move(c.placeAt(2)) }),
+	"GetAbsPosition": func(c call) int {
+		c.group.Charge(c.L, ui.MaxDepth, 0)
+		box := c.uiSelf().Box()
+		return c.numbers(float64(box.Min.X), float64(box.Min.Y), float64(box.Dx()), float64(box.Dy()))
+	},
+	"GetTextSize": func(c call) int {
+		o := c.uiSelf()
+		c.group.Charge(c.L, ui.MaxDepth+2*glyphCost*int64(len(o.Text())), 0)
+		size := o.TextSize()
+		return c.numbers(float64(size.X), float64(size.Y))
+	},
+	"Focus": action(func(c call) { c.panels.tree.Focus(c.uiSelf()) }),
+	"LostFocus": action(func(c call) {
+		if c.uiSelf() == c.panels.tree.Focused() {
+			c.panels.tree.Focus(nil)
+		}
+	}),
+	"HasFocus": func(c call) int { return c.truth(c.uiSelf() == c.panels.tree.Focused()) },
+}
+
+var listMethods = api{
+	"SetItems": action(call.setItems),
+	"AddItem":  call.addItem,
+	"RemoveItem": action(func(c call) {
+		p := c.list()
+		i := c.arg(2, "index").row(p)
+		c.group.Charge(c.L, int64(len(p.object.Items())), 0)
+		c.grow(p, -itemBytes-len(p.object.Items()[i]))
+		p.object.RemoveItem(i)
+	}),
+	"GetItem": func(c call) int {
+		p := c.list()
+		return c.results(c.lend(p.object.Items()[c.arg(2, "index").row(p)]))
+	},
+	"GetItemCount": func(c call) int { return c.numbers(float64(len(c.list().object.Items()))) },
+	"ScrollTo": action(func(c call) {
+		p := c.list()
+		p.object.Reveal(c.arg(2, "index").row(p))
+	}),
+}
+
+func (c call) uiSelf() *ui.Object { return c.arg(1, "self").panel().object }
+
+// lend gives a script a text that it may keep for longer than the interface does.
+func (c call) lend(text string) lua.LValue {
+	c.group.Charge(c.L, 0, int64(len(text)))
+	return lua.LString(text)
+}
+
+// kept reads a text and copies it, since it may be a slice of a huge one.
+func (a argument) kept(limit int) string {
+	if a.absent() {
+		return ""
+	}
+	text := a.text(limit)
+	a.group.Charge(a.L, int64(len(text))/8, 0)
+	return strings.Clone(text)
+}
+
+func (c call) attach(child, parent *panel) {
+	before := c.panels.tree.Work()
+	err := c.panels.tree.Attach(child.object, parent.object)
+	c.group.Charge(c.L, ui.MaxDepth+c.panels.tree.Work()-before, 0)
+	c.must(err)
+}
+
+func (c call) getChild() int {
+	children, name := c.uiSelf().Children(), c.arg(2, "name").text(maxName)
+	c.group.Charge(c.L, itemCost*int64(len(children)), 0)
+	found := c.panels.nothing
+	for _, child := range children {
+		// The oldest, since their order depends on whether they have been drawn.
+		if p := c.panels.byID[child.ID()]; p.name == name && (found.object == nil || child.ID() < found.object.ID()) {
+			found = p
+		}
+	}
+	return c.results(&found.handle)
+}
+
+func (c call) list() *panel {
+	p := c.arg(1, "self").panel()
+	if p.object.Kind() != ui.List {
+		c.fail("self is %s, not a listbox", p)
+	}
+	return p
+}
+
+// row reads the number of an item, and gives its index.
+func (a argument) row(p *panel) int {
+	if len(p.object.Items()) == 0 {
+		a.fail("%s is of no item: the list is empty", a.label)
+	}
+	return int(a.whole(span{1, float64(len(p.object.Items()))})) - 1
+}
+
+func (c call) addItem() int {
+	p, given := c.list(), c.arg(2, "text")
+	if len(p.object.Items()) == ui.MaxItems {
+		c.fail("the list has %d items, which is the limit", ui.MaxItems)
+	}
+	given.text(ui.MaxLine) // nil will not do
+	item := given.kept(ui.MaxLine)
+	c.grow(p, itemBytes+len(item))
+	p.object.AddItem(item)
+	return c.numbers(float64(len(p.object.Items())))
+}
+
+func (c call) setItems() {
+	p, list := c.list(), c.arg(2, "items")
+	var items []string
+	if c.group.Field(list.table(), lua.LNumber(1)) != lua.LNil {
+		items = make([]string, list.length(ui.MaxItems))
+	}
+	bytes := 0
+	for _, old := range p.object.Items() {
+		bytes -= itemBytes + len(old)
+	}
+	for i := range items {
+		items[i] = list.item(i + 1).text(ui.MaxLine)
+		bytes += itemBytes + len(items[i])
+	}
+	c.group.Charge(c.L, int64(len(p.object.Items())+max(bytes, 0)/8), 0)
+	c.grow(p, bytes)
+	for i := range items {
+		items[i] = strings.Clone(items[i])
+	}
+	p.object.SetItems(items)
+}

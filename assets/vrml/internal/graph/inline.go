@@ -1,0 +1,100 @@
+package graph
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+
+	"paranode/assets/vrml/internal/limit"
+	"paranode/assets/vrml/internal/syntax"
+)
+
+// urlNumbers is the price of one URL, which may be joined, tried and reported.
+const urlNumbers = 64
+
+type parsedFile struct {
+	elements []*syntax.Element
+	err      error
+}
+
+// locate makes a file's URLs hold from the main file's folder.
+func (x *Expander) locate(s *scope, line int, urls []string) []string {
+	if !x.ok(s, line, x.numbers.Spend(len(urls)*(urlNumbers+len(s.file)/numberBytes))) {
+		return nil
+	}
+	located := make([]string, len(urls))
+	for i, url := range urls {
+		located[i] = beside(s.file, strings.TrimSpace(url))
+	}
+	return located
+}
+
+// enter parses a file that a scope refers to.
+func (x *Expander) enter(from *scope, file string, data []byte) (*scope, []*syntax.Element, error) {
+	depth := 0
+	for s := from; s != nil; s = s.inliner {
+		if depth++; depth > limit.Depth || s.file != "" && path.Clean(s.file) == path.Clean(file) {
+			return nil, nil, errors.New("it includes itself")
+		}
+	}
+	p, ok := x.parsed[file]
+	if !ok {
+		p.elements, p.err = x.parser.Parse(data)
+		x.parsed[file] = p
+	}
+	return &scope{file: file, inliner: from}, p.elements, p.err
+}
+
+// inline makes an Inline the Group of its file's nodes.
+func (x *Expander) inline(s *scope, line int, n *Node) {
+	urls, visible, wanted := n.Strings("url"), n.Value("visible"), n.Bool("load")
+	n.Type, n.Settings = types()["Group"], nil
+	if n.Set(n.Type.Field("visible"), visible); !wanted || len(urls) == 0 || x.err != nil {
+		return
+	}
+	err := x.files.First(urls, func(file, _ string, data []byte) error {
+		inner, elements, err := x.enter(s, file, data)
+		if err == nil {
+			n.Set(n.Type.Field("children"), Value{Nodes: x.body(inner, elements)})
+		}
+		return err
+	})
+	if err != nil {
+		x.warn(s, line, "an Inline is left out: %w", err)
+	}
+}
+
+// external finds the declaration that an EXTERNPROTO stands for, or gives nil.
+func (x *Expander) external(p *proto) (found *proto) {
+	s, e := &p.home, p.element
+	if !x.ok(s, e.Line, x.fields.Spend(len(e.Fields))) {
+		return nil
+	}
+	var urls []string
+	for i := range e.Fields {
+		if f := &e.Fields[i]; f.Name == "url" && f.Kind == "" {
+			urls = x.locate(s, f.Line, x.value(s, f, types()["Inline"].Field("url"), nil).Strings)
+		}
+	}
+	err := x.files.First(urls, func(file, name string, data []byte) error {
+		library, elements, err := x.enter(s, file, data)
+		if err != nil || !x.ok(s, e.Line, x.fields.Spend(len(elements))) {
+			return err
+		}
+		for _, d := range elements {
+			if d.Type != syntax.Proto && d.Type != syntax.ExternProto {
+				continue
+			}
+			if x.declareProto(library, d); d.Name == name || name == "" && d.Type == syntax.Proto {
+				found = library.protos.proto
+				return nil
+			}
+		}
+		return fmt.Errorf("it has no PROTO %.80s", name)
+	})
+	if err != nil {
+		x.warn(s, e.Line, "EXTERNPROTO %.80s is left out: %w", e.Name, err)
+	}
+	return found
+}

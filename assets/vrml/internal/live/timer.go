@@ -1,0 +1,152 @@
+package live
+
+import (
+	"math"
+
+	"paranode/assets/vrml/internal/graph"
+)
+
+// timer is the state of a TimeSensor.
+type timer struct {
+	node                  *graph.Node
+	awake, active, paused bool
+	// began is the start of its first cycle, moved on by any pauses.
+	began  float64
+	cycles float64
+}
+
+func (r *Run) wake(n *graph.Node) {
+	if t := r.timers[n]; !t.awake {
+		t.awake, r.awake = true, append(r.awake, t)
+	}
+}
+
+// accepts is false for the events that a running TimeSensor ignores.
+func (t *timer) accepts(field string, v graph.Value, now float64) bool {
+	start, stop := t.node.Number("startTime"), t.node.Number("stopTime")
+	switch {
+	case !t.active:
+	case field == "startTime" && stop > start && stop <= now:
+		t.active = false // stopped and started at once, which is how files restart one
+	case field == "startTime" || field == "cycleInterval":
+		return false
+	case field == "stopTime":
+		return v.Numbers[0] > start
+	}
+	return true
+}
+
+// runTimers also runs those that wake meanwhile. Each stays awake until all have
+// run, so none runs twice.
+func (r *Run) runTimers() {
+	var sleepy []int
+	for i := 0; i < len(r.awake); i++ {
+		if !r.runTimer(r.awake[i]) {
+			sleepy = append(sleepy, i)
+		}
+	}
+	kept := r.awake[:0]
+	for i, t := range r.awake {
+		if len(sleepy) > 0 && sleepy[0] == i {
+			// One that an event has started again since it ran has not ended.
+			sleepy, t.awake = sleepy[1:], t.due(r.now)
+		}
+		if t.awake {
+			kept = append(kept, t)
+		}
+	}
+	r.awake = kept
+}
+
+// stop is when it is told to end, if ever.
+func (t *timer) stop() float64 {
+	if stop := t.node.Number("stopTime"); stop > t.node.Number("startTime") {
+		return stop
+	}
+	return math.Inf(1)
+}
+
+// due reports whether an idle timer has any time left to run after a moment.
+func (t *timer) due(after float64) bool {
+	n := t.node
+	start, interval, end := n.Number("startTime"), n.Number("cycleInterval"), t.stop()
+	if !n.Bool("loop") {
+		end = min(end, start+interval)
+	}
+	return n.Bool("enabled") && interval >= instant && end > after+instant && start < after+farFuture
+}
+
+// runTimer reports whether it is to stay awake.
+func (r *Run) runTimer(t *timer) bool {
+	r.work += eventWork
+	n := t.node
+	start, interval := n.Number("startTime"), n.Number("cycleInterval")
+	switch {
+	case t.active && !n.Bool("enabled"):
+		t.active = false
+		r.emit(n, "isActive", truth(false))
+		return false
+	case t.active:
+	case !t.due(r.before):
+		return false
+	case start > r.now+instant:
+		return true
+	default:
+		if t.active, t.began = true, start; start < epoch && n.Bool("loop") {
+			// It has been going for ever, so it may as well be at a cycle's start now.
+			t.began = epoch - math.Mod(interval-math.Mod(start, interval), interval)
+		}
+		if t.cycles = 0; n.Bool("loop") {
+			t.cycles = t.cyclesAt(r.now)
+		}
+		r.emit(n, "isActive", truth(true))
+		r.emit(n, "cycleTime", number(r.now))
+	}
+	return r.pause(t) || r.advance(t)
+}
+
+func (t *timer) cyclesAt(time float64) float64 {
+	return max(0, math.Floor((time-t.began+instant)/t.node.Number("cycleInterval")))
+}
+
+// pause reports whether it is paused, with its stopTime yet to come.
+func (r *Run) pause(t *timer) bool {
+	pause, resume := t.node.Number("pauseTime"), t.node.Number("resumeTime")
+	paused := pause > 0 && pause <= r.now && (resume <= pause || resume > r.now) && r.now < t.stop()
+	if paused != t.paused {
+		t.paused = paused
+		r.emit(t.node, "isPaused", truth(paused))
+	}
+	if paused {
+		t.began += r.now - r.before
+	}
+	return paused
+}
+
+// advance reports whether it goes on.
+func (r *Run) advance(t *timer) bool {
+	n, end := t.node, t.stop()
+	interval := n.Number("cycleInterval")
+	if !n.Bool("loop") {
+		end = min(end, t.began+float64((t.cycles+1)*interval))
+	}
+	ends, time := r.now+instant >= end, min(r.now, end)
+	cycles := t.cyclesAt(time)
+	into := max(0, time-t.began-float64(cycles*interval))
+	fraction := into / interval
+	if cycles > 0 && into < instant {
+		fraction = 1
+	}
+	if cycles > t.cycles && !ends {
+		r.emit(n, "cycleTime", number(r.now))
+	}
+	t.cycles = cycles
+	r.emit(n, "fraction_changed", number(fraction))
+	r.emit(n, "time", number(r.now))
+	r.emit(n, "elapsedTime", number(time-t.began))
+	if ends {
+		t.active = false
+		r.emit(n, "isActive", truth(false))
+	}
+	return !ends
+}

@@ -1,0 +1,30 @@
+// Package paint turns Appearance nodes into materials and textures.
+package paint
+
+import (
+	"sync"
+
+	"paranode/assets/model"
+)
+
+var linear = sync.OnceValue(func() (table [256]float32) {
+	for i := range table {
+		table[i] = model.Hex(uint32(i))[2]
+	}
+	return table
+})
+
+// Unit clamps to the range from 0 to 1.
+func Unit(v float64) float32 { return float32(min(max(v, 0), 1)) }
+
+// Linear reads RGB or RGBA. A file's colours are those that its author saw on a
+// screen, so they are taken as sRGB.
+func Linear(color []float64) [4]float32 {
+	rgba := [4]float32{3: 1}
+	for i, part := range color {
+		if rgba[i] = Unit(part); i < 3 {
+			rgba[i] = linear()[int(float32(rgba[i]*255)+0.5)]
+		}
+	}
+	return rgba
+}

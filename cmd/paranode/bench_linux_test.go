@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -15,20 +14,12 @@ func BenchmarkDemoFirstFrame(b *testing.B) {
 	x := startXvfb(b)
 	var waited time.Duration
 	for b.Loop() {
-		cmd := x.command("paranode", "demo")
-		stderr, err := cmd.StderrPipe()
 		began := time.Now()
-		if err == nil {
-			err = cmd.Start()
-		}
-		if err != nil {
-			b.Fatal(err)
-		}
-		demo := &xClient{b, cmd, bufio.NewScanner(stderr)}
+		demo := x.paranode("demo")
 		demo.await("the first frame", func(line string) bool { return strings.HasPrefix(line, "First frame") })
 		waited += time.Since(began)
-		_ = cmd.Process.Signal(syscall.SIGTERM)
-		demo.awaitExit()
+		_ = demo.cmd.Process.Signal(syscall.SIGTERM)
+		demo.awaitExit(0)
 	}
 	b.ReportMetric(waited.Seconds()/float64(b.N), "s/first-frame")
 }

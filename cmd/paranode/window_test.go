@@ -5,19 +5,43 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"image"
+	"image/png"
 	"math"
+	"net"
+	"os"
+	"path/filepath"
 	"testing"
 )
 
 const windowWidth, windowHeight = 640, 360
 
-// TestPlayingInARealWindow plays testdata/window, which says what is in it.
+// testWorld copies a world of testdata/window, whose main.npl says what is in it.
+func testWorld(t *testing.T, name string) string {
+	dir := filepath.Join(t.TempDir(), name)
+	if err := os.CopyFS(dir, os.DirFS(filepath.Join("testdata", "window", name))); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+func (x *xvfb) publish(dir string) (link string) {
+	x.t.Helper()
+	var published struct{ Link string }
+	x.paranode("publish", "--local", "--home", x.t.TempDir(), dir).
+		await("the link", func(line string) bool { return json.Unmarshal([]byte(line), &published) == nil })
+	return published.Link
+}
+
+func (x *xvfb) play(link string, flags ...string) *xClient {
+	x.t.Helper()
+	size := fmt.Sprintf("%dx%d", windowWidth, windowHeight)
+	return x.paranode(append([]string{"play", "--local", "--home", x.t.TempDir(), "--size", size, link}, flags...)...)
+}
+
 func TestPlayingInARealWindow(t *testing.T) {
 	x := startXvfb(t)
-	publisher := x.paranode("publish", "--local", "--home", t.TempDir(), "testdata/window")
-	var published struct{ Link string }
-	publisher.await("the link", func(line string) bool { return json.Unmarshal([]byte(line), &published) == nil })
-	player := x.paranode("play", "--local", "--home", t.TempDir(), "--size", fmt.Sprintf("%dx%d", windowWidth, windowHeight), published.Link)
+	player := x.play(x.publish(testWorld(t, "wall")))
 	awaitPose := func(what string, reached func(x, z, facing float64) bool) {
 		t.Helper()
 		player.await(what, func(line string) bool {
@@ -67,5 +91,97 @@ func TestPlayingInARealWindow(t *testing.T) {
 	x.awaitColor("the button in a larger window", yellow, 2*small.area)
 
 	x.do("key", "Escape")
-	player.awaitExit()
+	player.awaitExit(0)
+}
+
+func TestTheWindowsOwnKeys(t *testing.T) {
+	x := startXvfb(t)
+	player := x.play(x.publish(testWorld(t, "plain")))
+	// The world is red and blue, so whatever is white is the window's own text.
+	box := x.awaitColor("the box", red, 1)
+	hint := x.awaitColor("the hint", white, 1)
+	x.do("mousemove", box.centre.X, box.centre.Y, "key", "F3")
+	x.awaitPatch("the overlay, at the top left", white, func(p patch) bool { return p.centre.X < hint.centre.X-20 && p.centre.Y < hint.centre.Y-20 })
+
+	for range 2 {
+		x.do("key", "F12")
+		path := player.awaitLine("Saved a picture as ")
+		file, err := os.Open(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		picture, err := png.Decode(file)
+		if file.Close(); err != nil || picture.Bounds() != image.Rect(0, 0, windowWidth, windowHeight) {
+			t.Fatalf("%s is not a picture of the window: %v", path, err)
+		}
+	}
+	if saved, _ := filepath.Glob(filepath.Join(x.dir, "paranode-*.png")); len(saved) != 2 {
+		t.Errorf("saved %q", saved)
+	}
+	x.do("key", "F3")
+	x.awaitPatch("no overlay", white, func(p patch) bool { return p.centre.Y > hint.centre.Y-20 })
+
+	x.do("key", "space")
+	player.awaitLine("aloft")
+
+	x.do("key", "F11")
+	x.awaitColor("the box in full screen", red, 2*box.area)
+	x.do("key", "alt+Return")
+	x.awaitPatch("the box in a window again", red, func(p patch) bool { return p.area > 0 && p.area < box.area*5/4 })
+}
+
+func TestTheWindowOpensBeforeTheWorldHasCome(t *testing.T) {
+	// A peer that never answers keeps the player waiting.
+	mute, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer mute.Close()
+	link := fmt.Sprintf("para://k51qzi5uqu5dmcuz7dw1vweal0f7p89yuwcwy9jxwdhcp6no8wm0imdvstdxk0?peer=/ip4/127.0.0.1/tcp/%d/p2p/%s",
+		mute.Addr().(*net.TCPAddr).Port, "12D3KooWMc6viLXu8bfYyTq9PcBEYj9mckWmmuP1wy4oBZmL6pdM")
+	x := startXvfb(t)
+	player := x.play(link)
+	window := x.awaitColor("the window", white, 1)
+	x.do("mousemove", window.centre.X, window.centre.Y, "key", "Escape")
+	player.awaitLine("paranode: interrupted")
+	player.awaitExit(exitFailed)
+
+	mute.Close()
+	player = x.play(link)
+	if why := player.awaitLine("paranode: "); why == "interrupted" {
+		t.Errorf("a link that leads nowhere gave %q", player.seen)
+	}
+	player.awaitExit(exitFailed)
+}
+
+func TestTheInterfaceAndScriptsGetTheDevices(t *testing.T) {
+	x := startXvfb(t)
+	player := x.play(x.publish(testWorld(t, "form")))
+	edit, button := x.awaitColor("the edit box", yellow, 1000), x.awaitColor("the button", magenta, 1000)
+	x.do("mousemove", edit.centre.X, edit.centre.Y, "key", "bracketleft")
+	player.awaitLine("key leftbracket")
+
+	x.do("click", 1)
+	x.do("key", "x")
+	player.awaitLine("text x")
+	x.do("type", " Was")
+	player.awaitLine("text x Was")
+	x.do("keydown", "BackSpace")
+	player.await("a held key to repeat", func(line string) bool { return line == "text " })
+	x.do("keyup", "BackSpace", "key", "Escape")
+	player.awaitLine("cancelled")
+
+	x.do("mousemove", button.centre.X, button.centre.Y, "click", 1)
+	if at := player.awaitLine("clicked the button at "); at != "0 0 0" {
+		t.Errorf("typing walked the player to %s", at)
+	}
+	x.do("mousemove_relative", 200, 0, "click", 1)
+	player.awaitLine("clicked the wall")
+	x.do("search", "--name", "Paranode", "windowsize", 700, 400)
+	player.awaitLine("size 700x400 at 1")
+
+	x.do("key", "Escape")
+	if player.awaitExit(0); player.count("clicked the wall") != 1 || player.count("key w") != 0 {
+		t.Errorf("what was the interface's got past it: %q", player.seen)
+	}
 }

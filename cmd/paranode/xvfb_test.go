@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -27,6 +28,8 @@ type xvfb struct {
 	t               testing.TB
 	ctx             context.Context
 	display, screen string
+	// dir is where its programs run, and keep their sockets.
+	dir string
 }
 
 func startXvfb(t testing.TB) *xvfb {
@@ -36,7 +39,7 @@ func startXvfb(t testing.TB) *xvfb {
 		}
 	}
 	dir := t.TempDir()
-	x := &xvfb{t: t, screen: filepath.Join(dir, "Xvfb_screen0")}
+	x := &xvfb{t: t, screen: filepath.Join(dir, "Xvfb_screen0"), dir: dir}
 	var cancel context.CancelFunc
 	x.ctx, cancel = context.WithTimeout(t.Context(), xPatience)
 	t.Cleanup(cancel)
@@ -51,16 +54,21 @@ func startXvfb(t testing.TB) *xvfb {
 
 func (x *xvfb) command(name string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(x.ctx, name, args...)
-	cmd.Env = append(os.Environ(), "DISPLAY="+x.display)
+	// The only sound device is one that the test starts.
+	cmd.Dir, cmd.Env = x.dir, append(os.Environ(), "DISPLAY="+x.display, "HOME="+x.dir, "XDG_CONFIG_HOME="+x.dir, "XDG_RUNTIME_DIR="+x.dir,
+		"PULSE_SERVER=unix:"+x.soundSocket(), "ALSA_CONFIG_PATH="+os.DevNull)
 	// Xvfb removes its socket only if it is asked to stop.
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	cmd.WaitDelay = 10 * time.Second
 	return cmd
 }
 
+func (x *xvfb) soundSocket() string { return filepath.Join(x.dir, "sound") }
+
+// paranode gives stdout and stderr together.
 func (x *xvfb) paranode(args ...string) *xClient {
 	x.t.Helper()
-	return x.start("paranode", args...)
+	return x.launch(x.command("paranode", args...), true)
 }
 
 // do runs xdotool.
@@ -80,13 +88,20 @@ type xClient struct {
 	t     testing.TB
 	cmd   *exec.Cmd
 	lines *bufio.Scanner
+	seen  []string
 }
 
 func (x *xvfb) start(name string, args ...string) *xClient {
 	x.t.Helper()
-	cmd := x.command(name, args...)
-	cmd.Stderr = x.t.Output()
+	return x.launch(x.command(name, args...), false)
+}
+
+func (x *xvfb) launch(cmd *exec.Cmd, withStderr bool) *xClient {
+	x.t.Helper()
 	stdout, err := cmd.StdoutPipe()
+	if cmd.Stderr = x.t.Output(); withStderr {
+		cmd.Stderr = cmd.Stdout
+	}
 	if err == nil {
 		err = cmd.Start()
 	}
@@ -94,32 +109,52 @@ func (x *xvfb) start(name string, args ...string) *xClient {
 		x.t.Fatal(err)
 	}
 	x.t.Cleanup(func() { _ = cmd.Wait() }) // the test's context has ended it
-	return &xClient{x.t, cmd, bufio.NewScanner(stdout)}
+	return &xClient{t: x.t, cmd: cmd, lines: bufio.NewScanner(stdout)}
 }
 
 // await reads the program's output up to the line that matches.
 func (c *xClient) await(what string, matches func(line string) bool) {
 	c.t.Helper()
-	var last string
 	for c.lines.Scan() {
-		if last = c.lines.Text(); matches(last) {
+		if c.seen = append(c.seen, c.lines.Text()); matches(c.lines.Text()) {
 			return
 		}
 	}
-	c.t.Fatalf("waiting for %s: the output ended with %q", what, last)
+	c.t.Fatalf("waiting for %s: the output ended with %.200q", what, c.seen[max(0, len(c.seen)-20):])
 }
 
-func (c *xClient) awaitExit() {
+// awaitLine gives the rest of the next line that starts with a prefix.
+func (c *xClient) awaitLine(prefix string) (rest string) {
 	c.t.Helper()
-	if err := c.cmd.Wait(); err != nil {
-		c.t.Fatalf("waiting for a clean exit: %v", err)
+	c.await(prefix, func(line string) (found bool) {
+		rest, found = strings.CutPrefix(line, prefix)
+		return found
+	})
+	return rest
+}
+
+// count is how many lines that start with a prefix have been read.
+func (c *xClient) count(prefix string) int {
+	return strings.Count("\n"+strings.Join(c.seen, "\n"), "\n"+prefix)
+}
+
+func (c *xClient) awaitExit(status int) {
+	c.t.Helper()
+	for c.lines.Scan() {
+		c.seen = append(c.seen, c.lines.Text())
+	}
+	if err := c.cmd.Wait(); c.cmd.ProcessState.ExitCode() != status {
+		c.t.Fatalf("waiting for exit status %d: %v, after %q", status, err, c.seen)
 	}
 }
 
 // A hue says which of red, green and blue are lit. The rest are nearly dark.
 type hue [3]bool
 
-var red, magenta, yellow = hue{true, false, false}, hue{true, false, true}, hue{true, true, false}
+var (
+	red, magenta, yellow = hue{true, false, false}, hue{true, false, true}, hue{true, true, false}
+	white                = hue{true, true, true}
+)
 
 func (h hue) matches(rgb [3]byte) bool {
 	for i, lit := range h {
@@ -155,23 +190,36 @@ func (x *xvfb) find(h hue) (p patch) {
 	return p
 }
 
-// awaitColor waits until the hue covers at least an area, and the same area
-// twice running: the file may be read while a frame is half drawn.
+// awaitColor waits until the hue covers at least an area.
 func (x *xvfb) awaitColor(what string, h hue, area int) patch {
 	x.t.Helper()
+	return x.awaitPatch(what, h, func(p patch) bool { return p.area >= area })
+}
+
+// awaitPatch waits until the hue's patch is right, and the same twice running:
+// the file may be read while a frame is half drawn.
+func (x *xvfb) awaitPatch(what string, h hue, right func(patch) bool) (p patch) {
+	x.t.Helper()
+	if !x.eventually(func() bool {
+		last := p
+		p = x.find(h)
+		return right(p) && p == last
+	}) {
+		x.t.Fatalf("waiting to see %s: it is %+v", what, p)
+	}
+	return p
+}
+
+// eventually gives false if the test's time is up first.
+func (x *xvfb) eventually(done func() bool) bool {
 	poll := time.NewTicker(30 * time.Millisecond)
 	defer poll.Stop()
-	var last patch
-	for {
-		p := x.find(h)
-		if p.area >= area && p == last {
-			return p
-		}
-		last = p
+	for !done() {
 		select {
 		case <-poll.C:
 		case <-x.ctx.Done():
-			x.t.Fatalf("waiting to see %s: it has %d pixels, want %d", what, p.area, area)
+			return false
 		}
 	}
+	return true
 }

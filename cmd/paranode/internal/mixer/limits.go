@@ -24,6 +24,9 @@ const (
 
 	// grace is how many seconds late a sound is still played from its beginning.
 	grace = 0.25
+	// A sound of up to shortSound seconds would be lost by joining it part way, so
+	// it may be as late as a scene goes on listing it.
+	shortSound, shortGrace = 0.5, 1.5
 	// maxLag is how many seconds a sound that is over may wait for a slow device.
 	maxLag = 3
 

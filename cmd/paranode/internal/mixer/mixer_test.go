@@ -176,7 +176,7 @@ func TestAShortSoundIsPlayedWholeAndOnceWhicheverSnapshotsAreSeen(t *testing.T) 
 	for name, seen := range map[string][]*world.Snapshot{
 		"only its first": {scene(0, tap), scene(8)},
 		"only its last":  {scene(2, tap), scene(3)},
-		"lingering":      {scene(6, tap), scene(7, tap)},
+		"lingering":      {scene(30, tap), scene(31, tap)},
 	} {
 		var m Mixer
 		m.Hear(seen[0])

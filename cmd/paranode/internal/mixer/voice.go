@@ -45,7 +45,7 @@ func pitchOf(v *world.Voice) float64 {
 func newVoice(from *world.Voice, age float64) voice {
 	v := voice{key: key{from.ID, from.Sound}, loop: from.Loop, pitch: pitchOf(from)}
 	v.due = v.framesIn(age)
-	if age > grace {
+	if short := !v.loop && float64(v.frames()) <= v.framesIn(shortSound); age > grace && (!short || age > shortGrace) {
 		v.skip(v.due)
 	}
 	return v

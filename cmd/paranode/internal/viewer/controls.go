@@ -116,7 +116,7 @@ func (c *controls) point(s ui.Stroke, v view, in *world.Input) {
 	switch {
 	case s.Kind == ui.Scroll && !v.screen.Covers(s.At):
 		in.Zoom += s.Notches
-	case s.Kind == ui.Press && onMouse(s.Key) && c.holding == "" && !v.screen.Covers(s.At):
+	case s.Kind == ui.Press && s.Key.Mouse() && c.holding == "" && !v.screen.Covers(s.At):
 		c.holding, c.dragging, c.anchor = s.Key, false, s.At
 	case s.Kind == ui.Release && s.Key == c.holding:
 		c.drag(s.At, v, in)

@@ -4,6 +4,6 @@
 // picture and package mixer the sound. It knows nothing of nodes or scripts, and
 // never waits for one.
 //
-// Only viewer.go, window.go, devices.go and speaker.go touch the machine. The
-// rest is given the time and the state of the devices, and is tested without them.
+// The controls, the clock and the governor are pure: they are given the time and
+// the state of the devices, and are tested without a window.
 package viewer

@@ -59,12 +59,8 @@ func edits(key ui.Key) bool {
 	return false
 }
 
-func onMouse(key ui.Key) bool {
-	return key == "mouseleft" || key == "mouseright" || key == "mousemiddle"
-}
-
 func repeats(key ui.Key) bool {
-	return !onMouse(key) && key != "shift" && key != "ctrl" && key != "alt"
+	return !key.Mouse() && key != "shift" && key != "ctrl" && key != "alt"
 }
 
 // keyboard turns the states of all buttons into strokes.

@@ -84,6 +84,7 @@ func (s *speaker) play(ctx context.Context, latest func() *world.Snapshot) error
 			continue
 		}
 		// The device opens in the background, and its errors come through Err.
+		hushDrivers()
 		var err error
 		if device, _, err = oto.NewContext(&oto.NewContextOptions{
 			SampleRate: mixer.Rate, ChannelCount: channels, Format: oto.FormatFloat32LE, BufferSize: deviceTime, ApplicationName: "Paranode",
@@ -97,5 +98,9 @@ func (s *speaker) play(ctx context.Context, latest func() *world.Snapshot) error
 	}
 }
 
-// oneLine is for the drivers' errors, which may list several.
-func oneLine(err error) string { return strings.Join(strings.Fields(err.Error()), " ") }
+// briefly gives a driver's error on one line, without its list of every other
+// device that was tried.
+func briefly(err error) string {
+	first, _, _ := strings.Cut(strings.ReplaceAll(err.Error(), "oto: ", ""), `, "`)
+	return strings.Join(strings.Fields(first), " ")
+}

@@ -79,7 +79,7 @@ func Run(ctx context.Context, game Game, cfg Config) (err error) {
 	}
 	w.jobs.Go(func() {
 		if err := w.speaker.play(ctx, game.Snapshot); err != nil {
-			cfg.Log.Warn("There is no sound, so the world is played in silence.", "cause", oneLine(err))
+			cfg.Log.Warn("No sound device works, so the world is played in silence", "cause", briefly(err))
 		}
 	})
 	defer func() {

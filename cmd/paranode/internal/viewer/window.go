@@ -52,9 +52,10 @@ type message struct {
 }
 
 func newWindow(ctx context.Context, game Game, cfg Config) *window {
+	empty := world.NewScene(world.Options{}).Snapshot()
 	return &window{
-		ctx: ctx, game: game, cfg: cfg, began: time.Now(), poller: newPoller(),
-		painter: painter{renderer: render.New()}, empty: world.NewScene(world.Options{}).Snapshot(),
+		ctx: ctx, game: game, cfg: cfg, began: time.Now(), poller: newPoller(), empty: empty,
+		painter: painter{renderer: render.New(), moment: moment{from: empty, to: empty}},
 	}
 }
 
@@ -89,14 +90,16 @@ func (w *window) Update() error {
 		w.title = title
 		ebiten.SetWindowTitle(terminal.Clean(title) + " - " + appName)
 	}
+	// A key that is held while the world is on its way walks when it has come.
+	in := w.controls.read(d, view{latest.Tick, w.painter.moment.camera(), latest.UI, w.display})
 	if !w.entered {
+		w.controls.display = ui.Display{}
 		return nil
 	}
-	if w.cfg.FirstFrame != nil {
+	if w.game.Steer(in); w.cfg.FirstFrame != nil {
 		w.cfg.FirstFrame()
 		w.cfg.FirstFrame = nil
 	}
-	w.game.Steer(w.controls.read(d, view{latest.Tick, w.painter.moment.camera(), latest.UI, w.display}))
 	return nil
 }
 

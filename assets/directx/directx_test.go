@@ -56,7 +56,7 @@ func TestEverySpellingGivesTheSameModel(t *testing.T) {
 		wide, "\ufeff" + text, text + "}\x00", with("\n", "\r\n"), with("\n", " // note\r"), with("\n", " # note {\n"),
 		with(";", " ", ",", " "), with(";", ";,;", "}", "};"), with(" {", "{", "{ ", "{", " }", "}"),
 		with("1.5", "+15e-001"), with("5.0;", "-1.#IND00;"), with(`\\`, `\`), with("TextureFilename", "TextureFileName"),
-		with("Red", "01 - Material #25"), with("Red", "<Red>"),
+		with("Red", "01 - Material #25"), with("Red", "<Red>"), with("Red", "赤é"), with("{ ", "{\u00a0"),
 		with("{ Red }", "{ Red <3d82ab46-62da-11cf-ab39-0020af71e433> }"),
 		with("Material Red", "Material Red { 0;0;0;0;; } Material Red"),
 	} {
@@ -87,12 +87,19 @@ func TestAMirroredFrameIsNotInsideOut(t *testing.T) {
 	}
 }
 
+func TestANormalThatPointsIntoItsFaceIsTurned(t *testing.T) {
+	mesh := mustDecode(t, header+"Mesh {"+triangle+"MeshNormals { 2; 0;0;1;, 0;1;0;; 1; 3;0,1,1;; } }", nil).Parts[0].Mesh
+	if mesh.Normals[0] != [3]float32{0, 0, 1} || mesh.Normals[1] != [3]float32{0, 1, 0} {
+		t.Errorf("normals are %v", mesh.Normals)
+	}
+}
+
 func TestDeclData(t *testing.T) {
 	one := math.Float32bits(1)
-	vertex := fmt.Sprintf("0,0,%d, 0,0,0, %d,0, %d,", one, one, uint32(0xff0000ff))
+	vertex := fmt.Sprintf("0,%[2]d,%[1]d, 0,0,0, %[2]d,0, %[3]d,", math.Float32bits(-1), one, uint32(0xff0000ff))
 	m := mustDecode(t, header+"Mesh {"+triangle+"DeclData { 4; 2;0;3;0;, 2;0;6;0;, 1;0;5;0;, 4;0;10;0;; 27;"+strings.Repeat(vertex, 3)+"} }", nil)
 	modeltest.Warns(t, m)
-	if mesh := m.Parts[0].Mesh; fmt.Sprint(mesh.Normals[2], mesh.UVs[2], mesh.Colors[2]) != "[0 0 -1] [1 0] [0 0 1 1]" {
+	if mesh := m.Parts[0].Mesh; fmt.Sprint(mesh.Normals[2], mesh.UVs[2], mesh.Colors[2]) != "[0 0.70710677 0.70710677] [1 0] [0 0 1 1]" {
 		t.Errorf("%+v", mesh)
 	}
 }

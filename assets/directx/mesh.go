@@ -2,10 +2,8 @@ package directx
 
 import (
 	"math"
-	"slices"
 
 	"paranode/assets/internal/intake"
-	"paranode/assets/internal/spatial"
 	"paranode/assets/internal/surface"
 	"paranode/assets/model"
 )
@@ -54,10 +52,9 @@ func (d *decoder) readMesh(u use) (*mesh, error) {
 	}
 	whole, owners := p.triangulate(owners)
 	if d.mirrors && insideOut(whole, u.transform.Mirrors()) {
-		for triangle := range slices.Chunk(whole.Indices, 3) {
-			slices.Reverse(triangle)
-		}
+		reverseWinding(whole)
 	}
+	mendNormals(whole)
 	if d.shapeOnly {
 		whole.Normals, whole.UVs, whole.Colors = nil, nil, nil
 	} else if len(whole.Normals) == 0 {
@@ -69,25 +66,6 @@ func (d *decoder) readMesh(u use) (*mesh, error) {
 		}
 	}
 	return m, nil
-}
-
-// insideOut reports whether a mesh was wound for a frame that mirrors. A Part's
-// mirror reverses its winding and Direct3D's does not, so Blender winds such
-// meshes backwards. Other tools do not, and the normals tell which it was.
-func insideOut(m *model.Mesh, mirrored bool) bool {
-	if len(m.Normals) == 0 {
-		return mirrored
-	}
-	against := 0
-	for t := range slices.Chunk(m.Indices, 3) {
-		edge := func(i int) spatial.Vector {
-			return spatial.Widen(m.Positions[t[i]]).Minus(spatial.Widen(m.Positions[t[0]]))
-		}
-		if edge(1).Cross(edge(2)).Dot(spatial.Widen(m.Normals[t[0]])) < 0 {
-			against++
-		}
-	}
-	return 2*against > len(m.Indices)/3
 }
 
 func readFaces(v *values, limit int, of string) [][]int {

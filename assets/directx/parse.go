@@ -49,7 +49,7 @@ func (p *parser) body(o *object, depth int) error {
 		case t.kind == closeBrace: // some exporters close the file itself
 		case t.kind == quoted:
 			if err = p.numbers.spend(1); o.text == "" {
-				o.text = t.text
+				o.text = intake.Name(t.text)
 			}
 		default:
 			err = p.child(o, t, depth)

@@ -9,10 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"testing"
 
 	"paranode/assets/internal/modeltest"
-	"paranode/assets/model"
 )
 
 const (
@@ -43,15 +41,7 @@ AnimationSet Wave { Animation { { Arm } AnimationKey { 2; 2; 5;3;0.0,0.0,0.0;;, 
 
 var files = modeltest.Files(map[string]string{`art\a b.png`: modeltest.PNG(color.NRGBA{G: 9, A: 255})})
 
-func mustDecode(t *testing.T, text string, open modeltest.Open) *model.Model {
-	t.Helper()
-	m, err := Decode([]byte(text), open)
-	if err != nil || !Sniff([]byte(text)) {
-		t.Fatalf("%.200q is not recognised, or: %v", text, err)
-	}
-	modeltest.Sound(t, m)
-	return m
-}
+var mustDecode = modeltest.Decoder(Sniff, Decode)
 
 // toBinary encodes tidy text, whose floats all have points.
 func toBinary(text, floatBits string) string {

@@ -8,8 +8,12 @@ import (
 	"paranode/assets/internal/intake"
 )
 
-// guidBytes is room for a GUID and some spaces in its brackets.
-const guidBytes = 48
+const (
+	// guidBytes is room for a GUID and some spaces in its brackets.
+	guidBytes = 48
+	// noBreakSpace is in text that was copied from a web page.
+	noBreakSpace = "\u00a0"
+)
 
 var guid = regexp.MustCompile(`^<\s*[[:xdigit:]]{8}-[-[:xdigit:]\s]+>`)
 
@@ -73,11 +77,14 @@ func (l *textLexer) skipSpace(inName bool) {
 			return
 		}
 		n := 1
-		if l.text[0] == '#' || strings.HasPrefix(l.text, "//") {
+		switch {
+		case l.text[0] == '#' || strings.HasPrefix(l.text, "//"):
 			if n = strings.IndexAny(l.text, "\r\n"); n < 0 {
 				n = len(l.text)
 			}
-		} else if !separates(l.text[0]) {
+		case strings.HasPrefix(l.text, noBreakSpace):
+			n = len(noBreakSpace)
+		case !separates(l.text[0]):
 			return
 		}
 		l.take(n)
@@ -88,7 +95,8 @@ func (l *textLexer) skipSpace(inName bool) {
 func (l *textLexer) word() string {
 	n := 1
 	for ; n < len(l.text); n++ {
-		if c := l.text[n]; separates(c) || c == '{' || c == '}' || c == '"' || strings.HasPrefix(l.text[n:], "//") {
+		c, rest := l.text[n], l.text[n:]
+		if separates(c) || c == '{' || c == '}' || c == '"' || strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, noBreakSpace) {
 			break
 		}
 	}

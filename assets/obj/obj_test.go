@@ -18,15 +18,7 @@ const (
 	triangle = vertices + "vt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n"
 )
 
-func mustDecode(t *testing.T, text string, open modeltest.Open) *model.Model {
-	t.Helper()
-	m, err := Decode([]byte(text), open)
-	if err != nil || !Sniff([]byte(text)) {
-		t.Fatalf("%.200q is not recognised, or: %v", text, err)
-	}
-	modeltest.Sound(t, m)
-	return m
-}
+var mustDecode = modeltest.Decoder(Sniff, Decode)
 
 func TestCorpus(t *testing.T) {
 	warnings := map[string][]string{

@@ -37,7 +37,7 @@ func readMap(text string, notes *intake.Notes) *textureMap {
 		case "-bm", "-blendu", "-blendv", "-boost", "-cc", "-texres", "-colorspace": // for bumps, or hints
 			_, text = cutWord(rest)
 		default:
-			if t.name = fileName(text); t.name == "" || t.name == "." {
+			if t.name = intake.Name(fileName(text)); t.name == "" || t.name == "." {
 				return nil
 			}
 			return t

@@ -25,6 +25,10 @@ func Text(data []byte) string {
 	return string(text)
 }
 
+// Name cuts a file's name just past the longest that can be opened, so that using
+// it many times stays cheap.
+func Name(text string) string { return text[:min(len(text), MaxName+1)] }
+
 // Number reads a decimal number. It takes the ways that C libraries print one
 // that is not finite, such as -1.#IND00 and -nan(ind), and gives NaN or infinity.
 func Number(word string) (x float64, ok bool) {

@@ -53,6 +53,20 @@ func Corpus(t *testing.T, folder string, decode func(t *testing.T, name string, 
 	}
 }
 
+// Decoder makes a function that fails the test unless a file is recognised and
+// decodes to a sound model.
+func Decoder(sniff func([]byte) bool, decode func([]byte, Open) (*model.Model, error)) func(*testing.T, string, Open) *model.Model {
+	return func(t *testing.T, file string, open Open) *model.Model {
+		t.Helper()
+		m, err := decode([]byte(file), open)
+		if err != nil || !sniff([]byte(file)) {
+			t.Fatalf("%.200q is not recognised, or: %v", file, err)
+		}
+		Sound(t, m)
+		return m
+	}
+}
+
 // Near reports whether two lists differ nowhere by more than the tolerance.
 func Near[T float32 | float64](a, b []T, tolerance float64) bool {
 	return slices.EqualFunc(a, b, func(x, y T) bool { return math.Abs(float64(x-y)) <= tolerance })

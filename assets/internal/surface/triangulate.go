@@ -11,9 +11,14 @@ import (
 	"paranode/assets/internal/spatial"
 )
 
-// stepsPerCorner bounds the search for ears, which is cubic at worst. Outlines
-// of letters and floor plans with thousands of corners need under a tenth.
-const stepsPerCorner = 512
+const (
+	// stepsPerCorner bounds the search for ears, which is cubic at worst. It is
+	// enough for a jagged star of 2,000 corners.
+	stepsPerCorner = 512
+	// maxSteps is for polygons too large for the processor's cache, where each step
+	// costs many times more.
+	maxSteps = 1 << 24
+)
 
 // Triangulate appends len(corners)-2 triangles, as indices of corners, wound as
 // the polygon is. It may be concave, and touch itself to go round a hole. One
@@ -95,7 +100,7 @@ func (r ring) blockers() (list []int) {
 // clipEars cuts off triangles until one is left or the steps run out, and
 // returns a corner of what remains.
 func (r ring) clipEars(dst [][3]int, blockers []int) (_ [][3]int, i int) {
-	steps, misses := stepsPerCorner*len(r), 0
+	steps, misses := min(stepsPerCorner*len(r), maxSteps), 0
 	for left := len(r); left > 3 && steps > 0; {
 		ear, cost := r.isEar(i, blockers)
 		steps -= cost

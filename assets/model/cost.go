@@ -10,7 +10,7 @@ const (
 )
 
 // PoseCost is the most work that one Pose with one clip can be, in skinned
-// vertices: each is about 12 ns, and up to 24 bytes until Reset. It is zero with
+// vertices: each is about 10 ns, and up to 24 bytes until Reset. It is zero with
 // no Rig.
 func (m *Model) PoseCost() int {
 	switch {

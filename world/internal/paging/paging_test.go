@@ -60,6 +60,7 @@ func TestWhatWasSeenRecentlyOftenOrLongStaysLongest(t *testing.T) {
 func TestShortMemoryDropsTheUnwantedAtOnceAndThenSaysSo(t *testing.T) {
 	var b Book
 	attend(&b, 3, false, 1, 2, 3)
+	attend(&b, 1, false, 2, 3)
 	attend(&b, Fresh+1, false, 3)
 	loads, drops := attend(&b, 2, true, 3, 4)
 	want(t, "dropped", drops, 1, 2)

@@ -2,6 +2,7 @@ package sound
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -35,7 +36,7 @@ func firstFrame(data []byte) ([]byte, error) {
 
 // decodeMP3 gives the library nothing but frames, which it has counted: the
 // library would allocate whatever a tag declares, and take junk for a frame.
-func decodeMP3(data []byte) (*model.Sound, error) {
+func decodeMP3(ctx context.Context, data []byte) (*model.Sound, error) {
 	data, err := firstFrame(data)
 	if err != nil {
 		return nil, err
@@ -68,13 +69,13 @@ func decodeMP3(data []byte) (*model.Sound, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &m.Sound, drain(d, lead, m)
+	return &m.Sound, drain(ctx, d, lead, m)
 }
 
 // drain copies all but the first frames. The library always gives two channels.
-func drain(d io.Reader, skip int, m *mixer) error {
+func drain(ctx context.Context, d io.Reader, skip int, m *mixer) error {
 	const frameBytes = 4
-	for buffer := make([]byte, 4096*frameBytes); !m.full(); {
+	for buffer := make([]byte, 4096*frameBytes); !m.full() && ctx.Err() == nil; {
 		n, err := io.ReadFull(d, buffer)
 		skipped := min(skip, n/frameBytes)
 		skip -= skipped
@@ -89,7 +90,7 @@ func drain(d io.Reader, skip int, m *mixer) error {
 			return err
 		}
 	}
-	return nil
+	return ctx.Err()
 }
 
 // silence reads a first frame that describes the file instead of holding sound.

@@ -1,6 +1,7 @@
 package sound
 
 import (
+	"context"
 	"errors"
 	"iter"
 
@@ -70,7 +71,7 @@ func packets(data []byte, serial uint32) iter.Seq[[]byte] {
 }
 
 // decodeOgg decodes a file's Vorbis stream.
-func decodeOgg(data []byte) (*model.Sound, error) {
+func decodeOgg(ctx context.Context, data []byte) (*model.Sound, error) {
 	var serial uint32
 	var frames int64
 	found, refusal := false, errors.New("it has no Vorbis stream: "+advice)
@@ -95,5 +96,5 @@ func decodeOgg(data []byte) (*model.Sound, error) {
 	if !found {
 		return nil, refusal
 	}
-	return decodeVorbis(packets(data, serial), frames)
+	return decodeVorbis(ctx, packets(data, serial), frames)
 }

@@ -5,6 +5,7 @@ package sound
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 
@@ -54,9 +55,10 @@ func Format(data []byte) string {
 }
 
 // Decode gives a sound at its own rate. More than two channels are mixed down,
-// and a file that is cut short gives what is there.
-func Decode(data []byte) (*model.Sound, error) {
-	var decode func([]byte) (*model.Sound, error)
+// and a file that is cut short gives what is there. A long MP3 takes seconds,
+// unless ctx ends.
+func Decode(ctx context.Context, data []byte) (*model.Sound, error) {
+	var decode func(context.Context, []byte) (*model.Sound, error)
 	format := Format(data)
 	switch format {
 	case "":
@@ -70,7 +72,7 @@ func Decode(data []byte) (*model.Sound, error) {
 	default:
 		return nil, unsupported(format)
 	}
-	s, err := guard(decode, data)
+	s, err := guard(func() (*model.Sound, error) { return decode(ctx, data) })
 	if err == nil && len(s.Samples) == 0 {
 		err = errors.New("it has no samples")
 	}
@@ -81,13 +83,13 @@ func Decode(data []byte) (*model.Sound, error) {
 }
 
 // guard is needed because the libraries index by what a file says.
-func guard(decode func([]byte) (*model.Sound, error), data []byte) (s *model.Sound, err error) {
+func guard(decode func() (*model.Sound, error)) (s *model.Sound, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("it is damaged (%v): export it again", cause)
 		}
 	}()
-	return decode(data)
+	return decode()
 }
 
 func unsupported(name string) error { return fmt.Errorf("%s is not supported: %s", name, advice) }

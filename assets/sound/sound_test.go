@@ -2,6 +2,8 @@ package sound
 
 import (
 	"bytes"
+	"context"
+	"errors"
 	"math"
 	"os"
 	"path/filepath"
@@ -29,7 +31,7 @@ func TestCompressedSoundsGiveBackTheirTonesToTheSample(t *testing.T) {
 		{"stereo.ogg", 44100, 2, 0.5}, {"mono.ogg", 22050, 1, 0.5}, {"three.ogg", 22050, 2, beside},
 		{"stereo.mp3", 44100, 2, 0.5}, {"mono.mp3", 22050, 1, 0.5}, {"padded.mp3", 22050, 2, 0.5},
 	} {
-		s, err := Decode(fixture(t, c.file))
+		s, err := Decode(t.Context(), fixture(t, c.file))
 		if err != nil {
 			t.Fatalf("%s: %v", c.file, err)
 		}
@@ -50,8 +52,8 @@ func TestCompressedSoundsGiveBackTheirTonesToTheSample(t *testing.T) {
 
 func TestASoundThatIsCutShortGivesWhatIsThere(t *testing.T) {
 	data := fixture(t, "stereo.mp3")
-	whole, _ := Decode(data)
-	half, err := Decode(data[:len(data)*2/3])
+	whole, _ := Decode(t.Context(), data)
+	half, err := Decode(t.Context(), data[:len(data)*2/3])
 	if err != nil || len(half.Samples) >= len(whole.Samples) || !slices.Equal(half.Samples, whole.Samples[:len(half.Samples)]) {
 		t.Errorf("got %v", err)
 	}
@@ -59,10 +61,20 @@ func TestASoundThatIsCutShortGivesWhatIsThere(t *testing.T) {
 
 func TestJunkAndTagsRoundMP3FramesAreSkipped(t *testing.T) {
 	data := fixture(t, "mono.mp3")
-	want, _ := Decode(data)
-	got, err := Decode(slices.Concat([]byte("ID3\x04\x00\x00\x00\x00\x00\x02\xff\xfbjunk"), data, []byte("APETAGEX\xff\xf3\x90\xc4")))
+	want, _ := Decode(t.Context(), data)
+	got, err := Decode(t.Context(), slices.Concat([]byte("ID3\x04\x00\x00\x00\x00\x00\x02\xff\xfbjunk"), data, []byte("APETAGEX\xff\xf3\x90\xc4")))
 	if err != nil || !slices.Equal(got.Samples, want.Samples) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestDecodingEndsWithItsContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	for _, name := range []string{"mono.ogg", "mono.mp3"} {
+		if _, err := Decode(ctx, fixture(t, name)); !errors.Is(err, context.Canceled) {
+			t.Errorf("%s: got %v", name, err)
+		}
 	}
 }
 
@@ -102,7 +114,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		"no samples":                   wave(format(tagPCM, 1, 16), chunk("data", "")),
 		"shorten it":                   wave(format(tagPCM, 1, 8), chunk("data", strings.Repeat("a", maxSamples+1))),
 	} {
-		if _, err := Decode(data); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Decode(t.Context(), data); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -111,7 +123,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 func TestTheCountOfCommentsIsNotActedOn(t *testing.T) {
 	ogg := fixture(t, "mono.ogg")
 	vendor := int(le.Uint32(ogg[bytes.Index(ogg, []byte("\x03vorbis"))+7:]))
-	if _, err := Decode(patched(ogg, "\x03vorbis", 11+vendor, "\xff\xff\xff\xff")); err != nil {
+	if _, err := Decode(t.Context(), patched(ogg, "\x03vorbis", 11+vendor, "\xff\xff\xff\xff")); err != nil {
 		t.Error(err)
 	}
 }
@@ -124,7 +136,7 @@ func FuzzDecode(f *testing.F) {
 		f.Add(c.file)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		s, err := Decode(data)
+		s, err := Decode(t.Context(), data)
 		if err == nil && (s.Rate < minRate || s.Channels > 2 || len(s.Samples)%s.Channels != 0 || cap(s.Samples) > maxSamples) {
 			t.Errorf("%d samples in %d channels at %d Hz", len(s.Samples), s.Channels, s.Rate)
 		}

@@ -1,6 +1,7 @@
 package sound
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"iter"
@@ -21,7 +22,7 @@ var vorbisLayouts = [maxChannels + 1][]speaker{
 }
 
 // decodeVorbis gives at most frames, which cuts off the last block's padding.
-func decodeVorbis(packets iter.Seq[[]byte], frames int64) (*model.Sound, error) {
+func decodeVorbis(ctx context.Context, packets iter.Seq[[]byte], frames int64) (*model.Sound, error) {
 	var (
 		d      vorbis.Decoder
 		m      *mixer
@@ -30,6 +31,8 @@ func decodeVorbis(packets iter.Seq[[]byte], frames int64) (*model.Sound, error) 
 	)
 	for packet := range packets {
 		switch {
+		case ctx.Err() != nil:
+			err = ctx.Err()
 		case m == nil:
 			m, err = identify(&d, packet, frames)
 		case len(packet) == 0 || packet[0]&1 == 1 && !hasAt(packet, 0, "\x05vorbis"):

@@ -1,6 +1,7 @@
 package sound
 
 import (
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -38,14 +39,14 @@ type waveFormat struct {
 	mask  uint32
 }
 
-func decodeWAV(data []byte) (*model.Sound, error) {
+func decodeWAV(ctx context.Context, data []byte) (*model.Sound, error) {
 	header, body := waveChunks(data)
 	if len(header) < 16 || body == nil {
 		return nil, errors.New("it lacks a format chunk or a data chunk")
 	}
 	f := readWaveFormat(header)
 	if f.tag == tagMP3 {
-		return decodeMP3(body)
+		return decodeMP3(ctx, body)
 	}
 	sample, err := f.sampleReader()
 	if err != nil {

@@ -61,7 +61,7 @@ var waves = []struct {
 
 func TestWAV(t *testing.T) {
 	for _, c := range waves {
-		s, err := Decode(c.file)
+		s, err := Decode(t.Context(), c.file)
 		if err != nil || s.Rate != 8000 || s.Channels != c.channels || !slices.Equal(s.Samples, c.want) {
 			t.Errorf("%s: got %v, %v; want %v", c.name, s, err, c.want)
 		}

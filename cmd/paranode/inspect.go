@@ -61,7 +61,7 @@ func inspect(ctx context.Context, file, pngPath string) (report any, err error) 
 	case isSound && pngPath != "":
 		return nil, errors.New("--png converts images, and this is a sound")
 	case isSound:
-		return inspectSound(data)
+		return inspectSound(ctx, data)
 	case errors.Is(err, modelfile.ErrUnknown):
 		return nil, errors.New("its format is not known: `paranode inspect --help` lists those that are")
 	case err != nil:

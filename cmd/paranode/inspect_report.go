@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+
 	"paranode/assets/modelfile"
 	"paranode/assets/picture"
 	"paranode/assets/sound"
@@ -72,8 +74,8 @@ func inspectImage(data []byte, pngPath string) (imageReport, error) {
 	return imageReport{decoded.Rect.Dx(), decoded.Rect.Dy(), picture.Format(data)}, nil
 }
 
-func inspectSound(data []byte) (soundReport, error) {
-	s, err := sound.Decode(data)
+func inspectSound(ctx context.Context, data []byte) (soundReport, error) {
+	s, err := sound.Decode(ctx, data)
 	if err != nil {
 		return soundReport{}, err
 	}

@@ -27,12 +27,12 @@ var mayImport = map[string][]string{
 
 // forbidden lists what some packages must not know, of anyone's.
 var forbidden = map[string][]string{
-	"npl":            {"net", "net/http", "os", "os/exec", "github.com/libp2p/go-libp2p/core/host", "github.com/libp2p/go-libp2p/core/network"},
-	"world":          {"net", "os", "io/fs"},
-	"assets/gltf":    {"net", "os", "paranode/assets"},
-	"assets/picture": {"net", "os", "paranode/assets"},
-	"assets/model":   {"net", "os", "paranode/assets"},
+	"npl":   {"net", "net/http", "os", "os/exec", "github.com/libp2p/go-libp2p/core/host", "github.com/libp2p/go-libp2p/core/network"},
+	"world": {"net", "os", "io/fs"},
 }
+
+// decodersMayNotKnow is for all that is under assets and not internal to it.
+var decodersMayNotKnow = []string{"net", "net/http", "os", "os/exec", "paranode/assets"}
 
 const (
 	ebitengine = "github.com/hajimehoshi/ebiten"
@@ -52,6 +52,9 @@ func importFault(dir, imported string) string {
 		if within(dir, folder) && slices.Contains(banned, imported) {
 			return folder + " must not know it"
 		}
+	}
+	if dir != "assets" && within(dir, "assets") && !within(dir, "assets/internal") && slices.Contains(decodersMayNotKnow, imported) {
+		return "a decoder must not know it"
 	}
 	for layer, allowed := range mayImport {
 		if !within(dir, layer) {
@@ -96,6 +99,7 @@ func TestTheLayerCheckCanFail(t *testing.T) {
 	for _, wrong := range [][2]string{
 		{"npl/internal/codec", "paranode/world"}, {"world/render", "paranode/assets"}, {"testnet", "paranode/dht"},
 		{"node", "paranode/testnet"}, {"world/render", ebitengine + "/v2"}, {"npl", "os"}, {"util", "fmt"},
+		{"assets/sound", "os"},
 	} {
 		if importFault(wrong[0], wrong[1]) == "" {
 			t.Errorf("%s may import %s", wrong[0], wrong[1])

@@ -147,13 +147,15 @@ func (a *Asset) content() content {
 	return content{}
 }
 
+func placeholderTexture() *model.Texture { return model.Placeholder().Parts[0].Material.Texture }
+
 func standIn(kind Kind, why error) *content {
 	c := &content{failed: why}
 	switch kind {
 	case Model:
 		c.model = model.Placeholder()
 	case Texture:
-		c.texture = model.Placeholder().Parts[0].Material.Texture
+		c.texture = placeholderTexture()
 	case Collider, Heights: // a made-up shape would stop characters
 	case Sound, Font, Scene: // their users know what to do without
 	}

@@ -26,7 +26,7 @@ func (s *source) decode(ctx context.Context, kind Kind, data []byte) (*content, 
 		case Heights:
 			c.heights, err = picture.DecodeHeights(data)
 		case Sound:
-			c.sound, err = sound.Decode(data)
+			c.sound, err = sound.Decode(ctx, data)
 		case Font:
 			c.font, err = data, checkFont(data)
 		case Scene:

@@ -81,6 +81,8 @@ func newShelf(t *testing.T) *shelf {
 		"models/shape.bin":   string(make([]byte, 36)),
 		"../secret.bin":      string(make([]byte, 36)),
 		"skin.png":           picture.String(),
+		"tree.fbx":           "Kaydara FBX Binary  \x00",
+		"sky.dds":            "DDS |",
 	}}
 }
 
@@ -104,7 +106,7 @@ func load(t *testing.T, g *Gallery, kind Kind, path string) *Asset {
 
 func textured(a *Asset) bool {
 	m := a.Model()
-	return m != nil && m != model.Placeholder() && m.Parts[0].Material.Texture != nil
+	return m != nil && m.Parts[0].Material.Texture != nil && m.Parts[0].Material.Texture != placeholderTexture()
 }
 
 func showsStandIn(a *Asset) bool {
@@ -133,6 +135,9 @@ func TestABadAssetHasAStandInAndOneReport(t *testing.T) {
 		{Model, "builtin:teapot"}:      "box, sphere",
 		{Model, "para://k51/tree.glb"}: "need the mesh",
 		{Texture, "models/shape.bin"}:  "not a PNG",
+		{Model, "tree.fbx"}:            "FBX is not supported",
+		{Texture, "nothing.png"}:       "no such file",
+		{Texture, "sky.dds"}:           "DDS pictures are not supported",
 	} {
 		g, reports := open(t, Config{Files: newShelf(t)})
 		load(t, g, k.kind, k.path)

@@ -113,23 +113,29 @@ func (c *content) fit(room weight) error {
 	return nil
 }
 
-// pictures lists each picture once.
+// pictures lists each of its own once. Decoders put the placeholder's in place
+// of a missing one, and that is shared by the whole process.
 func (c *content) pictures() (list []*image.NRGBA) {
-	if c.texture != nil {
-		return []*image.NRGBA{c.texture.Image}
+	listed := map[*image.NRGBA]bool{placeholderTexture().Image: true}
+	add := func(img *image.NRGBA) {
+		if !listed[img] {
+			listed[img] = true
+			list = append(list, img)
+		}
 	}
-	if c.scene != nil {
-		return c.scene.Images()
-	}
-	if c.model == nil {
-		return nil
-	}
-	listed := map[*image.NRGBA]bool{}
-	for _, part := range c.model.Parts {
-		for _, t := range [...]*model.Texture{part.Material.Texture, part.Material.EmissiveTexture} {
-			if t != nil && !listed[t.Image] {
-				listed[t.Image] = true
-				list = append(list, t.Image)
+	switch {
+	case c.texture != nil:
+		add(c.texture.Image)
+	case c.scene != nil:
+		for _, img := range c.scene.Images() {
+			add(img)
+		}
+	case c.model != nil:
+		for _, part := range c.model.Parts {
+			for _, t := range [...]*model.Texture{part.Material.Texture, part.Material.EmissiveTexture} {
+				if t != nil {
+					add(t.Image)
+				}
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"paranode/world"
+	"paranode/world/ui"
 )
 
 // tagArea is where an object's text shows in a picture of the given height.
@@ -57,5 +58,38 @@ func TestCaptionIsAtTheBottom(t *testing.T) {
 	area := changed(shoot(Frame{Camera: ahead}), shoot(Frame{Camera: ahead, Caption: "Click the bell"}))
 	if area.Empty() || !area.In(image.Rect(40, 165, 160, 198)) {
 		t.Errorf("it covers %v", area)
+	}
+}
+
+func TestABubbleStandsAboveTheTag(t *testing.T) {
+	speaker := card(unlit(red))
+	speaker.Scale = vec{0.2, 0.2, 0.2}
+	tag, quiet := tagArea(speaker, "Ann", side), speaker
+	quiet.Text = "Ann"
+	speaker.Text, speaker.Effects = "Ann", &world.Effects{Bubble: "Hello there"}
+	bubble := changed(shoot(frame(ahead, quiet)), shoot(frame(ahead, speaker)))
+	if bubble.Empty() || bubble.Max.Y > tag.Min.Y || bubble.Max.Y < tag.Min.Y-4 || bubble.Dx() <= tag.Dx() {
+		t.Errorf("the bubble is at %v, and the tag at %v", bubble, tag)
+	}
+}
+
+func TestTagsUseTheWorldsFont(t *testing.T) {
+	tree, named := ui.NewTree(), card(unlit(red))
+	tree.SetFont(ui.BuiltinFont("mono"))
+	named.Text = "iiiiiiii"
+	f := frame(ahead, named)
+	f.Layers[0].Snapshot.UI = tree.Screen()
+	if own, usual := changed(shoot(frame(ahead, card(unlit(red)))), shoot(f)), tagArea(card(unlit(red)), named.Text, side); own.Dx() < usual.Dx()+20 {
+		t.Errorf("it is %d wide, and %d in the usual font", own.Dx(), usual.Dx())
+	}
+}
+
+func TestTagsStayInPlaceWhenTheSceneIsDrawnSmaller(t *testing.T) {
+	plain, named := frame(ahead, card(unlit(red))), card(unlit(red))
+	named.Text = "Bell"
+	tagged := frame(ahead, named)
+	plain.Resolution, tagged.Resolution = 0.5, 0.5
+	if got, want := changed(shoot(plain), shoot(tagged)), tagArea(card(unlit(red)), "Bell", side); got.Size() != want.Size() || !got.In(want.Inset(-2)) {
+		t.Errorf("it is at %v, want %v", got, want)
 	}
 }

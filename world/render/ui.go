@@ -50,7 +50,7 @@ func (s *sheet) label(spec label.Spec) *image.RGBA {
 func (s *sheet) picture(spec label.Spec) *image.RGBA {
 	// An entry takes room, however few its pixels.
 	const overhead = 1024
-	picture, _ := s.kept.Get(spec, spec.Area()+overhead, maxLabelPixels, func() *image.RGBA { return spec.Draw(&s.Effort) })
+	picture, _ := s.kept.Get(spec.Key(), spec.Area()+overhead, maxLabelPixels, func() *image.RGBA { return spec.Draw(&s.Effort) })
 	return picture
 }
 

@@ -15,7 +15,11 @@ import (
 // maxOverlayBytes is a screenful.
 const maxOverlayBytes = 8 << 10
 
-var trackColor, barColor = color.NRGBA{255, 255, 255, 56}, color.NRGBA{92, 160, 255, 255}
+var (
+	// nodePlate is dense enough to be read over a world's own text.
+	nodePlate            = color.NRGBA{14, 14, 20, 232}
+	trackColor, barColor = color.NRGBA{255, 255, 255, 56}, color.NRGBA{92, 160, 255, 255}
+)
 
 // Progress is a bar with a label. The zero Progress shows nothing.
 type Progress struct {
@@ -38,7 +42,7 @@ func (s *sheet) drawProgress(p Progress) {
 	if text != "" {
 		plate.Min.Y -= size * 3 / 2
 	}
-	s.Plate(canvas.Plate{Box: plate, Radius: size / 2, Fill: label.Plate}, plate)
+	s.Plate(canvas.Plate{Box: plate, Radius: size / 2, Fill: nodePlate}, plate)
 	text = face.Shorten(text, fixed.I(width), false)
 	s.Text(text, face, fixed.Point26_6{X: (fixed.I(s.size.X) - face.Width(text)) / 2, Y: fixed.I(track.Min.Y - size*3/4)}, plate, label.Ink)
 	s.Plate(canvas.Plate{Box: track, Radius: thickness, Fill: trackColor}, plate)
@@ -60,7 +64,7 @@ func (s *sheet) drawOverlay(text string) {
 		box.Max = image.Pt(max(box.Max.X, size+face.Width(line).Ceil()), box.Max.Y+face.LineHeight())
 	}
 	plate := box.Inset(-size / 2)
-	s.Plate(canvas.Plate{Box: plate, Radius: size / 2, Fill: label.Plate}, plate)
+	s.Plate(canvas.Plate{Box: plate, Radius: size / 2, Fill: nodePlate}, plate)
 	pen := fixed.P(size, size+face.Baseline(face.LineHeight()))
 	for line := range strings.SplitSeq(text, "\n") {
 		s.Text(line, face, pen, plate, label.Ink)

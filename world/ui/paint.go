@@ -31,7 +31,11 @@ func (d *drawing) node(n *node, at spot) {
 		d.paragraph(n, at, ink)
 	}
 	if n.ringed || n.focused && n.kind == EditBox {
-		d.add(Shape{Box: at.box, Clip: at.clip, Radius: d.pixels(n.radius()), Thickness: d.stroke(2), Border: accent})
+		ring := Shape{Box: at.box, Clip: at.clip, Radius: d.pixels(n.radius()), Thickness: d.stroke(2), Border: accent}
+		if n.kind == Button && n.Background.Set {
+			ring.Border = inkOn(n.fill()) // it may be the accent's own color
+		}
+		d.add(ring)
 	}
 }
 

@@ -28,11 +28,17 @@ func pixelOf(c color.NRGBA) pixel {
 	return (pixel(c.R) | pixel(c.G)<<8 | pixel(c.B)<<16 | 255<<24).times(c.A)
 }
 
-// times scales all four parts by k/255, rounding, in lanes of 16 bits.
+// lanes are four bytes, each with room to be multiplied.
+const lanes = 0x00ff00ff00ff00ff
+
+// scaled multiplies each lane by k/255, rounding.
+func scaled(v uint64, k uint8) uint64 {
+	v = v&lanes*uint64(k) + 0x0080008000800080
+	return (v + v>>8&lanes) >> 8 & lanes
+}
+
 func (p pixel) times(k uint8) pixel {
-	const lanes = 0x00ff00ff00ff00ff
-	v := (uint64(p)|uint64(p)<<24)&lanes*uint64(k) + 0x0080008000800080
-	v = (v + v>>8&lanes) >> 8 & lanes
+	v := scaled(uint64(p)|uint64(p)<<24, k)
 	return pixel(v | v>>24)
 }
 
@@ -41,8 +47,20 @@ func (p pixel) over(dst []byte) {
 	binary.LittleEndian.PutUint32(dst, uint32(p+pixel(binary.LittleEndian.Uint32(dst)).times(^uint8(p>>24))))
 }
 
+// fill blends p onto a row, two pixels at a time.
 func (p pixel) fill(row []byte) {
-	for ; p != 0 && len(row) >= 4; row = row[4:] {
+	if p == 0 {
+		return
+	}
+	pair, rest := uint64(p)|uint64(p)<<32, ^uint8(p>>24)
+	for ; rest == 0 && len(row) >= 8; row = row[8:] {
+		binary.LittleEndian.PutUint64(row, pair)
+	}
+	for ; len(row) >= 8; row = row[8:] {
+		under := binary.LittleEndian.Uint64(row)
+		binary.LittleEndian.PutUint64(row, pair+scaled(under, rest)+scaled(under>>8, rest)<<8)
+	}
+	if len(row) >= 4 {
 		p.over(row)
 	}
 }

@@ -96,8 +96,10 @@ func (s Stretch) Draw() *image.RGBA {
 			var sum [4]int
 			for _, v := range down[y*n.Y:][:n.Y] {
 				for _, u := range across[x*n.X:][:n.X] {
-					p := s.texel(u.low, v.low).towards(s.texel(u.high, v.low), u.share).
-						towards(s.texel(u.low, v.high).towards(s.texel(u.high, v.high), u.share), v.share)
+					p := s.sample(u, v.low)
+					if v.share != 0 {
+						p = p.towards(s.sample(u, v.high), v.share)
+					}
 					sum = [4]int{sum[0] + int(uint8(p)), sum[1] + int(uint8(p>>8)), sum[2] + int(uint8(p>>16)), sum[3] + int(p>>24)}
 				}
 			}
@@ -108,6 +110,14 @@ func (s Stretch) Draw() *image.RGBA {
 		}
 	}
 	return img
+}
+
+func (s *Stretch) sample(u tap, y int) pixel {
+	p, q := s.texel(u.low, y), s.texel(u.high, y)
+	if u.share == 0 || p == q {
+		return p
+	}
+	return p.towards(q, u.share)
 }
 
 func (s *Stretch) texel(x, y int) pixel {

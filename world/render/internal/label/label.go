@@ -6,6 +6,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"weak"
 
 	"golang.org/x/image/math/fixed"
 
@@ -14,9 +15,9 @@ import (
 )
 
 var (
-	// Plate is legible under white text over anything, and lets a little through.
-	Plate = color.NRGBA{18, 18, 24, 185}
-	// Ink is for text on a Plate.
+	// tagPlate is legible under white text over anything, and lets a little through.
+	tagPlate = color.NRGBA{18, 18, 24, 185}
+	// Ink is for text on a dark plate.
 	Ink = color.NRGBA{255, 255, 255, 255}
 
 	paper, paperEdge = color.NRGBA{252, 252, 250, 255}, color.NRGBA{96, 104, 120, 255}
@@ -34,6 +35,16 @@ type Spec struct {
 	Size, Width int
 
 	Picture canvas.Stretch
+
+	font   weak.Pointer[typeset.Font]
+	source weak.Pointer[image.NRGBA]
+}
+
+// Key stands for the spec in a cache, without keeping a large font or image alive.
+func (s Spec) Key() Spec {
+	s.font, s.source = weak.Make(s.Font), weak.Make(s.Picture.Source)
+	s.Font, s.Picture.Source = nil, nil
+	return s
 }
 
 // Area is the most pixels that the picture can have.
@@ -59,7 +70,7 @@ func (s Spec) Draw(effort *int) *image.RGBA {
 		return s.Picture.Draw()
 	}
 	face := typeset.Face{Fonts: [3]*typeset.Font{1: s.Font, 2: typeset.Medium()}, Size: fixed.I(s.Size)}
-	plate, ink := canvas.Plate{Radius: s.Size / 2, Fill: Plate}, Ink
+	plate, ink := canvas.Plate{Radius: s.Size / 2, Fill: tagPlate}, Ink
 	pad, tail, lineHeight := image.Pt(s.Size*3/5, s.Size/4), 0, s.Size*5/4
 	if s.Bubble {
 		face.Fonts[2], ink = typeset.Regular(), paperInk

@@ -36,9 +36,10 @@ const (
 	// MaxSight, in metres, is the farthest that anything is seen.
 	MaxSight = 2000
 
-	// A tile's side is from MinTileSize to MaxTileSize metres, in up to MaxCells.
-	MinTileSize, MaxTileSize = 4, 4096
-	MaxCells                 = 256
+	// MinTileSize and MaxTileSize bound a tile's side in metres, and MaxCells in cells.
+	MinTileSize = 4
+	MaxTileSize = 4096
+	MaxCells    = 256
 	// MaxHeight is where a float32 still resolves a centimetre.
 	MaxHeight = 100_000
 	// maxTiles leaves room for a fixed land beside what paging can hold.

@@ -28,7 +28,8 @@ func (t *Tree[T]) Search(found []T, area geom.Rect, limit int) (_ []T, work int)
 	middle, half := area.Min.Add(area.Max).Mul(0.5), area.Max.Sub(area.Min).Mul(0.5)
 	slack := float64(0x1p-50 * (math.Abs(middle.X) + math.Abs(middle.Z) + half.X + half.Z))
 	half = geom.Vec2{X: half.X + slack, Z: half.Z + slack}
-	stack := append(t.stack[:0], t.root)
+	t.stack = append(t.stack[:0], t.root)
+	stack := t.stack
 	for len(stack) > 0 {
 		n := &t.nodes[stack[len(stack)-1]]
 		stack = stack[:len(stack)-1]

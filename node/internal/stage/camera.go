@@ -25,6 +25,7 @@ var paraCamera = api{
 func aiming(aim func(call)) func(call) int {
 	return func(c call) int {
 		aim(c)
+		c.roam(false)
 		c.awaitCamera(nil)
 		return 0
 	}
@@ -49,6 +50,7 @@ func (c call) flyPath() int {
 		earliest = shots[i].Time
 	}
 	c.awaitCamera(c.arg(2, "handler").handler())
+	c.roam(false)
 	c.scene.FlyCamera(shots)
 	return 0
 }

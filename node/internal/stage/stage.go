@@ -156,7 +156,7 @@ func (s *Stage) dispatch(event world.Event) {
 		s.group.Fire(s.pathEnd, textField("event", "onpathend"))
 		s.awaitCamera(nil)
 	default:
-		s.tell(event)
+		s.tell(s.live.touch(event))
 	}
 }
 

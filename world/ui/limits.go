@@ -8,8 +8,10 @@ const (
 	MaxObjects = 4096
 	// MaxDepth bounds the recursion through a tree.
 	MaxDepth = 32
-	// MaxText, in bytes, is several pages, and MaxLine what an edit box or a row holds.
-	MaxText, MaxLine = 16 << 10, 1024
+	// MaxText is the bytes of several pages.
+	MaxText = 16 << 10
+	// MaxLine is the bytes of an edit box or a row, which are measured at each change.
+	MaxLine = 1024
 	// MaxItems is far more than anyone scrolls through.
 	MaxItems = 1 << 16
 	// MaxCoordinate keeps the pixels of the deepest object within 26.6 fixed point.

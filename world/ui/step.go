@@ -28,8 +28,8 @@ type Result struct {
 	Events []Event
 	// Passed are the presses, releases and scrolls that the interface had no use for.
 	Passed []Stroke
-	// Held are the keys that are down and not the interface's, with any that
-	// passed and were let go within the tick. Taken are the others that are down.
+	// The keys that were down at any time in the tick are Taken if they are the
+	// interface's, and otherwise Held.
 	Held, Taken []Key
 }
 
@@ -54,7 +54,7 @@ func (t *Tree) Step(in Input) Result {
 	t.Screen() // input moves no object, so this layout serves for all of it
 	r := &t.result
 	clear(r.Events)
-	*r = Result{Events: r.Events[:0], Passed: r.Passed[:0], Held: r.Held[:0]}
+	*r = Result{Events: r.Events[:0], Passed: r.Passed[:0], Held: r.Held[:0], Taken: r.Taken[:0]}
 	for _, s := range in.Strokes[:min(len(in.Strokes), maxStrokes)] {
 		t.route(s)
 	}
@@ -66,11 +66,13 @@ func (t *Tree) Step(in Input) Result {
 	for _, k := range in.Held {
 		if t.typing() && k.keyboard() {
 			t.keys.taken = with(t.keys.taken, k)
-		} else if !slices.Contains(t.keys.taken, k) {
+		}
+		if slices.Contains(t.keys.taken, k) {
+			r.Taken = with(r.Taken, k)
+		} else {
 			r.Held = with(r.Held, k)
 		}
 	}
-	r.Taken = t.keys.taken
 	return *r
 }
 
@@ -79,7 +81,7 @@ func (t *Tree) route(s Stroke) {
 	switch s.Kind {
 	case Press:
 		if used = t.press(s); used {
-			t.keys.taken = with(t.keys.taken, s.Key)
+			t.keys.taken, r.Taken = with(t.keys.taken, s.Key), with(r.Taken, s.Key)
 		} else {
 			t.keys.passed, t.keys.taken, r.Held = with(t.keys.passed, s.Key), without(t.keys.taken, s.Key), with(r.Held, s.Key)
 		}

@@ -125,6 +125,13 @@ func TestAScriptOrAFocusedButtonStopsTheBuiltInControls(t *testing.T) {
 	}
 }
 
+func TestTappingSpaceOnAButtonIsNoJump(t *testing.T) {
+	p := player(t, widgets+`new("button", "b"):Focus()`).tap("space", 0, 0)
+	if p.tickUI(world.Input{Up: 1}).Up != 0 || p.run(1).tickUI(world.Input{Up: 1}).Up != 1 {
+		t.Error("the avatar jumps just after, or never does again")
+	}
+}
+
 func TestBackgroundsAndColors(t *testing.T) {
 	p := player(t, widgets+`local o = new("image", "o")
 		for _, c in ipairs{"#f80", "#ff880080", "255 136 0", {1, 0.5, 0, 0.5}} do o.color, o.background = c, c say(o.color, o.background) end

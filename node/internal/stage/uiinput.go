@@ -12,6 +12,9 @@ import (
 	"paranode/world/ui"
 )
 
+// lingerTicks outlast the time for which the window holds a key that was only tapped.
+const lingerTicks = 6
+
 // What a script can listen for.
 const (
 	onKeyDown = iota
@@ -37,6 +40,8 @@ type devices struct {
 	listeners [len(deviceEvents)][]listener
 	// What SetControls has turned off.
 	noWalk, noCamera bool
+	// The ticks until which a key that the interface took may still move the avatar.
+	walkFrom, jumpFrom int64
 }
 
 // listener is one neuron's handler for an event.
@@ -120,11 +125,22 @@ func (s *Stage) tickUI(in world.Input) world.Input {
 	for _, stroke := range result.Passed {
 		s.tellStroke(stroke, tree.Display().Unit(stroke.At))
 	}
-	// The window cannot know which keys a focused button or list will want.
-	if d.noWalk || slices.ContainsFunc(result.Taken, ui.Key.Direction) {
+	return d.restrain(in, result.Taken, s.ticks)
+}
+
+// restrain takes out what scripts have turned off, and the moves of keys that a
+// focused button or list has taken, which the window cannot foresee.
+func (d *devices) restrain(in world.Input, taken []ui.Key, now int64) world.Input {
+	if slices.ContainsFunc(taken, ui.Key.Direction) {
+		d.walkFrom = now + lingerTicks
+	}
+	if slices.Contains(taken, "space") || slices.Contains(taken, "pada") {
+		d.jumpFrom = now + lingerTicks
+	}
+	if d.noWalk || now < d.walkFrom {
 		in.Forward, in.Right = 0, 0
 	}
-	if d.noWalk || slices.Contains(result.Taken, "space") || slices.Contains(result.Taken, "pada") {
+	if d.noWalk || now < d.jumpFrom {
 		in.Up = 0
 	}
 	if d.noCamera {

@@ -116,7 +116,7 @@ func (c call) createPanel() int {
 		p = c.panels.newPanel(o)
 		c.grow(p, bytes) // there is room
 		if p.neuron, p.name = c.group.Current(), strings.Clone(name); name != "" {
-			c.panels.byName[p.name] = append(c.panels.byName[name], p)
+			c.panels.byName[p.name] = append(c.panels.byName[p.name], p)
 		}
 	}
 	if place != p.created {

@@ -17,7 +17,7 @@ const (
 	Reach = 3
 	// maxSegments is twice the outline of an ornate initial.
 	maxSegments = 4096
-	// MaxSize, in pixels, is a title's on the densest display.
+	// MaxSize is the pixels of a title on the densest display.
 	MaxSize = 512
 	// Making a mask takes an effort of about one for each pixel visited.
 	segmentEffort, maxMaskEffort = 32, 2 << 20

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"golang.org/x/image/font/sfnt"
+	"paranode/world/ui"
 )
 
 // checkFont refuses a file whose first font cannot be read.
@@ -13,11 +13,7 @@ func checkFont(data []byte) error {
 	if bytes.HasPrefix(data, []byte("wOF")) {
 		return errors.New("WOFF fonts are not supported: convert it to TTF or OTF")
 	}
-	fonts, err := sfnt.ParseCollection(data)
-	if err == nil {
-		_, err = fonts.Font(0)
-	}
-	if err != nil {
+	if _, err := ui.ParseFont(data); err != nil {
 		return fmt.Errorf("it is not a usable TTF, OTF or TTC font: %w", err)
 	}
 	return nil

@@ -82,8 +82,8 @@ type Sky struct {
 // DefaultSky is a clear day.
 func DefaultSky() Sky {
 	return Sky{
-		Sun: mgl64.Vec3{-0.45, 0.75, 0.48}, SunColor: [3]float32{1, 1, 1}, Ambient: [3]float32{1, 1, 1},
-		Zenith: [3]float32{0.32, 0.58, 0.86}, Horizon: [3]float32{0.85, 0.9, 0.93}, Clouds: 1,
+		Sun: mgl64.Vec3{-0.46, 0.72, 0.52}, SunColor: [3]float32{1, 1, 1}, Ambient: [3]float32{1, 1, 1},
+		Zenith: [3]float32{0.322, 0.584, 0.863}, Horizon: [3]float32{0.847, 0.902, 0.933}, Clouds: 1,
 	}
 }
 

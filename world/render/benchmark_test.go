@@ -13,6 +13,8 @@ func BenchmarkDraw720p(b *testing.B) {
 		{"empty", func() Frame { return frame(village(1, 1).Camera) }},
 		{"small", func() Frame { return village(4, 2) }},
 		{"crowd", func() Frame { return village(12, 1.25) }},
+		{"orchard", func() Frame { return orchard(100_000) }},
+		{"showcase", func() Frame { return showcase(night()) }},
 		{"hills", func() Frame { return stroll(hills, 500) }},
 		{"mountain", func() Frame { return stroll(mountain, 500) }},
 		{"4096tiles", func() Frame { return stroll(hills, 2048) }},
@@ -24,14 +26,7 @@ func BenchmarkDraw720p(b *testing.B) {
 			for b.Loop() {
 				r.Draw(img, f)
 			}
-			triangles := 0
-			for o := range f.Layers[0].Snapshot.Objects() {
-				triangles += o.Model.Triangles()
-			}
-			for _, p := range r.patches {
-				triangles += p.Triangles()
-			}
-			b.ReportMetric(float64(triangles), "triangles")
+			b.ReportMetric(float64(r.Stats().Triangles), "triangles")
 			b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "frames/s")
 		})
 	}

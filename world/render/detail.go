@@ -66,7 +66,7 @@ func (c *chooser) choose(p patch) (fits bool) {
 		}
 		return true
 	}
-	if p.casts = p.casts && survey.Casts; !p.seen && !p.casts {
+	if p.casts = p.casts && survey.Casts(c.sky.cast); !p.seen && !p.casts {
 		return true
 	}
 	// No neighbour errs by more than it may at this patch's far corner. A power
@@ -80,11 +80,10 @@ func (c *chooser) choose(p patch) (fits bool) {
 }
 
 func (r *Renderer) survey(p *terrain.Patch) terrain.Survey {
-	measure := func() terrain.Survey { return p.Survey(toSun) }
-	if survey, ok := r.surveys.Get(*p, 1, maxSurveys, measure); ok {
+	if survey, ok := r.surveys.Get(*p, 1, maxSurveys, p.Survey); ok {
 		return survey
 	}
-	return measure()
+	return p.Survey()
 }
 
 // place notes whether the camera may see a patch and its shadow, and reports
@@ -94,13 +93,9 @@ func (r *Renderer) place(p *patch, s *terrain.Survey) bool {
 	if !(boxDistance(low, high) < r.view.sight) {
 		return false
 	}
-	p.seen = r.scene.Sees(&r.view.matrix, low, high)
-	fall := toSun.Mul(-min(high[1]-r.land.lowest, 2*r.view.sight) / toSun[1])
-	for axis, by := range fall {
-		low[axis], high[axis] = low[axis]+min(by, 0), high[axis]+max(by, 0)
-	}
-	p.casts = p.seen || r.scene.Sees(&r.view.matrix, low, high)
-	return p.casts
+	p.seen = r.view.frustum.Sees(low, high)
+	p.casts = r.shadowShows(&low, &high, r.land.lowest)
+	return p.seen || p.casts
 }
 
 // box is round the patch between two heights, less the eye.

@@ -6,18 +6,23 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"paranode/assets/model"
 	"paranode/world"
-	"paranode/world/render/internal/raster"
 )
 
 // An object is a Visible that the camera sees, or whose shadow it may.
 type object struct {
-	*world.Visible
+	// Visible is a copy, which has been blended with the previous snapshot's.
+	world.Visible
 	// place takes the model's points to the world, less the eye.
 	place       mgl64.Mat4
 	distance    float64
 	rank        rank
 	seen, casts bool
+	opacity     float32
+	// number is its own among those drawn, from 1.
+	number int32
+	parts  []model.Part
 }
 
 // A rank settles which of two coplanar surfaces shows: the higher. It follows
@@ -33,76 +38,106 @@ func (a rank) compare(b rank) int {
 	return cmp.Or(cmp.Compare(a.id, b.id), a.layer-b.layer, a.index-b.index)
 }
 
-// gather adds the objects to the camera's and the sun's passes, and lists the
-// text to show.
+// gather adds the objects and their particles to the camera's and the sun's
+// passes, and lists the lights and the text to show.
 func (r *Renderer) gather(layers []Layer) {
 	clear(r.items)
-	r.objects, r.chosen, r.items, r.tags = r.objects[:0], r.chosen[:0], r.items[:0], r.tags[:0]
-	for i, layer := range layers {
-		if layer.Snapshot == nil {
-			continue
-		}
-		shift, hidden := layer.Origin.Sub(r.view.eye), layer.Snapshot.Hidden
-		for _, cluster := range layer.Snapshot.Clusters {
-			if !r.matters(cluster, shift) {
-				continue
-			}
-			for j := range cluster.Objects {
-				v := &cluster.Objects[j]
-				r.consider(v, shift, rank{v.ID, i, j}, hidden != 0 && v.ID == hidden)
-			}
+	r.objects, r.chosen, r.items, r.tags, r.lamps = r.objects[:0], r.chosen[:0], r.items[:0], r.tags[:0], r.lamps[:0]
+	for i := range layers {
+		if layers[i].Snapshot != nil {
+			r.gatherLayer(&layers[i], i)
 		}
 	}
 	for i := range r.objects {
 		r.chosen = append(r.chosen, &r.objects[i])
 	}
-	// The passes point into items, so it must not move while they are filled.
-	r.items = slices.Grow(r.items, r.fitToLimits())
+	r.fitToLimits()
+	r.pose()
 	slices.SortFunc(r.chosen, func(a, b *object) int { return a.rank.compare(b.rank) })
-	for _, o := range r.chosen {
+	for i, o := range r.chosen {
+		o.number = int32(i + 1)
 		r.submit(o)
 	}
 	clear(r.objects)
 	clear(r.chosen)
+	r.submitParticles()
 	r.sortTags()
 }
 
-// matters reports whether anything of a cluster may show: an object, its text
-// or its shadow.
-func (r *Renderer) matters(c *world.Cluster, shift mgl64.Vec3) bool {
-	low, high := c.Min.Add(shift), c.Max.Add(shift).Add(mgl64.Vec3{0, tagLift, 0})
-	return boxDistance(low, high) < r.view.sight && (r.scene.Sees(&r.view.matrix, low, high) || r.shadows.near.sees(low, high))
+func (r *Renderer) gatherLayer(layer *Layer, index int) {
+	shift, hidden := layer.Origin.Sub(r.view.eye), layer.Snapshot.Hidden
+	margin := r.recall(layer, shift)
+	for _, cluster := range layer.Snapshot.Clusters {
+		if !r.matters(cluster, shift, margin) {
+			continue
+		}
+		moved := r.motion.changed(cluster)
+		for j := range cluster.Objects {
+			o := object{Visible: cluster.Objects[j], rank: rank{cluster.Objects[j].ID, index, j}}
+			var velocity mgl64.Vec3
+			if moved {
+				velocity = r.motion.blend(&o.Visible)
+			}
+			r.consider(&o, shift, hidden != 0 && o.ID == hidden)
+			if o.Effects != nil {
+				r.addEmitter(&o, shift, velocity)
+			}
+		}
+	}
+	r.motion.forget()
 }
 
-func (r *Renderer) consider(v *world.Visible, shift mgl64.Vec3, rank rank, hidden bool) {
-	o := object{Visible: v, rank: rank, place: v.Rotation.Normalize().Mat4()}
-	for axis := range 3 {
-		o.place.SetCol(axis, o.place.Col(axis).Mul(v.Scale[axis]))
-	}
-	o.place.SetCol(3, v.Position.Add(shift).Vec4(1))
-
+// matters reports whether anything within a margin of a cluster may show: an
+// object, its text, its light or its shadow.
+func (r *Renderer) matters(c *world.Cluster, shift mgl64.Vec3, margin float64) bool {
 	var low, high mgl64.Vec3
-	if v.Model != nil {
-		low, high = transformBox(&o.place, v.Model.Min, v.Model.Max)
-	} else {
-		low = v.Position.Add(shift)
-		high = low
+	for axis, by := range shift {
+		low[axis], high[axis] = c.Min[axis]+by-margin, c.Max[axis]+by+margin
+	}
+	high[1] += tagLift
+	return (r.view.frustum.Sees(low, high) || r.casts(&low, &high)) && boxDistance(low, high) < r.view.sight
+}
+
+func (r *Renderer) consider(o *object, shift mgl64.Vec3, hidden bool) {
+	at := o.Position.Add(shift)
+	o.place = o.Rotation.Normalize().Mat4()
+	o.place.SetCol(3, at.Vec4(1))
+	if o.opacity = 1; o.Effects != nil {
+		o.opacity = float32(1 - saturate(float64(o.Effects.Transparency)))
+		r.addLamp(&o.Effects.Light, &o.place, 1)
+	}
+	for i := range 12 {
+		o.place[i] *= o.Scale[i/4]
+	}
+
+	low, high := at, at
+	if o.Model != nil {
+		r.addLamps(o)
+		from, to := o.Model.Reach()
+		low, high = transformBox(&o.place, from, to)
+	}
+	o.seen, o.casts = !hidden && r.view.frustum.Sees(low, high), o.opacity > shadowCutoff && r.casts(&low, &high)
+	tagged := !hidden && (o.Text != "" || o.Effects != nil && o.Effects.Bubble != "")
+	if !o.seen && !o.casts && !tagged {
+		return
 	}
 	if o.distance = boxDistance(low, high); !(o.distance < r.view.sight && high.Sub(low).Len() < maxCoordinate) {
 		return
 	}
-	o.seen, o.casts = !hidden && r.scene.Sees(&r.view.matrix, low, high), r.shadows.near.sees(low, high)
-	if v.Text != "" && !hidden && o.distance < tagDistance {
-		r.addTag(&o, low, high)
+	if tagged && o.distance < tagDistance {
+		if o.Model != nil {
+			low, high = transformBox(&o.place, o.Model.Min, o.Model.Max)
+		}
+		r.addTag(o, low, high)
 	}
-	if v.Model != nil && (o.seen || o.casts) {
-		r.objects = append(r.objects, o)
+	if o.Model != nil && o.opacity > 0 && (o.seen || o.casts) {
+		o.parts = o.Model.Parts
+		r.objects = append(r.objects, *o)
 	}
 }
 
-// fitToLimits drops the farthest objects if the frame has too much in it, and
-// counts the parts of the rest.
-func (r *Renderer) fitToLimits() int {
+// fitToLimits drops the farthest objects if the frame has too much in it.
+func (r *Renderer) fitToLimits() {
 	parts, triangles := 0, 0
 	fits := func(o *object) bool {
 		if len(o.Model.Parts) > maxParts-parts {
@@ -119,64 +154,20 @@ func (r *Renderer) fitToLimits() int {
 	}
 	tooMuch := func(o *object) bool { return !fits(o) }
 	if !slices.ContainsFunc(r.chosen, tooMuch) {
-		return parts
+		return
 	}
 	parts, triangles = 0, 0
-	slices.SortFunc(r.chosen, func(a, b *object) int {
-		if a.seen != b.seen {
-			if a.seen {
-				return -1
-			}
-			return 1
-		}
-		return cmp.Or(cmp.Compare(a.distance, b.distance), a.rank.compare(b.rank))
-	})
+	slices.SortFunc(r.chosen, byClaim)
 	r.chosen = slices.DeleteFunc(r.chosen, tooMuch)
-	return parts
 }
 
-func (r *Renderer) submit(o *object) {
-	if o.seen {
-		r.stats.Objects++
-		r.stats.Triangles += o.Model.Triangles()
-	}
-	for i := range o.Model.Parts {
-		r.items = append(r.items, r.newItem(o, &o.Model.Parts[i]))
-		it := &r.items[len(r.items)-1]
-		d := raster.Draw{Mesh: it.mesh, Mirrored: it.mirrored, DoubleSided: it.material.DoubleSided, Tag: len(r.items) - 1}
-		if it.material.AlphaCutoff > 0 {
-			d.Cutout = it
+// byClaim puts what is seen before what only casts, and then the nearest first.
+func byClaim(a, b *object) int {
+	if a.seen != b.seen {
+		if a.seen {
+			return -1
 		}
-		if o.seen {
-			d.Matrix = r.view.matrix.Mul4(it.place)
-			r.scene.Add(d)
-		}
-		if o.casts {
-			// A roof of one face stops the sun from either side.
-			d.Matrix, d.DoubleSided = r.shadows.near.matrix.Mul4(it.place), true
-			r.shadows.near.pass.Add(d)
-		}
+		return 1
 	}
-}
-
-// boxDistance is from the eye to the nearest point of a box.
-func boxDistance(low, high mgl64.Vec3) float64 {
-	var gap mgl64.Vec3
-	for axis := range gap {
-		gap[axis] = max(0, low[axis], -high[axis])
-	}
-	return gap.Len()
-}
-
-// transformBox returns the axis-aligned box round a transformed one.
-func transformBox(m *mgl64.Mat4, low, high mgl64.Vec3) (newLow, newHigh mgl64.Vec3) {
-	for row := range 3 {
-		newLow[row], newHigh[row] = m.At(row, 3), m.At(row, 3)
-		for axis := range 3 {
-			a, b := m.At(row, axis)*low[axis], m.At(row, axis)*high[axis]
-			newLow[row] += min(a, b)
-			newHigh[row] += max(a, b)
-		}
-	}
-	return newLow, newHigh
+	return cmp.Or(cmp.Compare(a.distance, b.distance), a.rank.compare(b.rank))
 }

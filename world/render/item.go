@@ -4,47 +4,100 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"paranode/assets/model"
+	"paranode/world/render/internal/kernel"
 	"paranode/world/render/internal/raster"
 	"paranode/world/render/internal/texture"
 )
 
-// An item is one part of one object, ready to shade.
+// shadowCutoff is the opacity from which what is transparent casts a shadow.
+const shadowCutoff = 0.5
+
+// An item is one part of one object, or an emitter's particles, ready to shade.
 type item struct {
 	mesh     *model.Mesh
 	material *model.Material
-	mips     *texture.Mips // nil: untextured
-	tint     rgb
-	// color is the material's, in sRGB and tinted.
-	color rgb
-	// place takes the mesh's points to the world, less the eye, and turn its
-	// normals, apart from their length.
-	place    mgl64.Mat4
-	turn     mgl64.Mat3
-	mirrored bool
+	// mips and emission are nil for no texture.
+	mips, emission *texture.Mips
+	tint           rgb
+	// paint is the material's, in sRGB and tinted.
+	paint    kernel.Paint
+	emissive kernel.Vec
+	flags    int32
+	film     film
+	// turn takes the mesh's normals to the world, apart from their length.
+	turn [3]kernel.Vec
+	// particles says that the mesh's colours are sRGB, and are all of its paint.
+	particles bool
 }
 
-func (r *Renderer) newItem(o *object, part *model.Part) item {
-	it := item{mesh: part.Mesh, material: part.Material, tint: rgb{1, 1, 1}, place: o.place.Mul4(part.Transform)}
-	if !it.material.Untinted {
-		for i, c := range o.Color {
-			it.tint[i] = saturate(float64(c))
+// submit adds the parts of an object to the passes that they belong in.
+func (r *Renderer) submit(o *object) {
+	if o.seen {
+		r.stats.Objects++
+		r.stats.Triangles += o.Model.Triangles()
+	}
+	for i := range o.parts {
+		part := &o.parts[i]
+		place, m := o.place.Mul4(part.Transform), part.Material
+		r.items = append(r.items, item{mesh: part.Mesh, material: m})
+		it := &r.items[len(r.items)-1]
+		r.dress(it, o)
+		d := raster.Draw{Mesh: it.mesh, Mirrored: it.orient(&place), DoubleSided: m.DoubleSided, Tag: len(r.items) - 1}
+		if o.seen {
+			pass := &r.scene
+			if d.Matrix, d.Sifted = r.view.matrix.Mul4(place), m.AlphaCutoff > 0; m.Blend || o.opacity < 1 {
+				pass, d.Sifted = &r.glass, true
+			}
+			pass.Add(d)
+		}
+		if o.casts && (!m.Blend || m.Color[3]*o.opacity > shadowCutoff) {
+			// A roof of one face stops the sun from either side.
+			d.Matrix, d.DoubleSided, d.Sifted = r.shadows.near.matrix.Mul4(place), true, m.AlphaCutoff > 0 || m.Blend
+			r.shadows.near.pass.Add(d)
 		}
 	}
-	for c, tint := range it.tint {
-		it.color[c] = toSRGB(it.material.Color[c]) * tint
+}
+
+// dress works out how the item's material looks on an object.
+func (r *Renderer) dress(it *item, o *object) {
+	m := it.material
+	if it.tint = (rgb{1, 1, 1}); !m.Untinted {
+		it.tint = saturated(o.Color)
 	}
+	it.paint = kernel.Paint{Color: narrow(product(encoded(m.Color[0], m.Color[1], m.Color[2]), it.tint)), Alpha: m.Color[3]}
+	it.film = film{cutoff: m.AlphaCutoff, opacity: o.opacity}
+	if !m.Blend {
+		it.film.solid = o.number
+	}
+	if m.Unlit {
+		it.flags |= kernel.Unlit
+	}
+	mapped := len(it.mesh.UVs) > 0
+	if hasPicture(m.Texture) && mapped && (o.seen || m.AlphaCutoff > 0 || m.Blend) {
+		it.mips = r.mips(*m.Texture)
+	}
+	if m.Emissive != [3]float32{} && o.seen {
+		it.flags, it.emissive = it.flags|kernel.Emits, narrow(encoded(m.Emissive[0], m.Emissive[1], m.Emissive[2]))
+		if hasPicture(m.EmissiveTexture) && mapped {
+			it.emission = r.mips(*m.EmissiveTexture)
+		}
+	}
+}
+
+// orient sets turn, and reports whether place mirrors the mesh.
+func (it *item) orient(place *mgl64.Mat4) (mirrored bool) {
 	// The cofactors are the inverse's transpose times the determinant, and unlike
 	// it they exist for a shape that has been scaled flat.
-	x, y, z := it.place.Mat3().Cols()
-	it.turn = mgl64.Mat3FromCols(y.Cross(z), z.Cross(x), x.Cross(y))
-	if it.mirrored = x.Dot(y.Cross(z)) < 0; it.mirrored {
-		it.turn = it.turn.Mul(-1)
+	x, y, z := place.Mat3().Cols()
+	cofactors := [3]mgl64.Vec3{y.Cross(z), z.Cross(x), x.Cross(y)}
+	scale := 1 / (cofactors[0].Len() + cofactors[1].Len() + cofactors[2].Len())
+	if mirrored = x.Dot(cofactors[0]) < 0; mirrored {
+		scale = -scale
 	}
-	t := it.material.Texture
-	if hasPicture(t) && len(it.mesh.UVs) > 0 && (o.seen || it.material.AlphaCutoff > 0) {
-		it.mips = r.mips(*t)
+	for axis, c := range cofactors {
+		it.turn[axis] = narrow(c.Mul(scale))
 	}
-	return it
+	return mirrored
 }
 
 func hasPicture(t *model.Texture) bool { return t != nil && t.Image != nil && !t.Image.Rect.Empty() }
@@ -65,51 +118,4 @@ func (r *Renderer) mips(t model.Texture) *texture.Mips {
 		return mips
 	})
 	return mips
-}
-
-func (it *item) corners(triangle int) *[3]uint32 { return (*[3]uint32)(it.mesh.Indices[3*triangle:]) }
-
-// mapping lays the texture on a triangle. Untextured, only its W is set.
-func (it *item) mapping(triangle int, basis *raster.Basis) texture.Mapping {
-	m := texture.Mapping{W: basis.Plane(1, 1, 1)}
-	if it.mips != nil {
-		v := it.corners(triangle)
-		a, b, c := &it.mesh.UVs[v[0]], &it.mesh.UVs[v[1]], &it.mesh.UVs[v[2]]
-		m.U = basis.Plane(float64(a[0]), float64(b[0]), float64(c[0]))
-		m.V = basis.Plane(float64(a[1]), float64(b[1]), float64(c[1]))
-	}
-	return m
-}
-
-// Mask hides the pixels whose alpha is below the material's cutoff.
-func (it *item) Mask(run []uint32, x, y, triangle int, basis *raster.Basis) {
-	mapping := it.mapping(triangle, basis)
-	sample(it.mips, run, x, y, &mapping)
-	alpha := mapping.W
-	if colors := it.mesh.Colors; len(colors) > 0 {
-		v := it.corners(triangle)
-		alpha = basis.Plane(float64(colors[v[0]][3]), float64(colors[v[1]][3]), float64(colors[v[2]][3]))
-	}
-	scale, cutoff := float64(it.material.Color[3]), 255*float64(it.material.AlphaCutoff)-1e-3
-	for i, texel := range run {
-		run[i] = 0
-		if float64(texel>>24)*scale*alpha.At(x+i, y) >= cutoff*mapping.W.At(x+i, y) {
-			run[i] = 1
-		}
-	}
-}
-
-// sample reads a run of texels, which are white where there is no texture.
-func sample(mips *texture.Mips, run []uint32, x, y int, mapping *texture.Mapping) {
-	if mips != nil {
-		mips.Sample(run, x, y, mapping)
-		return
-	}
-	fill(run, 0xffffffff)
-}
-
-func fill[T any](s []T, value T) {
-	for i := range s {
-		s[i] = value
-	}
 }

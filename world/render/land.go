@@ -41,7 +41,7 @@ func (l *land) reset(layers []Layer, eye mgl64.Vec3) {
 			continue
 		}
 		ground := &layer.Snapshot.Ground
-		l.plane = l.plane && !ground.Paged
+		l.plane = l.plane && !ground.Paged && !ground.Hidden
 		if len(ground.Tiles) == 0 || !(ground.TileSize >= minTileSize && ground.TileSize+layer.Origin.Len() < maxCoordinate) {
 			continue
 		}

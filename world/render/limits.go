@@ -1,10 +1,23 @@
 package render
 
+import (
+	"paranode/assets/model"
+	"paranode/world/render/internal/kernel"
+	"paranode/world/render/internal/raster"
+)
+
 const (
 	// maxSide is the most that is drawn of a picture's width and height.
 	maxSide = 16384
 	// tileWidth and tileHeight keep a tile's buffers within a core's own cache.
-	tileWidth, tileHeight = 128, 64
+	// With a margin for smoothing, a row is a whole number of vectors.
+	tileWidth, tileHeight = kernel.Width - 2, raster.MaxRows - 2
+	// minResolution is as blurred as a scene can be and still be played.
+	minResolution = 0.25
+	// batchesAtOnce keeps the cores from contending for the next unit of work.
+	batchesAtOnce = 4
+	// maxSurfaces bounds those that a tile keeps set up. Past it, it starts again.
+	maxSurfaces = 1024
 
 	// maxTriangles and maxParts bound a frame's geometry, shadow casters
 	// included. Past either, the nearest objects are the ones drawn.
@@ -26,6 +39,32 @@ const (
 	minSight = 0.1
 	// maxCoordinate, in metres, is where float64 stops resolving a millimetre.
 	maxCoordinate = 1e13
+
+	// maxPoseCost bounds the posing of a frame to that of the dearest model. Past
+	// it, the farthest objects are drawn with no pose.
+	maxPoseCost = model.MaxPoseCost
+	// maxJump, in metres, is 160 m/s between two ticks. What has moved more between
+	// two snapshots has been teleported.
+	maxJump = 4
+
+	// maxLamps is how many lights shine, the nearest, and how many of one model's
+	// are considered. Each can cost about a millisecond if it fills 1280 by 720.
+	maxLamps = 32
+	// maxPanes bounds the transparent pixels of a tile: 24 layers, in 3 MiB. Past
+	// it, the farthest batches are left out.
+	maxPanes = 24 * kernel.Width * raster.MaxRows
+	// maxPaneSearch is how many of a pixel's layers a new one is sorted among.
+	maxPaneSearch = 16
+	// maxEmitters, the nearest, have up to maxEmitted particles each and
+	// maxParticles in all. One that asks for more is thinned out evenly.
+	maxEmitters, maxEmitted, maxParticles = 256, 2048, 8192
+	// particleLayers is how many times over they may cover the picture.
+	particleLayers = 4
+	// trailPoints is how many places an emitter is remembered at, over the life of a
+	// particle. They are forgotten once it has not been near the view for trailIdleFrames.
+	trailPoints, trailIdleFrames = 32, 8
+	// maxTrails bounds the emitters whose places are remembered: about 2 MiB.
+	maxTrails = 4 * maxEmitters
 
 	// maxTiles bounds the tiles of all layers: four times what a scene may have.
 	// Past it, those listed first are the ones drawn.

@@ -18,7 +18,7 @@ type patch struct {
 	seen, casts bool
 	// Its skirts drop by two to the power of dropBits, in metres.
 	dropBits int
-	mesh     *litMesh
+	mesh     *groundMesh
 	mips     *texture.Mips // of the tile's texture, if it has one
 }
 
@@ -28,26 +28,23 @@ type meshKey struct {
 }
 
 // submitTerrain adds the ground to the passes. It comes before the objects, so
-// that it is never what an overdrawn tile leaves out.
+// that what lies on it shows.
 func (r *Renderer) submitTerrain() {
 	r.choosePatches()
 	if len(r.patches) > 0 {
 		// Made as the terrain arrives, or the first cliff would stall a frame.
-		rock()
-		grain()
+		Warm()
 	}
 	for i := range r.patches {
 		p := &r.patches[i]
 		// The patches of a frame are at most half the limit, so none is refused.
-		p.mesh, _ = r.meshes.Get(meshKey{p.Patch, p.dropBits}, p.Triangles(), maxKeptTriangles, func() *litMesh {
+		p.mesh, _ = r.meshes.Get(meshKey{p.Patch, p.dropBits}, p.Triangles(), maxKeptTriangles, func() *groundMesh {
 			r.unmeshed = append(r.unmeshed, i)
-			return &litMesh{}
+			return &groundMesh{}
 		})
 	}
-	if len(r.unmeshed) > 0 {
-		r.parallel(len(r.unmeshed), func(_ *worker, i int) { r.patches[r.unmeshed[i]].build() })
-		r.unmeshed = r.unmeshed[:0]
-	}
+	r.crew.run(len(r.unmeshed), func(w *worker, i int) { w.r.patches[w.r.unmeshed[i]].build() })
+	r.unmeshed = r.unmeshed[:0]
 	for i := range r.patches {
 		p := &r.patches[i]
 		place := mgl64.Scale3D(p.spacing(), 1, p.spacing())
@@ -59,7 +56,7 @@ func (r *Renderer) submitTerrain() {
 			d.Matrix.SetRow(2, mgl64.Vec4{3: 1 - groundBias})
 			r.scene.Add(d)
 		}
-		if p.casts && len(p.mesh.Caster.Indices) > 0 {
+		if p.casts {
 			low, high := p.box(min(p.Tile.Low, p.Floor), max(p.Tile.High, p.Floor))
 			r.shadows.addTerrain(&p.mesh.Caster, place, low, high)
 		}

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"paranode/assets/model"
+	"paranode/world/render/internal/kernel"
 	"paranode/world/render/internal/texture"
 )
 
@@ -15,7 +16,7 @@ const (
 	// taken from any coordinate exactly, and divide the usual sizes of tiles.
 	grassPeriod, grainPeriod, rockPeriod = 32, 16, 64
 	// rockGreen is the rock's mean green, and grainMean the grain's mean brightness.
-	rockGreen = 134
+	rockGreen = kernel.RockGreen
 	grainMean = 0.92
 )
 
@@ -37,11 +38,30 @@ var (
 		grey := 255 * (grainMean - 0.08 + 0.03*n[0] + 0.05*n[1] + 0.08*n[2])
 		return opaque(grey, grey, grey)
 	})
+	// dot is a particle's, unless it has a texture.
+	dot = sync.OnceValue(func() *model.Texture {
+		const side = 64
+		img := image.NewNRGBA(image.Rect(0, 0, side, side))
+		for i := range side * side {
+			out := math.Hypot(float64(i%side)+0.5-side/2, float64(i/side)+0.5-side/2) / (side/2 - 1)
+			img.SetNRGBA(i%side, i/side, color.NRGBA{255, 255, 255, uint8(255 * ease(saturate(1.15*(1-out))))})
+		}
+		return &model.Texture{Image: img, WrapU: model.Clamp, WrapV: model.Clamp}
+	})
 	clouds = pattern(256, []int{7, 17, 41, 97}, func(n []float64) color.NRGBA {
 		density := 0.52*n[0] + 0.27*n[1] + 0.14*n[2] + 0.07*n[3]
 		return color.NRGBA{A: uint8(230 * ease(saturate((density-0.53)*4.5)))}
 	})
 )
+
+// Warm makes the built-in textures, which otherwise hold up the first frame and the
+// first with terrain by about a tenth of a second. Any goroutine may call it.
+func Warm() {
+	grass()
+	clouds()
+	rock()
+	grain()
+}
 
 func opaque(r, g, b float64) color.NRGBA { return color.NRGBA{uint8(r), uint8(g), uint8(b), 255} }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"paranode/world/render/internal/kernel"
 	"paranode/world/render/internal/terrain"
 )
 
@@ -17,34 +18,27 @@ const (
 	emphasis = 1.7
 )
 
-// A litMesh has its light worked out once, since neither it nor the sun moves.
-type litMesh struct {
+// A groundMesh has the normals that it is lit by, and the paint of each vertex,
+// whose alpha is the share of the ground that is bare.
+type groundMesh struct {
 	terrain.Mesh
-	vertices []litVertex
+	paints []kernel.Paint
 }
 
-type litVertex struct {
-	shade, sun [3]float32
-	// rock is the share of the ground that is bare.
-	rock float32
-}
-
-// build makes the patch's mesh and lights it.
+// build makes the patch's mesh.
 func (p *patch) build() {
 	m := p.mesh
-	m.Mesh = p.Mesh(float32(math.Ldexp(1, p.dropBits)), toSun)
-	m.vertices = make([]litVertex, len(m.Samples))
+	m.Mesh = p.Mesh(float32(math.Ldexp(1, p.dropBits)))
+	m.paints = make([]kernel.Paint, len(m.Samples))
 	for i, sample := range m.Samples {
-		v, normal := &m.vertices[i], widen(m.Normals[i])
-		v.rock = float32(saturate((grassNormal - normal[1]) / (grassNormal - rockNormal)))
+		normal := widen(m.Normals[i])
+		rock := saturate((grassNormal - normal[1]) / (grassNormal - rockNormal))
+		m.paints[i] = kernel.Paint{Color: narrow(p.tint(sample, normal)), Alpha: float32(rock)}
 		// Steep ground needs no emphasis, and would lose the sun that it does get.
-		upright := normal[1] / (emphasis + (1-emphasis)*float64(v.rock))
-		shade, sun := light(mgl64.Vec3{normal[0], upright, normal[2]}.Normalize())
-		for c, tint := range p.tint(sample, normal) {
-			v.shade[c], v.sun[c] = float32(shade[c]*tint), float32(sun[c]*tint)
-		}
+		normal[1] /= emphasis + (1-emphasis)*rock
+		n := narrow(normal.Normalize())
+		m.Normals[i] = [3]float32{n.X, n.Y, n.Z}
 	}
-	m.Normals = nil
 }
 
 // tint is the factor on the ground's texture at a sample.

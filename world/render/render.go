@@ -2,18 +2,16 @@
 // no display. It reads snapshots and models and changes neither.
 //
 // A frame goes through four stages. The terrain and objects in view are gathered,
-// relative to the eye so that distance from the origin costs no precision. Their
-// triangles are projected, for the camera and for the sun. The sun's view is
-// rasterised into shadow maps. Then each tile of the picture is rasterised,
-// shaded and smoothed. Every unit of parallel work writes only its own part,
-// so the pixels do not depend on the number of cores.
+// relative to the eye so that distance from the origin costs no precision, and
+// posed. Their triangles are projected, for the camera and for the sun. The sun's
+// view is rasterised into shadow maps. Then each tile of the picture is rasterised,
+// shaded and smoothed, and what is transparent is laid over it. Every unit of
+// parallel work writes only its own part, so the pixels do not depend on the number
+// of cores. Only the trails of particles depend on earlier frames.
 package render
 
 import (
 	"image"
-	"runtime"
-	"sync"
-	"sync/atomic"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -67,97 +65,119 @@ func (r *Renderer) Stats() Stats { return r.stats }
 // Renderer draws frames, keeping its buffers and caches from one to the next.
 // It serves one caller at a time, and needs no closing.
 type Renderer struct {
-	view    view
-	scene   raster.Pass
-	shadows shadows
-	land    land
-	patches []patch
+	crew crew
+	view view
+	sky  sky
+	// now is on the scene's clock.
+	now float64
+	// scene holds what is opaque, and glass what is not.
+	scene, glass raster.Pass
+	shadows      shadows
+	background   background
+	land         land
+	patches      []patch
 	// unmeshed indexes the patches that this frame is the first to need.
 	unmeshed []int
+	motion   motion
 	objects  []object
-	// chosen points to the objects to draw, in the order in which they are.
-	chosen  []*object
-	items   []item
-	tags    []tag
-	unbuilt []unbuilt
-	workers []*worker
-	stats   Stats
+	// chosen points to the objects to draw, in the order in which they are, and
+	// posed to those of them that are put in a pose.
+	chosen, posed []*object
+	items         []item
+	lamps         []lamp
+	particles     particles
+	tags          []tag
+	unbuilt       []unbuilt
+	// target is what the tiles are drawn in: dst, or small at a lower resolution.
+	dst, target *image.RGBA
+	small       image.RGBA
+	stats       Stats
 
 	textures cache.Cache[model.Texture, *texture.Mips]
 	labels   cache.Cache[label.Spec, *image.RGBA]
 	surveys  cache.Cache[terrain.Patch, terrain.Survey]
-	meshes   cache.Cache[meshKey, *litMesh]
+	meshes   cache.Cache[meshKey, *groundMesh]
 }
 
 // New returns a Renderer.
 func New() *Renderer {
 	r := &Renderer{}
-	r.surveys.Idle, r.meshes.Idle = terrainIdleFrames, terrainIdleFrames
+	r.surveys.Idle, r.meshes.Idle, r.particles.trails.Idle = terrainIdleFrames, terrainIdleFrames, trailIdleFrames
 	return r
 }
 
 // Draw paints the frame over the whole of dst, using every core.
 func (r *Renderer) Draw(dst *image.RGBA, f Frame) {
-	size := image.Pt(min(dst.Rect.Dx(), maxSide), min(dst.Rect.Dy(), maxSide))
-	if size.X <= 0 || size.Y <= 0 {
+	if dst.Rect.Empty() {
 		return
 	}
-	for len(r.workers) < runtime.GOMAXPROCS(0) {
-		r.workers = append(r.workers, &worker{})
-	}
-	r.view = newView(f.Camera, size)
+	r.crew.hire(r)
+	size := r.aim(dst, f.Resolution)
+	r.view, r.sky, r.now, r.stats = newView(f.Camera, size), newSky(f.Layers), f.now(), Stats{}
 	r.view.sight = sight(f.Layers)
 	r.land.reset(f.Layers, r.view.eye)
 	r.scene.Reset(size.X, size.Y)
-	r.shadows.aim(&r.view, r.land.clearance(r.view.eye))
-	r.stats = Stats{}
+	r.glass.Reset(size.X, size.Y)
+	r.shadows.aim(&r.view, &r.sky, r.land.clearance(r.view.eye))
+	r.background.reset(&r.view, &r.land)
 	r.submitTerrain()
 	r.gather(f.Layers)
-	r.scene.Seal()
 
-	r.parallel(len(r.unbuilt), func(_ *worker, i int) { *r.unbuilt[i].mips = *texture.New(r.unbuilt[i].source) })
+	units := len(r.unbuilt)
+	for _, pass := range r.passes() {
+		pass.Seal()
+		units += (pass.Batches() + batchesAtOnce - 1) / batchesAtOnce
+	}
+	r.crew.run(units, (*worker).prepare)
 	clear(r.unbuilt)
 	r.unbuilt = r.unbuilt[:0]
-	r.parallel(r.scene.Batches(), func(_ *worker, i int) { r.scene.Prepare(i) })
-	r.scene.Ration(sceneEffort, min(max(sceneEffort/tileCount(size), minTileEffort), maxTileEffort))
-	r.fillShadows(&r.shadows.near)
-	r.fillShadows(&r.shadows.far)
-	background := newBackground(&r.view, &r.shadows, &r.land)
-	r.parallel(tileCount(size), func(w *worker, i int) { w.paint(dst, tileRect(size, i), r, background) })
+	r.crew.run(len(r.passes()), (*worker).order)
+	r.fillShadows()
+	r.crew.run(tileCount(size), (*worker).paint)
+	r.enlarge()
 
 	r.drawText(dst, f)
+	r.dst, r.target = nil, nil
 	r.textures.EndFrame()
 	r.labels.EndFrame()
 	r.surveys.EndFrame()
 	r.meshes.EndFrame()
+	r.particles.trails.EndFrame()
 }
 
-// fillShadows draws a map's pass into it.
-func (r *Renderer) fillShadows(m *shadowMap) {
-	if m.empty = m.pass.Batches() == 0; m.empty {
+func (f *Frame) now() float64 {
+	if f.Time == 0 && len(f.Layers) > 0 && f.Layers[0].Snapshot != nil {
+		return float64(f.Layers[0].Snapshot.Tick) / world.TickRate
+	}
+	return f.Time
+}
+
+func (r *Renderer) passes() [4]*raster.Pass {
+	return [...]*raster.Pass{&r.scene, &r.glass, &r.shadows.near.pass, &r.shadows.far.pass}
+}
+
+// prepare builds a texture, or projects some batches of one of the passes.
+func (w *worker) prepare(i int) {
+	r := w.r
+	if i < len(r.unbuilt) {
+		*r.unbuilt[i].mips = *texture.New(r.unbuilt[i].source)
 		return
 	}
-	if m.heights == nil {
-		m.heights = make([]float32, shadowSide*shadowSide)
-	}
-	m.pass.Seal()
-	r.parallel(m.pass.Batches(), func(_ *worker, i int) { m.pass.Prepare(i) })
-	m.pass.Ration(shadowEffort, shadowEffort/shadowTiles)
-	r.parallel(shadowTiles, func(w *worker, i int) { m.fill(&w.tile, i) })
-}
-
-// parallel calls do for each index below n, and returns when all are done.
-func (r *Renderer) parallel(n int, do func(w *worker, i int)) {
-	var next atomic.Int64
-	work := func(w *worker) {
-		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-			do(w, i)
+	i -= len(r.unbuilt)
+	for _, pass := range r.passes() {
+		for batch := i * batchesAtOnce; batch < min((i+1)*batchesAtOnce, pass.Batches()); batch++ {
+			pass.Prepare(batch, &w.projector)
+		}
+		if i -= (pass.Batches() + batchesAtOnce - 1) / batchesAtOnce; i < 0 {
+			return
 		}
 	}
-	var helpers sync.WaitGroup
-	for _, w := range r.workers[1:max(1, min(n, len(r.workers), runtime.GOMAXPROCS(0)))] {
-		helpers.Go(func() { work(w) })
+}
+
+func (w *worker) order(i int) {
+	if pass := w.r.passes()[i]; pass.DepthOnly {
+		pass.Order(shadowEffort, shadowEffort/shadowTiles)
+	} else {
+		pass.Order(sceneEffort, min(max(sceneEffort/tileCount(w.r.view.size), minTileEffort), maxTileEffort))
 	}
-	work(r.workers[0])
-	helpers.Wait()
 }

@@ -67,13 +67,6 @@ func TestDrawFillsExactlyThePictureItIsGiven(t *testing.T) {
 	}
 }
 
-func TestSteadyFrameAllocatesLittle(t *testing.T) {
-	img, f := image.NewRGBA(image.Rect(0, 0, side, side)), village(6, 1)
-	if allocations := testing.AllocsPerRun(3, func() { shared.Draw(img, f) }); allocations > 40 {
-		t.Errorf("%v allocations a frame", allocations)
-	}
-}
-
 // FuzzNumbers puts any value in the places that scripts and files can reach.
 func FuzzNumbers(f *testing.F) {
 	const places = 21

@@ -8,14 +8,17 @@ import (
 
 	"paranode/assets/model"
 	"paranode/world"
+	"paranode/world/render/internal/kernel"
 	"paranode/world/render/internal/raster"
 )
 
 const (
 	// shadowSide texels of shadowTexel metres cover 64 m round what is in view.
-	shadowSide  = 1536
+	shadowSide  = kernel.ShadowSide
 	shadowTexel = 1.0 / 24
-	shadowTiles = (shadowSide / tileWidth) * (shadowSide / tileHeight)
+	// Its tiles are whole blocks.
+	shadowTileWidth, shadowTileHeight = 128, raster.MaxRows
+	shadowTiles                       = (shadowSide / shadowTileWidth) * (shadowSide / shadowTileHeight)
 	// A camera that looks farther than shadowFocus metres gets a coarser and
 	// wider map, by doubling, up to maxShadowDoublings times.
 	shadowFocus        = 30
@@ -27,127 +30,117 @@ const (
 	// shadowDepth is the metres below the eye that heights are measured from. No
 	// deeper point is seen, and float32 resolves a quarter of a millimetre there.
 	shadowDepth = world.MaxSight + 1
-	// shadowFade is the texels over which shadows fade out at the map's edge.
-	shadowFade = 96
+	// lowSun is the sine below which the near map is twice as wide, for shadows
+	// are then long, and what is tall would fall outside it.
+	lowSun = 0.3
+	// footShift is the texels away from the sun at which level ground looks in the
+	// far map. Its filter would otherwise reach under a cliff, where nothing casts.
+	footShift = 1.5
 	// groundLift, in texels, is all that sunlit ground needs, not being in the
 	// maps. More would let the sun in at the foot of a cliff.
 	groundLift = 0.1
-	// shadowBlock is the side, in texels, of the squares whose peaks are kept.
-	shadowBlock  = 16
-	shadowBlocks = shadowSide / shadowBlock
 )
 
 // shadows is a fine map of all that is near, and a coarse one of the terrain
 // alone, so that a mountain's shadow does not end where a tree's does.
-type shadows struct{ near, far shadowMap }
+type shadows struct {
+	near, far shadowMap
+	// empty says that nothing casts, and the maps are left over from an earlier frame.
+	empty bool
+}
 
-// shadowMap is the scene as the sun sees it. Each texel is one of its rays, and
-// holds the height of the highest point on it, or zero if there is none.
+// shadowMap is the scene as the sun sees it.
 type shadowMap struct {
+	kernel.Shadow
 	pass raster.Pass
 	// matrix is the raster view: column, row, height and 1.
 	matrix  mgl64.Mat4
-	texel   float64
-	empty   bool // nothing casts, and heights is left over from an earlier frame
-	heights []float32
-	// peaks holds each block's greatest height. What is above it is in full sun,
-	// which spares most pixels the filter.
-	peaks  [shadowBlocks][shadowBlocks]float32
+	frustum raster.Frustum
+	// blocks holds each one's greatest height.
+	blocks [kernel.ShadowBlocks][kernel.ShadowBlocks]int32
 	marked [shadowTiles]bool // the tile may hold more than zeros
 }
 
 // aim places the maps ahead of a camera that is clearance above the ground, and
 // empties their passes.
-func (s *shadows) aim(v *view, clearance float64) {
+func (s *shadows) aim(v *view, sky *sky, clearance float64) {
 	texel := shadowTexel
 	for i := 0; i < maxShadowDoublings && v.focus > shadowFocus*texel/shadowTexel; i++ {
 		texel *= 2
+	}
+	if sky.cast[1] < lowSun {
+		texel = max(texel, 2*shadowTexel)
 	}
 	ahead := func(distance float64) mgl64.Vec3 {
 		if clearance > 0 && distance*v.forward[1] < -clearance {
 			distance = -clearance / v.forward[1]
 		}
-		return v.forward.Mul(distance)
-	}
-	s.near.aim(v, texel, ahead(shadowSide*texel/3))
-	s.far.aim(v, farTexel, ahead(v.sight/3))
-}
-
-// addTerrain adds a mesh that fills a box to the maps that it falls in.
-func (s *shadows) addTerrain(mesh *model.Mesh, place mgl64.Mat4, low, high mgl64.Vec3) {
-	for _, m := range [...]*shadowMap{&s.near, &s.far} {
-		if m.sees(low, high) {
-			m.pass.Add(raster.Draw{Mesh: mesh, Matrix: m.matrix.Mul4(place), DoubleSided: true})
+		centre := v.forward.Mul(distance)
+		if clearance > 0 && sky.cast[1] < lowSun {
+			centre[1] = -clearance // or it would be the ground far behind it that is covered
 		}
+		return centre
 	}
+	s.near.aim(v, sky.cast, texel, ahead(shadowSide*texel/3))
+	s.far.aim(v, sky.cast, farTexel, ahead(v.sight/3))
+	away := unit(mgl64.Vec3{sky.cast[0], 0, sky.cast[2]}, mgl64.Vec3{}).Mul(-footShift)
+	s.far.ShiftColumn, s.far.ShiftRow = float32(away[0]), float32(away[2])
 }
 
-func (m *shadowMap) sees(low, high mgl64.Vec3) bool { return m.pass.Sees(&m.matrix, low, high) }
-
-func (m *shadowMap) aim(v *view, texel float64, centre mgl64.Vec3) {
+func (m *shadowMap) aim(v *view, toSun mgl64.Vec3, texel float64, centre mgl64.Vec3) {
+	m.pass.DepthOnly = true
 	m.pass.Reset(shadowSide, shadowSide)
-	m.texel = texel
 	row := func(axis int) mgl64.Vec4 {
 		var r mgl64.Vec3
-		r[axis], r[1] = 1/m.texel, -toSun[axis]/toSun[1]/m.texel
+		r[axis], r[1] = 1/texel, -toSun[axis]/toSun[1]/texel
 		// The texels are fixed to the world, or shadows would crawl as the eye moves.
 		eye := r[axis]*wrapped(v.eye[axis], shadowPeriod) + r[1]*v.eye[1]
 		return r.Vec4(eye - math.Floor(eye+r.Dot(centre)) + shadowSide/2)
 	}
 	m.matrix = mgl64.Mat4FromRows(row(0), row(2), mgl64.Vec4{0, 1, 0, shadowDepth}, mgl64.Vec4{3: 1})
+	m.frustum = raster.NewFrustum(&m.matrix, image.Pt(shadowSide, shadowSide))
+	m.Column, m.Row, m.Base, m.Texel = raster.Linear(row(0)), raster.Linear(row(2)), shadowDepth, float32(texel)
 }
 
-// fill draws one tile of the map, with t as scratch space.
-func (m *shadowMap) fill(t *raster.Tile, index int) {
-	t.Rect = tileRect(image.Pt(shadowSide, shadowSide), index)
-	touched := m.pass.Touches(t.Rect)
-	if !touched && !m.marked[index] {
-		return
-	}
-	m.marked[index] = touched
-	clear(t.Depth[:tileHeight*raster.TileSide])
-	m.pass.Fill(t)
-	for x, y := t.Rect.Min.X, t.Rect.Min.Y; y < t.Rect.Max.Y; y++ {
-		copy(m.heights[y*shadowSide+x:][:tileWidth], t.Depth[t.Offset(x, y):])
-	}
-	for y := t.Rect.Min.Y; y < t.Rect.Max.Y; y += shadowBlock {
-		for x := t.Rect.Min.X; x < t.Rect.Max.X; x += shadowBlock {
-			m.peaks[y/shadowBlock][x/shadowBlock] = peak(t.Depth[t.Offset(x, y):])
-		}
-	}
+// shadowShows reports whether the camera may see the shadow of a box, which falls
+// no lower than a floor.
+func (r *Renderer) shadowShows(low, high *mgl64.Vec3, floor float64) bool {
+	fall := r.sky.cast.Mul(-min(max(high[1]-floor, 0)/r.sky.cast[1], 2*r.view.sight))
+	return r.sky.sunny && r.view.frustum.SeesSwept(low, high, &fall)
 }
 
-// peak is the greatest height in the block of a tile that starts at heights[0].
-func peak(heights []float32) float32 {
-	// Floats that are not negative sort as their bits do, and those compare faster.
-	var greatest int32
-	for row := range shadowBlock {
-		for _, height := range heights[row*raster.TileSide:][:shadowBlock] {
-			greatest = max(greatest, int32(math.Float32bits(height)))
+// casts reports whether an object that fills a box needs to be in the near map.
+func (r *Renderer) casts(low, high *mgl64.Vec3) bool {
+	floor := r.land.lowest
+	if !r.land.plane || r.view.eye[1] < minEyeHeight {
+		floor = math.Inf(-1) // any object may be what it falls on
+	}
+	return r.shadowShows(low, high, floor) && r.shadows.near.frustum.Sees(*low, *high)
+}
+
+// addTerrain adds a mesh that fills a box to the maps that it falls in. A ray that
+// enters the ground leaves it by a triangle that faces away from the sun, so those
+// cast all its shadows, and sunlit ground cannot shadow itself.
+func (s *shadows) addTerrain(mesh *model.Mesh, place mgl64.Mat4, low, high mgl64.Vec3) {
+	for _, m := range [...]*shadowMap{&s.near, &s.far} {
+		if m.frustum.Sees(low, high) {
+			m.pass.Add(raster.Draw{Mesh: mesh, Matrix: m.matrix.Mul4(place), Mirrored: true})
 		}
 	}
-	return math.Float32frombits(uint32(greatest))
 }
 
 // liftFor is the texels to raise a flat surface by, if it is in the maps itself.
 // It has the given normal, and may be a facet of a curved one.
-func liftFor(normal mgl64.Vec3, curved bool) float64 {
+func liftFor(normal, toSun kernel.Vec, curved bool) float32 {
 	// The filter reads texels up to one and a half away, where a surface that
 	// slants from the sun's rays is higher than here. Lift it by that much, or it
 	// would shadow itself.
-	slope := (math.Abs(normal[0]) + math.Abs(normal[2])) * toSun[1] / math.Abs(normal.Dot(toSun))
-	lift := 0.1 + min(1.5*slope, 16)
+	lift := 1.5 * (kernel.Abs(normal.X) + kernel.Abs(normal.Z)) * toSun.Y / kernel.Abs(normal.Dot(toSun))
+	if !(lift < 16) {
+		lift = 16
+	}
 	if curved {
 		lift += 2 // the next facet may slant more
 	}
-	return lift
-}
-
-// locate tells a surface where it is in the maps, raised by lift texels.
-func (s *shadows) locate(f *surface, v *view, lift float64) {
-	m, inverseW := &s.near, f.mapping.W
-	f.inShadowMap = [3]raster.Plane{
-		v.along(m.matrix.Row(0), inverseW), v.along(m.matrix.Row(1), inverseW), v.measure(1, 1, shadowDepth+lift*m.texel, inverseW),
-	}
-	f.farLift = float32(lift * (s.far.texel - m.texel))
+	return 0.1 + lift
 }

@@ -22,6 +22,8 @@ var (
 	black = color.RGBA{A: 255}
 )
 
+var toSun = world.DefaultSky().Sun.Normalize()
+
 // side is the size of most test pictures: several tiles each way.
 const side = 200
 

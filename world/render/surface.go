@@ -1,90 +1,120 @@
 package render
 
 import (
-	"github.com/go-gl/mathgl/mgl64"
+	"math"
 
+	"paranode/world/render/internal/kernel"
 	"paranode/world/render/internal/raster"
-	"paranode/world/render/internal/texture"
 )
 
-// A surface is a triangle or the ground, as planes on the screen.
-type surface struct {
-	mips    *texture.Mips
-	mapping texture.Mapping
-	rock    outcrop
-	// shade and sun are as light returns them, times the surface's colour. If
-	// they vary across it, their planes are used in their place.
-	shade, sun             factors
-	varies                 bool
-	shadePlanes, sunPlanes [3]raster.Plane
-	// sunlit is false where a shadow would change nothing.
-	sunlit bool
-	// inShadowMap holds the column, row and height of each pixel's point.
-	inShadowMap [3]raster.Plane
-	// farLift is the metres more that it is raised by in the far map.
-	farLift float32
+// A triangle is one that a pixel shows.
+type triangle struct {
+	index int
+	back  bool
+	basis raster.Basis
+	at    anchor
 }
 
-// setTriangle makes s the triangle that the camera's pass knows by id.
-func (s *surface) setTriangle(r *Renderer, id uint32) {
-	var basis raster.Basis
-	draw, triangle, back := r.scene.Triangle(id, &basis)
-	if draw.Tag < 0 {
-		s.setTerrain(r, &r.patches[^draw.Tag], triangle, &basis)
+// addSurface sets up what the table's pass knows by id, measured from a pixel of it.
+func (w *worker) addSurface(id uint32, x, y int) {
+	s, film := extend(&w.table.surfaces), extend(&w.table.films)
+	if id == 0 {
+		w.setPlane(s, x, y)
 		return
 	}
-	it := &r.items[draw.Tag]
-	s.mips, s.mapping, s.rock.shows = it.mips, it.mapping(triangle, &basis), false
-
-	corners := it.corners(triangle)
-	face := unit(it.turn.Mul3x1(raster.Face(it.mesh, corners)), mgl64.Vec3{0, 1, 0})
-
-	var shade, sun [3]rgb
-	for i, vertex := range corners {
-		if i > 0 && it.alike(vertex, corners[0]) {
-			shade[i], sun[i] = shade[0], sun[0]
-		} else {
-			shade[i], sun[i] = it.lightVertex(vertex, face, back)
-		}
+	var t triangle
+	var draw *raster.Draw
+	draw, t.index, t.back = w.table.pass.Triangle(id, &t.basis)
+	t.at = newAnchor(t.basis.Plane(1, 1, 1), x, y)
+	s.Map, s.Second, s.Sheet = kernel.None, kernel.None, int32(id)
+	if draw.Tag < 0 {
+		w.setTerrain(s, &w.r.patches[^draw.Tag], &t)
+	} else {
+		*film = w.r.items[draw.Tag].film
+		w.setItem(s, draw.Tag, &t)
 	}
-	s.shade, s.sun = shade[0].factors(), sun[0].factors()
-	if s.varies = shade != [3]rgb{shade[0], shade[0], shade[0]} || sun != [3]rgb{sun[0], sun[0], sun[0]}; s.varies {
-		for c := range 3 {
-			s.shadePlanes[c] = basis.Plane(shade[0][c], shade[1][c], shade[2][c])
-			s.sunPlanes[c] = basis.Plane(sun[0][c], sun[1][c], sun[2][c])
-		}
-	}
-	if s.sunlit = sun != [3]rgb{}; s.sunlit {
-		r.shadows.locate(s, &r.view, liftFor(face, s.varies))
-	}
+	w.table.seconds = w.table.seconds || s.Flags&(kernel.Rocky|kernel.Emits) != 0
 }
 
-// alike reports whether two vertices are lit the same.
-func (it *item) alike(a, b uint32) bool {
+func (w *worker) setItem(s *kernel.Surface, tag int, t *triangle) {
+	it := &w.r.items[tag]
 	m := it.mesh
-	return (len(m.Normals) == 0 || m.Normals[a] == m.Normals[b]) && (len(m.Colors) == 0 || m.Colors[a] == m.Colors[b])
+	corners := (*[3]uint32)(m.Indices[3*t.index:])
+	s.Flags, s.Paint, s.Emissive = it.flags, it.paint, it.emissive
+	if it.mips != nil || it.emission != nil {
+		a, b, c := &m.UVs[corners[0]], &m.UVs[corners[1]], &m.UVs[corners[2]]
+		laid := mapping{U: t.basis.Plane(float64(a[0]), float64(b[0]), float64(c[0])), V: t.basis.Plane(float64(a[1]), float64(b[1]), float64(c[1]))}
+		s.Map, s.Second = w.table.addMap(it.mips, &laid, &t.at), w.table.addMap(it.emission, &laid, &t.at)
+	}
+	if len(m.Colors) > 0 {
+		a, b, c := &m.Colors[corners[0]], &m.Colors[corners[1]], &m.Colors[corners[2]]
+		if s.Paint = it.painted(a); *a != *b || *a != *c {
+			first, second, third := s.Paint, it.painted(b), it.painted(c)
+			s.Flags |= kernel.Painted
+			setPaints(s, &first, &second, &third)
+		}
+	}
+	if s.Flags&kernel.Unlit == 0 && !w.table.pass.DepthOnly {
+		face := it.setNormals(s, corners, t.back)
+		if s.Lift = liftFor(face, narrow(w.r.sky.cast), s.Flags&kernel.Curved != 0); s.Flags&kernel.Curved != 0 {
+			s.Sheet = math.MinInt32 + int32(tag)
+		}
+	}
+	if s.Flags&(kernel.Curved|kernel.Painted) != 0 {
+		t.setWeights(s)
+	}
 }
 
-func (it *item) lightVertex(vertex uint32, normal mgl64.Vec3, back bool) (shade, sun rgb) {
-	shade = rgb{1, 1, 1}
-	if !it.material.Unlit {
-		if len(it.mesh.Normals) > 0 {
-			normal = unit(it.turn.Mul3x1(widen(it.mesh.Normals[vertex])), normal)
-		}
-		if back {
-			normal = normal.Mul(-1)
-		}
-		shade, sun = light(normal)
+// painted is the item's paint at a vertex of some colour.
+func (it *item) painted(c *[4]float32) kernel.Paint {
+	if it.particles {
+		return kernel.Paint{Color: kernel.Vec{X: c[0], Y: c[1], Z: c[2]}, Alpha: c[3]}
 	}
-	for c := range shade {
-		color := it.color[c]
-		if len(it.mesh.Colors) > 0 {
-			color = toSRGB(it.material.Color[c]*it.mesh.Colors[vertex][c]) * it.tint[c]
-		}
-		shade[c] *= color
-		sun[c] *= color
-	}
-	return shade, sun
+	m := &it.material.Color
+	return kernel.Paint{Color: narrow(product(encoded(m[0]*c[0], m[1]*c[1], m[2]*c[2]), it.tint)), Alpha: m[3] * c[3]}
 }
 
-func widen(v [3]float32) mgl64.Vec3 { return mgl64.Vec3{float64(v[0]), float64(v[1]), float64(v[2])} }
+// setNormals also gives the triangle's own, of no particular length.
+func (it *item) setNormals(s *kernel.Surface, corners *[3]uint32, back bool) (face kernel.Vec) {
+	x, y, z := raster.Face(it.mesh, corners)
+	scale := 1 / (math.Abs(x) + math.Abs(y) + math.Abs(z))
+	side := float32(1)
+	if back {
+		side = -1
+	}
+	face = it.turned(&[3]float32{float32(x * scale), float32(y * scale), float32(z * scale)}, side)
+	s.Normal = face
+	if normals := it.mesh.Normals; len(normals) > 0 {
+		a, b, c := &normals[corners[0]], &normals[corners[1]], &normals[corners[2]]
+		if *a != *b || *a != *c {
+			s.Flags |= kernel.Curved
+			setNormals(s, it.turned(a, side), it.turned(b, side), it.turned(c, side))
+		} else if *a != [3]float32{} {
+			s.Normal = it.turned(a, side)
+		}
+	}
+	return face
+}
+
+func (it *item) turned(normal *[3]float32, side float32) kernel.Vec {
+	return it.turn[0].Scaled(side * normal[0]).Plus(it.turn[1].Scaled(side * normal[1])).Plus(it.turn[2].Scaled(side * normal[2]))
+}
+
+func toVec(v *[3]float32) kernel.Vec { return kernel.Vec{X: v[0], Y: v[1], Z: v[2]} }
+
+func (t *triangle) setWeights(s *kernel.Surface) {
+	var b, c float64
+	b, s.BX, s.BY = t.at.measure(&t.basis[1])
+	c, s.CX, s.CY = t.at.measure(&t.basis[2])
+	s.Frame, s.B, s.C = t.at.frame, float32(b), float32(c)
+}
+
+func setNormals(s *kernel.Surface, a, b, c kernel.Vec) {
+	s.Normal, s.NormalB, s.NormalC = a, b.Minus(a), c.Minus(a)
+}
+
+func setPaints(s *kernel.Surface, a, b, c *kernel.Paint) {
+	s.Paint = *a
+	s.PaintB = kernel.Paint{Color: b.Color.Minus(a.Color), Alpha: b.Alpha - a.Alpha}
+	s.PaintC = kernel.Paint{Color: c.Color.Minus(a.Color), Alpha: c.Alpha - a.Alpha}
+}

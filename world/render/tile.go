@@ -3,28 +3,17 @@ package render
 import (
 	"encoding/binary"
 	"image"
+	"unsafe"
 
+	"golang.org/x/sys/cpu"
+
+	"paranode/world/render/internal/kernel"
 	"paranode/world/render/internal/raster"
-	"paranode/world/render/internal/texture"
 )
 
-// A worker is one core's scratch space.
-type worker struct {
-	tile raster.Tile
-	// shaded and smoothed are laid out as the tile's own buffers are.
-	shaded, smoothed [raster.TileSide * raster.TileSide]uint32
-	scratch          scratch
-	// A triangle is set up when a pixel of it is first met, and kept for its
-	// other rows in the slot that its ID picks.
-	surfaces   [256]surface
-	surfaceIDs [256]uint32
-}
-
-// scratch is room for one row of a tile.
-type scratch struct {
-	sunshine [raster.TileSide]float32
-	texels   [skyStretch + raster.TileSide]uint32
-}
+// foldPixels is how steeply a smooth surface may recede, in widths of a pixel for
+// each pixel, before it counts as passing behind itself and is smoothed there.
+const foldPixels = 12
 
 func tileCount(size image.Point) int {
 	return (size.X + tileWidth - 1) / tileWidth * ((size.Y + tileHeight - 1) / tileHeight)
@@ -37,100 +26,121 @@ func tileRect(size image.Point, index int) image.Rectangle {
 }
 
 // paint draws one tile of the picture.
-func (w *worker) paint(dst *image.RGBA, area image.Rectangle, r *Renderer, b *background) {
-	t := &w.tile
+func (w *worker) paint(index int) {
+	r, t := w.r, &w.tile
+	// The sky is quickest, so it comes last, when a core may be left waiting.
+	area := tileRect(r.view.size, tileCount(r.view.size)-1-index)
 	// Smoothing looks at neighbours, so the tile has a margin of one pixel.
 	t.Rect = area.Inset(-1).Intersect(image.Rectangle{Max: r.view.size})
 	for y := t.Rect.Min.Y; y < t.Rect.Max.Y; y++ {
-		b.setDepths(t.Depth[t.Offset(t.Rect.Min.X, y):][:t.Rect.Dx()], t.Rect.Min.X, y)
+		r.background.setDepths(t.Depth[t.Offset(t.Rect.Min.X, y):][:t.Rect.Dx()], t.Rect.Min.X, y)
 	}
-	used := t.Rect.Dy() * raster.TileSide
-	clear(t.IDs[:used])
-	r.scene.Fill(t)
+	clear(t.IDs[:])
+	w.fill(&r.scene, (*cutter)(w))
 	r.hideTags(t, area)
 
-	clear(w.surfaceIDs[:])
-	for y := t.Rect.Min.Y; y < t.Rect.Max.Y; y++ {
-		w.shadeRow(y, r, b)
-	}
-	copy(w.smoothed[:used], w.shaded[:])
+	w.shadeTile()
+	colors := &w.shaded
 	if r.scene.Touches(t.Rect) {
-		w.smooth(&r.scene, 0)
-		w.smooth(&r.scene, 1)
+		w.smooth()
+		colors = &w.smoothed
 	}
-	for x, y := area.Min.X, area.Min.Y; y < area.Max.Y; y++ {
-		pix := dst.Pix[y*dst.Stride+4*x:]
-		for i, c := range w.smoothed[t.Offset(x, y):][:area.Dx()] {
+	if r.glass.Touches(area) {
+		w.glaze(colors[:])
+	}
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		putPixels(r.target.Pix[y*r.target.Stride+4*area.Min.X:], colors[t.Offset(area.Min.X, y):][:area.Dx()])
+	}
+}
+
+func putPixels(pix []byte, colors []uint32) {
+	if cpu.IsBigEndian {
+		for i, c := range colors {
 			binary.LittleEndian.PutUint32(pix[4*i:], c)
 		}
+		return
 	}
+	copy(pix, unsafe.Slice((*byte)(unsafe.Pointer(&colors[0])), 4*len(colors)))
 }
 
-// shadeRow paints each run of pixels that show the same surface, then the fog.
-func (w *worker) shadeRow(y int, r *Renderer, b *background) {
-	left := w.tile.Rect.Min.X
-	offset := w.tile.Offset(left, y)
-	ids, colors, depths := w.tile.IDs[offset:][:w.tile.Rect.Dx()], w.shaded[offset:], w.tile.Depth[offset:]
-	fogFrom, fogTo := len(ids), 0
-	for from, to := 0, 0; from < len(ids); from = to {
-		id := ids[from]
-		to += runLength(ids[from:])
-		foggy := depths[from] < b.clearDepth || depths[to-1] < b.clearDepth
-		if id == 0 {
-			foggy = b.paint(colors[from:to], depths[from:to], left+from, y, &w.scratch)
-		} else {
-			slot := id % uint32(len(w.surfaces))
-			if w.surfaceIDs[slot] != id {
-				w.surfaceIDs[slot] = id
-				w.surfaces[slot].setTriangle(r, id)
-			}
-			w.surfaces[slot].paint(colors[from:to], left+from, y, &r.shadows, &w.scratch)
-		}
-		if foggy {
-			fogFrom, fogTo = min(fogFrom, from), to
-		}
+func (w *worker) shadeTile() {
+	t, k, width := &w.tile, &w.shader, w.tile.Rect.Dx()
+	k.Air = w.r.sky.seenBy(&w.r.view)
+	if k.Air.Opaque = 1; k.Air.Cover == 0 {
+		k.Air.CloudMap = kernel.None
 	}
-	if fogFrom < fogTo {
-		b.addFog(colors[fogFrom:fogTo], depths[fogFrom:], left+fogFrom, y, &w.scratch)
+	w.chooseLamps()
+	for i := range width {
+		k.Sampler.X[i] = float32(t.Rect.Min.X + i)
 	}
-}
-
-// runLength counts the IDs that equal the first. Inlined in a busy loop, it
-// would lose its registers.
-//
-//go:noinline
-func runLength(ids []uint32) int {
-	for i, id := range ids {
-		if id != ids[0] {
-			return i
-		}
-	}
-	return len(ids)
-}
-
-// smooth removes the steps from the edges that run across an axis. The pixel
-// that an edge passes through takes some of the colour on the edge's other side.
-func (w *worker) smooth(scene *raster.Pass, axis int) {
-	// Colours that agree in these bits show no step.
-	const coarse = 0xf0f0f0
-	t := &w.tile
-	step := 1 + axis*(raster.TileSide-1)
-	for y := t.Rect.Min.Y; y < t.Rect.Max.Y-axis; y++ {
+	for y := t.Rect.Min.Y; y < t.Rect.Max.Y; y++ {
 		offset := t.Offset(t.Rect.Min.X, y)
-		ids := t.IDs[offset:][:t.Rect.Dx()-1+axis]
-		for i, next := range t.IDs[offset+step:][:len(ids)] {
-			here, there := offset+i, offset+i+step
-			if ids[i] == next || (w.shaded[here]^w.shaded[there])&coarse == 0 {
-				continue
+		fill(k.Sampler.Y[:width], float32(y))
+		copy(k.Depth[:width], t.Depth[offset:])
+		solid := w.findSurfaces(y)
+		w.shade(width, y, y, solid)
+		copy(w.shaded[offset:], k.Pixels[:width])
+		if solid {
+			copy(w.sheets[offset:], k.Sheet[:width])
+		} else {
+			fill(w.sheets[offset:][:width], kernel.None)
+		}
+	}
+}
+
+// findSurfaces gives the shader those of a row, and reports whether it has any.
+func (w *worker) findSurfaces(y int) (solid bool) {
+	t, k, left, width := &w.tile, &w.shader, w.tile.Rect.Min.X, w.tile.Rect.Dx()
+	ids := (*[2 * raster.Stride]uint32)(t.IDs[t.Offset(left, y):])
+	w.makeRoom()
+	w.scanner.IDs = ids
+	w.scanner.FindEnds(width)
+	w.scanner.Ends[(width-1)/64] |= 1 << ((width - 1) % 64)
+	from, ground := 0, w.r.background.depth(y) > 0
+	for last := range w.scanner.Ends.All(width) {
+		id, index := ids[last], int32(kernel.None)
+		if id != 0 || ground {
+			solid, index = true, w.surface(id, left+from, y)
+		}
+		// Eight at a time is no slower than one, and the next run covers the excess.
+		for i := from; i <= last; i += 8 {
+			run := (*[8]int32)(k.Surface[i:])
+			run[0], run[1], run[2], run[3], run[4], run[5], run[6], run[7] = index, index, index, index, index, index, index, index
+		}
+		for i := from; id == 0 && ground && len(w.r.land.fields) > 0 && i <= last; i++ {
+			if k.Depth[i] == 0 {
+				k.Surface[i] = kernel.None // a tile takes the plane's place, and is out of sight
 			}
-			at, ok := scene.Boundary(t, t.Rect.Min.X+i, y, axis)
-			if !ok {
-				continue
+		}
+		from = last + 1
+	}
+	return solid
+}
+
+// smooth removes the steps from edges. The pixel that an edge passes through takes
+// some of the colour on the edge's other side.
+func (w *worker) smooth() {
+	t, s, width := &w.tile, &w.scanner, w.tile.Rect.Dx()
+	copy(w.smoothed[:t.Rect.Dy()*raster.Stride], w.shaded[:])
+	s.Gap = float32(foldPixels / w.r.view.focal)
+	for y := t.Rect.Min.Y; y < t.Rect.Max.Y; y++ {
+		const rows = 2 * raster.Stride
+		offset := t.Offset(t.Rect.Min.X, y)
+		s.IDs, s.Colors = (*[rows]uint32)(t.IDs[offset:]), (*[rows]uint32)(w.shaded[offset:])
+		s.Sheets, s.Depth = (*[rows]int32)(w.sheets[offset:]), (*[rows]float32)(t.Depth[offset:])
+		s.FindSteps(width)
+		for axis := range min(2, t.Rect.Max.Y-y) {
+			for i := range s.Steps[axis].All(width - 1 + axis) {
+				at, ok := w.r.scene.Boundary(t, t.Rect.Min.X+i, y, axis)
+				if !ok {
+					continue
+				}
+				here, there := offset+i, offset+i+1+axis*(raster.Stride-1)
+				if at > 0.5 {
+					here, there, at = there, here, 1-at
+				}
+				w.smoothed[here] = kernel.Mix(w.smoothed[here], w.shaded[there], uint32(256*(0.5-at)))
 			}
-			if at > 0.5 {
-				here, there, at = there, here, 1-at
-			}
-			w.smoothed[here] = texture.Mix(w.smoothed[here], w.shaded[there], int(256*(0.5-at)))
 		}
 	}
 }

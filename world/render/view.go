@@ -26,7 +26,9 @@ type view struct {
 	// focal is the pixels that a metre spans, one metre ahead.
 	focal float64
 	// matrix is the raster view.
-	matrix mgl64.Mat4
+	matrix      mgl64.Mat4
+	frustum     raster.Frustum
+	right, down mgl64.Vec3
 	// ray holds the X, Y and Z of the point seen at a pixel, one metre ahead.
 	ray [3]raster.Plane
 }
@@ -58,6 +60,7 @@ func newView(c world.Camera, size image.Point) view {
 		mgl64.Vec4{3: 1},
 		v.forward.Vec4(0),
 	)
+	v.frustum, v.right, v.down = raster.NewFrustum(&v.matrix, size), right, down
 	for axis := range v.ray {
 		dx, dy := right[axis]/focal, down[axis]/focal
 		v.ray[axis] = raster.Plane{DX: dx, DY: dy, C: v.forward[axis] - midX*dx - midY*dy}
@@ -65,15 +68,8 @@ func newView(c world.Camera, size image.Point) view {
 	return v
 }
 
-// along is the plane, divided by W, of a linear function of position on the
-// surface whose 1/W is given.
-func (v *view) along(function mgl64.Vec4, inverseW raster.Plane) raster.Plane {
-	return raster.Plane{}.Plus(function[0], v.ray[0]).Plus(function[1], v.ray[1]).
-		Plus(function[2], v.ray[2]).Plus(function[3], inverseW)
-}
-
-// measure is along for a function of one coordinate: scale times the sum of it
-// and offset.
+// measure is the plane, divided by W, of scale times the sum of one coordinate and
+// offset, on the surface whose 1/W is given.
 func (v *view) measure(axis int, scale, offset float64, inverseW raster.Plane) raster.Plane {
 	return raster.Plane{}.Plus(scale, v.ray[axis]).Plus(scale*offset, inverseW)
 }

@@ -79,7 +79,7 @@ func TestATileStopsAtItsEffort(t *testing.T) {
 	r.Draw(image.NewRGBA(image.Rect(0, 0, side, side)), frame(ahead, layers))
 	for effort, drawn := range map[int]bool{1 << 30: true, 1 << 16: false} {
 		tile := raster.Tile{Rect: image.Rect(0, 0, tileWidth, tileHeight)}
-		r.scene.Ration(0, effort)
+		r.scene.Order(0, effort)
 		if r.scene.Fill(&tile); (tile.IDs[0] == 256) != drawn {
 			t.Errorf("with an effort of %d, triangle %d shows", effort, tile.IDs[0])
 		}

@@ -1,30 +1,40 @@
 package raster
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
-// Ration bounds the effort of filling, which is counted in pixels written. If
-// the whole pass may take more than total, each tile leaves out the triangles
-// that come after it has spent share.
-func (p *Pass) Ration(total int64, share int) {
+// Order puts the batches from front to back, and bounds the effort of filling,
+// which is counted in pixels written. If the whole pass may take more than total,
+// each tile leaves out the triangles that come after it has spent share.
+func (p *Pass) Order(total int64, share int) {
+	p.keys, p.order = p.keys[:0], p.order[:0]
 	for i := range p.batches {
-		total -= p.batches[i].demand
+		if b := &p.batches[i]; b.kept > 0 {
+			// Floats that are not negative sort as their bits do.
+			p.keys = append(p.keys, uint64(^math.Float32bits(b.nearest))<<32|uint64(i))
+			total -= b.demand
+		}
+	}
+	slices.Sort(p.keys)
+	for _, key := range p.keys {
+		p.order = append(p.order, p.batches[uint32(key)].bounds)
 	}
 	if p.effort = math.MaxInt; total < 0 {
 		p.effort = share
 	}
 }
 
-func (b bounds) speck() bool { return b.x1-b.x0 <= speckSide && b.y1-b.y0 <= speckSide }
-
-// demand estimates the effort of a polygon that fills its bounds.
-func (b bounds) demand(cutout bool) int64 {
-	if b.speck() {
+// effort estimates that of a polygon that fills its bounds.
+func (b bounds) effort(sifted bool) int {
+	width, height := int(b.x1-b.x0), int(b.y1-b.y0)
+	if width <= speckSide && height <= speckSide {
 		return 0
 	}
-	width, height := int64(b.x1-b.x0), int64(b.y1-b.y0)
-	effort := polygonEffort + height*(rowEffort*(1+width/TileSide)+width)
-	if cutout {
-		effort *= 1 + cutoutEffort
+	effort := polygonEffort + height*(rowEffort+width)
+	if sifted {
+		effort *= 1 + SiftEffort
 	}
 	return effort
 }

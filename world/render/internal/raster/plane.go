@@ -48,14 +48,10 @@ type triangle [3]corner
 
 func (t *triangle) project(mesh *model.Mesh, m *mgl64.Mat4, index int) {
 	for i, vertex := range mesh.Indices[3*index:][:3] {
-		p := &mesh.Positions[vertex]
+		p, c := &mesh.Positions[vertex], &t[i]
 		x, y, z := float64(p[0]), float64(p[1]), float64(p[2])
-		t[i] = corner{
-			x: m[0]*x + m[4]*y + m[8]*z + m[12],
-			y: m[1]*x + m[5]*y + m[9]*z + m[13],
-			d: m[2]*x + m[6]*y + m[10]*z + m[14],
-			w: m[3]*x + m[7]*y + m[11]*z + m[15],
-		}
+		c.x, c.y = m[0]*x+m[4]*y+m[8]*z+m[12], m[1]*x+m[5]*y+m[9]*z+m[13]
+		c.d, c.w = m[2]*x+m[6]*y+m[10]*z+m[14], m[3]*x+m[7]*y+m[11]*z+m[15]
 	}
 }
 
@@ -76,11 +72,9 @@ func through(a, b *corner, k float64) Plane {
 }
 
 // Face is the normal of a triangle, of no particular length.
-func Face(m *model.Mesh, corners *[3]uint32) mgl64.Vec3 {
+func Face(m *model.Mesh, corners *[3]uint32) (x, y, z float64) {
 	a, b, c := &m.Positions[corners[0]], &m.Positions[corners[1]], &m.Positions[corners[2]]
-	var u, v mgl64.Vec3
-	for i := range u {
-		u[i], v[i] = float64(b[i])-float64(a[i]), float64(c[i])-float64(a[i])
-	}
-	return u.Cross(v)
+	ux, uy, uz := float64(b[0]-a[0]), float64(b[1]-a[1]), float64(b[2]-a[2])
+	vx, vy, vz := float64(c[0]-a[0]), float64(c[1]-a[1]), float64(c[2]-a[2])
+	return uy*vz - uz*vy, uz*vx - ux*vz, ux*vy - uy*vx
 }

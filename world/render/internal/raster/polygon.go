@@ -3,64 +3,61 @@ package raster
 import (
 	"image"
 	"math"
+	"slices"
+
+	"paranode/world/render/internal/kernel"
 )
 
 // A polygon is a triangle on the screen. The near plane may cut off a corner
-// and leave four.
+// and leave four. Otherwise the fourth is the first again.
 type polygon struct {
-	points         [4][2]float32
-	depth          Plane
-	draw, triangle int32
-	count          uint8
+	x, y [4]float32
+	// depth is that at the first corner.
+	depth, depthX, depthY float32
+	draw, triangle        int32
+	// A small one runs clockwise, and is filled by its edge functions.
+	small bool
 }
 
-// outline clips a triangle and reports whether it may cover a pixel's centre.
-func (p *polygon) outline(t *triangle, screen image.Point) (area bounds, shows bool) {
-	p.count = 0
-	for i := range t {
-		a, b := &t[i], &t[(i+1)%3]
-		if a.w >= Near {
-			p.add(a.x/a.w, a.y/a.w)
+// depthAt rounds as the assembly does.
+func (p *polygon) depthAt(x, y int) float32 {
+	return p.depth + float32(p.depthX*(float32(x)+0.5-p.x[0])) + float32(p.depthY*(float32(y)+0.5-p.y[0]))
+}
+
+// clip outlines the i-th triangle that k has projected, and reports whether it may
+// cover a pixel's centre. The corners that it keeps are k's, so it leaves no crack
+// beside a small triangle.
+func (p *polygon) clip(t *triangle, k *kernel.Projector, i int, screen image.Point) (area bounds, shows bool) {
+	count := 0
+	for c := range t {
+		a, b, inside := &t[c], &t[(c+1)%3], k.W[c][i] >= Near
+		if inside {
+			p.x[count], p.y[count] = k.X[c][i], k.Y[c][i]
+			count++
 		}
-		if (a.w >= Near) != (b.w >= Near) {
+		if inside != (k.W[(c+1)%3][i] >= Near) {
 			// Always from the inside out, so that both triangles on this edge
 			// get the very same point.
-			if b.w >= Near {
+			if !inside {
 				a, b = b, a
 			}
-			k := (a.w - Near) / (a.w - b.w)
-			p.add((a.x+k*(b.x-a.x))/Near, (a.y+k*(b.y-a.y))/Near)
+			share := min(max((a.w-Near)/(a.w-b.w), 0), 1)
+			p.x[count], p.y[count] = float32((a.x+share*(b.x-a.x))/Near), float32((a.y+share*(b.y-a.y))/Near)
+			count++
 		}
 	}
-	if p.count < 3 {
-		return area, false
+	if count == 3 {
+		p.x[3], p.y[3] = p.x[0], p.y[0]
 	}
-	low, high := p.points[0], p.points[0]
-	for _, point := range p.points[1:p.count] {
-		low[0], high[0] = min(low[0], point[0]), max(high[0], point[0])
-		low[1], high[1] = min(low[1], point[1]), max(high[1], point[1])
-	}
-	if !(high[0]-low[0]+high[1]-low[1] < maxPixelCoordinate) {
+	left, right, top, bottom := slices.Min(p.x[:]), slices.Max(p.x[:]), slices.Min(p.y[:]), slices.Max(p.y[:])
+	if count < 3 || !(right-left+bottom-top < maxPixelCoordinate) {
 		return area, false
 	}
 	area = bounds{
-		int16(firstPixel(float64(low[0]), 0, screen.X)), int16(firstPixel(float64(low[1]), 0, screen.Y)),
-		int16(firstPixel(float64(high[0]), 0, screen.X)), int16(firstPixel(float64(high[1]), 0, screen.Y)),
+		int16(firstPixel(float64(left), 0, screen.X)), int16(firstPixel(float64(top), 0, screen.Y)),
+		int16(firstPixel(float64(right), 0, screen.X)), int16(firstPixel(float64(bottom), 0, screen.Y)),
 	}
 	return area, area.x0 < area.x1 && area.y0 < area.y1
-}
-
-func (p *polygon) add(x, y float64) {
-	p.points[p.count] = [2]float32{float32(x), float32(y)}
-	p.count++
-}
-
-// edge returns the ends of the polygon's i-th side.
-func (p *polygon) edge(i uint8) (from, to *[2]float32) {
-	if i+1 == p.count {
-		return &p.points[i], &p.points[0]
-	}
-	return &p.points[i], &p.points[i+1]
 }
 
 // firstPixel is the first pixel, from low to high, whose centre is at or after
@@ -89,6 +86,11 @@ func (b bounds) union(o bounds) bounds {
 	return bounds{min(b.x0, o.x0), min(b.y0, o.y0), max(b.x1, o.x1), max(b.y1, o.y1)}
 }
 
+func (b bounds) within(o bounds) bounds {
+	return bounds{max(b.x0, o.x0), max(b.y0, o.y0), min(b.x1, o.x1), min(b.y1, o.y1)}
+}
+
+// overlaps has one branch and not four, since none of them could be foreseen.
 func (b bounds) overlaps(o bounds) bool {
-	return b.y0 < o.y1 && o.y0 < b.y1 && b.x0 < o.x1 && o.x0 < b.x1
+	return (b.y0-o.y1)&(o.y0-b.y1)&(b.x0-o.x1)&(o.x0-b.x1) < 0
 }

@@ -1,18 +1,11 @@
 package terrain
 
-import (
-	"github.com/go-gl/mathgl/mgl64"
-
-	"paranode/assets/model"
-	"paranode/world/render/internal/raster"
-)
+import "paranode/assets/model"
 
 // Mesh is a patch's surface, with a skirt or a wall on each side.
 type Mesh struct {
 	model.Mesh
-	// Caster has only the triangles that face away from the sun. A ray that
-	// enters the ground leaves it by one of them, so they cast all its shadows,
-	// and sunlit ground cannot shadow itself.
+	// Caster is the mesh without its skirts.
 	Caster model.Mesh
 	// Samples holds each vertex's index in the tile's Heights, or Wall.
 	Samples []int32
@@ -23,7 +16,7 @@ const Wall = -1
 
 // Mesh makes the patch's mesh. Its skirts hide the cracks between it and its
 // neighbours if their errors add up to no more than drop.
-func (p *Patch) Mesh(drop float32, toSun mgl64.Vec3) Mesh {
+func (p *Patch) Mesh(drop float32) Mesh {
 	columns, rows := p.cells(0), p.cells(1)
 	vertices := (columns+3)*(rows+3) - 4
 	m := Mesh{Samples: make([]int32, 0, vertices), Mesh: model.Mesh{
@@ -50,21 +43,11 @@ func (p *Patch) Mesh(drop float32, toSun mgl64.Vec3) Mesh {
 			m.addSkirt(p, side, drop)
 		}
 	}
-	perMetre := float64(p.Tile.Cells) / p.Size
-	m.findCasters(m.Indices[:casting], mgl64.Vec3{toSun[0] * perMetre, toSun[1], toSun[2] * perMetre})
+	m.Caster = model.Mesh{Positions: m.Positions, Indices: m.Indices[:casting]}
 	return m
 }
 
 func (m *Mesh) vertex(position, normal [3]float32, sample int32) uint32 {
 	m.Positions, m.Normals, m.Samples = append(m.Positions, position), append(m.Normals, normal), append(m.Samples, sample)
 	return uint32(len(m.Positions) - 1)
-}
-
-func (m *Mesh) findCasters(indices []uint32, toSun mgl64.Vec3) {
-	m.Caster.Positions = m.Positions
-	for ; len(indices) > 0; indices = indices[3:] {
-		if raster.Face(&m.Mesh, (*[3]uint32)(indices)).Dot(toSun) < 0 {
-			m.Caster.Indices = append(m.Caster.Indices, indices[:3]...)
-		}
-	}
 }

@@ -11,12 +11,22 @@ type Survey struct {
 	Low, High, Bottom, Top float32
 	// Error is how far above or below the tile's own surface the patch's is.
 	Error float32
-	// Casts is false if all of the patch faces the sun, and so shades nothing.
-	Casts bool
+	// rises holds the least and the greatest rise per metre, along X and along Z.
+	rises  [2][2]float32
+	walled bool
+}
+
+// Casts is false if all of the patch faces the sun, and so shades nothing.
+func (s *Survey) Casts(toSun mgl64.Vec3) bool {
+	rise := 0.0
+	for axis, r := range s.rises {
+		rise += max(float64(r[0])*toSun[2*axis], float64(r[1])*toSun[2*axis])
+	}
+	return s.walled || rise > toSun[1]
 }
 
 // Survey measures the patch.
-func (p *Patch) Survey(toSun mgl64.Vec3) Survey {
+func (p *Patch) Survey() Survey {
 	first := height(p.Tile, p.First[0], p.First[1])
 	s, last := Survey{Low: first, High: first}, p.Last()
 	step := (max(last[0]-p.First[0], last[1]-p.First[1]) + surveySide - 1) / surveySide
@@ -25,11 +35,11 @@ func (p *Patch) Survey(toSun mgl64.Vec3) Survey {
 	}
 	for row := range p.cells(1) {
 		for column := range p.cells(0) {
-			p.surveyCell(&s, column, row, step, toSun)
+			p.surveyCell(&s, column, row, step)
 		}
 	}
 	bounds := p.Bounds(s.Low, s.High)
-	bounds.Error, bounds.Casts = s.Error, s.Casts || bounds.Casts
+	bounds.Error, bounds.rises = s.Error, s.rises
 	return bounds
 }
 
@@ -39,7 +49,7 @@ func (p *Patch) Bounds(low, high float32) Survey {
 	s := Survey{Low: low, High: high, Bottom: low, Top: high}
 	for side, neighbour := range p.Neighbours {
 		if p.walled(side) {
-			s.Bottom, s.Top, s.Casts = min(s.Bottom, p.Floor), max(s.Top, p.Floor), true
+			s.Bottom, s.Top, s.walled = min(s.Bottom, p.Floor), max(s.Top, p.Floor), true
 		} else if neighbour != nil && p.borders(side) {
 			s.Bottom = min(s.Bottom, neighbour.Low)
 		}
@@ -49,7 +59,7 @@ func (p *Patch) Bounds(low, high float32) Survey {
 
 // surveyCell reads every step-th sample within a cell, and all on the patch's
 // sides, since the skirts must be known to cover the error there.
-func (p *Patch) surveyCell(s *Survey, column, row, step int, toSun mgl64.Vec3) {
+func (p *Patch) surveyCell(s *Survey, column, row, step int) {
 	t, last := p.Tile, p.Last()
 	x0, z0 := p.sample(column, row)
 	x1, z1 := p.sample(column+1, row+1)
@@ -58,7 +68,10 @@ func (p *Patch) surveyCell(s *Survey, column, row, step int, toSun mgl64.Vec3) {
 	// The rise per sample along X and Z, on each side of the diagonal.
 	rises := [2][2]float32{{(b - a) * perX, (d - b) * perZ}, {(d - c) * perX, (c - a) * perZ}}
 	for _, rise := range rises {
-		s.Casts = s.Casts || float64(rise[0])*toSun[0]+float64(rise[1])*toSun[2] > toSun[1]*p.Size/float64(t.Cells)
+		for axis, perSample := range rise {
+			perMetre, r := perSample*float32(t.Cells)/float32(p.Size), &s.rises[axis]
+			r[0], r[1] = min(r[0], perMetre), max(r[1], perMetre)
+		}
 	}
 	for z := z0; z <= z1; z++ {
 		across := step

@@ -45,11 +45,8 @@ func TestSurveyFindsTheErrorAndWhatCasts(t *testing.T) {
 		ramp := tile(0, 0, 10, func(x, _ float64) float64 { return rise * x })
 		ramp.Heights[25] += 3
 		root := Site{Tile: ramp, Size: 64}.Root()
-		if s := root.Survey(toSun); math.Abs(float64(s.Error-3)) > 1e-3 || s.Casts != casts || s.Low != ramp.Low || s.High != ramp.High {
+		if s := root.Survey(); math.Abs(float64(s.Error-3)) > 1e-3 || s.Casts(toSun) != casts || s.Low != ramp.Low || s.High != ramp.High {
 			t.Errorf("a rise of %v gives %+v", rise, s)
-		}
-		if m := root.Mesh(1, toSun); (len(m.Caster.Indices) == 6) != casts {
-			t.Errorf("a rise of %v has casters %v", rise, m.Caster.Indices)
 		}
 	}
 }

@@ -1,13 +1,13 @@
-// Package texture turns pictures into mip maps and samples them along rows of
-// the screen. A texel is a uint32 of sRGB red, green, blue and alpha, from the
-// lowest byte up.
+// Package texture turns pictures into mip maps.
 package texture
 
 import (
 	"encoding/binary"
 	"math"
+	"math/bits"
 
 	"paranode/assets/model"
+	"paranode/world/render/internal/kernel"
 )
 
 // maxSide is the size that larger pictures are reduced to. More detail than
@@ -15,11 +15,7 @@ import (
 const maxSide = 2048
 
 // Mips is a texture at its own size and at each half of that, down to one texel.
-type Mips struct {
-	levels       []level
-	wrapU, wrapV model.Wrap
-	nearest      bool
-}
+type Mips = kernel.Texture
 
 // A level has a border one texel wide that holds what lies past each edge, so
 // that filtering needs no special case there.
@@ -30,8 +26,11 @@ type level struct {
 
 // New builds the mip maps of a texture, whose picture must not be empty.
 func New(t model.Texture) *Mips {
-	m := &Mips{wrapU: t.WrapU, wrapV: t.WrapV, nearest: t.Nearest}
-	l := newLevel(t.Image.Rect.Dx(), t.Image.Rect.Dy())
+	m := &Mips{Mode: modes[t.WrapU] | modes[t.WrapV]<<1, LastLevel: -1}
+	if t.Nearest {
+		m.Mode |= kernel.Nearest
+	}
+	l := addLevel(m, t.Image.Rect.Dx(), t.Image.Rect.Dy())
 	for y := range l.height {
 		row, pix := l.row(y), t.Image.Pix[y*t.Image.Stride:]
 		for x := range row {
@@ -39,19 +38,31 @@ func New(t model.Texture) *Mips {
 		}
 	}
 	for {
-		if l.width <= maxSide && l.height <= maxSide {
-			l.fillBorder(t.WrapU, t.WrapV)
-			m.levels = append(m.levels, l)
-		}
+		l.fillBorder(t.WrapU, t.WrapV)
 		if l.width == 1 && l.height == 1 {
 			return m
 		}
-		l = l.halve()
+		half := addLevel(m, (l.width+1)/2, (l.height+1)/2)
+		l.halve(&half)
+		l = half
 	}
 }
 
-func newLevel(width, height int) level {
-	return level{make([]uint32, (width+2)*(height+2)), width, height}
+// modes are for U. Those for V are the next bit up.
+var modes = map[model.Wrap]int32{model.Clamp: kernel.ClampU, model.Mirror: kernel.MirrorU}
+
+// addLevel makes room for the next level: among the texels, unless it is too large.
+func addLevel(m *Mips, width, height int) level {
+	size := (width + 2) * (height + 2)
+	if width > maxSide || height > maxSide {
+		return level{make([]uint32, size), width, height}
+	}
+	if m.LastLevel++; m.LastLevel == 0 {
+		m.Width, m.Height = int32(width), int32(height)
+		levels := 1 + bits.Len(uint(max(width, height)-1))
+		m.Texels = make([]uint32, kernel.LevelStart(m.Width, m.Height, int32(levels)))
+	}
+	return level{m.Texels[kernel.LevelStart(m.Width, m.Height, m.LastLevel):][:size], width, height}
 }
 
 func (l *level) row(y int) []uint32 { return l.texels[(y+1)*(l.width+2)+1:][:l.width] }
@@ -76,8 +87,7 @@ func beyond(wrap model.Wrap, size int) (before, after int) {
 	return 1, size
 }
 
-func (l *level) halve() level {
-	half := newLevel((l.width+1)/2, (l.height+1)/2)
+func (l *level) halve(half *level) {
 	for y := range half.height {
 		upper, lower, row := l.row(2*y), l.row(min(2*y+1, l.height-1)), half.row(y)
 		for x := range row {
@@ -85,7 +95,6 @@ func (l *level) halve() level {
 			row[x] = average([4]uint32{upper[left], upper[right], lower[left], lower[right]})
 		}
 	}
-	return half
 }
 
 // average mixes squares, which is close to mixing light, and weighs by alpha

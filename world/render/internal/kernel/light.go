@@ -1,0 +1,99 @@
+package kernel
+
+// ambient gives each pixel the light of the sky and the ground, and all of the sun's.
+//
+//widen:kernel
+func (k *Shader) ambient(i int) {
+	sun := float32(0)
+	if flags := k.flags[i]; flags&Unlit == 0 {
+		normal := k.normal.get(i)
+		normal = normal.Scaled(1 / root(greater(normal.Dot(normal), 1e-20)))
+		k.normal.put(i, normal)
+		// Some light comes from one side of the sky, which keeps the faces of a box
+		// apart even in shadow.
+		glow := 1 + 0.17*normal.Z - 0.07*normal.X
+		k.light.put(i, k.Air.GroundLight.towards(k.Air.SkyLight, 0.5+0.5*normal.Y).Scaled(glow))
+		sun = pick(flags&Sunless == 0, saturate(normal.Dot(k.Air.ToSun)), 0)
+	}
+	k.sun[i], k.unshadowed[i] = sun, 1
+}
+
+// Lamp is a light at a point, less the eye.
+type Lamp struct {
+	Position, Color Vec
+	// Reach is one over the square of its range.
+	Reach float32
+	// Beam is 1 or more in the directions from it that get all its light.
+	Beam Linear
+}
+
+// shine adds the light of the lamp.
+//
+//widen:kernel
+func (k *Shader) shine(i int) {
+	away := k.point.get(i).Minus(k.Lamp.Position)
+	square := away.Dot(away)
+	if left := 1 - square*k.Lamp.Reach; left > 0 {
+		away = away.Scaled(1 / root(square+1e-6))
+		// The light wraps a little, or a lamp that stands low would not show on the floor.
+		facing, beam := saturate(0.1-0.9*k.normal.get(i).Dot(away)), saturate(k.Lamp.Beam.at(away))
+		k.light.put(i, k.light.get(i).Plus(k.Lamp.Color.Scaled(left*left*facing*beam*beam)))
+	}
+}
+
+// Shadow is the scene as the sun sees it. Each texel is one of its rays, and holds
+// the height of the highest point on it.
+type Shadow struct {
+	// Column and Row are those of a point, and Base is added to its height.
+	Column, Row Linear
+	Base, Texel float32
+	// Heights has a spare texel at its end. Peaks holds the greatest height in each
+	// block and in those after and below it, which spares most pixels the filter.
+	Heights, Peaks []float32
+	// Level ground is looked up ShiftColumn and ShiftRow from where it is.
+	ShiftColumn, ShiftRow float32
+}
+
+// darken takes away the sun that the map shows to be blocked. Near its edge it
+// leaves the say to the next map.
+//
+//widen:kernel
+func (k *Shader) darken(i int) {
+	const middle, level = ShadowSide / 2, 0.95
+	m, point := &k.Shadow, k.point.get(i)
+	shift := saturate((k.normal.y[i] - level) * (1 / (1 - level)))
+	column, row := m.Column.at(point)+shift*m.ShiftColumn, m.Row.at(point)+shift*m.ShiftRow
+	inset := middle - 2 - greater(Abs(column-middle), Abs(row-middle))
+	if say := lesser(k.unshadowed[i], inset*(1.0/shadowFade)); say > 0 && k.sun[i] > 0 && Abs(column+row) < 2*ShadowSide {
+		k.unshadowed[i] -= say
+		left, top, height := int32(column)-1, int32(row)-1, point.Y+m.Base+k.lift[i]*m.Texel
+		if m.Peaks[top>>blockBits*ShadowBlocks+left>>blockBits] > height {
+			// The filter is a square two texels wide.
+			at, across, down := top*ShadowSide+left, column-floor(column), row-floor(row)
+			blocked := m.line(at, across, height)*(1-down) + m.line(at+ShadowSide, across, height) + m.line(at+2*ShadowSide, across, height)*down
+			k.sun[i] *= 1 - 0.25*blocked*say
+		}
+	}
+}
+
+func (m *Shadow) line(at int32, across, height float32) float32 {
+	texels := (*[4]float32)(m.Heights[at:])
+	return pick(texels[0] > height, 1-across, 0) + pick(texels[1] > height, float32(1), 0) + pick(texels[2] > height, across, 0)
+}
+
+// Peaks finds the greatest of each column of a block's rows of a tile.
+type Peaks struct {
+	Rows    *[ShadowBlock * Stride]float32
+	Columns [Width]int32
+}
+
+// climb compares bits, which sort as floats do that are not negative.
+//
+//widen:kernel
+func (k *Peaks) climb(i int) {
+	peak := int32(0)
+	for row := range ShadowBlock {
+		peak = max(peak, bitsOf(k.Rows[i+row*Stride]))
+	}
+	k.Columns[i] = peak
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -14,8 +15,12 @@ import (
 	"paranode/world/ui"
 )
 
-// assetPatience is how long a screenshot waits for assets that are on their way.
-const assetPatience = 10 * time.Second
+const (
+	// assetPatience is how long a screenshot waits for assets that are on their way.
+	assetPatience = 10 * time.Second
+	// closePatience is far longer than the slowest frame.
+	closePatience = 10 * time.Second
+)
 
 // showing is the flags that say how a world is shown, and for how long.
 type showing struct {
@@ -33,6 +38,17 @@ func (s *showing) addFlags(cmd *cobra.Command) {
 }
 
 func (a *app) window(v *visit, show *showing, firstFrame func()) error {
+	// A graphics driver whose display has gone may hold the main goroutine for ever.
+	closed := make(chan struct{})
+	defer close(closed)
+	defer context.AfterFunc(v.playing, func() {
+		select {
+		case <-closed:
+		case <-time.After(closePatience):
+			a.out.Fail(errors.New("the window will not close: its display or graphics driver has stopped answering"))
+			os.Exit(exitFailed)
+		}
+	})()
 	return viewer.Run(v.playing, v, viewer.Config{
 		Width: show.size.width, Height: show.size.height, Fullscreen: show.fullscreen, Mute: show.mute,
 		Log: a.out.Logger(), FirstFrame: firstFrame,

@@ -55,6 +55,19 @@ func TestWithNoSoundDeviceTheWorldIsSilent(t *testing.T) {
 	playsOnInSilence(x, x.play(x.publish(soundingWorld(t))))
 }
 
+func TestAMutedWindowOpensNoDeviceUntilItIsUnmuted(t *testing.T) {
+	x := startXvfb(t)
+	player := x.play(x.publish(soundingWorld(t)), "--mute", "--fullscreen")
+	box := x.awaitColor("the box", red, 1)
+	x.do("mousemove", box.centre.X, box.centre.Y, "key", "F12")
+	path := player.awaitLine("Saved a picture as ")
+	if checkPictureSize(t, path, screenWidth, screenHeight); player.count(silenceNote) > 0 {
+		t.Errorf("it wrote %q", player.seen)
+	}
+	x.do("key", "F2")
+	player.awaitLine(silenceNote)
+}
+
 func TestSoundReachesADeviceUntilThatFails(t *testing.T) {
 	for _, tool := range []string{"pulseaudio", "parec"} {
 		if _, err := exec.LookPath(tool); err != nil {
@@ -70,7 +83,7 @@ func TestSoundReachesADeviceUntilThatFails(t *testing.T) {
 	// Each token is a tenth of a second: the tone's rate is plenty.
 	const frames = toneRate / 10
 	ear := x.start("parec", "--device=@DEFAULT_MONITOR@", "--format=s16le", "--channels=2", "--rate=8000", "--latency-msec=20")
-	defer ear.cmd.Process.Kill() // it may be stuck writing, deaf to a gentler signal
+	defer func() { _ = ear.cmd.Process.Kill() }() // it may be stuck writing, deaf to a gentler signal
 	ear.lines.Split(func(data []byte, _ bool) (int, []byte, error) {
 		if len(data) < 4*frames {
 			return 0, nil, nil

@@ -104,7 +104,7 @@ func (t transfer) String() string {
 	}
 	text := fmt.Sprintf("%s: %s of %s", t.what, terminal.Bytes(t.done), terminal.Bytes(t.total))
 	if t.whole > t.total {
-		text += fmt.Sprintf(" (the world is %s)", terminal.Bytes(t.whole))
+		text += fmt.Sprintf(" (world: %s)", terminal.Bytes(t.whole))
 	}
 	return text
 }
@@ -116,7 +116,7 @@ func (v *visit) Progress() render.Progress {
 	if session := v.session.Load(); session != nil {
 		switch loading := session.Loading(); {
 		case loading.Pending > 0:
-			now = transfer{"Fetching assets", loading.Done, loading.Total, v.joining.Size}
+			now = transfer{what: "Fetching assets", done: loading.Done, total: loading.Total}
 		case session.Snapshot() == nil:
 			now = transfer{what: "Starting"}
 		default:

@@ -94,6 +94,18 @@ func TestPlayingInARealWindow(t *testing.T) {
 	player.awaitExit(0)
 }
 
+func checkPictureSize(t *testing.T, path string, width, height int) {
+	t.Helper()
+	file, err := os.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	if picture, err := png.Decode(file); err != nil || picture.Bounds() != image.Rect(0, 0, width, height) {
+		t.Errorf("%s is not a picture of %dx%d: %v", path, width, height, err)
+	}
+}
+
 func TestTheWindowsOwnKeys(t *testing.T) {
 	x := startXvfb(t)
 	player := x.play(x.publish(testWorld(t, "plain")))
@@ -105,15 +117,7 @@ func TestTheWindowsOwnKeys(t *testing.T) {
 
 	for range 2 {
 		x.do("key", "F12")
-		path := player.awaitLine("Saved a picture as ")
-		file, err := os.Open(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		picture, err := png.Decode(file)
-		if file.Close(); err != nil || picture.Bounds() != image.Rect(0, 0, windowWidth, windowHeight) {
-			t.Fatalf("%s is not a picture of the window: %v", path, err)
-		}
+		checkPictureSize(t, player.awaitLine("Saved a picture as "), windowWidth, windowHeight)
 	}
 	if saved, _ := filepath.Glob(filepath.Join(x.dir, "paranode-*.png")); len(saved) != 2 {
 		t.Errorf("saved %q", saved)

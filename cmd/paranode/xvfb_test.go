@@ -40,11 +40,14 @@ func startXvfb(t testing.TB) *xvfb {
 	}
 	dir := t.TempDir()
 	x := &xvfb{t: t, screen: filepath.Join(dir, "Xvfb_screen0"), dir: dir}
-	var cancel context.CancelFunc
-	x.ctx, cancel = context.WithTimeout(t.Context(), xPatience)
-	t.Cleanup(cancel)
+	// The server outlives its clients, which can hang in the driver if it goes first.
+	var stopServer, stopClients context.CancelFunc
+	x.ctx, stopServer = context.WithTimeout(context.WithoutCancel(t.Context()), 2*xPatience)
 	server := x.start("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-nocursor", "-fbdir", dir,
 		"-screen", "0", fmt.Sprintf("%dx%dx24", screenWidth, screenHeight))
+	t.Cleanup(stopServer)
+	x.ctx, stopClients = context.WithTimeout(t.Context(), xPatience)
+	t.Cleanup(stopClients)
 	server.await("a display", func(number string) bool {
 		x.display = ":" + number
 		return true

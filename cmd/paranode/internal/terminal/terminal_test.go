@@ -62,7 +62,7 @@ func TestOnlyALongTransferOnATerminalGetsABar(t *testing.T) {
 }
 
 func TestLinesPassAboveAWatchedBar(t *testing.T) {
-	const bar = "[====------------] Fetching"
+	const bar = "[===---------] Fetching"
 	wipe := "\r" + strings.Repeat(" ", len(bar)) + "\r"
 	for seen, want := range map[bool]string{true: "early\n" + bar + wipe + "late\n" + bar + wipe, false: "early\nlate\n"} {
 		synctest.Test(t, func(t *testing.T) {

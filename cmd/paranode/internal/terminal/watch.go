@@ -14,7 +14,7 @@ import (
 const (
 	watchTime = 100 * time.Millisecond
 	// barWidth and usualWidth are in columns.
-	barWidth, usualWidth = 16, 80
+	barWidth, usualWidth = 12, 80
 )
 
 // Watch keeps a bar on stderr's last line, if that is a terminal, whenever

@@ -16,6 +16,8 @@ const (
 	hintTime, messageTime = 8 * time.Second, 4 * time.Second
 	// meterTime is how long the overlay's figures stand, so that they can be read.
 	meterTime = 500 * time.Millisecond
+	// progressTime spares a fast download from a new picture for every block.
+	progressTime = 100 * time.Millisecond
 	// maxPictures a second may have names of their own; a hand takes fewer.
 	maxPictures = 100
 )

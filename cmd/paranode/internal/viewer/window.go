@@ -39,10 +39,11 @@ type window struct {
 	empty *world.Snapshot
 
 	title, overlay string
+	progress       render.Progress
 	// entered says that the world has been drawn.
-	entered   bool
-	hintUntil time.Duration
-	message   atomic.Pointer[message]
+	entered                  bool
+	hintUntil, progressUntil time.Duration
+	message                  atomic.Pointer[message]
 }
 
 // message is the window's answer to a key.
@@ -163,7 +164,14 @@ func (w *window) notes(now time.Duration) notes {
 		}
 		meter.restart(now)
 	}
-	n := notes{caption: w.game.Notice(), overlay: w.overlay, progress: w.game.Progress()}
+	if now >= w.progressUntil {
+		w.progress, w.progressUntil = w.game.Progress(), now+progressTime
+	}
+	n := notes{caption: w.game.Notice(), overlay: w.overlay, progress: w.progress}
+	// The hint's time starts when loading no longer stands in its place.
+	if w.progress.Label != "" && now < w.hintUntil {
+		w.hintUntil = now + hintTime
+	}
 	if told := w.message.Load(); told != nil && now < told.until {
 		n.caption = told.text
 	} else if n.caption == "" && now < w.hintUntil {

@@ -36,8 +36,7 @@ func (m moment) camera() world.Camera {
 	a, b, t := m.from.Camera, m.to.Camera, m.blend()
 	moved := min(b.Eye.Sub(a.Eye).Len(), b.LookAt.Sub(a.LookAt).Len())
 	gazeA, gazeB := a.LookAt.Sub(a.Eye), b.LookAt.Sub(b.Eye)
-	if t == 1 || m.from.Hidden != m.to.Hidden || moved > cutDistance*float64(m.to.Tick-m.from.Tick) ||
-		gazeA.Dot(gazeB) < cutCosine*gazeA.Len()*gazeB.Len() {
+	if t == 1 || m.from.Hidden != m.to.Hidden || moved > cutDistance || gazeA.Dot(gazeB) < cutCosine*gazeA.Len()*gazeB.Len() {
 		return b
 	}
 	between := func(a, b mgl64.Vec3) mgl64.Vec3 { return a.Add(b.Sub(a).Mul(t)) }

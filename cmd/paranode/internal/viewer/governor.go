@@ -6,16 +6,12 @@ import (
 	"time"
 )
 
-// resolutions are shares of the picture's sides. Each has about two thirds of the
-// pixels of the last; the first step is larger, to pay for the scaling up.
-var resolutions = [...]float64{1, 0.75, 0.6, 0.5, 0.4, 0.32, 0.25}
-
 // governor trades the scene's resolution for frames. It changes by one step,
 // measures, and takes the step back if it did no good.
 type governor struct {
 	level, lowest int
 	// savings[i] is by what factor level i+1 was last found to be quicker than i.
-	savings [len(resolutions)]float64
+	savings [len(levels)]float64
 
 	draws   []time.Duration
 	sampled time.Duration
@@ -37,13 +33,15 @@ func (b *backoff) fail() {
 	b.left = b.pause
 }
 
-func (g *governor) resolution() float64 { return resolutions[g.level] }
+func (g *governor) resolution() float64 { return levels[g.level].share }
+
+func (g *governor) slow(draw time.Duration) bool { return draw > levels[g.level].slow }
 
 // resize forgets all that was measured.
 func (g *governor) resize(size image.Point) {
 	*g = governor{draws: g.draws[:0]}
-	for i, share := range resolutions {
-		if share*float64(size.Y) >= minLines {
+	for i, level := range levels {
+		if level.share*float64(size.Y) >= minLines {
 			g.lowest = i
 		}
 	}
@@ -76,7 +74,7 @@ func (g *governor) judge(draw time.Duration) bool {
 	switch {
 	case step > 0 && float64(g.before-draw) < minGain*float64(g.frameBefore):
 		g.lowering.fail()
-	case step < 0 && draw > slowDraw:
+	case step < 0 && g.slow(draw):
 		g.raising.fail()
 	case step > 0:
 		g.savings[g.level-1] = float64(g.before) / float64(max(draw, 1))
@@ -96,9 +94,9 @@ func (g *governor) judge(draw time.Duration) bool {
 
 func (g *governor) try(draw, frame time.Duration) {
 	switch {
-	case draw > slowDraw && g.level < g.lowest && g.lowering.left <= 0:
+	case g.slow(draw) && g.level < g.lowest && g.lowering.left <= 0:
 		g.trial = 1
-	case g.level > 0 && g.raising.left <= 0 && float64(draw)*g.costOfRaising() < float64(quickDraw):
+	case g.level > 0 && g.raising.left <= 0 && float64(draw)*g.costOfRaising() < raiseMargin*float64(levels[g.level-1].slow):
 		g.trial = -1
 	}
 	g.level, g.before, g.frameBefore = g.level+g.trial, draw, frame
@@ -106,7 +104,7 @@ func (g *governor) try(draw, frame time.Duration) {
 
 // costOfRaising is at worst in proportion to the pixels.
 func (g *governor) costOfRaising() float64 {
-	ratio := resolutions[g.level-1] / g.resolution()
+	ratio := levels[g.level-1].share / g.resolution()
 	if measured := g.savings[g.level-1]; measured > 0 {
 		return min(measured, ratio*ratio)
 	}

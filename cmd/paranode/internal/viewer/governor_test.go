@@ -40,7 +40,7 @@ func newGovernor() *governor {
 }
 
 func TestTheResolutionFallsAsFarAsNeededAndComesBack(t *testing.T) {
-	for l, want := range map[load]float64{{12, 3, 0}: 1, {25, 3, 0}: 0.75, {60, 3, 0}: 0.5, {400, 3, 0}: 0.4} {
+	for l, want := range map[load]float64{{12, 3, 0}: 1, {25, 3, 0}: 0.75, {60, 3, 0}: 0.6, {120, 3, 0}: 0.5, {400, 3, 0}: 0.4} {
 		g := newGovernor()
 		if govern(g, 6*time.Second, always(l)); g.resolution() != want {
 			t.Errorf("%+v is drawn at %v, want %v", l, g.resolution(), want)

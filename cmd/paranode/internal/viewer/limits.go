@@ -57,16 +57,28 @@ const (
 	// maxBehind is where the picture jumps ahead instead of hurrying.
 	maxBehind = 8
 
-	// A camera that goes more than cutDistance metres in a tick, or whose direction
-	// turns by an angle with a cosine under cutCosine, has cut to another view.
+	// A camera that goes more than cutDistance metres between snapshots, which is
+	// a jump for the renderer too, or turns by an angle with a cosine under
+	// cutCosine, has cut to another view.
 	cutDistance, cutCosine = 4.0, 0.3
 )
 
+// levels are the shares of the picture's sides at which the scene may be drawn, and
+// the time to draw that is too slow for each. Motion begins to stutter at 45 frames
+// a second, but the more blurred the picture is, the worse that must be to blur it more.
+var levels = [...]struct {
+	share float64
+	slow  time.Duration
+}{
+	{1, 22 * time.Millisecond}, {0.75, 27 * time.Millisecond}, {0.6, 33 * time.Millisecond}, {0.5, 42 * time.Millisecond},
+	{0.4, 50 * time.Millisecond}, {0.32, 50 * time.Millisecond}, {0.25, 50 * time.Millisecond},
+}
+
 // The governor.
 const (
-	// slowDraw is where motion begins to stutter, at 45 frames a second. quickDraw
-	// holds 60. The gap between them is what keeps the resolution steady.
-	slowDraw, quickDraw = 22 * time.Millisecond, 16 * time.Millisecond
+	// A step up must promise to take under raiseMargin of what is slow there. The
+	// gap is what keeps the resolution steady.
+	raiseMargin = 0.75
 	// A verdict takes the median of at least minSamples frames that last
 	// verdictTime together, so that a hitch changes nothing.
 	minSamples, maxSamples = 5, 64

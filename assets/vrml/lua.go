@@ -2,9 +2,11 @@ package vrml
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"paranode/assets/vrml/internal/graph"
+	"paranode/assets/vrml/internal/paint"
 	"paranode/assets/vrml/internal/script"
 )
 
@@ -16,22 +18,42 @@ func ToLua(data []byte, open func(reference string) ([]byte, error), folder stri
 	if err != nil {
 		return "", nil, err
 	}
-	picture := func(n *graph.Node) string {
-		if p := d.pictures[n.ID]; p != nil && p.File != "" {
-			return path.Join(folder, found(p.File))
+	pixels := map[*paint.Picture][]float64{}
+	for _, n := range d.graph.Nodes {
+		urls := slices.Clone(n.Strings("url"))
+		switch p := d.pictures[n.ID]; {
+		case n.Is("Anchor"):
+			for i, url := range urls {
+				if url != "" && url[0] != '#' && graph.Scheme(url) == "" {
+					urls[i] = path.Join(folder, url)
+				}
+			}
+		case !n.Is("ImageTexture") || p == nil:
+			continue
+		case p.Embedded:
+			if pixels[p] == nil {
+				pixels[p] = p.Pixels()
+			}
+			embed(n, pixels[p])
+			continue
+		case p.File != "":
+			urls = []string{path.Join(folder, found(p.File))}
+		default: // it will show once it is put beside the file
+			missing := append(graph.Candidates(urls), "missing")[0]
+			urls = []string{path.Join(folder, path.Base(strings.ReplaceAll(missing, `\`, "/")))}
 		}
-		if missing := graph.Candidates(n.Strings("url")); len(missing) > 0 {
-			return path.Join(folder, path.Base(strings.ReplaceAll(missing[0], `\`, "/")))
-		}
-		return ""
+		n.Set(n.Type.Field("url"), graph.Value{Strings: urls})
 	}
-	link := func(url string) string {
-		if url == "" || url[0] == '#' || graph.Scheme(url) != "" {
-			return url
-		}
-		return path.Join(folder, url)
-	}
-	return script.Write(d.graph, picture, link), d.scene.Warnings(), nil
+	return script.Write(d.graph), d.scene.Warnings(), nil
+}
+
+// embed makes an ImageTexture a PixelTexture.
+func embed(n *graph.Node, pixels []float64) {
+	old := *n
+	n.Type, n.Settings = graph.Default("PixelTexture").Type, nil
+	n.Set(n.Type.Field("repeatS"), old.Value("repeatS"))
+	n.Set(n.Type.Field("repeatT"), old.Value("repeatT"))
+	n.Set(n.Type.Field("image"), graph.Value{Numbers: pixels})
 }
 
 // LuaString writes text as a Lua string on one line.

@@ -3,7 +3,6 @@ package geometry
 import (
 	"iter"
 	"math"
-	"slices"
 )
 
 // attributes reads the lists that most geometry nodes have as children.
@@ -132,7 +131,10 @@ func set(size int, add func(*builder, []int)) func(*builder) {
 }
 
 func (b *builder) groups(size, total int) iter.Seq2[int, int] {
-	counts := slices.Concat(b.node.Numbers("stripCount"), b.node.Numbers("fanCount"))
+	counts := b.node.Numbers("stripCount")
+	if counts == nil {
+		counts = b.node.Numbers("fanCount")
+	}
 	if size == 0 && len(counts) == 0 {
 		return runs(b.node.Numbers("index"))
 	}

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,6 +14,8 @@ import (
 // What things weigh, in bytes.
 const nodeBytes, settingBytes, numberBytes = 160, 96, 8
 
+var errLongName = fmt.Errorf("a name is over %d bytes long", limit.Name)
+
 // Expander makes one graph. After its first error it makes nothing more.
 type Expander struct {
 	graph    Graph
@@ -20,6 +23,8 @@ type Expander struct {
 	parser   *syntax.Parser
 	warnings *limit.Warnings
 	parsed   map[string]parsedFile
+	// declared has the name of every PROTO, in sight or not.
+	declared map[string]bool
 
 	nodes, fields, numbers limit.Budget
 	depth                  int
@@ -28,12 +33,9 @@ type Expander struct {
 
 // scope is a file, or one instance of a PROTO's body.
 type scope struct {
-	// file is the reference that it was opened by, and "" for the main one.
-	file string
-	// inliner is the scope that asked for the file.
-	inliner *scope
-	names   map[string]*named
-	protos  *protoList
+	*origin
+	names  map[string]*named
+	protos *protoList
 	// instance is the Holder that IS refers to.
 	instance *Node
 	// routes wait for a name that is yet to come.
@@ -50,7 +52,7 @@ type named struct {
 func NewExpander(files *Files, warnings *limit.Warnings) *Expander {
 	return &Expander{
 		graph: Graph{Names: map[string]*Node{}}, files: files, warnings: warnings,
-		parser: syntax.NewParser(warnings), parsed: map[string]parsedFile{},
+		parser: syntax.NewParser(warnings), parsed: map[string]parsedFile{}, declared: map[string]bool{},
 		nodes:   limit.Budget{Limit: limit.Nodes, Of: "nodes, counting each PROTO instance and Inline"},
 		fields:  limit.Budget{Limit: limit.Fields, Of: "fields, routes and uses of nodes"},
 		numbers: limit.Budget{Limit: limit.Numbers, Of: "numbers, counting each PROTO instance and Inline"},
@@ -63,12 +65,16 @@ func (x *Expander) File(data []byte) (*Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	return x.Elements(elements)
+	return x.main(&origin{digest: sha256.Sum256(data)}, elements)
 }
 
-// Elements expands the top level of a main file.
+// Elements expands a scene that is not from a file.
 func (x *Expander) Elements(elements []*syntax.Element) (*Graph, error) {
-	main := &scope{}
+	return x.main(&origin{}, elements)
+}
+
+func (x *Expander) main(file *origin, elements []*syntax.Element) (*Graph, error) {
+	main := &scope{origin: file}
 	x.graph.Roots = x.body(main, elements)
 	for name, n := range main.names {
 		x.graph.Names[name] = n.ports
@@ -115,7 +121,7 @@ func (x *Expander) body(s *scope, elements []*syntax.Element) []*Node {
 func (x *Expander) list(s *scope, elements []*syntax.Element) (nodes []*Node) {
 	for _, e := range elements {
 		if len(e.Name) > limit.Name || len(e.Type) > limit.Name {
-			x.ok(s, e.Line, fmt.Errorf("a name is over %d bytes long", limit.Name))
+			x.ok(s, e.Line, errLongName)
 		}
 		if !x.ok(s, e.Line, x.fields.Spend(1)) {
 			return nil
@@ -200,6 +206,9 @@ func (x *Expander) node(s *scope, e *syntax.Element) *Node {
 
 func (x *Expander) field(s *scope, n *Node, given *syntax.Field) {
 	nodes := x.list(s, given.Elements) // even to be dropped, since they may be USEd
+	if len(given.Name)+len(given.Is) > 2*limit.Name {
+		x.ok(s, given.Line, errLongName)
+	}
 	if n.Type.Role == Unsupported {
 		return
 	}

@@ -1,9 +1,9 @@
 package graph
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
-	"path"
 	"strings"
 
 	"paranode/assets/vrml/internal/limit"
@@ -13,7 +13,16 @@ import (
 // urlNumbers is the price of one URL, which may be joined, tried and reported.
 const urlNumbers = 64
 
+// origin is a file. It is known by its digest, since it may go by many names.
+type origin struct {
+	// file is the reference that it was opened by, and "" for the main one.
+	file    string
+	digest  [sha256.Size]byte
+	inliner *origin
+}
+
 type parsedFile struct {
+	digest   [sha256.Size]byte
 	elements []*syntax.Element
 	err      error
 }
@@ -32,18 +41,19 @@ func (x *Expander) locate(s *scope, line int, urls []string) []string {
 
 // enter parses a file that a scope refers to.
 func (x *Expander) enter(from *scope, file string, data []byte) (*scope, []*syntax.Element, error) {
-	depth := 0
-	for s := from; s != nil; s = s.inliner {
-		if depth++; depth > limit.Depth || s.file != "" && path.Clean(s.file) == path.Clean(file) {
-			return nil, nil, errors.New("it includes itself")
-		}
-	}
 	p, ok := x.parsed[file]
 	if !ok {
 		p.elements, p.err = x.parser.Parse(data)
+		p.digest = sha256.Sum256(data)
 		x.parsed[file] = p
 	}
-	return &scope{file: file, inliner: from}, p.elements, p.err
+	depth := 0
+	for o := from.origin; o != nil; o = o.inliner {
+		if depth++; depth > limit.Depth || o.digest == p.digest {
+			return nil, nil, errors.New("it includes itself")
+		}
+	}
+	return &scope{origin: &origin{file, p.digest, from.origin}}, p.elements, p.err
 }
 
 // inline makes an Inline the Group of its file's nodes.
@@ -86,7 +96,8 @@ func (x *Expander) external(p *proto) (found *proto) {
 			if d.Type != syntax.Proto && d.Type != syntax.ExternProto {
 				continue
 			}
-			if x.declareProto(library, d); d.Name == name || name == "" && d.Type == syntax.Proto {
+			earlier := library.protos
+			if x.declareProto(library, d); library.protos != earlier && (d.Name == name || name == "" && d.Type == syntax.Proto) {
 				found = library.protos.proto
 				return nil
 			}

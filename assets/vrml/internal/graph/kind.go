@@ -101,11 +101,11 @@ type Type struct {
 // Field finds one with or without set_ and _changed, or gives nil.
 func (t *Type) Field(name string) *Field {
 	bare := strings.TrimSuffix(strings.TrimPrefix(name, "set_"), "_changed")
-	if t.Name == "Switch" && bare == "choice" || t.Name == "LOD" && bare == "level" || t.Name == "Collision" && bare == "enabled" {
-		return t.fields[renamed[bare]]
-	}
 	if f := t.fields[name]; f != nil {
 		return f
+	}
+	if other := renamed[[2]string{t.Name, bare}]; other != "" && t.Role == Group {
+		return t.fields[other]
 	}
 	for _, spelling := range [...]string{bare, "set_" + bare, bare + "_changed"} {
 		if f := t.fields[spelling]; f != nil {
@@ -116,4 +116,4 @@ func (t *Type) Field(name string) *Field {
 }
 
 // renamed gives one name to the fields that VRML97 and X3D call differently.
-var renamed = map[string]string{"choice": "children", "level": "children", "enabled": "collide"}
+var renamed = map[[2]string]string{{"Switch", "choice"}: "children", {"LOD", "level"}: "children", {"Collision", "enabled"}: "collide"}

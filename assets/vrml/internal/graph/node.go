@@ -56,8 +56,8 @@ type Node struct {
 	Version int
 }
 
-// Is reports whether there is a node, and of that type.
-func (n *Node) Is(name string) bool { return n != nil && n.Type.Name == name }
+// Is reports whether there is a node, and of that built-in type.
+func (n *Node) Is(name string) bool { return n != nil && n.Type.Name == name && n.Type.Role != Holder }
 
 // Value is a field's, or its default.
 func (n *Node) Value(name string) Value {

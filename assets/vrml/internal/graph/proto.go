@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"paranode/assets/vrml/internal/limit"
 	"paranode/assets/vrml/internal/syntax"
 )
 
@@ -27,12 +28,16 @@ type protoList struct {
 const protosPerNumber = 8
 
 func (x *Expander) declareProto(s *scope, e *syntax.Element) {
-	s.protos = &protoList{&proto{element: e, home: scope{file: s.file, inliner: s.inliner, protos: s.protos}}, s.protos}
+	if e.Type == syntax.ExternProto && types()[e.Name] != nil {
+		return // a stand-in for browsers that lack the node
+	}
+	x.declared[e.Name] = true
+	s.protos = &protoList{&proto{element: e, home: scope{origin: s.origin, protos: s.protos}}, s.protos}
 }
 
 // findProto gives nil for a built-in type, and for an EXTERNPROTO that is lost.
 func (x *Expander) findProto(s *scope, e *syntax.Element) *proto {
-	if types()[e.Type] != nil {
+	if !x.declared[e.Type] {
 		return nil
 	}
 	list, searched := s.protos, 0
@@ -64,6 +69,9 @@ func (x *Expander) holderType(s *scope, name string, declarations []syntax.Field
 			continue
 		}
 		kind, err := kindNamed(d.Kind)
+		if len(t.fields) == limit.ProtoFields || len(d.Name) > limit.Name {
+			err = fmt.Errorf("a PROTO can have %d fields, with names of %d bytes", limit.ProtoFields, limit.Name)
+		}
 		if !x.ok(s, d.Line, err) || !x.ok(s, d.Line, x.fields.Spend(1)) {
 			break
 		}

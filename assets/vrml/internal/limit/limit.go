@@ -24,6 +24,8 @@ const (
 	Nodes = 1 << 17
 	// Fields allows for eight on every node.
 	Fields = 8 * Nodes
+	// ProtoFields are searched in turn.
+	ProtoFields = 1024
 	// Numbers lets each of Triangles have normals and texture coordinates.
 	Numbers = 1 << 24
 	// Triangles counts every instance. The renderer draws no more in a frame.

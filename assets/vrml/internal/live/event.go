@@ -82,7 +82,7 @@ func (r *Run) emit(n *graph.Node, field string, v graph.Value) {
 // send gives a field a value, and queues it for the field's routes.
 func (r *Run) send(from graph.Port, v graph.Value) {
 	r.work += eventWork + int64(len(from.Node.Settings))
-	r.bytes += weighValue(v) - weighValue(from.Node.Value(from.Field.Name))
+	r.valueBytes += weighValue(v) - weighValue(from.Node.Value(from.Field.Name))
 	from.Node.Set(from.Field, v)
 	watched := r.watched[from]
 	if !watched && len(r.onward[from]) == 0 || r.fired[from] == r.cascade {

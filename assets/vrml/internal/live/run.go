@@ -38,7 +38,8 @@ type Run struct {
 	news                News
 	view                View
 
-	bytes, work int64
+	// valueBytes is how much the values of its fields have grown.
+	bytes, valueBytes, work int64
 }
 
 // Viewer is who looks at a scene.
@@ -139,7 +140,11 @@ func (r *Run) Step(seconds float64, v Viewer) {
 }
 
 // SetTime says when what follows happens, in seconds since the start.
-func (r *Run) SetTime(seconds float64) { r.now = epoch + seconds }
+func (r *Run) SetTime(seconds float64) {
+	if r.now = epoch + seconds; len(r.awake) == 0 {
+		r.before = r.now // no step was needed in between
+	}
+}
 
 // Time is now, as the scene's fields have it.
 func (r *Run) Time() float64 { return r.now }
@@ -178,4 +183,4 @@ func (r *Run) Take() News {
 func (r *Run) Work() int64 { return r.work + r.shop.work }
 
 // Bytes is about what it holds beyond its Scene.
-func (r *Run) Bytes() int64 { return r.bytes + r.shop.bytes }
+func (r *Run) Bytes() int64 { return r.bytes + max(r.valueBytes, 0) + r.shop.bytes }

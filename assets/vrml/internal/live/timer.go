@@ -11,8 +11,8 @@ type timer struct {
 	node                  *graph.Node
 	awake, active, paused bool
 	// began is the start of its first cycle, moved on by any pauses.
-	began  float64
-	cycles float64
+	began, pausedAt float64
+	cycles          float64
 }
 
 func (r *Run) wake(n *graph.Node) {
@@ -49,7 +49,7 @@ func (r *Run) runTimers() {
 	for i, t := range r.awake {
 		if len(sleepy) > 0 && sleepy[0] == i {
 			// One that an event has started again since it ran has not ended.
-			sleepy, t.awake = sleepy[1:], t.due(r.now)
+			sleepy, t.awake = sleepy[1:], !t.paused && t.due(r.now)
 		}
 		if t.awake {
 			kept = append(kept, t)
@@ -58,10 +58,14 @@ func (r *Run) runTimers() {
 	r.awake = kept
 }
 
-// stop is when it is told to end, if ever.
-func (t *timer) stop() float64 {
-	if stop := t.node.Number("stopTime"); stop > t.node.Number("startTime") {
-		return stop
+func (t *timer) stop() float64 { return t.ending("stopTime", "startTime") }
+
+func (t *timer) resumption() float64 { return t.ending("resumeTime", "pauseTime") }
+
+// ending is a time that counts only if it is after another, and is otherwise never.
+func (t *timer) ending(end, start string) float64 {
+	if time := t.node.Number(end); time > t.node.Number(start) {
+		return time
 	}
 	return math.Inf(1)
 }
@@ -83,7 +87,7 @@ func (r *Run) runTimer(t *timer) bool {
 	start, interval := n.Number("startTime"), n.Number("cycleInterval")
 	switch {
 	case t.active && !n.Bool("enabled"):
-		t.active = false
+		t.active, t.paused = false, false
 		r.emit(n, "isActive", truth(false))
 		return false
 	case t.active:
@@ -102,7 +106,10 @@ func (r *Run) runTimer(t *timer) bool {
 		r.emit(n, "isActive", truth(true))
 		r.emit(n, "cycleTime", number(r.now))
 	}
-	return r.pause(t) || r.advance(t)
+	if r.pause(t) {
+		return min(t.stop(), t.resumption()) < r.now+farFuture
+	}
+	return r.advance(t)
 }
 
 func (t *timer) cyclesAt(time float64) float64 {
@@ -111,15 +118,17 @@ func (t *timer) cyclesAt(time float64) float64 {
 
 // pause reports whether it is paused, with its stopTime yet to come.
 func (r *Run) pause(t *timer) bool {
-	pause, resume := t.node.Number("pauseTime"), t.node.Number("resumeTime")
-	paused := pause > 0 && pause <= r.now && (resume <= pause || resume > r.now) && r.now < t.stop()
-	if paused != t.paused {
-		t.paused = paused
-		r.emit(t.node, "isPaused", truth(paused))
+	pause := t.node.Number("pauseTime")
+	paused := pause > 0 && pause <= r.now && r.now < min(t.stop(), t.resumption())
+	if paused == t.paused {
+		return paused
 	}
-	if paused {
-		t.began += r.now - r.before
+	if t.paused = paused; paused {
+		t.pausedAt = r.now
+	} else {
+		t.began += r.now - t.pausedAt
 	}
+	r.emit(t.node, "isPaused", truth(paused))
 	return paused
 }
 

@@ -117,8 +117,8 @@ func (r *Run) viewFrom(n *graph.Node, world spatial.Matrix) View {
 	return v
 }
 
-// Enter binds a Viewpoint by name, or else the first. With none it looks along
-// -Z, from the standard's place for a walker, and else from where all can be seen.
+// Enter binds a Viewpoint by name, or else the first. With none a walker starts at
+// the standard's place, and others where all can be seen, from above and aside.
 func (r *Run) Enter(name string) {
 	if r.settle(); r.Bind(name) || r.BindAt(0) {
 		return
@@ -127,6 +127,7 @@ func (r *Run) Enter(name string) {
 	if middle, radius := r.sphere(); radius > 0 && !v.Walk {
 		// The walker's 10 m would lose a small thing, and be inside a large one.
 		const distance = 3
+		v.Forward = affine.UnitOr(affine.Direction(r.root, spatial.Vector{-0.35, -0.35, -1}), v.Forward)
 		v.Eye, v.Speed = affine.Along(middle, v.Forward, -distance*radius), v.Speed*radius/distance
 	}
 	r.look(v)

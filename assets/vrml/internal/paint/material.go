@@ -29,7 +29,7 @@ func (p Pictures) Material(shape *graph.Node) *model.Material {
 	if node := appearance.Child("texture"); node != nil && p[node.ID] != nil {
 		p[node.ID].cover(m, node)
 	}
-	if m.Color[3] = 1 - Unit(given.Number("transparency")); m.Color[3] < 1 {
+	if m.Color[3] = 1 - unit(given.Number("transparency")); m.Color[3] < 1 {
 		m.Blend, m.AlphaCutoff = true, 0
 	}
 	return m
@@ -45,7 +45,7 @@ func (p *Picture) cover(m *model.Material, node *graph.Node) {
 	size := p.Image.Rect.Size()
 	m.Texture = &model.Texture{
 		Image: p.Image, WrapU: wrap("repeatS"), WrapV: wrap("repeatT"),
-		Nearest: node.Is("PixelTexture") && max(size.X, size.Y) <= smallSide || p.Image == placeholder(),
+		Nearest: (node.Is("PixelTexture") || p.Embedded) && max(size.X, size.Y) <= smallSide || p.Image == placeholder(),
 	}
 	if p.coloured {
 		m.Color = [4]float32{1, 1, 1, 1}

@@ -1,9 +1,12 @@
 package paint
 
 import (
+	"bytes"
+	"encoding/base64"
 	"fmt"
 	"image"
 	"slices"
+	"strings"
 
 	"paranode/assets/model"
 	"paranode/assets/picture"
@@ -14,8 +17,10 @@ import (
 // Picture is a texture's pixels, and what a material must know of them.
 type Picture struct {
 	Image *image.NRGBA
-	// File is the reference that it was opened by, if any.
-	File string
+	// File is the reference that it was opened by. Embedded says that it has none
+	// that the picture package can read as it is.
+	File     string
+	Embedded bool
 	// A coloured one replaces a material's colour, where a grey one shades it.
 	coloured bool
 	// holed has pixels that are quite clear, and hazy some that are partly so.
@@ -63,6 +68,8 @@ func Load(g *graph.Graph, files *graph.Files, warnings *limit.Warnings) Pictures
 
 func placeholder() *image.NRGBA { return model.Placeholder().Parts[0].Material.Texture.Image }
 
+var jpegEnd = []byte("\xff\xd9")
+
 type loader struct {
 	files  *graph.Files
 	done   map[string]decoded
@@ -75,7 +82,7 @@ type decoded struct {
 }
 
 func (l *loader) first(urls []string) (p *Picture, err error) {
-	err = l.files.First(urls, func(file, _ string, data []byte) error {
+	use := func(file, _ string, data []byte) error {
 		d, ok := l.done[file]
 		if !ok {
 			d.picture, d.err = l.decode(file, data)
@@ -83,7 +90,13 @@ func (l *loader) first(urls []string) (p *Picture, err error) {
 		}
 		p = d.picture
 		return d.err
-	})
+	}
+	if _, payload, ok := strings.Cut(urls[0], ";base64,"); ok && graph.Scheme(urls[0]) == "data" {
+		data, _ := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(payload), "")) // what is there may do
+		err = use(urls[0], "", data)
+	} else {
+		err = l.files.First(urls, use)
+	}
 	return p, err
 }
 
@@ -96,11 +109,16 @@ func (l *loader) decode(file string, data []byte) (*Picture, error) {
 		return nil, err
 	}
 	img, err := picture.Decode(data)
+	cutShort := err != nil && picture.Format(data) == "jpeg" && !bytes.HasSuffix(data, jpegEnd)
+	if cutShort {
+		// Browsers show a JPEG that has lost its end, so old worlds have them.
+		img, err = picture.Decode(slices.Concat(data, make([]byte, size.X*size.Y), jpegEnd))
+	}
 	if err != nil {
 		return nil, err
 	}
 	p := NewPicture(img)
-	p.File = file
+	p.File, p.Embedded = file, cutShort || graph.Scheme(file) == "data"
 	return p, nil
 }
 
@@ -129,4 +147,28 @@ func FromPixels(numbers []float64) (*Picture, error) {
 	p := NewPicture(img)
 	p.coloured = components > 2
 	return p, nil
+}
+
+// Pixels undoes FromPixels.
+func (p *Picture) Pixels() []float64 {
+	size, components := p.Image.Rect.Size(), 1
+	if p.coloured {
+		components += 2
+	}
+	if p.holed || p.hazy {
+		components++
+	}
+	numbers := []float64{float64(size.X), float64(size.Y), float64(components)}
+	for i := range size.X * size.Y {
+		c := p.Image.NRGBAAt(i%size.X, size.Y-1-i/size.X)
+		v := int64(c.B)
+		if p.coloured {
+			v |= int64(c.R)<<16 | int64(c.G)<<8
+		}
+		if components%2 == 0 {
+			v = v<<8 | int64(c.A)
+		}
+		numbers = append(numbers, float64(v))
+	}
+	return numbers
 }

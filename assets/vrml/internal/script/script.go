@@ -18,17 +18,14 @@ const (
 )
 
 type writer struct {
-	// picture gives the path to write for an ImageTexture, and link for an Anchor's URL.
-	picture func(*graph.Node) string
-	link    func(string) string
 	names   map[*graph.Node]string
 	written map[*graph.Node]bool
 	parts   []string
 }
 
 // Write gives statements that leave the list of elements in the local "nodes".
-func Write(g *graph.Graph, picture func(*graph.Node) string, link func(string) string) string {
-	w := &writer{picture: picture, link: link, names: nameAll(g), written: map[*graph.Node]bool{}}
+func Write(g *graph.Graph) string {
+	w := &writer{names: nameAll(g), written: map[*graph.Node]bool{}}
 	var out strings.Builder
 	w.children(&out, nil, "", g.Roots, 1, 0)
 	var unseen strings.Builder
@@ -154,18 +151,6 @@ func (w *writer) data(n *graph.Node) (settings []graph.Setting) {
 		}
 	} else {
 		settings = slices.Clone(n.Settings)
-	}
-	for i, s := range settings {
-		switch {
-		case s.Field.Name != "url":
-		case n.Is("ImageTexture"):
-			settings[i].Strings = slices.DeleteFunc([]string{w.picture(n)}, func(path string) bool { return path == "" })
-		case n.Is("Anchor"):
-			settings[i].Strings = nil
-			for _, url := range s.Strings {
-				settings[i].Strings = append(settings[i].Strings, w.link(url))
-			}
-		}
 	}
 	return slices.DeleteFunc(settings, func(s graph.Setting) bool { return s.Field.Kind.Base == graph.Nodal })
 }

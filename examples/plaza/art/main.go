@@ -1,5 +1,5 @@
-// Art builds the plaza's models and their textures from nothing but code, and
-// writes them as GLB files. Each is in metres, stands centred on the origin and
+// Art builds the plaza's models, their textures and the bell's sound from
+// nothing but code. Each model is a GLB file, is in metres, stands centred on the origin and
 // faces +X. After changing one, run
 //
 //	go generate ./examples/plaza/art
@@ -47,5 +47,9 @@ func writeAll(folder string) error {
 			return err
 		}
 	}
-	return nil
+	data, err := chime()
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(folder, "bell.wav"), data, 0o644)
 }

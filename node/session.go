@@ -2,7 +2,6 @@ package node
 
 import (
 	"context"
-	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -36,13 +35,10 @@ func (s *Session) Snapshot() *world.Snapshot { return s.player.Snapshot() }
 // Steer adds to the player's input for the next tick.
 func (s *Session) Steer(input world.Input) { s.player.Steer(input) }
 
-// Notice is a recent error or the state of loading, to show the player, or "".
+// Notice is a recent error, to show the player, or "".
 func (s *Session) Notice() string {
 	if last := s.notice.Load(); last != nil && time.Since(last.at) < noticeTime {
 		return last.text
-	}
-	if pending := s.scope.gallery.Pending(); pending > 0 {
-		return fmt.Sprintf("Loading assets: %d to go", pending)
 	}
 	return ""
 }

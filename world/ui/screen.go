@@ -3,6 +3,7 @@ package ui
 import (
 	"image"
 	"image/color"
+	"slices"
 	"sync/atomic"
 )
 
@@ -79,6 +80,11 @@ func (s *Screen) hit(p Point) int {
 
 // Covers reports whether the pointer is the interface's at a point, and not the scene's.
 func (s *Screen) Covers(p Point) bool { return s.hit(p) >= 0 }
+
+// Focused reports whether Escape is the interface's, to leave an object with.
+func (s *Screen) Focused() bool {
+	return s.Typing() || s != nil && slices.ContainsFunc(s.nodes, func(n node) bool { return n.ringed })
+}
 
 // Typing reports whether the keyboard is the interface's, and not the avatar's.
 func (s *Screen) Typing() bool { return s != nil && s.typing }

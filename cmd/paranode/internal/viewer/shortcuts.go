@@ -11,13 +11,13 @@ type wishes struct{ quit, hint, mute, overlay, fullscreen, picture bool }
 // shortcuts reads the keys that are the player's own, whatever the world does.
 type shortcuts struct{ escapeSince time.Duration }
 
-func (s *shortcuts) read(d *devices, typing bool) wishes {
+func (s *shortcuts) read(d *devices, focused bool) wishes {
 	escape := d.button("escape")
 	if !escape.down || escape.pressed {
 		s.escapeSince = d.now
 	}
 	return wishes{
-		quit:       escape.pressed && !typing || d.now-s.escapeSince >= escapeTime,
+		quit:       escape.pressed && !focused || d.now-s.escapeSince >= escapeTime,
 		hint:       d.button("f1").pressed,
 		mute:       d.button("f2").pressed,
 		overlay:    d.button("f3").pressed,

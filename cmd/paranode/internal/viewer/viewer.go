@@ -29,7 +29,7 @@ type Game interface {
 	Snapshot() *world.Snapshot
 	// Steer takes one frame's input. It must not keep the strokes' slice.
 	Steer(world.Input)
-	// Notice is an error or a state of loading to show, or "".
+	// Notice is an error to show, or "".
 	Notice() string
 	// Progress is of what is being fetched, if anything is.
 	Progress() render.Progress

@@ -82,7 +82,7 @@ func (w *window) Update() error {
 	// A frame after the one that drew it, the picture has reached the display.
 	w.opened = w.painter.picture != nil
 	d, latest := w.poller.poll(time.Since(w.began)), cmp.Or(w.game.Snapshot(), w.empty)
-	wishes := w.shortcuts.read(d, latest.UI.Typing())
+	wishes := w.shortcuts.read(d, latest.UI.Focused())
 	if w.ctx.Err() != nil || wishes.quit {
 		return ebiten.Termination
 	}

@@ -24,22 +24,24 @@ func saturated(c [3]float32) rgb {
 	return rgb{saturate(float64(c[0])), saturate(float64(c[1])), saturate(float64(c[2]))}
 }
 
-func encoded(red, green, blue float32) rgb { return rgb{toSRGB(red), toSRGB(green), toSRGB(blue)} }
+func encoded(red, green, blue float32) rgb {
+	return widen([3]float32{toSRGB(red), toSRGB(green), toSRGB(blue)})
+}
 
 // toSRGB encodes a linear value from 0 to 1.
-func toSRGB(linear float32) float64 {
+func toSRGB(linear float32) float32 {
 	return srgbByRoot[int(math.Sqrt(saturate(float64(linear)))*float64(len(srgbByRoot)-1)+0.5)]
 }
 
 // srgbByRoot is indexed by the root of the linear value, where the curve is
 // nearly straight and so a small table is exact to 8 bits.
-var srgbByRoot = func() (table [1024]float64) {
+var srgbByRoot = func() (table [1024]float32) {
 	for i := range table {
 		root := float64(i) / float64(len(table)-1)
 		if linear := root * root; linear <= 0.0031308 {
-			table[i] = 12.92 * linear
+			table[i] = float32(12.92 * linear)
 		} else {
-			table[i] = 1.055*math.Pow(linear, 1/2.4) - 0.055
+			table[i] = float32(1.055*math.Pow(linear, 1/2.4) - 0.055)
 		}
 	}
 	return table

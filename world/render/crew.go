@@ -13,16 +13,19 @@ import (
 // A worker is one core's scratch space.
 type worker struct {
 	tile raster.Tile
-	// shaded and sheets are laid out as the tile's own buffers are, as is smoothed.
-	shaded, smoothed [len(raster.Tile{}.IDs)]uint32
-	sheets           [len(raster.Tile{}.IDs)]int32
-	shader           kernel.Shader
-	projector        kernel.Projector
-	scanner          kernel.Scanner
-	scaler           kernel.Scaler
-	peaks            kernel.Peaks
-	table            table
-	glass            glass
+	// colors and sheets are laid out as the tile's own buffers are.
+	colors [len(raster.Tile{}.IDs)]uint32
+	sheets [len(raster.Tile{}.IDs)]int32
+	// pixels is the colours of some fragments.
+	pixels    [kernel.Width]uint32
+	blends    []blend
+	shader    kernel.Shader
+	projector kernel.Projector
+	scanner   kernel.Scanner
+	scaler    kernel.Scaler
+	peaks     kernel.Peaks
+	table     table
+	glass     glass
 	// lamps are those that may light the tile.
 	lamps   []*lamp
 	poser   model.Poser

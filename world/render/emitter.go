@@ -83,12 +83,17 @@ func (e *emitter) particle(number uint64, born float64) (p particle) {
 // dice gives numbers that look random, and follow from its value.
 type dice uint64
 
+func (d *dice) roll() uint64 {
+	*d += 0x9e3779b97f4a7c15
+	h := uint64(*d^*d>>32) * 0xd6e8feb86659fd93
+	h = (h ^ h>>32) * 0xd6e8feb86659fd93
+	return h ^ h>>32
+}
+
 // inBall is a point within 1 of the origin, any as likely as another.
 func (d *dice) inBall() mgl64.Vec3 {
 	for {
-		*d += 0x9e3779b97f4a7c15
-		h := uint64(*d^*d>>32) * 0xd6e8feb86659fd93
-		h = (h ^ h>>32) * 0xd6e8feb86659fd93
+		h := d.roll()
 		part := func(shift int) float64 { return float64(int16(h>>shift)) / (1 << 15) }
 		if v := (mgl64.Vec3{part(16), part(32), part(48)}); v.Dot(v) <= 1 {
 			return v

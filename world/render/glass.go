@@ -26,14 +26,14 @@ type pane struct {
 const glowing = -1
 
 // glaze lays what is transparent over the tile's colours.
-func (w *worker) glaze(colors []uint32) {
+func (w *worker) glaze() {
 	g := &w.glass
 	g.panes = append(g.panes[:0], pane{})
 	w.shader.Air.Opaque = 0
 	w.fill(&w.r.glass, (*glazier)(w))
 	for offset, i := range g.farthest[:w.tile.Rect.Dy()*raster.Stride] {
 		if i != 0 {
-			colors[offset], g.farthest[offset] = g.over(colors[offset], i), 0
+			w.colors[offset], g.farthest[offset] = g.over(w.colors[offset], i), 0
 		}
 	}
 }
@@ -75,7 +75,7 @@ func (z *glazier) Sift(_ *raster.Tile, f *raster.Fragments) {
 	w.take(f)
 	w.shade(f.Count, w.tile.Rect.Min.Y, w.tile.Rect.Max.Y, true)
 	for i, color := range k.Pixels[:f.Count] {
-		film, alpha := &w.table.films[k.Surface[i]], float32(color>>24)
+		film, alpha := &w.table.looks[k.Surface[i]], float32(color>>24)
 		if alpha < 255*film.cutoff {
 			continue
 		}

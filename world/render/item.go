@@ -16,16 +16,16 @@ const shadowCutoff = 0.5
 type item struct {
 	mesh     *model.Mesh
 	material *model.Material
-	// mips and emission are nil for no texture.
-	mips, emission *texture.Mips
-	tint           rgb
+	look
+	tint kernel.Vec
 	// paint is the material's, in sRGB and tinted.
 	paint    kernel.Paint
 	emissive kernel.Vec
 	flags    int32
-	film     film
-	// turn takes the mesh's normals to the world, apart from their length.
-	turn [3]kernel.Vec
+	// turn is the rows of what takes the mesh's normals to the world, apart from
+	// their length.
+	turn  [3]kernel.Vec
+	toSun kernel.Vec
 	// particles says that the mesh's colours are sRGB, and are all of its paint.
 	particles bool
 }
@@ -51,8 +51,9 @@ func (r *Renderer) submit(o *object) {
 			pass.Add(d)
 		}
 		if o.casts && (!m.Blend || m.Color[3]*o.opacity > shadowCutoff) {
+			d.Matrix, d.Sifted = r.shadows.near.matrix.Mul4(place), m.AlphaCutoff > 0 || m.Blend
 			// A roof of one face stops the sun from either side.
-			d.Matrix, d.DoubleSided, d.Sifted = r.shadows.near.matrix.Mul4(place), true, m.AlphaCutoff > 0 || m.Blend
+			d.DoubleSided = d.Sifted || !r.closed(o.Model.Parts[i].Mesh)
 			r.shadows.near.pass.Add(d)
 		}
 	}
@@ -61,25 +62,27 @@ func (r *Renderer) submit(o *object) {
 // dress works out how the item's material looks on an object.
 func (r *Renderer) dress(it *item, o *object) {
 	m := it.material
-	if it.tint = (rgb{1, 1, 1}); !m.Untinted {
-		it.tint = saturated(o.Color)
+	tint := rgb{1, 1, 1}
+	if !m.Untinted {
+		tint = saturated(o.Color)
 	}
-	it.paint = kernel.Paint{Color: narrow(product(encoded(m.Color[0], m.Color[1], m.Color[2]), it.tint)), Alpha: m.Color[3]}
+	it.tint, it.toSun = narrow(tint), narrow(r.sky.cast)
+	it.paint = kernel.Paint{Color: narrow(product(encoded(m.Color[0], m.Color[1], m.Color[2]), tint)), Alpha: m.Color[3]}
 	it.film = film{cutoff: m.AlphaCutoff, opacity: o.opacity}
 	if !m.Blend {
-		it.film.solid = o.number
+		it.solid = o.number
 	}
 	if m.Unlit {
 		it.flags |= kernel.Unlit
 	}
 	mapped := len(it.mesh.UVs) > 0
 	if hasPicture(m.Texture) && mapped && (o.seen || m.AlphaCutoff > 0 || m.Blend) {
-		it.mips = r.mips(*m.Texture)
+		it.textures[0] = r.mips(*m.Texture)
 	}
 	if m.Emissive != [3]float32{} && o.seen {
 		it.flags, it.emissive = it.flags|kernel.Emits, narrow(encoded(m.Emissive[0], m.Emissive[1], m.Emissive[2]))
 		if hasPicture(m.EmissiveTexture) && mapped {
-			it.emission = r.mips(*m.EmissiveTexture)
+			it.textures[1] = r.mips(*m.EmissiveTexture)
 		}
 	}
 }
@@ -94,8 +97,8 @@ func (it *item) orient(place *mgl64.Mat4) (mirrored bool) {
 	if mirrored = x.Dot(cofactors[0]) < 0; mirrored {
 		scale = -scale
 	}
-	for axis, c := range cofactors {
-		it.turn[axis] = narrow(c.Mul(scale))
+	for row := range it.turn {
+		it.turn[row] = narrow(mgl64.Vec3{cofactors[0][row], cofactors[1][row], cofactors[2][row]}.Mul(scale))
 	}
 	return mirrored
 }
@@ -113,7 +116,8 @@ type unbuilt struct {
 func (r *Renderer) mips(t model.Texture) *texture.Mips {
 	cost := textureOverhead + (t.Image.Rect.Dx()+textureMargin)*(t.Image.Rect.Dy()+textureMargin)
 	mips, _ := r.textures.Get(t, cost, maxTexels, func() *texture.Mips {
-		mips := &texture.Mips{}
+		r.named = max(r.named+1, patternNames)
+		mips := &texture.Mips{Name: r.named}
 		r.unbuilt = append(r.unbuilt, unbuilt{mips, t})
 		return mips
 	})

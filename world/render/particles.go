@@ -46,7 +46,8 @@ func (r *Renderer) submitParticles() {
 		if !hasPicture(picture) {
 			picture = dot()
 		}
-		it := item{mesh: &p.meshes[i], mips: r.mips(*picture), flags: kernel.Unlit, film: film{opacity: 1, glows: e.Glow}, particles: true}
+		it := item{mesh: &p.meshes[i], flags: kernel.Unlit, particles: true}
+		it.textures[0], it.opacity, it.glows = r.mips(*picture), 1, e.Glow
 		if e.Glow {
 			it.flags |= kernel.Glows
 		}

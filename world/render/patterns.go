@@ -18,23 +18,25 @@ const (
 	// rockGreen is the rock's mean green, and grainMean the grain's mean brightness.
 	rockGreen = kernel.RockGreen
 	grainMean = 0.92
+	// patternNames is how many textures' names the patterns take.
+	patternNames = 4
 )
 
 // The patterns give a colour from the values of noises with these many cells.
 var (
-	grass = pattern(1024, []int{9, 17, 29, 73, 256, 1024}, func(n []float64) color.NRGBA {
+	grass = pattern(0, 1024, []int{9, 17, 29, 73, 256, 1024}, func(n []float64) color.NRGBA {
 		patches := 0.2*n[0] + 0.26*n[1] + 0.29*n[2] + 0.25*n[3]
 		blades := 0.9 + 0.09*n[4] + 0.11*n[5]
 		return opaque((96+46*patches)*blades, (142+26*patches)*blades, (68+12*patches)*blades)
 	})
-	rock = pattern(1024, []int{7, 11, 19, 23, 53, 59, 149, 157, 397, 1024}, func(n []float64) color.NRGBA {
+	rock = pattern(1, 1024, []int{7, 11, 19, 23, 53, 59, 149, 157, 397, 1024}, func(n []float64) color.NRGBA {
 		// Where two noises are equal runs a winding crack.
 		crack := func(a, b float64) float64 { return math.Sqrt(saturate(2.5 * math.Abs(a-b))) }
 		shade := 0.53 + 0.1*n[1] + 0.12*crack(n[2], n[3]) + 0.14*crack(n[4], n[5]) + 0.13*crack(n[6], n[7]) + 0.13*n[8] + 0.16*n[9]
 		return opaque((rockGreen+6*n[0])*shade, rockGreen*shade, (rockGreen-6-9*n[0])*shade)
 	})
 	// grain is faint and grey, and lets motion show over ground of one colour.
-	grain = pattern(512, []int{13, 128, 512}, func(n []float64) color.NRGBA {
+	grain = pattern(2, 512, []int{13, 128, 512}, func(n []float64) color.NRGBA {
 		grey := 255 * (grainMean - 0.08 + 0.03*n[0] + 0.05*n[1] + 0.08*n[2])
 		return opaque(grey, grey, grey)
 	})
@@ -48,7 +50,7 @@ var (
 		}
 		return &model.Texture{Image: img, WrapU: model.Clamp, WrapV: model.Clamp}
 	})
-	clouds = pattern(256, []int{7, 17, 41, 97}, func(n []float64) color.NRGBA {
+	clouds = pattern(3, 256, []int{7, 17, 41, 97}, func(n []float64) color.NRGBA {
 		density := 0.52*n[0] + 0.27*n[1] + 0.14*n[2] + 0.07*n[3]
 		return color.NRGBA{A: uint8(230 * ease(saturate((density-0.53)*4.5)))}
 	})
@@ -67,7 +69,7 @@ func opaque(r, g, b float64) color.NRGBA { return color.NRGBA{uint8(r), uint8(g)
 
 // pattern makes a repeating texture when it is first wanted. It is noise done a
 // row at a time, which is several times as fast.
-func pattern(side int, cells []int, at func(noises []float64) color.NRGBA) func() *texture.Mips {
+func pattern(name int32, side int, cells []int, at func(noises []float64) color.NRGBA) func() *texture.Mips {
 	return sync.OnceValue(func() *texture.Mips {
 		img := image.NewNRGBA(image.Rect(0, 0, side, side))
 		values, knots := make([]float64, side*len(cells)), make([]float64, side+1)
@@ -88,7 +90,7 @@ func pattern(side int, cells []int, at func(noises []float64) color.NRGBA) func(
 				img.SetNRGBA(x, y, at(values[x*len(cells):]))
 			}
 		}
-		return texture.New(model.Texture{Image: img})
+		return texture.New(model.Texture{Image: img}, name)
 	})
 }
 

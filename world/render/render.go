@@ -92,10 +92,13 @@ type Renderer struct {
 	dst, target *image.RGBA
 	small       image.RGBA
 	stats       Stats
+	// named is the name of the last texture made.
+	named int32
 
 	textures cache.Cache[model.Texture, *texture.Mips]
 	labels   cache.Cache[label.Spec, *image.RGBA]
 	surveys  cache.Cache[terrain.Patch, terrain.Survey]
+	solids   cache.Cache[*model.Mesh, bool]
 	meshes   cache.Cache[meshKey, *groundMesh]
 }
 
@@ -142,6 +145,7 @@ func (r *Renderer) Draw(dst *image.RGBA, f Frame) {
 	r.labels.EndFrame()
 	r.surveys.EndFrame()
 	r.meshes.EndFrame()
+	r.solids.EndFrame()
 	r.particles.trails.EndFrame()
 }
 
@@ -160,7 +164,7 @@ func (r *Renderer) passes() [4]*raster.Pass {
 func (w *worker) prepare(i int) {
 	r := w.r
 	if i < len(r.unbuilt) {
-		*r.unbuilt[i].mips = *texture.New(r.unbuilt[i].source)
+		*r.unbuilt[i].mips = *texture.New(r.unbuilt[i].source, r.unbuilt[i].mips.Name)
 		return
 	}
 	i -= len(r.unbuilt)

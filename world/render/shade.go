@@ -3,6 +3,7 @@ package render
 import (
 	"paranode/world/render/internal/kernel"
 	"paranode/world/render/internal/raster"
+	"paranode/world/render/internal/texture"
 )
 
 // fill rasterises a pass into the worker's tile.
@@ -17,13 +18,18 @@ func (w *worker) fill(pass *raster.Pass, sifter raster.Sifter) {
 func (w *worker) shade(n, top, bottom int, solid bool) {
 	k, shadows := &w.shader, &w.r.shadows
 	k.Locate(n)
-	if k.Cloudy.Any(n) {
-		w.sample(n, &k.CloudMap, &k.Clouds)
+	if k.Air.Cover > 0 && w.r.view.ray[1].At(0, top) > 0 {
+		k.Sampler.Into = &k.Clouds
+		if k.LayClouds(n); k.Sampler.Pending.First(n) != kernel.None {
+			w.sample(n, clouds())
+		}
 	}
 	if solid {
 		w.texture(n)
 		if w.table.seconds {
-			w.sample(n, &k.Second, &k.Seconds)
+			k.Sampler.Into = &k.Seconds
+			k.LaySecond(n)
+			w.sampleAll(n, 1)
 			k.Outcrop(n)
 		}
 		k.Ambient(n)
@@ -34,30 +40,43 @@ func (w *worker) shade(n, top, bottom int, solid bool) {
 			}
 		}
 		if !shadows.empty {
-			k.Shadow = shadows.near.Shadow
-			k.Darken(n)
+			w.darken(n, &shadows.near)
 		}
 		if shadows.far.pass.Batches() > 0 {
-			k.Shadow = shadows.far.Shadow
-			k.Darken(n)
+			w.darken(n, &shadows.far)
 		}
 		k.Compose(n)
 	}
 	k.Finish(n)
 }
 
+func (w *worker) darken(n int, m *shadowMap) {
+	k := &w.shader
+	k.Shadow = m.Shadow
+	k.Aim(n)
+	k.Spare(n)
+	k.Darken(n)
+}
+
 // texture finds each pixel's paint and texel.
 func (w *worker) texture(n int) {
 	k := &w.shader
-	k.Surfaces = w.table.surfaces
+	k.Surfaces, k.Sampler.Into = w.table.surfaces, &k.Texels
 	k.Interpolate(n)
-	w.sample(n, &k.Map, &k.Texels)
+	w.sampleAll(n, 0)
 }
 
-func (w *worker) sample(n int, using *[kernel.Width]int32, into *[kernel.Width]uint32) {
+// sampleAll reads the first or the second texture of each pixel's surface.
+func (w *worker) sampleAll(n, which int) {
+	k := &w.shader
+	for i := k.Sampler.Pending.First(n); i != kernel.None; i = k.Sampler.Pending.First(n) {
+		w.sample(n, w.table.looks[k.Surface[i]].textures[which])
+	}
+}
+
+func (w *worker) sample(n int, mips *texture.Mips) {
 	s := &w.shader.Sampler
-	s.Maps, s.Using, s.Into = w.table.maps, using, into
-	s.Measure(n)
+	s.Texture = *mips
 	s.Address(n)
 	s.Filter(n)
 }
@@ -66,7 +85,8 @@ func (w *worker) sample(n int, using *[kernel.Width]int32, into *[kernel.Width]u
 func (w *worker) take(f *raster.Fragments) {
 	k := &w.shader
 	w.makeRoom()
-	k.Sampler.X, k.Sampler.Y, k.Depth = f.X, f.Y, f.Depth
+	k.Sampler.X, k.Sampler.Y = f.X, f.Y
+	k.Depth, k.Sheet, k.Pixels = &f.Depth, (*[kernel.Width]int32)(w.sheets[:]), &w.pixels
 	for i, id := range f.IDs[:f.Count] {
 		if i > 0 && id == f.IDs[i-1] {
 			k.Surface[i] = k.Surface[i-1]
@@ -85,7 +105,7 @@ func (c *cutter) Sift(t *raster.Tile, f *raster.Fragments) {
 	w.take(f)
 	w.texture(f.Count)
 	for i, id := range f.IDs[:f.Count] {
-		film := &w.table.films[k.Surface[i]]
+		film := &w.table.looks[k.Surface[i]]
 		cutoff := film.cutoff
 		if film.solid == 0 {
 			cutoff = max(cutoff, shadowCutoff/film.opacity) // what blends is here only for its shadow

@@ -30,6 +30,8 @@ const (
 	// shadowDepth is the metres below the eye that heights are measured from. No
 	// deeper point is seen, and float32 resolves a quarter of a millimetre there.
 	shadowDepth = world.MaxSight + 1
+	// curveLift is the texels more for a facet of a curve, as the next may slant more.
+	curveLift = 2
 	// lowSun is the sine below which the near map is twice as wide, for shadows
 	// are then long, and what is tall would fall outside it.
 	lowSun = 0.3
@@ -130,17 +132,14 @@ func (s *shadows) addTerrain(mesh *model.Mesh, place mgl64.Mat4, low, high mgl64
 }
 
 // liftFor is the texels to raise a flat surface by, if it is in the maps itself.
-// It has the given normal, and may be a facet of a curved one.
-func liftFor(normal, toSun kernel.Vec, curved bool) float32 {
+// It has the given normal.
+func liftFor(normal, toSun kernel.Vec) float32 {
 	// The filter reads texels up to one and a half away, where a surface that
 	// slants from the sun's rays is higher than here. Lift it by that much, or it
 	// would shadow itself.
 	lift := 1.5 * (kernel.Abs(normal.X) + kernel.Abs(normal.Z)) * toSun.Y / kernel.Abs(normal.Dot(toSun))
 	if !(lift < 16) {
 		lift = 16
-	}
-	if curved {
-		lift += 2 // the next facet may slant more
 	}
 	return 0.1 + lift
 }

@@ -22,7 +22,7 @@ func (r *Renderer) fillShadows() {
 	}
 	for i := range maps {
 		if m := s.at(i); m.Heights == nil {
-			m.Heights, m.Peaks = make([]float32, shadowSide*shadowSide+1), make([]float32, kernel.ShadowBlocks*kernel.ShadowBlocks)
+			m.Heights, m.Peaks = make([]float32, shadowSide*shadowSide), make([]float32, kernel.ShadowBlocks*kernel.ShadowBlocks)
 		}
 	}
 	r.crew.run(maps*shadowTiles, func(w *worker, i int) { w.fillShadow(w.r.shadows.at(i/shadowTiles), i%shadowTiles) })

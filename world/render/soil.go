@@ -14,19 +14,22 @@ import (
 const terrainSheet = kernel.None - 1
 
 // setPlane makes s the plane, measured from a pixel of it.
-func (w *worker) setPlane(s *kernel.Surface, x, y int) {
+func (w *worker) setPlane(s *kernel.Surface, look *look, x, y int) {
 	ground := &w.r.background.ground
-	at := newAnchor(ground.W, x, y)
+	var at raster.Anchor
+	at.Set(ground.W, float64(x)+0.5, float64(y)+0.5)
 	*s = kernel.Surface{
-		Map: w.table.addMap(grass(), ground, &at), Second: kernel.None, Sheet: terrainSheet - 1,
-		Normal: kernel.Vec{Y: 1}, Lift: groundLift, Paint: kernel.Paint{Color: kernel.Vec{X: 1, Y: 1, Z: 1}, Alpha: 1},
+		Sheet: terrainSheet - 1, Frame: at.Frame, Normal: kernel.Vec{Y: 1}, Lift: groundLift,
+		Paint: kernel.Paint{Color: kernel.Vec{X: 1, Y: 1, Z: 1}, Alpha: 1},
 	}
+	s.Texture, look.textures[0] = ground.lay(&s.Map, grass(), &at), grass()
 }
 
 // setTerrain makes s a triangle of a patch.
-func (w *worker) setTerrain(s *kernel.Surface, p *patch, t *triangle) {
+func (w *worker) setTerrain(s *kernel.Surface, look *look, t *raster.Triangle) {
+	p := &w.r.patches[^t.Tag]
 	m := p.mesh
-	corners := (*[3]uint32)(m.Indices[3*t.index:])
+	corners := (*[3]uint32)(m.Indices[3*t.Index:])
 	a, b, c := &m.paints[corners[0]], &m.paints[corners[1]], &m.paints[corners[2]]
 	x, y, z := raster.Face(&m.Mesh.Mesh, corners)
 	up, wall := mgl64.Vec3{0, 1, 0}, m.Samples[corners[0]] == terrain.Wall
@@ -34,34 +37,32 @@ func (w *worker) setTerrain(s *kernel.Surface, p *patch, t *triangle) {
 	if face[1] == 0 && !wall {
 		face = up // a skirt passes for the ground that it hangs from
 	}
-	if s.Flags, s.Lift = kernel.Curved|kernel.Painted, groundLift; !wall {
+	if s.Flags, s.Lift = 0, groundLift; !wall {
 		s.Sheet = terrainSheet
 	}
 	// What faces away from the sun is in its own shadow, whatever its corners say.
 	if !(face.Dot(w.r.sky.cast) > 0) {
 		s.Flags |= kernel.Sunless
 	}
-	t.setWeights(s)
-	setNormals(s, toVec(&m.Normals[corners[0]]), toVec(&m.Normals[corners[1]]), toVec(&m.Normals[corners[2]]))
-	setPaints(s, a, b, c)
+	s.Normal, s.NormalX, s.NormalY = vary(t, toVec(&m.Normals[corners[0]]), toVec(&m.Normals[corners[1]]), toVec(&m.Normals[corners[2]]))
+	setPaints(s, t, a, b, c)
 
-	drape := func(mips *kernel.Texture, period float64) int32 {
-		laid := w.r.view.drape(p.field.eye, period, face, t.at.w)
-		return w.table.addMap(mips, &laid, &t.at)
-	}
+	v, mips, period := &w.r.view, grass(), float64(grassPeriod)
 	switch bare := a.Alpha + b.Alpha + c.Alpha; {
 	case wall || !p.textured() && !p.colored() && bare == 3:
-		s.Map = drape(rock(), rockPeriod)
+		mips, period = rock(), rockPeriod
 	case p.textured():
-		laid := p.cover(&w.r.view, t.at.w)
-		s.Map = w.table.addMap(p.mips, &laid, &t.at)
+		laid := p.cover(v, t.W)
+		s.Texture, look.textures[0] = laid.lay(&s.Map, p.mips, &t.Anchor), p.mips
+		return
 	case p.colored():
-		s.Map = drape(grain(), grainPeriod)
-	default:
-		if s.Map = drape(grass(), grassPeriod); bare > 0 {
-			s.Flags, s.Second = s.Flags|kernel.Rocky, drape(rock(), rockPeriod)
-		}
+		mips, period = grain(), grainPeriod
+	case bare > 0:
+		laid := v.drape(p.field.eye, rockPeriod, face, t.W)
+		s.Flags, s.Second, look.textures[1] = s.Flags|kernel.Rocky, laid.lay(&s.SecondMap, rock(), &t.Anchor), rock()
 	}
+	laid := v.drape(p.field.eye, period, face, t.W)
+	s.Texture, look.textures[0] = laid.lay(&s.Map, mips, &t.Anchor), mips
 }
 
 // cover lays the tile's texture over it.

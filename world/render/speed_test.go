@@ -27,19 +27,25 @@ func marble() *model.Texture {
 	return &model.Texture{Image: img}
 }
 
-// orchard has textured balls on the grass, with their shadows. They are all in
-// view, and have at least so many triangles.
+// orchard has textured balls on the grass, with their shadows. They fill the view,
+// hide little of each other, and have at least so many triangles.
 func orchard(triangles int) Frame {
 	ball := model.Textured(builtin("sphere"), marble())
-	rows := int(math.Ceil(math.Sqrt(float64(triangles) / float64(ball.Triangles()))))
+	camera := world.Camera{Eye: vec{0, 18, 0}, LookAt: vec{14, 0, 0}, FieldOfView: 0.8}
+	v, count := newView(camera, image.Pt(1280, 720)), (triangles+ball.Triangles()-1)/ball.Triangles()
+	columns := int(math.Ceil(math.Sqrt(float64(count) * 16 / 9)))
+	rows := (count + columns - 1) / columns
 	var objects []world.Visible
-	for i := 0; i*ball.Triangles() < triangles; i++ {
-		ahead := 7 + 14*float64(i/rows)/float64(rows)
-		o := visible(ball, vec{ahead, 0, 1.65 * (ahead + 1) * ((float64(i%rows)+0.5)/float64(rows) - 0.5)})
-		o.ID, o.Scale, o.Rotation = world.ID(i+1), vec{1, 1, 1}.Mul((ahead+6)/float64(rows)), mgl64.QuatRotate(float64(i), vec{0, 1, 0})
+	for i := range count {
+		x, y := 640*(2*(i%columns)+1)/columns, 720*(4*(i/columns)+3)/(4*rows)
+		ray := vec{v.ray[0].At(x, y), v.ray[1].At(x, y), v.ray[2].At(x, y)}
+		ahead := -camera.Eye[1] / ray[1]
+		o := visible(ball, camera.Eye.Add(ray.Mul(ahead)))
+		o.ID, o.Rotation = world.ID(i+1), mgl64.QuatRotate(float64(i), vec{0, 1, 0})
+		o.Scale = vec{1, 1, 1}.Mul(0.95 * 1280 / float64(columns) * ahead / v.focal)
 		objects = append(objects, o)
 	}
-	return frame(world.Camera{Eye: vec{0, 7, 0}, LookAt: vec{11, 1.5, 0}, FieldOfView: 1}, objects...)
+	return frame(camera, objects...)
 }
 
 // withBehind adds so many copies of the scene behind the camera, in clusters of 16
@@ -51,7 +57,7 @@ func withBehind(f Frame, copies int) Frame {
 			c := &world.Cluster{Objects: slices.Clone(some), Min: vec{1e9, 0, 1e9}, Max: vec{-1e9, 3, -1e9}}
 			for j := range c.Objects {
 				o := &c.Objects[j]
-				o.Position = o.Position.Add(vec{-30 - 20*float64(i/10), 0, 40 * float64(i%10-5)})
+				o.Position = o.Position.Add(vec{-60 - 30*float64(i/10), 0, 40 * float64(i%10-5)})
 				for axis := 0; axis < 3; axis += 2 {
 					c.Min[axis], c.Max[axis] = min(c.Min[axis], o.Position[axis]-2), max(c.Max[axis], o.Position[axis]+2)
 				}

@@ -7,114 +7,102 @@ import (
 	"paranode/world/render/internal/raster"
 )
 
-// A triangle is one that a pixel shows.
-type triangle struct {
-	index int
-	back  bool
-	basis raster.Basis
-	at    anchor
-}
-
-// addSurface sets up what the table's pass knows by id, measured from a pixel of it.
+// addSurface sets up what the table's pass knows by id, given a pixel of it.
 func (w *worker) addSurface(id uint32, x, y int) {
-	s, film := extend(&w.table.surfaces), extend(&w.table.films)
+	s, look := extend(&w.table.surfaces), extend(&w.table.looks)
 	if id == 0 {
-		w.setPlane(s, x, y)
+		w.setPlane(s, look, x, y)
 		return
 	}
-	var t triangle
-	var draw *raster.Draw
-	draw, t.index, t.back = w.table.pass.Triangle(id, &t.basis)
-	t.at = newAnchor(t.basis.Plane(1, 1, 1), x, y)
-	s.Map, s.Second, s.Sheet = kernel.None, kernel.None, int32(id)
-	if draw.Tag < 0 {
-		w.setTerrain(s, &w.r.patches[^draw.Tag], &t)
+	var t raster.Triangle
+	w.table.pass.Triangle(id, x, y, &t)
+	if s.Sheet, s.Frame = int32(id), t.Frame; t.Tag < 0 {
+		w.setTerrain(s, look, &t)
 	} else {
-		*film = w.r.items[draw.Tag].film
-		w.setItem(s, draw.Tag, &t)
+		w.setItem(s, look, &t)
 	}
-	w.table.seconds = w.table.seconds || s.Flags&(kernel.Rocky|kernel.Emits) != 0
+	if s.Flags&(kernel.Rocky|kernel.Emits) != 0 {
+		w.table.seconds = true
+	}
 }
 
-func (w *worker) setItem(s *kernel.Surface, tag int, t *triangle) {
-	it := &w.r.items[tag]
+func (w *worker) setItem(s *kernel.Surface, look *look, t *raster.Triangle) {
+	it := &w.r.items[t.Tag]
 	m := it.mesh
-	corners := (*[3]uint32)(m.Indices[3*t.index:])
-	s.Flags, s.Paint, s.Emissive = it.flags, it.paint, it.emissive
-	if it.mips != nil || it.emission != nil {
+	corners := (*[3]uint32)(m.Indices[3*t.Index:])
+	s.Flags, s.Paint, *look = it.flags, it.paint, it.look
+	var u, v raster.Slopes
+	if len(m.UVs) > 0 {
 		a, b, c := &m.UVs[corners[0]], &m.UVs[corners[1]], &m.UVs[corners[2]]
-		laid := mapping{U: t.basis.Plane(float64(a[0]), float64(b[0]), float64(c[0])), V: t.basis.Plane(float64(a[1]), float64(b[1]), float64(c[1]))}
-		s.Map, s.Second = w.table.addMap(it.mips, &laid, &t.at), w.table.addMap(it.emission, &laid, &t.at)
+		u, v = t.Across(a[0], b[0], c[0]), t.Across(a[1], b[1], c[1])
+	}
+	if s.Texture = lay(&s.Map, look.textures[0], u, v); s.Flags&kernel.Emits != 0 {
+		s.Second, s.Emissive = lay(&s.SecondMap, look.textures[1], u, v), it.emissive
 	}
 	if len(m.Colors) > 0 {
 		a, b, c := &m.Colors[corners[0]], &m.Colors[corners[1]], &m.Colors[corners[2]]
-		if s.Paint = it.painted(a); *a != *b || *a != *c {
-			first, second, third := s.Paint, it.painted(b), it.painted(c)
-			s.Flags |= kernel.Painted
-			setPaints(s, &first, &second, &third)
+		if it.setPaint(&s.Paint, a); !same(a, b) || !same(a, c) {
+			paints := [3]kernel.Paint{s.Paint, it.paint, it.paint}
+			it.setPaint(&paints[1], b)
+			it.setPaint(&paints[2], c)
+			setPaints(s, t, &paints[0], &paints[1], &paints[2])
 		}
 	}
 	if s.Flags&kernel.Unlit == 0 && !w.table.pass.DepthOnly {
-		face := it.setNormals(s, corners, t.back)
-		if s.Lift = liftFor(face, narrow(w.r.sky.cast), s.Flags&kernel.Curved != 0); s.Flags&kernel.Curved != 0 {
-			s.Sheet = math.MinInt32 + int32(tag)
-		}
-	}
-	if s.Flags&(kernel.Curved|kernel.Painted) != 0 {
-		t.setWeights(s)
+		it.setNormals(s, t, corners)
 	}
 }
 
-// painted is the item's paint at a vertex of some colour.
-func (it *item) painted(c *[4]float32) kernel.Paint {
-	if it.particles {
-		return kernel.Paint{Color: kernel.Vec{X: c[0], Y: c[1], Z: c[2]}, Alpha: c[3]}
+func same(a, b *[4]float32) bool { return a[0] == b[0] && a[1] == b[1] && a[2] == b[2] && a[3] == b[3] }
+
+// setPaint turns the item's paint into that at a vertex of some colour.
+func (it *item) setPaint(p *kernel.Paint, c *[4]float32) {
+	switch {
+	case it.particles:
+		*p = kernel.Paint{Color: kernel.Vec{X: c[0], Y: c[1], Z: c[2]}, Alpha: c[3]}
+	case !same(c, &[4]float32{1, 1, 1, 1}):
+		m := &it.material.Color
+		p.Color.X, p.Color.Y, p.Color.Z = toSRGB(m[0]*c[0])*it.tint.X, toSRGB(m[1]*c[1])*it.tint.Y, toSRGB(m[2]*c[2])*it.tint.Z
+		p.Alpha = m[3] * c[3]
 	}
-	m := &it.material.Color
-	return kernel.Paint{Color: narrow(product(encoded(m[0]*c[0], m[1]*c[1], m[2]*c[2]), it.tint)), Alpha: m[3] * c[3]}
 }
 
-// setNormals also gives the triangle's own, of no particular length.
-func (it *item) setNormals(s *kernel.Surface, corners *[3]uint32, back bool) (face kernel.Vec) {
+func (it *item) setNormals(s *kernel.Surface, t *raster.Triangle, corners *[3]uint32) {
 	x, y, z := raster.Face(it.mesh, corners)
 	scale := 1 / (math.Abs(x) + math.Abs(y) + math.Abs(z))
-	side := float32(1)
-	if back {
-		side = -1
-	}
-	face = it.turned(&[3]float32{float32(x * scale), float32(y * scale), float32(z * scale)}, side)
-	s.Normal = face
+	face := it.turned(kernel.Vec{X: float32(x * scale), Y: float32(y * scale), Z: float32(z * scale)})
+	s.Normal, s.NormalX, s.NormalY, s.Lift = face, kernel.Vec{}, kernel.Vec{}, liftFor(face, it.toSun)
 	if normals := it.mesh.Normals; len(normals) > 0 {
-		a, b, c := &normals[corners[0]], &normals[corners[1]], &normals[corners[2]]
-		if *a != *b || *a != *c {
-			s.Flags |= kernel.Curved
-			setNormals(s, it.turned(a, side), it.turned(b, side), it.turned(c, side))
-		} else if *a != [3]float32{} {
-			s.Normal = it.turned(a, side)
+		a, b, c := toVec(&normals[corners[0]]), toVec(&normals[corners[1]]), toVec(&normals[corners[2]])
+		if a != b || a != c {
+			value, across, down := vary(t, a, b, c)
+			s.Normal, s.NormalX, s.NormalY = it.turned(value), it.turned(across), it.turned(down)
+			s.Sheet, s.Lift = math.MinInt32+int32(t.Tag), s.Lift+curveLift
+		} else if a != (kernel.Vec{}) {
+			s.Normal = it.turned(a)
 		}
 	}
-	return face
+	if t.Back {
+		s.Normal, s.NormalX, s.NormalY = s.Normal.Scaled(-1), s.NormalX.Scaled(-1), s.NormalY.Scaled(-1)
+	}
 }
 
-func (it *item) turned(normal *[3]float32, side float32) kernel.Vec {
-	return it.turn[0].Scaled(side * normal[0]).Plus(it.turn[1].Scaled(side * normal[1])).Plus(it.turn[2].Scaled(side * normal[2]))
+func (it *item) turned(normal kernel.Vec) kernel.Vec {
+	return kernel.Vec{X: it.turn[0].Dot(normal), Y: it.turn[1].Dot(normal), Z: it.turn[2].Dot(normal)}
 }
 
 func toVec(v *[3]float32) kernel.Vec { return kernel.Vec{X: v[0], Y: v[1], Z: v[2]} }
 
-func (t *triangle) setWeights(s *kernel.Surface) {
-	var b, c float64
-	b, s.BX, s.BY = t.at.measure(&t.basis[1])
-	c, s.CX, s.CY = t.at.measure(&t.basis[2])
-	s.Frame, s.B, s.C = t.at.frame, float32(b), float32(c)
+// vary is Triangle.Across for three numbers at once.
+func vary(t *raster.Triangle, a, b, c kernel.Vec) (value, across, down kernel.Vec) {
+	b, c = b.Minus(a), c.Minus(a)
+	return a.Plus(b.Scaled(float32(t.B.Value))).Plus(c.Scaled(float32(t.C.Value))),
+		b.Scaled(t.B.Across).Plus(c.Scaled(t.C.Across)), b.Scaled(t.B.Down).Plus(c.Scaled(t.C.Down))
 }
 
-func setNormals(s *kernel.Surface, a, b, c kernel.Vec) {
-	s.Normal, s.NormalB, s.NormalC = a, b.Minus(a), c.Minus(a)
-}
-
-func setPaints(s *kernel.Surface, a, b, c *kernel.Paint) {
-	s.Paint = *a
-	s.PaintB = kernel.Paint{Color: b.Color.Minus(a.Color), Alpha: b.Alpha - a.Alpha}
-	s.PaintC = kernel.Paint{Color: c.Color.Minus(a.Color), Alpha: c.Alpha - a.Alpha}
+func setPaints(s *kernel.Surface, t *raster.Triangle, a, b, c *kernel.Paint) {
+	s.Flags |= kernel.Painted
+	s.Paint.Color, s.PaintX.Color, s.PaintY.Color = vary(t, a.Color, b.Color, c.Color)
+	alpha := t.Across(a.Alpha, b.Alpha, c.Alpha)
+	s.Paint.Alpha, s.PaintX.Alpha, s.PaintY.Alpha = float32(alpha.Value), alpha.Across, alpha.Down
 }

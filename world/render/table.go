@@ -1,8 +1,6 @@
 package render
 
 import (
-	"math"
-
 	"paranode/world/render/internal/kernel"
 	"paranode/world/render/internal/raster"
 	"paranode/world/render/internal/texture"
@@ -13,8 +11,7 @@ import (
 type table struct {
 	pass     *raster.Pass
 	surfaces []kernel.Surface
-	films    []film
-	maps     []kernel.Map
+	looks    []look
 	// seconds says that some surface has a second map.
 	seconds bool
 	// known is by the low bits of an ID. Each surface has the next serial number,
@@ -24,6 +21,13 @@ type table struct {
 		serial int64
 	}
 	first int64
+}
+
+// A look is what is known of a surface apart from its numbers.
+type look struct {
+	film
+	// textures are its own and its second.
+	textures [2]*texture.Mips
 }
 
 // A film is how a surface lets what is behind it show.
@@ -39,11 +43,7 @@ type film struct {
 func (w *worker) open(pass *raster.Pass) {
 	t := &w.table
 	t.first += int64(len(t.surfaces)) + 1
-	t.pass, t.surfaces, t.films, t.maps, t.seconds = pass, t.surfaces[:0], t.films[:0], t.maps[:0], false
-	// The clouds are always the first map. No row of the tile is higher than its top.
-	b, corner := &w.r.background, w.tile.Rect.Min
-	at := newAnchor(b.clouds.W, corner.X, corner.Y)
-	t.addMap(clouds(), &b.clouds, &at)
+	t.pass, t.surfaces, t.looks, t.seconds = pass, t.surfaces[:0], t.looks[:0], false
 }
 
 // makeRoom makes sure that a row's surfaces will fit.
@@ -67,25 +67,27 @@ func (w *worker) surface(id uint32, x, y int) int32 {
 // A mapping gives the texture coordinates (U/W, V/W) at each pixel.
 type mapping struct{ U, V, W raster.Plane }
 
-// addMap gives the index of a new map, or None for no texture.
-func (t *table) addMap(mips *texture.Mips, laid *mapping, at *anchor) int32 {
+// lay sets a map, and gives the name of its texture, which may be nil.
+func lay(m *kernel.Map, mips *texture.Mips, u, v raster.Slopes) int32 {
 	if mips == nil {
+		*m = kernel.Map{}
 		return kernel.None
 	}
-	m := extend(&t.maps)
-	m.Frame, m.Texture = at.frame, *mips
-	var u, v float64
-	u, m.UX, m.UY = at.measure(&laid.U)
-	v, m.VX, m.VY = at.measure(&laid.V)
 	// Whole repeats are taken off while there are still the bits for it.
 	if mips.Mode&kernel.ClampU == 0 {
-		u -= 2 * math.Floor(u/2)
+		u.Value -= float64(int64(u.Value) &^ 1)
 	}
 	if mips.Mode&kernel.ClampV == 0 {
-		v -= 2 * math.Floor(v/2)
+		v.Value -= float64(int64(v.Value) &^ 1)
 	}
-	m.U, m.V = float32(u), float32(v)
-	return int32(len(t.maps) - 1)
+	width, height := float32(mips.Width), float32(mips.Height)
+	m.U, m.UX, m.UY = float32(u.Value)*width, u.Across*width, u.Down*width
+	m.V, m.VX, m.VY = float32(v.Value)*height, v.Across*height, v.Down*height
+	return mips.Name
+}
+
+func (p *mapping) lay(m *kernel.Map, mips *texture.Mips, at *raster.Anchor) int32 {
+	return lay(m, mips, at.Measure(p.U), at.Measure(p.V))
 }
 
 // extend adds an element that may hold anything, which spares clearing a large one.
@@ -96,23 +98,4 @@ func extend[T any](s *[]T) *T {
 		*s = (*s)[:len(*s)+1]
 	}
 	return &(*s)[len(*s)-1]
-}
-
-// An anchor is the pixel that a surface is measured from.
-type anchor struct {
-	x, y  int
-	w     raster.Plane
-	scale float64
-	frame kernel.Frame
-}
-
-func newAnchor(inverseW raster.Plane, x, y int) anchor {
-	scale := 1 / inverseW.At(x, y)
-	return anchor{x, y, inverseW, scale, kernel.Frame{X: float32(x), Y: float32(y), WX: float32(inverseW.DX * scale), WY: float32(inverseW.DY * scale)}}
-}
-
-// measure gives the value and the slopes of a plane that is divided by W.
-func (a *anchor) measure(p *raster.Plane) (value float64, across, down float32) {
-	value = p.At(a.x, a.y) * a.scale
-	return value, float32((p.DX - value*a.w.DX) * a.scale), float32((p.DY - value*a.w.DY) * a.scale)
 }

@@ -11,10 +11,6 @@ import (
 	"paranode/world/render/internal/raster"
 )
 
-// foldPixels is how steeply a smooth surface may recede, in widths of a pixel for
-// each pixel, before it counts as passing behind itself and is smoothed there.
-const foldPixels = 12
-
 func tileCount(size image.Point) int {
 	return (size.X + tileWidth - 1) / tileWidth * ((size.Y + tileHeight - 1) / tileHeight)
 }
@@ -40,16 +36,14 @@ func (w *worker) paint(index int) {
 	r.hideTags(t, area)
 
 	w.shadeTile()
-	colors := &w.shaded
 	if r.scene.Touches(t.Rect) {
 		w.smooth()
-		colors = &w.smoothed
 	}
 	if r.glass.Touches(area) {
-		w.glaze(colors[:])
+		w.glaze()
 	}
 	for y := area.Min.Y; y < area.Max.Y; y++ {
-		putPixels(r.target.Pix[y*r.target.Stride+4*area.Min.X:], colors[t.Offset(area.Min.X, y):][:area.Dx()])
+		putPixels(r.target.Pix[y*r.target.Stride+4*area.Min.X:], w.colors[t.Offset(area.Min.X, y):][:area.Dx()])
 	}
 }
 
@@ -66,25 +60,21 @@ func putPixels(pix []byte, colors []uint32) {
 func (w *worker) shadeTile() {
 	t, k, width := &w.tile, &w.shader, w.tile.Rect.Dx()
 	k.Air = w.r.sky.seenBy(&w.r.view)
-	if k.Air.Opaque = 1; k.Air.Cover == 0 {
-		k.Air.CloudMap = kernel.None
-	}
+	// If any row of the tile is above the horizon, its top is.
+	var at raster.Anchor
+	sky := &w.r.background.clouds
+	at.Set(sky.W, float64(t.Rect.Min.X)+0.5, float64(t.Rect.Min.Y)+0.5)
+	k.Air.Clouds, k.Air.CloudFrame, k.Air.Opaque = sky.lay(&k.Air.CloudMap, clouds(), &at), at.Frame, 1
 	w.chooseLamps()
 	for i := range width {
 		k.Sampler.X[i] = float32(t.Rect.Min.X + i)
 	}
 	for y := t.Rect.Min.Y; y < t.Rect.Max.Y; y++ {
 		offset := t.Offset(t.Rect.Min.X, y)
-		fill(k.Sampler.Y[:width], float32(y))
-		copy(k.Depth[:width], t.Depth[offset:])
-		solid := w.findSurfaces(y)
-		w.shade(width, y, y, solid)
-		copy(w.shaded[offset:], k.Pixels[:width])
-		if solid {
-			copy(w.sheets[offset:], k.Sheet[:width])
-		} else {
-			fill(w.sheets[offset:][:width], kernel.None)
-		}
+		k.Row, k.Depth = float32(y), (*[kernel.Width]float32)(t.Depth[offset:])
+		k.Sheet, k.Pixels = (*[kernel.Width]int32)(w.sheets[offset:]), (*[kernel.Width]uint32)(w.colors[offset:])
+		k.Start(width)
+		w.shade(width, y, y, w.findSurfaces(y))
 	}
 }
 
@@ -115,32 +105,4 @@ func (w *worker) findSurfaces(y int) (solid bool) {
 		from = last + 1
 	}
 	return solid
-}
-
-// smooth removes the steps from edges. The pixel that an edge passes through takes
-// some of the colour on the edge's other side.
-func (w *worker) smooth() {
-	t, s, width := &w.tile, &w.scanner, w.tile.Rect.Dx()
-	copy(w.smoothed[:t.Rect.Dy()*raster.Stride], w.shaded[:])
-	s.Gap = float32(foldPixels / w.r.view.focal)
-	for y := t.Rect.Min.Y; y < t.Rect.Max.Y; y++ {
-		const rows = 2 * raster.Stride
-		offset := t.Offset(t.Rect.Min.X, y)
-		s.IDs, s.Colors = (*[rows]uint32)(t.IDs[offset:]), (*[rows]uint32)(w.shaded[offset:])
-		s.Sheets, s.Depth = (*[rows]int32)(w.sheets[offset:]), (*[rows]float32)(t.Depth[offset:])
-		s.FindSteps(width)
-		for axis := range min(2, t.Rect.Max.Y-y) {
-			for i := range s.Steps[axis].All(width - 1 + axis) {
-				at, ok := w.r.scene.Boundary(t, t.Rect.Min.X+i, y, axis)
-				if !ok {
-					continue
-				}
-				here, there := offset+i, offset+i+1+axis*(raster.Stride-1)
-				if at > 0.5 {
-					here, there, at = there, here, 1-at
-				}
-				w.smoothed[here] = kernel.Mix(w.smoothed[here], w.shaded[there], uint32(256*(0.5-at)))
-			}
-		}
-	}
 }

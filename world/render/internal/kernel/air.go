@@ -6,6 +6,8 @@ const (
 	cloudyFog = 0.875
 	// Clouds show from this sine of the angle above the horizon.
 	cloudRise = 0.025
+	// clearAir is the share of the sight that has no fog.
+	clearAir = 0.02
 	// The cosines of the angles that the sun's halo and its disc reach to.
 	haloEdge, discEdge = 0.96, 0.9996
 )
@@ -21,9 +23,11 @@ type Air struct {
 	ToSun                           Vec
 	SunLight, SkyLight, GroundLight Vec
 	Horizon, Zenith, Cloud, Sun     Vec
-	// Cover is how much of the clouds shows, and CloudMap is theirs, or None.
-	Cover    float32
-	CloudMap int32
+	// Cover is how much of the clouds shows, and Clouds is their texture's name.
+	Cover      float32
+	Clouds     int32
+	CloudMap   Map
+	CloudFrame Frame
 	// Opaque, unless zero, gives every pixel full alpha.
 	Opaque int32
 }
@@ -34,18 +38,33 @@ type Air struct {
 //widen:kernel
 func (k *Shader) locate(i int) {
 	a := &k.Air
-	ray, ahead := a.Ray.Plus(a.RayX.Scaled(k.Sampler.X[i])).Plus(a.RayY.Scaled(k.Sampler.Y[i])), 1/k.Depth[i]
+	x, y := k.Sampler.X[i], k.Sampler.Y[i]
+	ray, ahead := a.Ray.Plus(a.RayX.Scaled(x)).Plus(a.RayY.Scaled(y)), 1/k.Depth[i]
 	k.point.put(i, ray.Scaled(ahead))
-	length := root(ray.Dot(ray))
-	// It is a light haze that gives depth, a fifth at half the sight, and then closes.
-	far := lesser(Abs(length*ahead*a.PerSight), 1)
-	haze, closing := 0.2*greater(far-0.02, 0)/(far+0.2), saturate((far*far-0.08)*(1/0.919))
-	fog := 1 - (1-haze)*(1-closing*closing*(3-2*closing))
-	ray = ray.Scaled(1 / length)
-	k.fog[i], k.rise[i], k.glare[i] = fog, greater(ray.Y, 0), ray.Dot(a.ToSun)
-	cloudy := fog > cloudyFog && ray.Y > cloudRise && a.CloudMap > None
-	k.CloudMap[i] = pick(cloudy, a.CloudMap, None)
-	k.Cloudy.set(i, cloudy)
+	square, reach := ray.Dot(ray), ahead*a.PerSight
+	k.fog[i] = 0
+	if near := square*(reach*reach) < clearAir*clearAir; !near {
+		// It is a light haze that gives depth, a fifth at half the sight, and then closes.
+		length := root(square)
+		far := lesser(Abs(length*reach), 1)
+		haze, closing := 0.2*greater(far-clearAir, 0)/(far+0.2), saturate((far*far-0.08)*(1/0.919))
+		scale := 1 / length
+		k.fog[i], k.rise[i], k.glare[i] = 1-(1-haze)*(1-closing*closing*(3-2*closing)), greater(ray.Y*scale, 0), ray.Dot(a.ToSun)*scale
+	}
+}
+
+func (k *Shader) cloudy(i int) bool { return k.fog[i] > cloudyFog && k.rise[i] > cloudRise }
+
+// layClouds readies the sampler for the pixels that they may show in.
+//
+//widen:kernel
+func (k *Shader) layClouds(i int) {
+	a, cloudy := &k.Air, k.cloudy(i)
+	k.Sampler.want(i, pick(cloudy, a.Clouds, None))
+	if some(cloudy) {
+		across, down, scale := a.CloudFrame.offsets(k.Sampler.X[i], k.Sampler.Y[i])
+		k.Sampler.lay(i, &a.CloudMap, &a.CloudFrame, across, down, scale)
+	}
 }
 
 // finish fades each pixel into the sky behind it.
@@ -64,7 +83,7 @@ func (k *Shader) finish(i int) {
 			disc := saturate((glare-discEdge)*(4/(1-discEdge))) * saturate(rise*400) * open
 			sky = sky.Plus(a.Sun.Scaled(0.3*halo*halo + disc))
 		}
-		if k.CloudMap[i] > None {
+		if k.cloudy(i) {
 			sky = sky.towards(a.Cloud, channel(k.Clouds[i]>>24)*(1.0/255)*a.Cover*saturate(6*(rise-cloudRise))*open)
 		}
 		glows := k.flags[i]&Glows > 0

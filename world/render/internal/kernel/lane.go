@@ -22,19 +22,27 @@ func (m *Marks) All(n int) iter.Seq[int] {
 	}
 }
 
-// Any reports whether one of the first n lanes is marked.
-func (m *Marks) Any(n int) bool {
-	for range m.All(n) {
-		return true
+// First is the first of n lanes that is marked, or None.
+func (m *Marks) First(n int) int {
+	for i := range m.All(n) {
+		return i
 	}
-	return false
+	return None
 }
 
-// Widen knows the functions from here to bitsOf by name, as instructions.
+// Widen knows the functions from here to bitsOf, and Mix, by name, as instructions.
 
 func (m *Marks) set(i int, on bool) {
 	m[uint(i)/64] = m[uint(i)/64]&^(1<<(uint(i)%64)) | pick[uint64](on, 1, 0)<<(uint(i)%64)
 }
+
+// some is the condition of an if whose body does no harm in the other lanes, so
+// that its writes need no mask. It must not change a variable from outside.
+func some(condition bool) bool { return condition }
+
+// oftenAlike is an index that eight lanes often share. It must be all that a
+// statement assigns, and outside any if.
+func oftenAlike(index int32) int32 { return index }
 
 func pick[T any](first bool, a, b T) T {
 	if first {

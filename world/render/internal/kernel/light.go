@@ -4,8 +4,8 @@ package kernel
 //
 //widen:kernel
 func (k *Shader) ambient(i int) {
-	sun := float32(0)
-	if flags := k.flags[i]; flags&Unlit == 0 {
+	k.sun[i], k.unshadowed[i] = 0, 1
+	if flags := k.flags[i]; some(flags&Unlit == 0) {
 		normal := k.normal.get(i)
 		normal = normal.Scaled(1 / root(greater(normal.Dot(normal), 1e-20)))
 		k.normal.put(i, normal)
@@ -13,9 +13,8 @@ func (k *Shader) ambient(i int) {
 		// apart even in shadow.
 		glow := 1 + 0.17*normal.Z - 0.07*normal.X
 		k.light.put(i, k.Air.GroundLight.towards(k.Air.SkyLight, 0.5+0.5*normal.Y).Scaled(glow))
-		sun = pick(flags&Sunless == 0, saturate(normal.Dot(k.Air.ToSun)), 0)
+		k.sun[i] = pick(flags&(Sunless|Unlit) == 0, saturate(normal.Dot(k.Air.ToSun)), 0)
 	}
-	k.sun[i], k.unshadowed[i] = sun, 1
 }
 
 // Lamp is a light at a point, less the eye.
@@ -47,38 +46,56 @@ type Shadow struct {
 	// Column and Row are those of a point, and Base is added to its height.
 	Column, Row Linear
 	Base, Texel float32
-	// Heights has a spare texel at its end. Peaks holds the greatest height in each
+	// Peaks holds the greatest height in each
 	// block and in those after and below it, which spares most pixels the filter.
 	Heights, Peaks []float32
 	// Level ground is looked up ShiftColumn and ShiftRow from where it is.
 	ShiftColumn, ShiftRow float32
 }
 
-// darken takes away the sun that the map shows to be blocked. Near its edge it
-// leaves the say to the next map.
+// aim finds each pixel in the map, and its say there. Near the edge that is left
+// to the next map.
 //
 //widen:kernel
-func (k *Shader) darken(i int) {
+func (k *Shader) aim(i int) {
 	const middle, level = ShadowSide / 2, 0.95
 	m, point := &k.Shadow, k.point.get(i)
 	shift := saturate((k.normal.y[i] - level) * (1 / (1 - level)))
 	column, row := m.Column.at(point)+shift*m.ShiftColumn, m.Row.at(point)+shift*m.ShiftRow
 	inset := middle - 2 - greater(Abs(column-middle), Abs(row-middle))
-	if say := lesser(k.unshadowed[i], inset*(1.0/shadowFade)); say > 0 && k.sun[i] > 0 && Abs(column+row) < 2*ShadowSide {
-		k.unshadowed[i] -= say
-		left, top, height := int32(column)-1, int32(row)-1, point.Y+m.Base+k.lift[i]*m.Texel
-		if m.Peaks[top>>blockBits*ShadowBlocks+left>>blockBits] > height {
-			// The filter is a square two texels wide.
-			at, across, down := top*ShadowSide+left, column-floor(column), row-floor(row)
-			blocked := m.line(at, across, height)*(1-down) + m.line(at+ShadowSide, across, height) + m.line(at+2*ShadowSide, across, height)*down
-			k.sun[i] *= 1 - 0.25*blocked*say
-		}
+	say := lesser(k.unshadowed[i], inset*(1.0/shadowFade))
+	say = pick(say > 0 && k.sun[i] > 0 && Abs(column+row) < 2*ShadowSide, say, 0)
+	k.unshadowed[i] -= say
+	k.say[i], k.spot.x[i], k.spot.y[i], k.spot.z[i] = say, column, row, point.Y+m.Base+k.lift[i]*m.Texel
+}
+
+// spare takes the say from the pixels that are above the peaks.
+//
+//widen:kernel
+func (k *Shader) spare(i int) {
+	if say := k.say[i]; say > 0 {
+		left, top := int32(k.spot.x[i])-1, int32(k.spot.y[i])-1
+		k.say[i] = pick(k.Shadow.Peaks[top>>blockBits*ShadowBlocks+left>>blockBits] > k.spot.z[i], say, 0)
 	}
 }
 
-func (m *Shadow) line(at int32, across, height float32) float32 {
-	texels := (*[4]float32)(m.Heights[at:])
-	return pick(texels[0] > height, 1-across, 0) + pick(texels[1] > height, float32(1), 0) + pick(texels[2] > height, across, 0)
+// darken takes away the sun that is blocked in a square two texels wide.
+//
+//widen:kernel
+func (k *Shader) darken(i int) {
+	if say := k.say[i]; say > 0 {
+		column, row, height := k.spot.x[i], k.spot.y[i], k.spot.z[i]
+		texels := (*[2*ShadowSide + 4]float32)(k.Shadow.Heights[int32(row)*ShadowSide+int32(column)-(ShadowSide+1):])
+		across, down := column-floor(column), row-floor(row)
+		blocked := line(Vec{texels[0], texels[1], texels[2]}, across, height)*(1-down) +
+			line(Vec{texels[ShadowSide], texels[ShadowSide+1], texels[ShadowSide+2]}, across, height) +
+			line(Vec{texels[2*ShadowSide], texels[2*ShadowSide+1], texels[2*ShadowSide+2]}, across, height)*down
+		k.sun[i] *= 1 - 0.25*blocked*say
+	}
+}
+
+func line(texels Vec, across, height float32) float32 {
+	return pick(texels.X > height, 1-across, 0) + pick(texels.Y > height, float32(1), 0) + pick(texels.Z > height, across, 0)
 }
 
 // Peaks finds the greatest of each column of a block's rows of a tile.

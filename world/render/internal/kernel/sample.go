@@ -4,7 +4,7 @@ const (
 	// anisotropy is how many texels a pixel may span, squared, in the direction
 	// in which a slanted surface is foreshortened. It trades blur for sparkle.
 	anisotropy = 3
-	// None is the index of no surface or map.
+	// None is the index of no lane or surface, and the name of no texture.
 	None = -1
 )
 
@@ -21,6 +21,10 @@ const (
 // level has a border one texel wide that holds what lies past its edges.
 type Texture struct {
 	Width, Height, LastLevel, Mode int32
+	// Name tells it from the others in a picture, and is not negative.
+	Name int32
+	// PerWidth and PerHeight are one over those.
+	PerWidth, PerHeight float32
 	// Texels are sRGB red, green, blue and alpha, from the lowest byte up.
 	Texels []uint32
 }
@@ -49,69 +53,59 @@ func (f *Frame) offsets(x, y float32) (across, down, scale float32) {
 	return across * scale, down * scale, scale
 }
 
-// Map is a texture laid on a surface.
-type Map struct {
-	Frame          Frame
-	UX, UY, VX, VY float32
-	Texture        Texture
-	U, V           float32
-}
+// Map is how a texture lies on a surface, in texels.
+type Map struct{ UX, UY, VX, VY, U, V float32 }
 
-// Sampler reads a map at each of some pixels.
+// Sampler reads textures, one at a time, at the coordinates that it has been given.
 type Sampler struct {
-	// Maps must not be empty.
-	Maps []Map
 	// X and Y count pixels.
 	X, Y [Width]float32
-	// Using indexes Maps. Into gets the texels, which are white for None.
-	Using *[Width]int32
-	Into  *[Width]uint32
+	// Into gets the texels. Pending marks the lanes that have yet to get theirs.
+	Into    *[Width]uint32
+	Pending Marks
+	Texture Texture
 
-	u, v             [Width]float32
-	level            [Width]int32
+	names            [Width]int32
+	u, v, area       [Width]float32
 	upper, lower     [Width]int32
 	across, downward [Width]uint32
 }
 
-// measure finds the coordinates, and the level whose texels are about a pixel. That
-// is -1 where they are larger.
-//
-//widen:kernel
-func (k *Sampler) measure(i int) {
-	if using := k.Using[i]; using > None {
-		m := &k.Maps[using]
-		across, down, scale := m.Frame.offsets(k.X[i], k.Y[i])
-		u, v := m.UX*across+m.UY*down, m.VX*across+m.VY*down
-		k.u[i], k.v[i] = m.U+u, m.V+v
-
-		width, height := scale*float32(m.Texture.Width), scale*float32(m.Texture.Height)
-		ux, vx := (m.UX-u*m.Frame.WX)*width, (m.VX-v*m.Frame.WX)*height
-		uy, vy := (m.UY-u*m.Frame.WY)*width, (m.VY-v*m.Frame.WY)*height
-		a, b := ux*ux+vx*vx, uy*uy+vy*vy
-		area := greater(lesser(a, b), greater(a, b)*(1.0/anisotropy))
-		// A float's bits are its logarithm, near enough. The dither spreads the step
-		// between levels over four rows, which hides it at half the reads of a blend.
-		row := int32(k.Y[i])
-		dither := row&1<<23 | row&2<<21 | 1<<21
-		k.level[i] = pick(area > 1, min((bitsOf(area)-127<<23+dither)>>24, m.Texture.LastLevel), -1)
-	}
+// lay gives a lane its coordinates, and the texels that its pixel covers.
+func (k *Sampler) lay(i int, m *Map, f *Frame, across, down, scale float32) {
+	u, v := m.UX*across+m.UY*down, m.VX*across+m.VY*down
+	ux, vx, uy, vy := m.UX-u*f.WX, m.VX-v*f.WX, m.UY-u*f.WY, m.VY-v*f.WY
+	a, b := ux*ux+vx*vx, uy*uy+vy*vy
+	k.u[i], k.v[i], k.area[i] = m.U+u, m.V+v, greater(lesser(a, b), greater(a, b)*(1.0/anisotropy))*(scale*scale)
 }
 
-// address finds the four texels round each coordinate.
+// want says which texture a lane is to read. With None it gets white.
+func (k *Sampler) want(i int, name int32) {
+	k.names[i], k.Into[i] = name, 0xffffffff
+	k.Pending.set(i, name > None)
+}
+
+// address finds the four texels round each coordinate, in the level whose texels
+// are about a pixel.
 //
 //widen:kernel
 func (k *Sampler) address(i int) {
-	if using := k.Using[i]; using > None {
-		t := &k.Maps[using].Texture
-		u, v, level := k.u[i]-floor(k.u[i]), k.v[i]-floor(k.v[i]), max(k.level[i], 0)
-		if t.Mode&(Nearest-1) > 0 {
-			u = pick(t.Mode&ClampU > 0, k.u[i], pick(t.Mode&MirrorU > 0, mirrored(k.u[i]), u))
-			v = pick(t.Mode&ClampV > 0, k.v[i], pick(t.Mode&MirrorV > 0, mirrored(k.v[i]), v))
-		}
+	if t := &k.Texture; some(k.names[i] == t.Name) {
+		// A float's bits are its logarithm, near enough. The dither spreads the step
+		// between levels over four rows, which hides it at half the reads of a blend.
+		row, area := int32(k.Y[i]), k.area[i]
+		dither := row&1<<23 | row&2<<21 | 1<<21
+		level := min((bitsOf(greater(area, 1))-127<<23+dither)>>24, t.LastLevel)
 		width, height := (t.Width-1)>>level+1, (t.Height-1)>>level+1
-		x, y := fixed(u, width), fixed(v, height)
-		sharp := t.Mode&Nearest > 0 && k.level[i] < 0
-		x, y = pick(sharp, (x+128)&-256, x), pick(sharp, (y+128)&-256, y)
+
+		u, v := k.u[i]*t.PerWidth, k.v[i]*t.PerHeight
+		x, y := fixed(u-floor(u), width), fixed(v-floor(v), height)
+		if t.Mode > 0 {
+			x = pick(t.Mode&(ClampU|MirrorU) > 0, fixed(pick(t.Mode&ClampU > 0, u, mirrored(u)), width), x)
+			y = pick(t.Mode&(ClampV|MirrorV) > 0, fixed(pick(t.Mode&ClampV > 0, v, mirrored(v)), height), y)
+			sharp := t.Mode&Nearest > 0 && area <= 1
+			x, y = pick(sharp, (x+128)&-256, x), pick(sharp, (y+128)&-256, y)
+		}
 		upper := LevelStart(t.Width, t.Height, level) + y>>8*(width+2) + x>>8
 		k.upper[i], k.lower[i], k.across[i], k.downward[i] = upper, upper+width+2, uint32(x&0xff), uint32(y&0xff)
 	}
@@ -126,11 +120,12 @@ func fixed(v float32, side int32) int32 {
 
 //widen:kernel
 func (k *Sampler) filter(i int) {
-	k.Into[i] = 0xffffffff
-	if using := k.Using[i]; using > None {
-		t := &k.Maps[using].Texture
+	t, name := &k.Texture, k.names[i]
+	if name == t.Name {
 		upper, lower := (*[2]uint32)(t.Texels[k.upper[i]:]), (*[2]uint32)(t.Texels[k.lower[i]:])
 		across := k.across[i]
 		k.Into[i] = Mix(Mix(upper[0], upper[1], across), Mix(lower[0], lower[1], across), k.downward[i])
+		k.names[i] = None
 	}
+	k.Pending.set(i, name > None && name != t.Name)
 }

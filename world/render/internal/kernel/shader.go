@@ -2,9 +2,8 @@ package kernel
 
 // The bits of a Surface's Flags.
 const (
-	// Curved and Painted say that its normal and its colour vary.
-	Curved = 1 << iota
-	Painted
+	// Painted says that its paint varies.
+	Painted = 1 << iota
 	// Unlit shows its own colour, and Sunless is in its own shadow.
 	Unlit
 	Sunless
@@ -27,84 +26,97 @@ type Paint struct {
 
 // Surface is a triangle or the ground. Its fields are in fours that are read together.
 type Surface struct {
-	// Map and Second index the sampler's, or are None.
-	Map, Second, Flags int32
+	Flags int32
 	// Sheet is the same for triangles that join without a crease.
 	Sheet int32
-	// Normal and Paint are the first corner's.
-	Normal Vec
 	// Lift is the texels that it is raised by in a shadow map.
-	Lift  float32
-	Paint Paint
+	Lift float32
+	// Texture is the name of its own, and Second that of its other, or None.
+	Texture int32
+	Paint   Paint
 
-	// The weights of the other two corners are B and C.
-	Frame            Frame
-	BX, BY, CX, CY   float32
-	B, C             float32
-	NormalB, NormalC Vec
-	PaintB, PaintC   Paint
-	Emissive         Vec
-	_                float32
+	Frame                    Frame
+	Map                      Map
+	Normal, NormalX, NormalY Vec
+	_                        float32
+	PaintX, PaintY           Paint
+
+	SecondMap Map
+	Second    int32
+	_         float32
+	Emissive  Vec
+	_         float32
 }
 
-// Shader colours pixels, in stages. Each is short, so that the processor can overlap
+// Shader colours pixels in stages. Each is short, so that the processor can overlap
 // the work of one vector with the next.
 type Shader struct {
 	Sampler Sampler
 	// Surfaces must not be empty. Surface indexes it, or is None for the sky.
 	Surfaces []Surface
 	Surface  [Stride]int32
-	Depth    [Width]float32
-	Air      Air
-	Shadow   Shadow
-	Lamp     Lamp
+	Depth    *[Width]float32
+	// Row is for Start to give every lane.
+	Row    float32
+	Air    Air
+	Shadow Shadow
+	Lamp   Lamp
 
-	// These are for the sampler to use and to fill.
-	Map, Second, CloudMap   [Width]int32
+	// These are for the sampler to fill.
 	Texels, Seconds, Clouds [Width]uint32
-	// Cloudy marks the pixels whose CloudMap is not None.
-	Cloudy Marks
 
-	Sheet [Width]int32
 	Alpha [Width]float32
+	Sheet *[Width]int32
 	// Pixels is the result, with the alpha not yet multiplied in.
-	Pixels [Width]uint32
+	Pixels *[Width]uint32
 
 	flags                       [Width]int32
 	point, normal, color, light vecs
 	// sun is the share of its light that a pixel gets, and unshadowed the share of
 	// the say on that which no map has taken yet.
 	sun, unshadowed, lift [Width]float32
-	fog, rise, glare      [Width]float32
+	// spot is its column, row and height in the map at hand, which has say.
+	spot                  vecs
+	say, fog, rise, glare [Width]float32
 }
 
-// interpolate reads each pixel's surface.
+// start begins a row, which is all sky until interpolate finds otherwise.
+//
+//widen:kernel
+func (k *Shader) start(i int) { k.Sampler.Y[i], k.Sheet[i] = k.Row, None }
+
+// interpolate reads each pixel's surface, and readies the sampler for its texture.
 //
 //widen:kernel
 func (k *Shader) interpolate(i int) {
-	index := k.Surface[i]
-	first, second, flags, sheet := int32(None), int32(None), int32(Unlit), int32(None)
-	if index > None {
-		s := &k.Surfaces[index]
-		first, second, flags, sheet = s.Map, s.Second, s.Flags, s.Sheet
-		normal, color, alpha := s.Normal, s.Paint.Color, s.Paint.Alpha
-		k.lift[i] = s.Lift
-		if flags&(Curved|Painted) > 0 {
-			across, down, _ := s.Frame.offsets(k.Sampler.X[i], k.Sampler.Y[i])
-			b, c := s.B+s.BX*across+s.BY*down, s.C+s.CX*across+s.CY*down
-			if flags&Curved > 0 {
-				normal = normal.Plus(s.NormalB.Scaled(b)).Plus(s.NormalC.Scaled(c))
-			}
-			if flags&Painted > 0 {
-				color = color.Plus(s.PaintB.Color.Scaled(b)).Plus(s.PaintC.Color.Scaled(c))
-				alpha += s.PaintB.Alpha*b + s.PaintC.Alpha*c
-			}
-		}
-		k.normal.put(i, normal)
-		k.color.put(i, color)
-		k.Alpha[i] = alpha
+	index := oftenAlike(max(k.Surface[i], 0))
+	s, solid := &k.Surfaces[index], k.Surface[i] > None
+	flags, texture := pick(solid, s.Flags, Unlit), pick(solid, s.Texture, None)
+	k.flags[i], k.Sheet[i], k.lift[i] = flags, pick(solid, s.Sheet, None), s.Lift
+	k.Sampler.want(i, texture)
+	across, down, scale := s.Frame.offsets(k.Sampler.X[i], k.Sampler.Y[i])
+	k.color.put(i, s.Paint.Color)
+	k.Alpha[i] = s.Paint.Alpha
+	k.Sampler.lay(i, &s.Map, &s.Frame, across, down, scale)
+	k.normal.put(i, s.Normal.Plus(s.NormalX.Scaled(across)).Plus(s.NormalY.Scaled(down)))
+	if flags&Painted > 0 {
+		k.color.put(i, k.color.get(i).Plus(s.PaintX.Color.Scaled(across)).Plus(s.PaintY.Color.Scaled(down)))
+		k.Alpha[i] += s.PaintX.Alpha*across + s.PaintY.Alpha*down
 	}
-	k.Map[i], k.Second[i], k.flags[i], k.Sheet[i] = first, second, flags, sheet
+}
+
+// laySecond readies the sampler for the second textures.
+//
+//widen:kernel
+func (k *Shader) laySecond(i int) {
+	name := int32(None)
+	if k.flags[i]&(Rocky|Emits) > 0 {
+		s := &k.Surfaces[k.Surface[i]]
+		across, down, scale := s.Frame.offsets(k.Sampler.X[i], k.Sampler.Y[i])
+		k.Sampler.lay(i, &s.SecondMap, &s.Frame, across, down, scale)
+		name = s.Second
+	}
+	k.Sampler.want(i, name)
 }
 
 // outcrop lays rock over a texel. Its paler parts come through first, so that the
@@ -127,17 +139,16 @@ func (k *Shader) outcrop(i int) {
 //
 //widen:kernel
 func (k *Shader) compose(i int) {
-	if index := k.Surface[i]; index > None {
-		flags := k.flags[i]
-		color := unpack(k.Texels[i]).times(k.color.get(i))
-		if flags&Unlit == 0 {
-			color = color.times(k.light.get(i).Plus(k.Air.SunLight.Scaled(k.sun[i])).root())
-		}
-		if flags&Emits > 0 {
-			own := k.Surfaces[index].Emissive.times(unpack(k.Seconds[i]))
-			color = color.times(color).Plus(own.times(own)).root()
-		}
+	if index := k.Surface[i]; some(index > None) {
+		flags, light := k.flags[i], k.light.get(i).Plus(k.Air.SunLight.Scaled(k.sun[i])).root()
+		unlit := flags&Unlit > 0
+		light = Vec{pick(unlit, 1, light.X), pick(unlit, 1, light.Y), pick(unlit, 1, light.Z)}
+		color := unpack(k.Texels[i]).times(k.color.get(i)).times(light)
 		k.color.put(i, color)
 		k.Alpha[i] *= channel(k.Texels[i] >> 24)
+		if flags&Emits > 0 {
+			own := k.Surfaces[index].Emissive.times(unpack(k.Seconds[i]))
+			k.color.put(i, color.times(color).Plus(own.times(own)).root())
+		}
 	}
 }

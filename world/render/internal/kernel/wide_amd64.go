@@ -16,6 +16,20 @@ func (k *Shader) Locate(n int) {
 //go:noescape
 func locateAVX2(k *Shader, n int)
 
+// LayClouds runs layClouds for the first n lanes.
+func (k *Shader) LayClouds(n int) {
+	if Wide && n > 0 && n <= 136 {
+		layCloudsAVX2(k, n)
+		return
+	}
+	for i := range n {
+		k.layClouds(i)
+	}
+}
+
+//go:noescape
+func layCloudsAVX2(k *Shader, n int)
+
 // Finish runs finish for the first n lanes.
 func (k *Shader) Finish(n int) {
 	if Wide && n > 0 && n <= 136 {
@@ -57,6 +71,34 @@ func (k *Shader) Shine(n int) {
 
 //go:noescape
 func shineAVX2(k *Shader, n int)
+
+// Aim runs aim for the first n lanes.
+func (k *Shader) Aim(n int) {
+	if Wide && n > 0 && n <= 136 {
+		aimAVX2(k, n)
+		return
+	}
+	for i := range n {
+		k.aim(i)
+	}
+}
+
+//go:noescape
+func aimAVX2(k *Shader, n int)
+
+// Spare runs spare for the first n lanes.
+func (k *Shader) Spare(n int) {
+	if Wide && n > 0 && n <= 136 {
+		spareAVX2(k, n)
+		return
+	}
+	for i := range n {
+		k.spare(i)
+	}
+}
+
+//go:noescape
+func spareAVX2(k *Shader, n int)
 
 // Darken runs darken for the first n lanes.
 func (k *Shader) Darken(n int) {
@@ -128,20 +170,6 @@ func (k *Projector) Slope(n int) {
 //go:noescape
 func slopeAVX2(k *Projector, n int)
 
-// Measure runs measure for the first n lanes.
-func (k *Sampler) Measure(n int) {
-	if Wide && n > 0 && n <= 136 {
-		measureAVX2(k, n)
-		return
-	}
-	for i := range n {
-		k.measure(i)
-	}
-}
-
-//go:noescape
-func measureAVX2(k *Sampler, n int)
-
 // Address runs address for the first n lanes.
 func (k *Sampler) Address(n int) {
 	if Wide && n > 0 && n <= 136 {
@@ -212,6 +240,20 @@ func (k *Scaler) Enlarge(n int) {
 //go:noescape
 func enlargeAVX2(k *Scaler, n int)
 
+// Start runs start for the first n lanes.
+func (k *Shader) Start(n int) {
+	if Wide && n > 0 && n <= 136 {
+		startAVX2(k, n)
+		return
+	}
+	for i := range n {
+		k.start(i)
+	}
+}
+
+//go:noescape
+func startAVX2(k *Shader, n int)
+
 // Interpolate runs interpolate for the first n lanes.
 func (k *Shader) Interpolate(n int) {
 	if Wide && n > 0 && n <= 136 {
@@ -225,6 +267,20 @@ func (k *Shader) Interpolate(n int) {
 
 //go:noescape
 func interpolateAVX2(k *Shader, n int)
+
+// LaySecond runs laySecond for the first n lanes.
+func (k *Shader) LaySecond(n int) {
+	if Wide && n > 0 && n <= 136 {
+		laySecondAVX2(k, n)
+		return
+	}
+	for i := range n {
+		k.laySecond(i)
+	}
+}
+
+//go:noescape
+func laySecondAVX2(k *Shader, n int)
 
 // Outcrop runs outcrop for the first n lanes.
 func (k *Shader) Outcrop(n int) {

@@ -11,6 +11,13 @@ func (k *Shader) Locate(n int) {
 	}
 }
 
+// LayClouds runs layClouds for the first n lanes.
+func (k *Shader) LayClouds(n int) {
+	for i := range n {
+		k.layClouds(i)
+	}
+}
+
 // Finish runs finish for the first n lanes.
 func (k *Shader) Finish(n int) {
 	for i := range n {
@@ -29,6 +36,20 @@ func (k *Shader) Ambient(n int) {
 func (k *Shader) Shine(n int) {
 	for i := range n {
 		k.shine(i)
+	}
+}
+
+// Aim runs aim for the first n lanes.
+func (k *Shader) Aim(n int) {
+	for i := range n {
+		k.aim(i)
+	}
+}
+
+// Spare runs spare for the first n lanes.
+func (k *Shader) Spare(n int) {
+	for i := range n {
+		k.spare(i)
 	}
 }
 
@@ -67,13 +88,6 @@ func (k *Projector) Slope(n int) {
 	}
 }
 
-// Measure runs measure for the first n lanes.
-func (k *Sampler) Measure(n int) {
-	for i := range n {
-		k.measure(i)
-	}
-}
-
 // Address runs address for the first n lanes.
 func (k *Sampler) Address(n int) {
 	for i := range n {
@@ -109,10 +123,24 @@ func (k *Scaler) Enlarge(n int) {
 	}
 }
 
+// Start runs start for the first n lanes.
+func (k *Shader) Start(n int) {
+	for i := range n {
+		k.start(i)
+	}
+}
+
 // Interpolate runs interpolate for the first n lanes.
 func (k *Shader) Interpolate(n int) {
 	for i := range n {
 		k.interpolate(i)
+	}
+}
+
+// LaySecond runs laySecond for the first n lanes.
+func (k *Shader) LaySecond(n int) {
+	for i := range n {
+		k.laySecond(i)
 	}
 }
 

@@ -84,15 +84,3 @@ func (p *Pass) Seal() {
 
 // Batches is the number of calls of Prepare that the pass needs.
 func (p *Pass) Batches() int { return len(p.batches) }
-
-// Triangle tells what a non-zero ID in a tile stands for: the draw, the index
-// of the triangle in its mesh, and whether its back is showing.
-func (p *Pass) Triangle(id uint32, basis *Basis) (d *Draw, index int, back bool) {
-	poly := &p.polygons[id-1]
-	d, index = &p.draws[poly.draw], int(poly.triangle)
-	var t triangle
-	t.project(d.Mesh, &d.Matrix, index)
-	winding := t.winding()
-	t.basis(basis, winding)
-	return d, index, (winding > 0) != d.Mirrored
-}

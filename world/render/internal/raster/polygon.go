@@ -16,7 +16,8 @@ type polygon struct {
 	depth, depthX, depthY float32
 	draw, triangle        int32
 	// A small one runs clockwise, and is filled by its edge functions.
-	small bool
+	// Turned says that its last two corners were swapped for that.
+	small, turned bool
 }
 
 // depthAt rounds as the assembly does.

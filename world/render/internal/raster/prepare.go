@@ -33,7 +33,7 @@ func (p *Pass) Prepare(index int, k *kernel.Projector) {
 	k.Positions = nil
 
 	b.bounds, b.kept, b.nearest, b.demand = nowhere, 0, 0, 0
-	if k.Small.Any(n) {
+	if k.Small.First(n) != kernel.None {
 		k.Slope(n)
 	}
 	// In the mesh's order, which settles what shows where its triangles are coplanar.
@@ -63,6 +63,7 @@ func (p *Pass) Prepare(index int, k *kernel.Projector) {
 func (p *polygon) setSmall(k *kernel.Projector, i int) {
 	second := 1 + uint32(k.Area[i])>>31
 	third := 3 - second
+	p.turned = second == 2
 	p.x[0], p.x[1], p.x[2], p.x[3] = k.X[0][i], k.X[second][i], k.X[third][i], k.X[0][i]
 	p.y[0], p.y[1], p.y[2], p.y[3] = k.Y[0][i], k.Y[second][i], k.Y[third][i], k.Y[0][i]
 	p.depth, p.depthX, p.depthY = k.Depth[i], k.DepthX[i], k.DepthY[i]

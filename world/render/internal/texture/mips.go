@@ -25,8 +25,8 @@ type level struct {
 }
 
 // New builds the mip maps of a texture, whose picture must not be empty.
-func New(t model.Texture) *Mips {
-	m := &Mips{Mode: modes[t.WrapU] | modes[t.WrapV]<<1, LastLevel: -1}
+func New(t model.Texture, name int32) *Mips {
+	m := &Mips{Name: name, Mode: modes[t.WrapU] | modes[t.WrapV]<<1, LastLevel: -1}
 	if t.Nearest {
 		m.Mode |= kernel.Nearest
 	}
@@ -59,6 +59,7 @@ func addLevel(m *Mips, width, height int) level {
 	}
 	if m.LastLevel++; m.LastLevel == 0 {
 		m.Width, m.Height = int32(width), int32(height)
+		m.PerWidth, m.PerHeight = 1/float32(width), 1/float32(height)
 		levels := 1 + bits.Len(uint(max(width, height)-1))
 		m.Texels = make([]uint32, kernel.LevelStart(m.Width, m.Height, int32(levels)))
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 func TestLevelsRunFromTheSizeLimitToOneTexel(t *testing.T) {
-	m := New(model.Texture{Image: image.NewNRGBA(image.Rect(0, 0, 2*maxSide-1, 5))})
+	m := New(model.Texture{Image: image.NewNRGBA(image.Rect(0, 0, 2*maxSide-1, 5))}, 0)
 	if m.Width != maxSide || m.Height != 3 || m.LastLevel != 11 {
 		t.Errorf("levels run from %dx%d to number %d", m.Width, m.Height, m.LastLevel)
 	}
@@ -34,7 +34,7 @@ func TestClearTexelsDoNotTintSmallerLevels(t *testing.T) {
 	img := image.NewNRGBA(image.Rect(3, 3, 5, 4))
 	img.SetNRGBA(3, 3, color.NRGBA{R: 255, A: 255})
 	img.SetNRGBA(4, 3, color.NRGBA{G: 255})
-	texel := New(model.Texture{Image: img}).Texels[kernel.LevelStart(2, 1, 1)]
+	texel := New(model.Texture{Image: img}, 0).Texels[kernel.LevelStart(2, 1, 1)]
 	if red, green, alpha := texel&0xff, texel>>8&0xff, texel>>24; red < 250 || green > 20 || alpha != 128 {
 		t.Errorf("texel is %08x", texel)
 	}

@@ -128,26 +128,19 @@ func (a *assembler) save(v *step) {
 	}
 }
 
-// point sets R8 to R15.
+// point sets DX and R8 to R15.
 func (a *assembler) point(r *records) {
 	if a.records == r {
 		return
 	}
 	a.save(r.offsets)
-	switch {
-	case r.parent != nil:
-		a.point(r.parent)
-	case r.slice:
-		a.line("MOVQ %d(DI), AX", r.at)
-	default:
-		a.line("LEAQ %d(DI), AX", r.at)
+	if r.slice {
+		a.line("MOVQ %d(DI), DX", r.at)
+	} else {
+		a.line("LEAQ %d(DI), DX", r.at)
 	}
-	for lane := range lanes {
-		if r.parent != nil {
-			a.line("MOVQ %d(R%d), AX", r.at, 8+lane)
-		}
+	for lane := 0; lane == 0 || lane < lanes && !r.alike; lane++ {
 		a.line("MOVL %d+%s, R%d", 4*lane, r.offsets.home, 8+lane)
-		a.line("ADDQ AX, R%d", 8+lane)
 	}
 	a.records = r
 }

@@ -163,6 +163,8 @@ func (t *translator) call(e *ast.CallExpr) value {
 	switch {
 	case key == "bpick":
 		return t.pick(args[0].(*step), args[1].(*step), args[2].(*step))
+	case key == "uMix":
+		return t.mix(args[0].(*step), args[1].(*step), args[2].(*step))
 	case key == "fAbs":
 		return t.operate("VPAND", args[0].(*step), t.pool.each(math.MaxInt32))
 	case key == "iint32":
@@ -175,6 +177,19 @@ func (t *translator) call(e *ast.CallExpr) value {
 		return t.compute(instructions[key]+" %m, %d", args[0].(*step))
 	}
 	return t.operate(instructions[key], args[0].(*step), args[1].(*step))
+}
+
+// mix is kernel.Mix in halves of lanes, which multiply quicker and need fewer masks.
+func (t *translator) mix(a, b, weight *step) *step {
+	weight = t.operate("VPOR", weight, t.compute("VPSLLD $16, %0, %d", weight))
+	rest, even := t.operate("VPSUBW", t.pool.each(0x01000100), weight), t.pool.each(0x00ff00ff)
+	sum := func(a, b *step) *step {
+		both := t.operate("VPADDW", t.operate("VPMULLW", a, rest), t.operate("VPMULLW", b, weight))
+		return t.operate("VPADDW", both, t.pool.each(0x00800080))
+	}
+	down := func(v *step) *step { return t.compute("VPSRLW $8, %0, %d", v) }
+	low, high := sum(t.operate("VPAND", a, even), t.operate("VPAND", b, even)), sum(down(a), down(b))
+	return t.operate("VPOR", down(low), t.operate("VPAND", high, t.pool.each(0xff00ff00)))
 }
 
 // number is a laneIndex as a vector.

@@ -68,7 +68,7 @@ func load(dir string) (*source, error) {
 		for _, decl := range file.Decls {
 			if f, ok := decl.(*ast.FuncDecl); ok {
 				s.functions[s.info.Defs[f.Name]] = f
-				if f.Doc != nil && f.Doc.List[len(f.Doc.List)-1].Text == directive {
+				if f.Doc != nil && strings.HasPrefix(f.Doc.List[len(f.Doc.List)-1].Text, directive) {
 					s.kernels = append(s.kernels, f)
 				}
 			}

@@ -70,7 +70,10 @@ func (t *translator) index(e *ast.IndexExpr) place {
 // element points each lane at size bytes of a list. Lanes that are masked or past
 // the last hold any index, so all are brought within the list.
 func (t *translator) element(p place, list types.Type, index *step, size int64) place {
-	r := &records{parent: p.records, at: p.offset, size: size}
+	if p.records != nil {
+		panic("a list within a record")
+	}
+	r := &records{at: p.offset, size: size, alike: index == t.alike}
 	var length *step
 	var stride int64
 	switch l := list.Underlying().(type) {
@@ -126,11 +129,14 @@ func (t *translator) word(p place) *step {
 // gather reads up to four words of each record and transposes them, which is
 // several times as fast as the processor's own gather of each.
 func (t *translator) gather(p place) *step {
+	if p.records.alike {
+		return t.emit(&step{text: fmt.Sprintf("VBROADCASTSS %d(DX)(R8*1), %%d", p.offset), records: p.records})
+	}
 	start, word := p.offset/16*16, p.offset%16/4
 	row := func(lane int, text string) *step {
 		key := fmt.Sprintf("%p %d %d", p.records, start, lane)
 		if t.known[key] == nil {
-			at := func(by int64, lane int) string { return fmt.Sprintf("%d(R%d)", start+by, 8+lane) }
+			at := func(by int64, lane int) string { return fmt.Sprintf("%d(DX)(R%d*1)", start+by, 8+lane) }
 			text = strings.NewReplacer("%a", at(0, lane), "%b", at(0, lane+4), "%A", at(8, lane), "%B", at(8, lane+4),
 				"%n", at(0, lane+1), "%N", at(0, lane+5)).Replace(text)
 			t.known[key] = t.emit(&step{text: text, records: p.records})
@@ -141,7 +147,8 @@ func (t *translator) gather(p place) *step {
 	text := "VMOVUPS %a, %x; VINSERTF128 $1, %b, %d, %d"
 	switch p.records.size - start {
 	case 4:
-		text = "VMOVSS %a, %x; VMOVSS %b, X15" + join
+		text = "VMOVSS %a, %x; VINSERTPS $0x20, %n, %x, %x; VMOVSS %b, X15; VINSERTPS $0x20, %N, X15, X15" + join
+		return t.operate("VSHUFPS $0x88,", row(0, text), row(2, text))
 	case 8:
 		text = "VMOVQ %a, %x; VMOVHPS %n, %x, %x; VMOVQ %b, X15; VMOVHPS %N, X15, X15" + join
 		return t.operate([]string{"VSHUFPS $0x88,", "VSHUFPS $0xdd,"}[word], row(0, text), row(2, text))
@@ -166,9 +173,9 @@ func (t *translator) store(p place, v *step) {
 
 // mark is Marks.set.
 func (t *translator) mark(marks place, on *step) {
-	if t.mask != nil {
+	if t.depth > 0 {
 		panic("a mark within an if")
 	}
-	text := fmt.Sprintf("VMOVMSKPS %%0, AX; MOVQ SI, DX; SHRQ $3, DX; MOVB AX, %d(DI)(DX*1)", marks.offset)
+	text := fmt.Sprintf("VMOVMSKPS %%0, AX; RORQ $3, SI; MOVB AX, %d(DI)(SI*1); ROLQ $3, SI", marks.offset)
 	t.emit(&step{text: text, args: []*step{on}, effect: true})
 }

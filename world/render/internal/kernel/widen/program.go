@@ -15,7 +15,7 @@ type step struct {
 	// for the arguments. %m is the first, where that may be read from memory.
 	text string
 	args []*step
-	// records, if not nil, must be in R8 to R15.
+	// records, if not nil, must be in R8 to R15, as offsets from DX.
 	records *records
 	// effect says that it makes no vector, and is kept anyway.
 	effect bool
@@ -29,10 +29,11 @@ type step struct {
 
 // records is a pointer in each lane, to an element of an array or a slice.
 type records struct {
-	// parent holds that array or slice, at a distance of at. Nil is the receiver.
-	parent *records
-	at     int64
-	slice  bool
+	// at is where that is in the receiver.
+	at    int64
+	slice bool
+	// alike says that all the lanes have the same, so only the first is needed.
+	alike bool
 	// offsets are in bytes, and size is how many may be read there.
 	offsets *step
 	size    int64
@@ -40,11 +41,10 @@ type records struct {
 
 // needs lists the vectors that a step reads.
 func (s *step) needs() []*step {
-	all := slices.Clone(s.args)
-	for r := s.records; r != nil; r = r.parent {
-		all = append(all, r.offsets)
+	if s.records != nil {
+		return append(slices.Clone(s.args), s.records.offsets)
 	}
-	return all
+	return s.args
 }
 
 // prune drops the steps that no effect depends on.

@@ -1,12 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
-	"maps"
 	"math"
 	"slices"
 )
@@ -30,7 +28,11 @@ type translator struct {
 	// known holds the vectors that need not be made again.
 	known map[string]*step
 	// mask is the lanes that the enclosing ifs let through, or nil for all.
-	mask      *step
+	mask *step
+	// alike is an index that is known to be the same in all lanes.
+	alike *step
+	// depth counts the enclosing ifs.
+	depth     int
 	labels    int
 	mostLanes int64
 	at        token.Pos
@@ -74,18 +76,23 @@ func (t *translator) inline(f *ast.FuncDecl, args tuple) value {
 }
 
 func (t *translator) block(statements []ast.Stmt) {
-	for _, statement := range statements {
+	for i, statement := range statements {
 		t.at = statement.Pos()
 		switch s := statement.(type) {
 		case *ast.AssignStmt:
+			if index := argumentOf("oftenAlike", s.Rhs[0]); index != nil {
+				t.assign(s.Lhs[0], t.value(index))
+				t.fork(t.value(s.Lhs[0]).(*step), statements[i+1:])
+				return
+			}
 			t.assignment(s)
 		case *ast.ExprStmt:
 			t.value(s.X)
 		case *ast.IfStmt:
 			t.branch(s)
 		case *ast.RangeStmt:
-			for i := range t.value(s.X).(int) {
-				t.assign(s.Key, i)
+			for turn := range t.value(s.X).(int) {
+				t.assign(s.Key, turn)
 				t.block(s.Body.List)
 			}
 		case *ast.DeclStmt:
@@ -118,54 +125,4 @@ func (t *translator) assign(target ast.Expr, v value) {
 		return
 	}
 	t.store(t.reference(target).(place), v.(*step))
-}
-
-// branch runs the body for all lanes, unless none wants it, and keeps what it
-// changes in those that do.
-func (t *translator) branch(s *ast.IfStmt) {
-	if s.Else != nil {
-		panic("an else")
-	}
-	if s.Init != nil {
-		t.block([]ast.Stmt{s.Init})
-	}
-	outer, mask := t.mask, t.value(s.Cond).(*step)
-	if outer != nil {
-		mask = t.operate("VPAND", mask, outer)
-	}
-	t.labels++
-	label, fork := fmt.Sprint("skip", t.labels), len(t.program)
-	variables, known := maps.Clone(t.variables), maps.Clone(t.known)
-	t.emit(&step{text: "VTESTPS %0, %0; JEQ " + label, args: []*step{mask}, effect: true, forks: true})
-	t.mask = mask
-	t.block(s.Body.List)
-	for _, name := range slices.SortedFunc(maps.Keys(variables), func(a, b types.Object) int { return cmp.Compare(a.Pos(), b.Pos()) }) {
-		// Those of functions that were inlined earlier are out of scope.
-		if name.Parent() != nil && name.Parent().Contains(s.Pos()) {
-			variables[name] = t.merge(variables[name], t.variables[name], fork)
-		}
-	}
-	t.emit(&step{text: label + ":", effect: true, joins: true})
-	t.mask, t.variables, t.known = outer, variables, known
-}
-
-// merge gives a variable that a branch has changed one home for both ways.
-func (t *translator) merge(before, after value, fork int) value {
-	if fields, ok := before.(tuple); ok {
-		merged := make(tuple, len(fields))
-		for i := range fields {
-			merged[i] = t.merge(fields[i], after.(tuple)[i], fork)
-		}
-		return merged
-	}
-	if before == after {
-		return before
-	}
-	merged := &step{}
-	keep := func(v *step) *step {
-		return &step{text: "VMOVDQU %0, %h", args: []*step{v}, effect: true, merged: merged}
-	}
-	t.emit(keep(t.pick(t.mask, after.(*step), before.(*step))))
-	t.program = slices.Insert(t.program, fork, keep(before.(*step)))
-	return merged
 }

@@ -120,7 +120,7 @@ func (r *Run) Watches() bool { return r.plan.billboards || len(r.plan.regions) >
 
 // Busy reports whether a step may change something, or there is anything to take.
 func (r *Run) Busy(v Viewer) bool {
-	return len(r.awake)+len(r.stale)+len(r.news.Notices) > 0 || r.unplanned || r.unplaced || r.news.Link != nil || r.news.SkyChanged ||
+	return len(r.awake)+len(r.stale)+len(r.news.Notices)+len(r.news.Warnings) > 0 || r.unplanned || r.unplaced || r.news.Link != nil || r.news.SkyChanged ||
 		r.Watches() && v != r.viewer
 }
 

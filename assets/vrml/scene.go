@@ -8,39 +8,43 @@ import (
 	"paranode/assets/vrml/internal/syntax"
 )
 
-// A Scene is decoded once, and each of its Starts gives a Run. The caller steps
-// that, shows each Piece that it gives as an object, and acts on its News.
 type (
-	Scene     = live.Scene
-	Run       = live.Run
-	Piece     = live.Piece
-	Pose      = live.Pose
-	Viewer    = live.Viewer
-	News      = live.News
-	View      = live.View
+	// Scene is decoded once, and each of its Starts gives a Run.
+	Scene = live.Scene
+	// Run is stepped by its caller, who shows its Pieces and acts on its News.
+	Run = live.Run
+	// Piece is shapes that move as one object, or a light.
+	Piece = live.Piece
+	// Pose places a Piece or a Run.
+	Pose = live.Pose
+	// Viewer is who looks at a Run.
+	Viewer = live.Viewer
+	// News is what has happened in a Run, besides to its pieces.
+	News = live.News
+	// View is where a Viewpoint puts the viewer.
+	View = live.View
+	// Viewpoint is one that can be bound.
 	Viewpoint = live.Viewpoint
-	Link      = live.Link
-	Sky       = live.Sky
-)
+	// Link is where an Anchor leads.
+	Link = live.Link
+	// Sky is what a Run says of the light and the air.
+	Sky = live.Sky
 
-// A Port is a field of one of a Run's nodes, which has a Value of some Kind.
-type (
-	Port  = graph.Port
+	// Port is a field of one of a Run's nodes.
+	Port = graph.Port
+	// Value is what a Port holds.
 	Value = graph.Value
-	Kind  = graph.Kind
-)
+	// Kind is a Value's type.
+	Kind = graph.Kind
 
-// The bases of a Kind that are not numbers.
-const (
-	Boolean = graph.Boolean
-	Textual = graph.Textual
-)
-
-// An Element is a node or a statement as it is written, with its Fields.
-type (
+	// Element is a node or a statement, as Build takes it.
 	Element = syntax.Element
-	Field   = syntax.Field
+	// Field is one of an Element's.
+	Field = syntax.Field
 )
+
+// Boolean is the base of a Kind whose numbers stand for true and false.
+const Boolean = graph.Boolean
 
 // What a script may give Build.
 const (

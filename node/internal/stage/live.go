@@ -44,6 +44,8 @@ type liveScene struct {
 	// ready says that all its pieces have been placed, which was at began.
 	ready bool
 	began float64
+	// behind says that pieces are waiting, for which the next step waits in turn.
+	behind bool
 	// reserved is the memory that run counts as.
 	reserved int64
 }
@@ -88,7 +90,7 @@ func (v *liveScenes) moving() bool {
 }
 
 func (l *liveScene) busy() bool {
-	return !l.root.valid() || l.next != nil || l.renewed() != nil || l.run != nil && (!l.ready || l.pose != poseOf(l.root.object) || l.run.Busy(l.viewer()))
+	return !l.root.valid() || l.next != nil || l.renewed() != nil || l.run != nil && (!l.ready || l.behind || l.pose != poseOf(l.root.object) || l.run.Busy(l.viewer()))
 }
 
 // renewed is the file's scene if a newer release has changed it.
@@ -135,13 +137,14 @@ func (l *liveScene) tick() {
 	}
 	run := l.run
 	before := run.Work()
-	if l.pose = poseOf(l.root.object); l.ready {
+	if l.ready && !l.behind {
+		l.pose = poseOf(l.root.object)
 		run.Place(l.pose)
 		run.Step(l.scene.Time()-l.began, l.viewer())
 	}
 	l.live.credit -= run.Work() - before
 	done, err := l.placePieces()
-	if err == nil {
+	if l.behind = !done; err == nil {
 		err = l.reserve(run.Bytes())
 	}
 	switch {
@@ -195,7 +198,8 @@ func (l *liveScene) start(scene *vrml.Scene) {
 	for i := range l.watches {
 		l.attach(&l.watches[i])
 	}
-	l.run.Place(poseOf(l.root.object))
+	l.pose = poseOf(l.root.object)
+	l.run.Place(l.pose)
 	l.run.Step(0, vrml.Viewer{})
 	l.live.credit -= l.run.Work()
 }

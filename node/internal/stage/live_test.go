@@ -23,9 +23,9 @@ const (
 	top = `local function top(x, z) say(ParaScene.Pick(x, 50, z, 0, -1, 0).y) end `
 )
 
-// clickDown clicks from above.
-func (p *play) clickDown(x, z float64) *play {
-	p.tick(world.Input{Clicks: []world.Ray{{Origin: mgl64.Vec3{x, 50, z}, Direction: mgl64.Vec3{0, -1, 0}}}})
+// clickDown clicks the X axis from above.
+func (p *play) clickDown(x float64) *play {
+	p.tick(world.Input{Clicks: []world.Ray{{Origin: mgl64.Vec3{x, 50, 0}, Direction: mgl64.Vec3{0, -1, 0}}}})
 	return p
 }
 
@@ -36,7 +36,7 @@ func TestATouchMovesASolidAndActivatesANeuron(t *testing.T) {
 		s.onclick = function() say("root", msg.object == s.id) end`,
 		"lift.wrl", lift, "bell.npl", `NPL.this(function() print(msg.event, msg.node, msg.field, msg.value <= msg.time) end)`)
 	p.finish().want("2")
-	p.clickDown(5, 0).want("root true")
+	p.clickDown(5).want("root true")
 	p.finish().want("onfield Push touchTime true", "true 0 0 0", "2", "false 0 4 0", "6")
 }
 
@@ -105,14 +105,14 @@ func TestAnchorsBindViewpointsSwapScenesAndGiveLinks(t *testing.T) {
 	}
 	p.finish().want("art/a.wrl 2 Home")
 	eye(mgl64.Vec3{0, 0, 10})
-	p.clickDown(3, 0).finish().want()
+	p.clickDown(3).finish().want()
 	eye(mgl64.Vec3{1, 2, 30})
-	p.clickDown(6, 0).finish().want("para://k51/?at=x d")
-	p.clickDown(9, 0).finish().wantFault(`an Anchor to "http://example.com/b.wrl" is not followed`)
+	p.clickDown(6).finish().want("para://k51/?at=x d")
+	p.clickDown(9).finish().wantFault(`an Anchor to "http://example.com/b.wrl" is not followed`)
 	p.lines = nil
-	p.clickDown(12, 0).finish().wantFault("art/gone.wrl")
+	p.clickDown(12).finish().wantFault("art/gone.wrl")
 	p.lines = nil
-	p.clickDown(15, 0).finish().want("art/b c.x3d 2 ")
+	p.clickDown(15).finish().want("art/b c.x3d 2 ")
 	if eye(mgl64.Vec3{7, 1.65, 8}); p.objects() != 2 || p.scene.Camera().LookAt[2] <= 8 || p.shown()[0].Model == nil {
 		t.Errorf("%d objects, and the camera is %v", p.objects(), p.scene.Camera())
 	}
@@ -184,5 +184,23 @@ func TestBadCallsOnScenesSayWhy(t *testing.T) {
 		`local t = {"Group"} for i = 1, 60 do t = {"Group", t, t} end ParaScene.CreateScene("", {t})`: "instruction limit",
 	} {
 		player(t, `local s s = ParaScene.LoadScene("", "lift.wrl", {onready = function() `+code+` end})`, "lift.wrl", lift).finish().wantFault(fault)
+	}
+}
+
+func TestEveryPartOfASceneThatIsTooBusyGetsItsTurn(t *testing.T) {
+	const count = 4000
+	p := start(t, files{"main.npl": `ParaScene.LoadScene("", "a.wrl")`, "a.wrl": wrl + `PROTO Rocket [] {
+		DEF T Transform { children Collision { collide FALSE children ` + cube + ` } } DEF C TimeSensor { loop TRUE cycleInterval 100 }
+		DEF P PositionInterpolator { key [0 1] keyValue [0 0 0, 0 100 0] }
+		ROUTE C.fraction_changed TO P.set_fraction ROUTE P.value_changed TO T.translation }` + strings.Repeat(" Rocket {}", count),
+	}, Config{Player: true})
+	risen := 0
+	for _, v := range p.run(1).want().shown() {
+		if v.Position[1] > 0.5 {
+			risen++
+		}
+	}
+	if risen != count {
+		t.Errorf("%d of %d have kept up", risen, count)
 	}
 }

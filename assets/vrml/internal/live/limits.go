@@ -21,6 +21,8 @@ const (
 
 	// A piece with a shear that differs by less than this keeps its model.
 	sameShear = 1e-4
+	// smallestStaged is the radius of what can still be made out from 10 m.
+	smallestStaged = 0.2
 	// maxScale is the largest that an object takes.
 	maxScale = 1e6
 )

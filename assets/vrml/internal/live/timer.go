@@ -2,14 +2,15 @@ package live
 
 import (
 	"math"
+	"slices"
 
 	"paranode/assets/vrml/internal/graph"
 )
 
 // timer is the state of a TimeSensor.
 type timer struct {
-	node                  *graph.Node
-	awake, active, paused bool
+	node                         *graph.Node
+	awake, active, paused, ended bool
 	// began is the start of its first cycle, moved on by any pauses.
 	began, pausedAt float64
 	cycles          float64
@@ -36,24 +37,21 @@ func (t *timer) accepts(field string, v graph.Value, now float64) bool {
 	return true
 }
 
-// runTimers also runs those that wake meanwhile. Each stays awake until all have
-// run, so none runs twice.
+// runTimers also runs those that wake meanwhile, each once. It leaves half a burst
+// for the last one's events, and those that it does not get to go first next time.
 func (r *Run) runTimers() {
-	var sleepy []int
-	for i := 0; i < len(r.awake); i++ {
-		if !r.runTimer(r.awake[i]) {
-			sleepy = append(sleepy, i)
-		}
+	ran := 0
+	for enough := r.work + burstWork/2; ran < len(r.awake) && r.work < enough; ran++ {
+		t := r.awake[ran]
+		t.ended = !r.runTimer(t)
 	}
-	kept := r.awake[:0]
-	for i, t := range r.awake {
-		if len(sleepy) > 0 && sleepy[0] == i {
-			// One that an event has started again since it ran has not ended.
-			sleepy, t.awake = sleepy[1:], !t.paused && t.due(r.now)
-		}
-		if t.awake {
-			kept = append(kept, t)
-		}
+	kept := slices.DeleteFunc(r.awake[:ran], func(t *timer) bool {
+		// One that an event has started again since it ran has not ended.
+		t.awake = !t.ended || !t.paused && t.due(r.now)
+		return !t.awake
+	})
+	if ran < len(r.awake) {
+		kept = slices.Concat(r.awake[ran:], kept)
 	}
 	r.awake = kept
 }

@@ -117,16 +117,18 @@ func (r *Run) viewFrom(n *graph.Node, world spatial.Matrix) View {
 	return v
 }
 
-// Enter binds a Viewpoint by name, or else the first. With none a walker starts at
-// the standard's place, and others where all can be seen, from above and aside.
+// Enter binds a Viewpoint by name, or else the first. With none it shows the whole
+// from above and aside, unless the author has counted on the standard's place.
 func (r *Run) Enter(name string) {
 	if r.settle(); r.Bind(name) || r.BindAt(0) {
 		return
 	}
 	v := r.viewFrom(graph.Default("Viewpoint"), r.root)
-	if middle, radius := r.sphere(); radius > 0 && !v.Walk {
-		// The walker's 10 m would lose a small thing, and be inside a large one.
-		const distance = 3
+	middle, radius := r.sphere()
+	// Where things will move to is not known, but the standard's view has room for it.
+	staged := len(r.graph.Routes) > 0 && 2*radius < affine.Length(middle.Minus(v.Eye)) && radius > smallestStaged
+	if radius > 0 && !v.Walk && !staged {
+		const distance = 3 // in radii
 		v.Forward = affine.UnitOr(affine.Direction(r.root, spatial.Vector{-0.35, -0.35, -1}), v.Forward)
 		v.Eye, v.Speed = affine.Along(middle, v.Forward, -distance*radius), v.Speed*radius/distance
 	}
@@ -142,7 +144,7 @@ func (r *Run) sphere() (middle spatial.Vector, radius float64) {
 }
 
 // Sky is what Background, Fog, NavigationInfo and the first DirectionalLight that
-// is on say. Colours are sRGB, and nil if the file does not give them.
+// is on say. Colours are sRGB.
 type Sky struct {
 	Zenith, Horizon []float64
 	// Sun points at it, and is zero if SunColor is nil.
@@ -154,6 +156,9 @@ type Sky struct {
 
 // Sky gives it as it is now.
 func (r *Run) Sky() (sky Sky) {
+	// Authors count on the standard's black, which this is near enough.
+	night := []float64{0.1, 0.11, 0.14}
+	sky.Zenith, sky.Horizon = night, night
 	background := r.current("Background")
 	if colors := background.Numbers("skyColor"); len(colors) > 0 {
 		sky.Zenith, sky.Horizon = colors[:3], colors[:3]

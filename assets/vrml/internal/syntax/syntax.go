@@ -109,6 +109,8 @@ func (p *Parser) Parse(data []byte) ([]*Element, error) {
 		return nil, err
 	}
 	switch start := strings.TrimSpace(text); {
+	case start == "":
+		return nil, errors.New("the file is empty")
 	case strings.HasPrefix(start, "<"):
 		return p.parseXML(text)
 	case hasHeader(start, "#VRML V1"), hasHeader(start, "#Inventor"):

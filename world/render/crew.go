@@ -4,28 +4,36 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 
 	"paranode/assets/model"
 	"paranode/world/render/internal/kernel"
 	"paranode/world/render/internal/raster"
 )
 
+const cacheLine = 64
+
 // A worker is one core's scratch space.
 type worker struct {
-	tile raster.Tile
 	// colors and sheets are laid out as the tile's own buffers are.
 	colors [len(raster.Tile{}.IDs)]uint32
 	sheets [len(raster.Tile{}.IDs)]int32
-	// pixels is the colours of some fragments.
-	pixels    [kernel.Width]uint32
-	blends    []blend
+	// A worker is large enough to start a page. The gaps keep vectors from
+	// straddling cache lines.
+	tile      raster.Tile
+	_         [cacheLine - unsafe.Sizeof(raster.Tile{})%cacheLine]byte
 	shader    kernel.Shader
+	_         [cacheLine - unsafe.Sizeof(kernel.Shader{})%cacheLine]byte
 	projector kernel.Projector
-	scanner   kernel.Scanner
-	scaler    kernel.Scaler
-	peaks     kernel.Peaks
-	table     table
-	glass     glass
+	_         [cacheLine - unsafe.Sizeof(kernel.Projector{})%cacheLine]byte
+	// pixels is the colours of some fragments.
+	pixels  [kernel.Width]uint32
+	blends  []blend
+	scanner kernel.Scanner
+	scaler  kernel.Scaler
+	peaks   kernel.Peaks
+	table   table
+	glass   glass
 	// lamps are those that may light the tile.
 	lamps   []*lamp
 	poser   model.Poser

@@ -16,8 +16,6 @@ const (
 	minResolution = 0.25
 	// batchesAtOnce keeps the cores from contending for the next unit of work.
 	batchesAtOnce = 4
-	// maxSurfaces bounds those that a tile keeps set up. Past it, it starts again.
-	maxSurfaces = 1024
 
 	// maxTriangles and maxParts bound a frame's geometry, shadow casters
 	// included. Past either, the nearest objects are the ones drawn.

@@ -10,7 +10,7 @@ import (
 	"paranode/world/render/internal/terrain"
 )
 
-// terrainSheet is that of all the terrain but its walls. No triangle has it as an ID.
+// terrainSheet is that of all the terrain but its walls. No item has it.
 const terrainSheet = kernel.None - 1
 
 // setPlane makes s the plane, measured from a pixel of it.

@@ -48,10 +48,29 @@ func (w *worker) setItem(s *kernel.Surface, look *look, t *raster.Triangle) {
 			setPaints(s, t, &paints[0], &paints[1], &paints[2])
 		}
 	}
-	if s.Flags&kernel.Unlit == 0 && !w.table.pass.DepthOnly {
-		it.setNormals(s, t, corners)
+	if w.table.pass.DepthOnly {
+		return
 	}
+	x, y, z := raster.Face(m, corners)
+	scale := 1 / (math.Abs(x) + math.Abs(y) + math.Abs(z))
+	face := kernel.Vec{X: float32(x * scale), Y: float32(y * scale), Z: float32(z * scale)}
+	// Triangles of one item are a sheet, unless they are flat and differ in slant,
+	// or each has a colour of its own, from its vertices or from one texel.
+	var own float32
+	if s.Flags&kernel.Unlit != 0 || !it.setNormals(s, t, corners, face) {
+		own = face.Dot(unrelated)
+	}
+	if s.Flags&kernel.Painted == 0 {
+		own += s.Paint.Color.Dot(unrelated)
+	}
+	if u.Across == 0 && u.Down == 0 {
+		own += float32(u.Value)*unrelated.Y + float32(v.Value)*unrelated.Z
+	}
+	s.Sheet = int32(t.Tag+1)<<13 + int32(own)
 }
+
+// unrelated turns different directions and colours into different whole numbers, mostly.
+var unrelated = kernel.Vec{X: 173.3, Y: 379.7, Z: 811.1}
 
 func same(a, b *[4]float32) bool { return a[0] == b[0] && a[1] == b[1] && a[2] == b[2] && a[3] == b[3] }
 
@@ -67,17 +86,16 @@ func (it *item) setPaint(p *kernel.Paint, c *[4]float32) {
 	}
 }
 
-func (it *item) setNormals(s *kernel.Surface, t *raster.Triangle, corners *[3]uint32) {
-	x, y, z := raster.Face(it.mesh, corners)
-	scale := 1 / (math.Abs(x) + math.Abs(y) + math.Abs(z))
-	face := it.turned(kernel.Vec{X: float32(x * scale), Y: float32(y * scale), Z: float32(z * scale)})
+// setNormals takes the triangle's own, in the mesh, and reports whether it is curved.
+func (it *item) setNormals(s *kernel.Surface, t *raster.Triangle, corners *[3]uint32, face kernel.Vec) (curved bool) {
+	face = it.turned(face)
 	s.Normal, s.NormalX, s.NormalY, s.Lift = face, kernel.Vec{}, kernel.Vec{}, liftFor(face, it.toSun)
 	if normals := it.mesh.Normals; len(normals) > 0 {
 		a, b, c := toVec(&normals[corners[0]]), toVec(&normals[corners[1]]), toVec(&normals[corners[2]])
 		if a != b || a != c {
 			value, across, down := vary(t, a, b, c)
 			s.Normal, s.NormalX, s.NormalY = it.turned(value), it.turned(across), it.turned(down)
-			s.Sheet, s.Lift = math.MinInt32+int32(t.Tag), s.Lift+curveLift
+			curved, s.Lift = true, s.Lift+curveLift
 		} else if a != (kernel.Vec{}) {
 			s.Normal = it.turned(a)
 		}
@@ -85,6 +103,7 @@ func (it *item) setNormals(s *kernel.Surface, t *raster.Triangle, corners *[3]ui
 	if t.Back {
 		s.Normal, s.NormalX, s.NormalY = s.Normal.Scaled(-1), s.NormalX.Scaled(-1), s.NormalY.Scaled(-1)
 	}
+	return curved
 }
 
 func (it *item) turned(normal kernel.Vec) kernel.Vec {

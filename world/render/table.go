@@ -14,13 +14,6 @@ type table struct {
 	looks    []look
 	// seconds says that some surface has a second map.
 	seconds bool
-	// known is by the low bits of an ID. Each surface has the next serial number,
-	// so that moving first on forgets them all.
-	known [4 * maxSurfaces]struct {
-		id     uint32
-		serial int64
-	}
-	first int64
 }
 
 // A look is what is known of a surface apart from its numbers.
@@ -42,26 +35,27 @@ type film struct {
 // open empties the table for a pass.
 func (w *worker) open(pass *raster.Pass) {
 	t := &w.table
-	t.first += int64(len(t.surfaces)) + 1
+	if len(t.surfaces) > 0 {
+		clear(w.shader.Known[:])
+	}
 	t.pass, t.surfaces, t.looks, t.seconds = pass, t.surfaces[:0], t.looks[:0], false
 }
 
 // makeRoom makes sure that a row's surfaces will fit.
 func (w *worker) makeRoom() {
-	if len(w.table.surfaces)+kernel.Width > maxSurfaces {
+	if len(w.table.surfaces)+kernel.Width > kernel.MaxSurfaces {
 		w.open(w.table.pass)
 	}
 }
 
 // surface gives the index of the triangle, or for ID 0 the plane, that is at a pixel.
 func (w *worker) surface(id uint32, x, y int) int32 {
-	t := &w.table
-	known := &t.known[id%uint32(len(t.known))]
-	if known.id != id || known.serial < t.first {
-		known.id, known.serial = id, t.first+int64(len(t.surfaces))
-		w.addSurface(id, x, y)
+	if index := w.shader.Known.Find(id); index != kernel.None {
+		return index
 	}
-	return int32(known.serial - t.first)
+	w.shader.Known.Add(id, len(w.table.surfaces))
+	w.addSurface(id, x, y)
+	return int32(len(w.table.surfaces) - 1)
 }
 
 // A mapping gives the texture coordinates (U/W, V/W) at each pixel.

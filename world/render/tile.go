@@ -81,28 +81,11 @@ func (w *worker) shadeTile() {
 // findSurfaces gives the shader those of a row, and reports whether it has any.
 func (w *worker) findSurfaces(y int) (solid bool) {
 	t, k, left, width := &w.tile, &w.shader, w.tile.Rect.Min.X, w.tile.Rect.Dx()
-	ids := (*[2 * raster.Stride]uint32)(t.IDs[t.Offset(left, y):])
 	w.makeRoom()
-	w.scanner.IDs = ids
-	w.scanner.FindEnds(width)
-	w.scanner.Ends[(width-1)/64] |= 1 << ((width - 1) % 64)
-	from, ground := 0, w.r.background.depth(y) > 0
-	for last := range w.scanner.Ends.All(width) {
-		id, index := ids[last], int32(kernel.None)
-		if id != 0 || ground {
-			solid, index = true, w.surface(id, left+from, y)
-		}
-		// Eight at a time is no slower than one, and the next run covers the excess.
-		for i := from; i <= last; i += 8 {
-			run := (*[8]int32)(k.Surface[i:])
-			run[0], run[1], run[2], run[3], run[4], run[5], run[6], run[7] = index, index, index, index, index, index, index, index
-		}
-		for i := from; id == 0 && ground && len(w.r.land.fields) > 0 && i <= last; i++ {
-			if k.Depth[i] == 0 {
-				k.Surface[i] = kernel.None // a tile takes the plane's place, and is out of sight
-			}
-		}
-		from = last + 1
+	k.IDs = (*[kernel.Width]uint32)(t.IDs[t.Offset(left, y):])
+	k.Recognise(width)
+	for i := range k.Unknown.All(width) {
+		k.Surface[i] = w.surface(k.IDs[i], left+i, y)
 	}
-	return solid
+	return k.Solid.First(width) != kernel.None
 }

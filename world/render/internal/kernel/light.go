@@ -100,8 +100,8 @@ func line(texels Vec, across, height float32) float32 {
 
 // Peaks finds the greatest of each column of a block's rows of a tile.
 type Peaks struct {
-	Rows    *[ShadowBlock * Stride]float32
 	Columns [Width]int32
+	Rows    *[ShadowBlock * Stride]float32
 }
 
 // climb compares bits, which sort as floats do that are not negative.

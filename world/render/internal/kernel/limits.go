@@ -8,6 +8,11 @@ const (
 	// Stride is from one row of a tile to the next. Eight lanes may start at any pixel.
 	Stride = Width + 8
 
+	// MaxSurfaces bounds those that are kept set up. The rest of 32 bits hold any
+	// triangle's ID, and knownSize keeps most of those from sharing an entry.
+	MaxSurfaces, surfaceBits = 1 << surfaceBits, 10
+	knownSize                = 4 * MaxSurfaces
+
 	// Near is the least W that is drawn: 5 cm lets a camera brush a wall.
 	Near = 0.05
 	// Subpixels is how finely corners are placed, each way.

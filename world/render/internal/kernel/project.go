@@ -2,28 +2,27 @@ package kernel
 
 // Projector puts a batch of triangles on the screen.
 type Projector struct {
-	// View gives X, Y, D and W, as package raster defines them.
-	View      [4]Linear
-	Positions [][3]float32
-	Corners   [Batch][3]uint32
-	// Width and Height are the screen's.
-	Width, Height float32
-	// Culled is the sign of the area of what is not drawn, or zero. It is positive
-	// for corners that run clockwise.
-	Culled float32
-
+	Corners [Batch][3]uint32
 	// X and Y are each corner's, to a subpixel.
 	X, Y, W [3][Batch]float32
-	// Small marks the triangles that show and are wholly done. Large marks those
-	// that may show, but are too big or too near for what follows to be known.
-	Small, Large Marks
 	// Low and High are the ends of its pixels, with the row in the upper half.
 	Low, High [Batch]int32
 	Area      [Batch]int32
 	// Depth is that at the first corner, and Nearest the greatest.
 	Depth, DepthX, DepthY, Nearest [Batch]float32
+	exactX, exactY, depths         [3][Batch]float32
+	// Small marks the triangles that show and are wholly done. Large marks those
+	// that may show, but are too big or too near for their depths to be known.
+	Small, Large Marks
 
-	exactX, exactY, depths [3][Batch]float32
+	// View gives X, Y, D and W, as package raster defines them.
+	View      [4]Linear
+	Positions [][3]float32
+	// Width and Height are the screen's.
+	Width, Height float32
+	// Culled is the sign of the area of what is not drawn, or zero. It is positive
+	// for corners that run clockwise.
+	Culled float32
 }
 
 //widen:kernel

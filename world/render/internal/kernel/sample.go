@@ -59,16 +59,16 @@ type Map struct{ UX, UY, VX, VY, U, V float32 }
 // Sampler reads textures, one at a time, at the coordinates that it has been given.
 type Sampler struct {
 	// X and Y count pixels.
-	X, Y [Width]float32
-	// Into gets the texels. Pending marks the lanes that have yet to get theirs.
-	Into    *[Width]uint32
-	Pending Marks
-	Texture Texture
-
+	X, Y             [Width]float32
 	names            [Width]int32
 	u, v, area       [Width]float32
 	upper, lower     [Width]int32
 	across, downward [Width]uint32
+
+	// Into gets the texels. Pending marks the lanes that have yet to get theirs.
+	Into    *[Width]uint32
+	Pending Marks
+	Texture Texture
 }
 
 // lay gives a lane its coordinates, and the texels that its pixel covers.

@@ -8,14 +8,9 @@ type Scanner struct {
 	Depth       *[2 * Stride]float32
 	// Gap is the share by which depths differ where a sheet passes behind itself.
 	Gap float32
-	// Ends marks the pixels whose ID the next has not.
-	Ends Marks
-	// Steps marks those that need smoothing with the next, and with the one below.
+	// Steps marks the pixels that need smoothing with the next, and with the one below.
 	Steps [2]Marks
 }
-
-//widen:kernel
-func (k *Scanner) findEnds(i int) { k.Ends.set(i, k.IDs[i] != k.IDs[i+1]) }
 
 //widen:kernel
 func (k *Scanner) findSteps(i int) {
@@ -32,13 +27,13 @@ func (k *Scanner) step(here, there int) bool {
 
 // Scaler makes part of a row of a picture from two rows of a smaller one.
 type Scaler struct {
+	Pixels [Batch]uint32
 	// Upper and Lower are the rows, and Down is the lower's weight, out of 256.
 	Upper, Lower []uint32
 	Down         uint32
 	// The first pixel is at Start in them and the next Step further, up to Last, all
 	// in pixels. There must be one more after that.
 	Start, Step, Last float32
-	Pixels            [Batch]uint32
 }
 
 //widen:kernel

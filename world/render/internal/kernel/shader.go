@@ -51,24 +51,11 @@ type Surface struct {
 // Shader colours pixels in stages. Each is short, so that the processor can overlap
 // the work of one vector with the next.
 type Shader struct {
-	Sampler Sampler
-	// Surfaces must not be empty. Surface indexes it, or is None for the sky.
-	Surfaces []Surface
-	Surface  [Stride]int32
-	Depth    *[Width]float32
-	// Row is for Start to give every lane.
-	Row    float32
-	Air    Air
-	Shadow Shadow
-	Lamp   Lamp
-
+	// Surface indexes Surfaces, or is None for the sky.
+	Surface [Width]int32
 	// These are for the sampler to fill.
 	Texels, Seconds, Clouds [Width]uint32
-
-	Alpha [Width]float32
-	Sheet *[Width]int32
-	// Pixels is the result, with the alpha not yet multiplied in.
-	Pixels *[Width]uint32
+	Alpha                   [Width]float32
 
 	flags                       [Width]int32
 	point, normal, color, light vecs
@@ -78,6 +65,24 @@ type Shader struct {
 	// spot is its column, row and height in the map at hand, which has say.
 	spot                  vecs
 	say, fog, rise, glare [Width]float32
+
+	Sampler Sampler
+	// Surfaces must not be empty.
+	Surfaces []Surface
+	Depth    *[Width]float32
+	IDs      *[Width]uint32
+	// Solid marks the pixels that are not sky, and Unknown those that need a surface.
+	Solid, Unknown Marks
+	// Row is for Start to give every lane.
+	Row    float32
+	Air    Air
+	Shadow Shadow
+	Lamp   Lamp
+
+	Sheet *[Width]int32
+	// Pixels is the result, with the alpha not yet multiplied in.
+	Pixels *[Width]uint32
+	Known  Known
 }
 
 // start begins a row, which is all sky until interpolate finds otherwise.

@@ -44,6 +44,20 @@ func (k *Shader) Finish(n int) {
 //go:noescape
 func finishAVX2(k *Shader, n int)
 
+// Recognise runs recognise for the first n lanes.
+func (k *Shader) Recognise(n int) {
+	if Wide && n > 0 && n <= 136 {
+		recogniseAVX2(k, n)
+		return
+	}
+	for i := range n {
+		k.recognise(i)
+	}
+}
+
+//go:noescape
+func recogniseAVX2(k *Shader, n int)
+
 // Ambient runs ambient for the first n lanes.
 func (k *Shader) Ambient(n int) {
 	if Wide && n > 0 && n <= 136 {
@@ -197,20 +211,6 @@ func (k *Sampler) Filter(n int) {
 
 //go:noescape
 func filterAVX2(k *Sampler, n int)
-
-// FindEnds runs findEnds for the first n lanes.
-func (k *Scanner) FindEnds(n int) {
-	if Wide && n > 0 && n <= 280 {
-		findEndsAVX2(k, n)
-		return
-	}
-	for i := range n {
-		k.findEnds(i)
-	}
-}
-
-//go:noescape
-func findEndsAVX2(k *Scanner, n int)
 
 // FindSteps runs findSteps for the first n lanes.
 func (k *Scanner) FindSteps(n int) {

@@ -25,6 +25,13 @@ func (k *Shader) Finish(n int) {
 	}
 }
 
+// Recognise runs recognise for the first n lanes.
+func (k *Shader) Recognise(n int) {
+	for i := range n {
+		k.recognise(i)
+	}
+}
+
 // Ambient runs ambient for the first n lanes.
 func (k *Shader) Ambient(n int) {
 	for i := range n {
@@ -99,13 +106,6 @@ func (k *Sampler) Address(n int) {
 func (k *Sampler) Filter(n int) {
 	for i := range n {
 		k.filter(i)
-	}
-}
-
-// FindEnds runs findEnds for the first n lanes.
-func (k *Scanner) FindEnds(n int) {
-	for i := range n {
-		k.findEnds(i)
 	}
 }
 

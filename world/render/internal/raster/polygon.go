@@ -91,7 +91,9 @@ func (b bounds) within(o bounds) bounds {
 	return bounds{max(b.x0, o.x0), max(b.y0, o.y0), min(b.x1, o.x1), min(b.y1, o.y1)}
 }
 
-// overlaps has one branch and not four, since none of them could be foreseen.
-func (b bounds) overlaps(o bounds) bool {
-	return (b.y0-o.y1)&(o.y0-b.y1)&(b.x0-o.x1)&(o.x0-b.x1) < 0
+func (b bounds) overlaps(o bounds) bool { return b.overlap(o) != 0 }
+
+// overlap is 1 or 0. It has no branch, since none could be foreseen.
+func (b bounds) overlap(o bounds) int {
+	return int(uint16((b.y0-o.y1)&(o.y0-b.y1)&(b.x0-o.x1)&(o.x0-b.x1)) >> 15)
 }

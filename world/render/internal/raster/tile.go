@@ -2,6 +2,7 @@ package raster
 
 import (
 	"image"
+	"math"
 
 	"paranode/world/render/internal/kernel"
 )
@@ -69,21 +70,23 @@ func (p *Pass) Fill(t *Tile) {
 // fillBatch returns what is left of the effort.
 func (p *Pass) fillBatch(t *Tile, b *batch, effort int) int {
 	area, sifted, all := boundsOf(t.Rect), p.draws[b.draw].Sifted, p.bounds[b.slot:][:b.kept]
-	count := 0
+	count, idMask := 0, uint32(math.MaxUint32)
+	if p.DepthOnly {
+		idMask = 0
+	}
 	for j, within := range all {
-		if t.visits[count] = uint8(j); within.overlaps(area) {
-			count++
-		}
+		t.visits[count] = uint8(j)
+		count += within.overlap(area)
 	}
 	for _, j := range t.visits[:count] {
 		id, within := uint32(b.slot)+uint32(j)+1, all[j].within(area)
-		switch poly := &p.polygons[id-1]; {
-		case !poly.small || sifted:
+		if poly := &p.polygons[id-1]; poly.small && !sifted {
+			t.fillSmall(poly, within, id&idMask)
+		} else {
 			p.fillRows(t, id, within, sifted)
-		case p.DepthOnly:
-			t.fillSmall(poly, within, 0)
-		default:
-			t.fillSmall(poly, within, id)
+		}
+		if p.effort == math.MaxInt {
+			continue
 		}
 		if effort -= within.effort(sifted); effort < 0 {
 			break

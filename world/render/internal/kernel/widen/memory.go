@@ -60,6 +60,9 @@ func (t *translator) index(e *ast.IndexExpr) place {
 		if size != 4 {
 			return t.element(p, list, t.number(i), size)
 		}
+		if p.offset%(4*lanes) != 0 {
+			panic("an array that is not aligned to a vector")
+		}
 		p.offset, p.perLane = p.offset+4*int64(i), true
 		return p
 	default:

@@ -23,8 +23,8 @@ var exactPackages = []string{
 	"paranode/npl/...",
 	"paranode/node/internal/stage",
 	"paranode/assets/model", "paranode/world", "paranode/world/internal/...",
-	"paranode/assets/gltf",
-	"paranode/assets/internal/spatial",
+	"paranode/assets/gltf", "paranode/assets/obj", "paranode/assets/directx", "paranode/assets/vrml/...",
+	"paranode/assets/internal/spatial", "paranode/assets/internal/surface",
 }
 
 // The functions that never round, or only once as IEEE 754 says.

@@ -16,9 +16,10 @@ func (w *worker) fill(pass *raster.Pass, sifter raster.Sifter) {
 // shade colours the first n pixels that the shader has been given, which are in
 // the rows from top to bottom. Solid says that some are not the sky.
 func (w *worker) shade(n, top, bottom int, solid bool) {
-	k, shadows := &w.shader, &w.r.shadows
+	k := &w.shader
 	k.Locate(n)
-	if k.Air.Cover > 0 && w.r.view.ray[1].At(0, top) > 0 {
+	foggy := k.Foggy.First(n) != kernel.None
+	if foggy && k.Air.Cover > 0 && w.r.view.ray[1].At(0, top) > 0 {
 		k.Sampler.Into = &k.Clouds
 		if k.LayClouds(n); k.Sampler.Pending.First(n) != kernel.None {
 			w.sample(n, clouds())
@@ -32,22 +33,31 @@ func (w *worker) shade(n, top, bottom int, solid bool) {
 			w.sampleAll(n, 1)
 			k.Outcrop(n)
 		}
-		k.Ambient(n)
-		for _, l := range w.lamps {
-			if l.area.Min.Y <= bottom && top < l.area.Max.Y {
-				k.Lamp = l.Lamp
-				k.Shine(n)
-			}
-		}
-		if !shadows.empty {
-			w.darken(n, &shadows.near)
-		}
-		if shadows.far.pass.Batches() > 0 {
-			w.darken(n, &shadows.far)
+		if k.Lit.First(n) != kernel.None {
+			w.light(n, top, bottom)
 		}
 		k.Compose(n)
 	}
-	k.Finish(n)
+	if foggy {
+		k.Finish(n)
+	}
+}
+
+func (w *worker) light(n, top, bottom int) {
+	k, shadows := &w.shader, &w.r.shadows
+	k.Ambient(n)
+	for _, l := range w.lamps {
+		if l.area.Min.Y <= bottom && top < l.area.Max.Y {
+			k.Lamp = l.Lamp
+			k.Shine(n)
+		}
+	}
+	if !shadows.empty {
+		w.darken(n, &shadows.near)
+	}
+	if shadows.far.pass.Batches() > 0 {
+		w.darken(n, &shadows.far)
+	}
 }
 
 func (w *worker) darken(n int, m *shadowMap) {

@@ -64,7 +64,7 @@ func (w *worker) shadeTile() {
 	var at raster.Anchor
 	sky := &w.r.background.clouds
 	at.Set(sky.W, float64(t.Rect.Min.X)+0.5, float64(t.Rect.Min.Y)+0.5)
-	k.Air.Clouds, k.Air.CloudFrame, k.Air.Opaque = sky.lay(&k.Air.CloudMap, clouds(), &at), at.Frame, 1
+	k.Air.Clouds, k.Air.CloudFrame, k.Air.Opaque = sky.lay(&k.Air.CloudMap, clouds(), &at), at.Frame, 0xff000000
 	w.chooseLamps()
 	for i := range width {
 		k.Sampler.X[i] = float32(t.Rect.Min.X + i)

@@ -28,8 +28,8 @@ type Air struct {
 	Clouds     int32
 	CloudMap   Map
 	CloudFrame Frame
-	// Opaque, unless zero, gives every pixel full alpha.
-	Opaque int32
+	// Opaque is the bits of full alpha, to give every pixel that, or zero.
+	Opaque uint32
 }
 
 // locate finds what each pixel looks at, and through how much fog. That goes by
@@ -43,7 +43,9 @@ func (k *Shader) locate(i int) {
 	k.point.put(i, ray.Scaled(ahead))
 	square, reach := ray.Dot(ray), ahead*a.PerSight
 	k.fog[i] = 0
-	if near := square*(reach*reach) < clearAir*clearAir; !near {
+	foggy := !(square*(reach*reach) < clearAir*clearAir)
+	k.Foggy.set(i, foggy)
+	if foggy {
 		// It is a light haze that gives depth, a fifth at half the sight, and then closes.
 		length := root(square)
 		far := lesser(Abs(length*reach), 1)
@@ -71,10 +73,8 @@ func (k *Shader) layClouds(i int) {
 //
 //widen:kernel
 func (k *Shader) finish(i int) {
-	a, solid := &k.Air, k.Surface[i] > None
-	color, alpha := k.color.get(i), k.Alpha[i]
 	if fog := k.fog[i]; fog > 0 {
-		rise := k.rise[i]
+		a, rise := &k.Air, k.rise[i]
 		sky := a.Horizon.towards(a.Zenith, 1.25*rise/(rise+0.25))
 		open := saturate((fog - cloudyFog) * (1 / (1 - cloudyFog)))
 		if glare := k.glare[i]; glare > haloEdge {
@@ -86,10 +86,9 @@ func (k *Shader) finish(i int) {
 		if k.cloudy(i) {
 			sky = sky.towards(a.Cloud, channel(k.Clouds[i]>>24)*(1.0/255)*a.Cover*saturate(6*(rise-cloudRise))*open)
 		}
-		glows := k.flags[i]&Glows > 0
-		mixed := color.towards(sky, pick(glows, 0, fog))
-		color = Vec{pick(solid, mixed.X, sky.X), pick(solid, mixed.Y, sky.Y), pick(solid, mixed.Z, sky.Z)}
-		alpha *= pick(glows, 1-fog, 1)
+		// What glows fades to nothing instead, and the sky is wholly fog.
+		pixel := k.Pixels[i]
+		behind := pick(k.flags[i]&Glows > 0 && a.Opaque == 0, pixel&0xffffff, pack(sky)|pixel&0xff000000)
+		k.Pixels[i] = Mix(pixel, behind, uint32(int32(256*fog+0.5))) | a.Opaque
 	}
-	k.Pixels[i] = toByte(color.X) | toByte(color.Y)<<8 | toByte(color.Z)<<16 | pick(a.Opaque > 0, 0xff, toByte(alpha))<<24
 }

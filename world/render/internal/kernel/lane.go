@@ -108,6 +108,8 @@ func unpack(texel uint32) Vec { return Vec{channel(texel), channel(texel >> 8), 
 
 func toByte(v float32) uint32 { return uint32(int32(lesser(greater(v, 0), 255) + 0.5)) }
 
+func pack(color Vec) uint32 { return toByte(color.X) | toByte(color.Y)<<8 | toByte(color.Z)<<16 }
+
 // Mix blends two texels: a at weight 0, b at 256. It does two channels at a time.
 func Mix(a, b, weight uint32) uint32 {
 	const even, half = 0x00ff00ff, 0x00800080

@@ -73,6 +73,8 @@ type Shader struct {
 	IDs      *[Width]uint32
 	// Solid marks the pixels that are not sky, and Unknown those that need a surface.
 	Solid, Unknown Marks
+	// Lit marks those that light changes, and Foggy those that fog does.
+	Lit, Foggy Marks
 	// Row is for Start to give every lane.
 	Row    float32
 	Air    Air
@@ -99,11 +101,14 @@ func (k *Shader) interpolate(i int) {
 	flags, texture := pick(solid, s.Flags, Unlit), pick(solid, s.Texture, None)
 	k.flags[i], k.Sheet[i], k.lift[i] = flags, pick(solid, s.Sheet, None), s.Lift
 	k.Sampler.want(i, texture)
+	k.Lit.set(i, flags&Unlit == 0)
 	across, down, scale := s.Frame.offsets(k.Sampler.X[i], k.Sampler.Y[i])
 	k.color.put(i, s.Paint.Color)
 	k.Alpha[i] = s.Paint.Alpha
 	k.Sampler.lay(i, &s.Map, &s.Frame, across, down, scale)
-	k.normal.put(i, s.Normal.Plus(s.NormalX.Scaled(across)).Plus(s.NormalY.Scaled(down)))
+	if some(flags&Unlit == 0) {
+		k.normal.put(i, s.Normal.Plus(s.NormalX.Scaled(across)).Plus(s.NormalY.Scaled(down)))
+	}
 	if flags&Painted > 0 {
 		k.color.put(i, k.color.get(i).Plus(s.PaintX.Color.Scaled(across)).Plus(s.PaintY.Color.Scaled(down)))
 		k.Alpha[i] += s.PaintX.Alpha*across + s.PaintY.Alpha*down
@@ -145,15 +150,18 @@ func (k *Shader) outcrop(i int) {
 //widen:kernel
 func (k *Shader) compose(i int) {
 	if index := k.Surface[i]; some(index > None) {
-		flags, light := k.flags[i], k.light.get(i).Plus(k.Air.SunLight.Scaled(k.sun[i])).root()
-		unlit := flags&Unlit > 0
-		light = Vec{pick(unlit, 1, light.X), pick(unlit, 1, light.Y), pick(unlit, 1, light.Z)}
-		color := unpack(k.Texels[i]).times(k.color.get(i)).times(light)
-		k.color.put(i, color)
-		k.Alpha[i] *= channel(k.Texels[i] >> 24)
+		flags, texel := k.flags[i], k.Texels[i]
+		color := unpack(texel).times(k.color.get(i))
+		if flags&Unlit == 0 {
+			color = color.times(k.light.get(i).Plus(k.Air.SunLight.Scaled(k.sun[i])).root())
+		}
 		if flags&Emits > 0 {
 			own := k.Surfaces[index].Emissive.times(unpack(k.Seconds[i]))
-			k.color.put(i, color.times(color).Plus(own.times(own)).root())
+			color = color.times(color).Plus(own.times(own)).root()
+		}
+		k.Pixels[i] = pack(color) | k.Air.Opaque
+		if k.Air.Opaque == 0 {
+			k.Pixels[i] |= toByte(k.Alpha[i]*channel(texel>>24)) << 24
 		}
 	}
 }

@@ -20,6 +20,9 @@ type assembler struct {
 func assemble(name string, program []*step) string {
 	a := assembler{uses: map[*step][]int{}}
 	program = prune(program)
+	loop := &step{text: "next:", effect: true, forks: true, joins: true}
+	program = slices.Concat(slices.DeleteFunc(slices.Clone(program), func(s *step) bool { return !s.fixed }),
+		[]*step{loop}, slices.DeleteFunc(program, func(s *step) bool { return s.fixed }))
 	for i, s := range program {
 		for _, arg := range s.needs() {
 			a.uses[arg] = append(a.uses[arg], i)
@@ -35,7 +38,6 @@ TEXT ·%s(SB), 0, $%d-16
 	LEAQ 31(SP), BX
 	ANDQ $-32, BX
 	XORL SI, SI
-next:
 %s	ADDQ $8, SI
 	CMPQ SI, CX
 	JLT next

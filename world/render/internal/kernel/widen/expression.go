@@ -7,6 +7,8 @@ import (
 	"go/token"
 	"go/types"
 	"math"
+	"slices"
+	"strings"
 )
 
 // instructions holds the one for an operator or a function, by the first letter of
@@ -20,6 +22,8 @@ var instructions = map[string]string{
 	"i>": "VPCMPGTD", "imin": "VPMINSD", "imax": "VPMAXSD", "b&&": "VPAND", "b||": "VPOR",
 	"i<<": "VPSLLVD", "u<<": "VPSLLVD", "i>>": "VPSRAVD", "u>>": "VPSRLVD",
 }
+
+var commutes = map[string]bool{"VADDPS": true, "VMULPS": true, "VPADDD": true, "VPMULLD": true, "VPAND": true, "VPOR": true}
 
 // unchanged are the functions that only give the same bits another type.
 var unchanged = map[string]bool{"iuint32": true, "uint32": true, "fbitsOf": true}
@@ -36,12 +40,16 @@ func (t *translator) compute(text string, args ...*step) *step {
 		key += fmt.Sprintf(" %p", arg)
 	}
 	if t.known[key] == nil {
-		t.known[key] = t.emit(&step{text: text, args: args})
+		varies := slices.ContainsFunc(args, func(arg *step) bool { return !arg.fixed })
+		t.known[key] = t.emit(&step{text: text, args: args, fixed: !varies && !strings.Contains(text, "SI")})
 	}
 	return t.known[key]
 }
 
 func (t *translator) operate(instruction string, a, b *step) *step {
+	if a.fixed && commutes[instruction] {
+		a, b = b, a // only the second may be read from memory
+	}
 	return t.compute(instruction+" %m, %1, %d", b, a)
 }
 

@@ -126,7 +126,7 @@ func (t *translator) word(p place) *step {
 		first, operand := p.address()
 		return t.emit(&step{text: first + "VMOVDQU " + operand + ", %d"})
 	}
-	return t.emit(&step{text: fmt.Sprintf("VBROADCASTSS %d(DI), %%d", p.offset)})
+	return t.compute(fmt.Sprintf("VBROADCASTSS %d(DI), %%d", p.offset))
 }
 
 // gather reads up to four words of each record and transposes them, which is

@@ -17,6 +17,8 @@ type step struct {
 	args []*step
 	// records, if not nil, must be in R8 to R15, as offsets from DX.
 	records *records
+	// fixed says that it is the same for all lanes, and so is done before the first.
+	fixed bool
 	// effect says that it makes no vector, and is kept anyway.
 	effect bool
 	// forks is a jump forward, and joins the place where one lands.
@@ -67,7 +69,7 @@ func (c *constants) vector(v [lanes]uint32) *step {
 	if !slices.Contains(*c, v) {
 		*c = append(*c, v)
 	}
-	return &step{home: fmt.Sprintf("constants<>+%d(SB)", 4*lanes*slices.Index(*c, v))}
+	return &step{fixed: true, home: fmt.Sprintf("constants<>+%d(SB)", 4*lanes*slices.Index(*c, v))}
 }
 
 func (c *constants) each(bits uint32) *step {

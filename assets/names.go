@@ -35,9 +35,9 @@ func checkName(name string) error {
 	return nil
 }
 
-// fold maps names that differ only in letter case or Unicode normalisation to
+// Fold maps names that differ only in letter case or Unicode normalisation to
 // the same string.
-func fold(name string) string {
+func Fold(name string) string {
 	if !strings.ContainsFunc(name, func(r rune) bool { return r >= utf8.RuneSelf }) {
 		return strings.ToLower(name)
 	}

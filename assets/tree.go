@@ -104,11 +104,11 @@ func (d *directory) similar(name string) []*node {
 	d.foldOnce.Do(func() {
 		d.folded = make(map[string][]*node, len(d.children))
 		for _, n := range d.children {
-			key := fold(n.name())
+			key := Fold(n.name())
 			d.folded[key] = append(d.folded[key], n)
 		}
 	})
-	return d.folded[fold(name)]
+	return d.folded[Fold(name)]
 }
 
 // tally applies the limits on a release as its tree is discovered.

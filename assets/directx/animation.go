@@ -79,7 +79,7 @@ func (d *decoder) readClip(set *object, rate float64) error {
 		rate = frameRate
 	}
 	rate = cmp.Or(rate, defaultRate)
-	clip := model.Clip{Name: cmp.Or(set.name, fmt.Sprint("animation", len(d.rig.Clips)+1)), Duration: (last - first) / rate}
+	clip := model.Clip{Name: cmp.Or(set.name, fmt.Sprint("animation", len(d.rig.Clips))), Duration: (last - first) / rate}
 	for _, t := range tracks {
 		clip.Channels = append(clip.Channels, t.channel(first, rate))
 	}

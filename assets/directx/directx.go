@@ -91,7 +91,8 @@ func (d *decoder) build(data []byte) (_ *model.Model, err error) {
 	}
 	m.Rig = new(d.rig) // a copy, or the model would keep the whole decoder
 	if err := m.Finish(); err != nil {
-		m.Rig, m.Warnings = nil, append(m.Warnings, fmt.Sprintf("skinning and animation are left out: %v", err))
+		d.Warn("skinning and animation are left out: %v", err)
+		m.Rig, m.Warnings = nil, d.Warnings()
 	} else if d.shapeOnly {
 		return d.Model(atRest(m))
 	}

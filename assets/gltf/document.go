@@ -15,7 +15,7 @@ type document struct {
 	BufferViews []bufferView
 	Buffers     []struct{ URI string }
 	Materials   []material
-	Textures    []struct{ Sampler, Source *integer }
+	Textures    []textureSource
 	Samplers    []struct{ MagFilter, WrapS, WrapT integer }
 	Images      []imageSource
 	Skins       []skin
@@ -100,6 +100,13 @@ type material struct {
 			DiffuseTexture            *textureUse
 			SpecularGlossinessTexture *unread
 		} `json:"KHR_materials_pbrSpecularGlossiness"`
+	}
+}
+
+type textureSource struct {
+	Sampler, Source *integer
+	Extensions      struct {
+		WebP struct{ Source *integer } `json:"EXT_texture_webp"`
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 
 var knownExtensions = []string{
 	"KHR_lights_punctual", "KHR_materials_emissive_strength", "KHR_materials_pbrSpecularGlossiness",
-	"KHR_materials_unlit", "KHR_mesh_quantization", "KHR_texture_transform",
+	"KHR_materials_unlit", "KHR_mesh_quantization", "KHR_texture_transform", "EXT_texture_webp",
 }
 
 // remedies say how to export without an extension, in an exporter's words.
@@ -18,7 +18,6 @@ var remedies = map[string]string{
 	"EXT_meshopt_compression":    "with meshopt compression turned off",
 	"KHR_meshopt_compression":    "with meshopt compression turned off",
 	"KHR_texture_basisu":         "with PNG or JPEG images, not KTX2",
-	"EXT_texture_webp":           "with PNG or JPEG images, not WebP",
 	"EXT_texture_avif":           "with PNG or JPEG images, not AVIF",
 	"EXT_mesh_gpu_instancing":    "with GPU instances turned off",
 }
@@ -37,6 +36,9 @@ func (d *decoder) checkFeatures() error {
 		if !slices.Contains(knownExtensions, name) {
 			d.warn("the extension %.80q is not supported", name)
 		}
+	}
+	if scenes := len(d.doc.Scenes); scenes > 1 {
+		d.warn("only the default scene is shown, of %d", scenes)
 	}
 	if len(d.doc.Cameras) > 0 {
 		d.warn("cameras are not supported")

@@ -7,8 +7,8 @@ package gltf
 
 import (
 	"fmt"
-	"slices"
 
+	"paranode/assets/internal/intake"
 	"paranode/assets/model"
 )
 
@@ -49,11 +49,12 @@ type decoder struct {
 	images     map[integer]decodedImage
 	textures   map[model.Texture]*model.Texture
 
-	fileBytes, elements, visits, triangles, pixels, imageBytes budget
+	fileBytes, elements, visits, triangles, imageBytes budget
 
-	pieces   []piece
-	lamps    []lamp
-	warnings []string
+	pieces []piece
+	lamps  []lamp
+	album  intake.Album
+	notes  intake.Notes
 }
 
 func decode(data []byte, open func(string) ([]byte, error), shapeOnly bool) (*model.Model, error) {
@@ -78,7 +79,6 @@ func decode(data []byte, open func(string) ([]byte, error), shapeOnly bool) (*mo
 		elements:   budget{limit: maxElements, of: "vertex attributes and indices"},
 		visits:     budget{limit: maxInstances, of: "nodes and uses of meshes"},
 		triangles:  budget{limit: maxTriangles, of: "triangles"},
-		pixels:     budget{limit: maxTexturePixels, of: "texture pixels"},
 		imageBytes: budget{limit: maxBytes, of: "bytes of images"},
 	}
 	if err := d.checkFeatures(); err != nil {
@@ -105,17 +105,8 @@ func (d *decoder) model() (*model.Model, error) {
 		m.Lights = d.lights()
 		m = d.animated(m)
 	}
-	m.Warnings = d.warnings
+	m.Warnings = d.notes.Warnings()
 	return m, nil
 }
 
-func (d *decoder) warn(format string, args ...any) {
-	warning := fmt.Sprintf(format, args...)
-	switch {
-	case len(d.warnings) > maxWarnings || slices.Contains(d.warnings, warning):
-	case len(d.warnings) == maxWarnings:
-		d.warnings = append(d.warnings, "further warnings are left out")
-	default:
-		d.warnings = append(d.warnings, warning)
-	}
-}
+func (d *decoder) warn(format string, args ...any) { d.notes.Warn(format, args...) }

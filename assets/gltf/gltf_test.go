@@ -34,7 +34,7 @@ func TestEverySpellingOfAFileGivesTheSameMesh(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := mustDecode(t, data)
-			if !Sniff(data) || len(m.Warnings) > 0 || len(m.Parts) != 1 || !reflect.DeepEqual(m.Parts[0].Mesh, want) {
+			if !Sniff(data) || (len(m.Warnings) > 0) != (name == "second scene") || len(m.Parts) != 1 || !reflect.DeepEqual(m.Parts[0].Mesh, want) {
 				t.Errorf("sniffed %v, decoded %+v", Sniff(data), m)
 			}
 		})

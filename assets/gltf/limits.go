@@ -18,8 +18,6 @@ const (
 	// maxElements lets each corner of maxTriangles have all four attributes and
 	// an index. Accessors may overlap or have no buffer, so size is no guide.
 	maxElements = 16 << 20
-	// maxTexturePixels keeps a model's decoded textures within 128 MiB.
-	maxTexturePixels = 32 << 20
 	// maxFiles bounds the calls to open, each of which may go to the network.
 	maxFiles = 1024
 	// maxReference is longer than any path that a file system allows.
@@ -32,8 +30,6 @@ const (
 	maxLights = 256
 	// maxEmissive is far past white, and keeps sums of light finite.
 	maxEmissive = 100
-	// maxWarnings keeps a model from flooding the log.
-	maxWarnings = 32
 )
 
 // budget counts something against its limit.

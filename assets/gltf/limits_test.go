@@ -71,8 +71,8 @@ func TestTexturePixelsAreChargedBeforeDecoding(t *testing.T) {
 	sum := crc32.ChecksumIEEE(header[12:])
 	header = append(header, byte(sum>>24), byte(sum>>16), byte(sum>>8), byte(sum))
 
-	m := mustDecode(t, manyTextures(3, func(int) string { return dataURI(header) }))
-	if len(m.Warnings) != 3 || strings.Contains(m.Warnings[1], "limit") || !strings.Contains(m.Warnings[2], "texture pixels") {
+	m := mustDecode(t, manyTextures(9, func(int) string { return dataURI(header) }))
+	if len(m.Warnings) != 9 || strings.Contains(m.Warnings[7], "limit") || !strings.Contains(m.Warnings[8], "texture pixels") {
 		t.Errorf("warnings are %q", m.Warnings)
 	}
 }
@@ -90,7 +90,7 @@ func TestOpenedFilesAndWarningsAreBounded(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if opened != want || len(m.Warnings) != min(want, maxWarnings+1) {
+		if opened != want || len(m.Warnings) != min(want, 33) {
 			t.Errorf("opened %d files, want %d; %d warnings", opened, want, len(m.Warnings))
 		}
 	}

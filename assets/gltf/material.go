@@ -44,7 +44,12 @@ func (d *decoder) paint(s *surface, m *material) {
 		s.Color[i] = clamp(c, 1)
 	}
 	if use != nil {
-		s.Texture, s.uvs = d.texture(use.Index), use.mapping()
+		texture, err := d.texture(use.Index)
+		if err != nil {
+			d.warn("a placeholder is shown: %v", err)
+			texture = placeholder()
+		}
+		s.Texture, s.uvs = texture, use.mapping()
 	}
 	if m.NormalTexture != nil || m.OcclusionTexture != nil || shine != nil {
 		d.warn("normal, occlusion, metallic-roughness and specular textures are not supported")
@@ -60,9 +65,17 @@ func (d *decoder) glow(s *surface, m *material) {
 	for i, c := range m.EmissiveFactor {
 		s.Emissive[i] = clamp(c*valueOr(m.Extensions.Emissive.EmissiveStrength, 1), maxEmissive)
 	}
-	if use != nil && s.Emissive != [3]float32{} {
-		s.EmissiveTexture, s.uvs = d.texture(use.Index), use.mapping()
+	if use == nil || s.Emissive == [3]float32{} {
+		return
 	}
+	texture, err := d.texture(use.Index)
+	if err != nil {
+		// Without its map the whole surface would glow.
+		d.warn("an emissive texture is left out: %v", err)
+		s.Emissive = [3]float32{}
+		return
+	}
+	s.EmissiveTexture, s.uvs = texture, use.mapping()
 }
 
 func clamp[T float32 | float64](v, most T) T { return min(max(v, 0), most) }

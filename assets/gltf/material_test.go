@@ -63,3 +63,25 @@ func TestLights(t *testing.T) {
 		}
 	}
 }
+
+func TestAMissingTextureShowsWithoutCoordinatesButDoesNotGlow(t *testing.T) {
+	m := mustDecode(t, square(props{
+		"meshes": `[{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}]`, "images": uriList("lost.png"),
+		"materials": `[{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}, "emissiveFactor": [1, 1, 1], "emissiveTexture": {"index": 0}}]`,
+	}))
+	part, want := m.Parts[0], model.Material{Color: white, Texture: placeholder()}
+	if *part.Material != want || len(part.Mesh.UVs) != len(part.Mesh.Positions) || len(m.Warnings) != 2 {
+		t.Errorf("got %+v with %d UVs and the warnings %q", part.Material, len(part.Mesh.UVs), m.Warnings)
+	}
+}
+
+func TestAWebPSourceIsPreferredAndOtherScenesAreWarnedOf(t *testing.T) {
+	m := mustDecode(t, square(props{
+		"extensionsRequired": `["EXT_texture_webp"]`, "scenes": `[{"nodes": [0]}, {}]`,
+		"images": uriList(dataURI(blankPNG(4096, 2))), "textures": `[{"source": 9, "extensions": {"EXT_texture_webp": {"source": 0}}}]`,
+		"materials": `[{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}]`,
+	}))
+	if width := m.Parts[0].Material.Texture.Image.Rect.Dx(); width != 2048 || len(m.Warnings) != 1 || m.Warnings[0] != "only the default scene is shown, of 2" {
+		t.Errorf("the texture is %d wide, with the warnings %q", width, m.Warnings)
+	}
+}

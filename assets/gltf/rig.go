@@ -79,7 +79,7 @@ func (r *rigger) rigModel(m *model.Model) error {
 		return nil
 	}
 	r.addClips()
-	m.Rig = &r.rig
+	m.Rig = new(r.rig) // a copy, or the model would keep the whole decoder
 	return m.Finish()
 }
 

@@ -1,30 +1,30 @@
 package gltf
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
 
 	"paranode/assets/model"
-	"paranode/assets/picture"
 )
 
 const filterNearest = 9728
 
 var wraps = map[integer]model.Wrap{33071: model.Clamp, 33648: model.Mirror}
 
-// texture gives a placeholder, and a warning, for one that cannot be read.
-func (d *decoder) texture(index integer) *model.Texture {
+func placeholder() *model.Texture { return model.Placeholder().Parts[0].Material.Texture }
+
+func (d *decoder) texture(index integer) (*model.Texture, error) {
 	t, err := d.readTexture(index)
 	if err != nil {
-		d.warn("a placeholder is shown: %v", err)
-		return model.Placeholder().Parts[0].Material.Texture
+		return nil, err
 	}
 	// A renderer prepares each texture that it meets, so like ones are one.
 	if d.textures[t] == nil {
 		d.textures[t] = &t
 	}
-	return d.textures[t]
+	return d.textures[t], nil
 }
 
 func (d *decoder) readTexture(index integer) (texture model.Texture, err error) {
@@ -32,8 +32,9 @@ func (d *decoder) readTexture(index integer) (texture model.Texture, err error) 
 	if err != nil {
 		return texture, err
 	}
-	if t.Source == nil {
-		return texture, errors.New("a texture has no PNG or JPEG image")
+	source := cmp.Or(t.Extensions.WebP.Source, t.Source)
+	if source == nil {
+		return texture, errors.New("a texture has no PNG, JPEG or WebP image")
 	}
 	if t.Sampler != nil {
 		s, err := at(d.doc.Samplers, *t.Sampler, "sampler")
@@ -42,10 +43,10 @@ func (d *decoder) readTexture(index integer) (texture model.Texture, err error) 
 		}
 		texture.WrapU, texture.WrapV, texture.Nearest = wraps[s.WrapS], wraps[s.WrapT], s.MagFilter == filterNearest
 	}
-	img, tried := d.images[*t.Source]
+	img, tried := d.images[*source]
 	if !tried {
-		img.pixels, img.err = d.image(*t.Source)
-		d.images[*t.Source] = img
+		img.pixels, img.err = d.image(*source)
+		d.images[*source] = img
 	}
 	texture.Image = img.pixels
 	return texture, img.err
@@ -82,12 +83,5 @@ func (d *decoder) decodePicture(data []byte) (*image.NRGBA, error) {
 	if err := d.imageBytes.spend(len(data)); err != nil {
 		return nil, err
 	}
-	size, err := picture.Size(data)
-	if err != nil {
-		return nil, err
-	}
-	if err := d.pixels.spend(size.X * size.Y); err != nil {
-		return nil, err
-	}
-	return picture.Decode(data)
+	return d.album.Decode(data)
 }

@@ -31,6 +31,13 @@ func (d *decoder) vertices(p *primitive, s *surface) (*model.Mesh, error) {
 			return nil, fmt.Errorf("an attribute has %d elements for %d positions", count, len(mesh.Positions))
 		}
 	}
+	if s.Texture == placeholder() && len(mesh.UVs) == 0 {
+		// Any coordinates will do to show that something is missing.
+		if err := d.elements.spend(len(mesh.Positions)); err != nil {
+			return nil, err
+		}
+		mesh.UVs = make([][2]float32, len(mesh.Positions))
+	}
 	if (s.Texture != nil || s.EmissiveTexture != nil) && len(mesh.UVs) == 0 {
 		d.warn("a textured primitive has no texture coordinates: it is drawn plain")
 	}

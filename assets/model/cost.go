@@ -58,6 +58,10 @@ func (m *Model) Bytes() int {
 	t := &tally{seen: map[any]bool{}}
 	weigh(t, m.Parts)
 	weigh(t, m.Lights)
+	weigh(t, m.Warnings)
+	for _, warning := range m.Warnings {
+		t.bytes += len(warning)
+	}
 	for _, part := range m.Parts {
 		if mesh := part.Mesh; weighOne(t, mesh) {
 			weigh(t, mesh.Positions, mesh.Normals)
@@ -81,9 +85,12 @@ func (m *Model) Bytes() int {
 	if m.Rig != nil {
 		weigh(t, m.Rig.Nodes)
 		for _, node := range m.Rig.Nodes {
+			t.bytes += len(node.Name)
 			weigh(t, node.Weights)
 		}
+		weigh(t, m.Rig.Clips)
 		for _, clip := range m.Rig.Clips {
+			t.bytes += len(clip.Name)
 			weigh(t, clip.Channels)
 			for _, c := range clip.Channels {
 				weigh(t, c.Times, c.Values)

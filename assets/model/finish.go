@@ -22,7 +22,8 @@ type motion struct {
 //
 // It mends, in place, what exporters are careless of: rotations, normals and
 // vertex weights are normalised, a vertex with no weight follows the skin's first
-// joint, a node with no morph weights gets zeros, and channels with no keys go.
+// joint, a node with no morph weights gets zeros, channels with no keys go,
+// and names are cut to MaxName.
 func (m *Model) Finish() error {
 	if m.Rig == nil {
 		return nil
@@ -30,6 +31,7 @@ func (m *Model) Finish() error {
 	if err := m.Rig.check(); err != nil {
 		return err
 	}
+	m.Rig.cutNames()
 	cost := m.poseCost()
 	if cost > MaxPoseCost {
 		return fmt.Errorf("a pose is over the limit of %d moving vertices or their like", MaxPoseCost)

@@ -81,6 +81,9 @@ type Texture struct {
 	Image        *image.NRGBA
 	WrapU, WrapV Wrap
 	Nearest      bool // magnify without smoothing
+	// Halvings is how often a picture that was loaded by itself has been halved
+	// since, for those who count in its file's pixels.
+	Halvings uint8
 }
 
 // Wrap is what a texture shows outside the range 0 to 1.

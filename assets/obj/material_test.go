@@ -100,7 +100,7 @@ func TestReferencesAreOpenedAsWritten(t *testing.T) {
 		}
 		return []byte("newmtl a\nmap_Kd ..\\x%20y.png\nmap_d C:\\z.png"), nil
 	})
-	if want := []string{`My Looks\a b.MTL`, "c.mtl", "d e", `My Looks\..\x%20y.png`, `..\x%20y.png`, `C:\z.png`}; !slices.Equal(opened, want) {
+	if want := []string{`My Looks\a b.MTL`, "c.mtl", "d e", `My Looks\..\x%20y.png`, `..\x%20y.png`, `My Looks\z.png`, `C:\z.png`}; !slices.Equal(opened, want) {
 		t.Errorf("opened %q, want %q", opened, want)
 	}
 }

@@ -36,7 +36,7 @@ func Sniff(data []byte) bool {
 
 // Decode reads a model, with a part for each material. It calls open for each
 // library and texture with the name as written, which open must confine; a
-// texture's relative name is first joined to its library's folder. A file that
+// texture is first looked for in its library's folder. A file that
 // fails gives a placeholder and a warning. A nil open allows no files.
 func Decode(data []byte, open func(reference string) ([]byte, error)) (*model.Model, error) {
 	return decode(data, func(f *file) []model.Part {

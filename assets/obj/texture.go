@@ -63,10 +63,14 @@ func (t *textureMap) load(files *intake.Files, folder string) *intake.Picture {
 	if t == nil {
 		return nil
 	}
-	if absolute := t.name[0] == '/' || t.name[0] == '\\' || strings.Contains(t.name, ":"); absolute || folder == "./" || folder == `.\` {
-		folder = ""
+	name := t.name
+	switch absolute := name[0] == '/' || name[0] == '\\' || strings.Contains(name, ":"); {
+	case folder == "" || folder == "./" || folder == `.\`:
+		return files.Picture(name)
+	case absolute:
+		name = name[strings.LastIndexAny(name, `/\:`)+1:]
 	}
-	return files.Picture(folder+t.name, t.name)
+	return files.Picture(folder+name, t.name)
 }
 
 // place scales and moves a UV, and measures it from the top instead of the bottom.

@@ -24,9 +24,6 @@ const (
 	maxPixels = 16 << 20
 	// maxHeightsSide is 4,096 cells and their far edge, as terrain tools write.
 	maxHeightsSide = 4097
-	// maxJPEGScans bounds time: a scan costs a few bytes to write and a pass
-	// over the whole picture to read. Encoders write about ten.
-	maxJPEGScans = 128
 )
 
 var (
@@ -152,10 +149,3 @@ func sizeBy(readConfig func(io.Reader) (image.Config, error)) func([]byte) (imag
 }
 
 func decodePNG(data []byte) (image.Image, error) { return png.Decode(bytes.NewReader(data)) }
-
-func decodeJPEG(data []byte) (image.Image, error) {
-	if bytes.Count(data, []byte("\xff\xda")) > maxJPEGScans {
-		return nil, fmt.Errorf("it has over %d scans: save it as a baseline JPEG", maxJPEGScans)
-	}
-	return jpeg.Decode(bytes.NewReader(data))
-}

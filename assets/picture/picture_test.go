@@ -126,7 +126,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		{bmp(40, 1<<31-1, 1<<31, 24, 0, "", ""), "over the limit"},
 		{bmp(40, 4000, 4000, 24, 0, "", "few"), "cut short"},
 		{bmp(40, 1, 1, 24, 4, "", ""), "compression 4"},
-		{append(photo, bytes.Repeat([]byte("\xff\xda"), maxJPEGScans)...), "scans"},
+		{photo[:len(photo)-4], "decoding jpeg"},
 	} {
 		if _, err := Decode(c.data); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.30q: got %v, want %q", c.data, err, c.want)

@@ -25,6 +25,37 @@ func decodeGIF(data []byte) (image.Image, error) {
 	return whole, nil
 }
 
+// Warnings name what Decode leaves out of a picture.
+func Warnings(data []byte) []string {
+	if Format(data) == "gif" && isAnimatedGIF(data) {
+		return []string{"only the first frame of an animated GIF is shown"}
+	}
+	return nil
+}
+
+// isAnimatedGIF looks for a second frame, without decoding the first.
+func isAnimatedGIF(data []byte) bool {
+	const screenFlags, screenBytes, frameBytes, extension, frame = 10, 13, 10, 0x21, 0x2c
+	palette := func(flags byte) int { return int(flags>>7) * (6 << (flags & 7)) }
+	if len(data) < screenBytes {
+		return false
+	}
+	for at, framed := screenBytes+palette(data[screenFlags]), false; at+frameBytes < len(data); at++ {
+		switch {
+		case data[at] == extension:
+			at += 2
+		case data[at] == frame && !framed:
+			at, framed = at+frameBytes+palette(data[at+frameBytes-1])+1, true
+		default:
+			return data[at] == frame
+		}
+		for at < len(data) && data[at] != 0 {
+			at += 1 + int(data[at])
+		}
+	}
+	return false
+}
+
 func isWebP(data []byte) bool {
 	return len(data) >= 12 && string(data[:4]) == "RIFF" && string(data[8:12]) == "WEBP"
 }

@@ -26,12 +26,12 @@ func (a *app) inspectCommand() *cobra.Command {
 	var pngPath string
 	cmd := &cobra.Command{
 		Use:   "inspect FILE",
-		Short: "Decode a model, an image or a sound, and describe it",
+		Short: "Decode a model, an image, a sound or a font, and describe it",
 		Long: `Decodes an asset as a world would. A model (glTF, GLB, OBJ, DirectX .x, VRML97,
 X3D) gives {"triangles", "min", "max"} of its default scene, unanimated, in the
 file's own axes, with its clips, lights and warnings. An image (PNG, JPEG, BMP,
 TGA, GIF, WebP) gives {"width", "height"}. A sound (WAV, Ogg Vorbis, MP3) gives
-{"seconds", "rate", "channels"}.`,
+{"seconds", "rate", "channels"}. A font (TTF, OTF, TTC) gives {"name", "glyphs"}.`,
 		Example: "  paranode inspect models/house.glb\n  paranode inspect wall.tga --png wall.png",
 		Args:    takes("FILE"),
 		RunE: a.does(func(ctx context.Context, args []string) error {
@@ -54,6 +54,12 @@ func inspect(ctx context.Context, file, pngPath string) (report any, err error) 
 	}
 	if picture.Format(data) != "" {
 		return inspectImage(data, pngPath)
+	}
+	if format := fontFormat(data); format != "" {
+		if pngPath != "" {
+			return nil, errors.New("--png converts images, and this is a font")
+		}
+		return inspectFont(format, data)
 	}
 	format, err := modelfile.Identify(file, data)
 	isSound := err != nil && sound.Format(data) != ""

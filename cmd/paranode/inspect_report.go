@@ -33,9 +33,10 @@ type lightReport struct {
 }
 
 type imageReport struct {
-	Width  int    `json:"width"`
-	Height int    `json:"height"`
-	Format string `json:"format"`
+	Width    int      `json:"width"`
+	Height   int      `json:"height"`
+	Format   string   `json:"format"`
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 type soundReport struct {
@@ -46,11 +47,17 @@ type soundReport struct {
 }
 
 func inspectModel(format modelfile.Format, data []byte, open modelfile.Opener) (modelReport, error) {
-	m, err := format.Decode(data, open)
+	fileBytes := len(data)
+	m, err := format.Decode(data, func(reference string) ([]byte, error) {
+		referred, err := open(reference)
+		fileBytes += len(referred)
+		return referred, err
+	})
 	if err != nil {
 		return modelReport{}, err
 	}
-	report := modelReport{Triangles: m.Triangles(), Parts: len(m.Parts), Format: format.Name, Warnings: m.Warnings}
+	report := modelReport{Triangles: m.Triangles(), Parts: len(m.Parts), Format: format.Name}
+	report.Warnings = append(modelfile.Misfits(m, fileBytes), m.Warnings...)
 	report.Min, report.Max = format.FileBox(m)
 	if m.Rig != nil {
 		for _, clip := range m.Rig.Clips {
@@ -71,7 +78,7 @@ func inspectImage(data []byte, pngPath string) (imageReport, error) {
 	if err != nil {
 		return imageReport{}, err
 	}
-	return imageReport{decoded.Rect.Dx(), decoded.Rect.Dy(), picture.Format(data)}, nil
+	return imageReport{decoded.Rect.Dx(), decoded.Rect.Dy(), picture.Format(data), picture.Warnings(data)}, nil
 }
 
 func inspectSound(ctx context.Context, data []byte) (soundReport, error) {

@@ -3,6 +3,7 @@ package intake
 import (
 	"cmp"
 	"errors"
+	"image"
 	"slices"
 	"unicode/utf8"
 
@@ -11,16 +12,21 @@ import (
 
 // Files reads what one model refers to, within the limits.
 type Files struct {
-	open                 func(reference string) ([]byte, error)
-	notes                *Notes
-	calls, bytes, pixels int
-	pictures             map[string]*Picture
-	masked               map[[2]*Picture]*Picture
+	open         func(reference string) ([]byte, error)
+	notes        *Notes
+	calls, bytes int
+	album        Album
+	byImage      map[*image.NRGBA]*Picture
+	pictures     map[string]*Picture
+	masked       map[[2]*Picture]*Picture
 }
 
 // NewFiles returns Files that warn in notes. A nil open allows no files.
 func NewFiles(open func(reference string) ([]byte, error), notes *Notes) *Files {
-	return &Files{open: open, notes: notes, pictures: map[string]*Picture{}, masked: map[[2]*Picture]*Picture{}}
+	return &Files{
+		open: open, notes: notes,
+		byImage: map[*image.NRGBA]*Picture{}, pictures: map[string]*Picture{}, masked: map[[2]*Picture]*Picture{},
+	}
 }
 
 // Read returns the first of the references that opens, or the first one's error.

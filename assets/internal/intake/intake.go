@@ -12,19 +12,35 @@ import (
 )
 
 // Notes collects a model's warnings, each once.
-type Notes struct{ warnings []string }
+type Notes struct {
+	first []string
+	said  map[string]bool
+}
 
 // Warn adds a warning.
 func (n *Notes) Warn(format string, args ...any) {
-	if len(n.warnings) > maxWarnings {
+	if len(n.said) == maxWarnings+maxCounted {
 		return
 	}
-	switch warning := fmt.Sprintf(format, args...); {
-	case slices.Contains(n.warnings, warning):
-	case len(n.warnings) == maxWarnings:
-		n.warnings = append(n.warnings, "further warnings are left out")
+	warning := model.Excerpt(fmt.Sprintf(format, args...), maxWarningBytes)
+	if n.said == nil {
+		n.said = map[string]bool{}
+	}
+	if !n.said[warning] && len(n.first) < maxWarnings {
+		n.first = append(n.first, warning)
+	}
+	n.said[warning] = true
+}
+
+// Warnings lists the first ones, and then says how many more there were.
+func (n *Notes) Warnings() []string {
+	switch more := len(n.said) - len(n.first); more {
+	case 0:
+		return n.first
+	case maxCounted:
+		return append(slices.Clip(n.first), fmt.Sprintf("and at least %d more", more))
 	default:
-		n.warnings = append(n.warnings, warning)
+		return append(slices.Clip(n.first), fmt.Sprintf("and %d more", more))
 	}
 }
 
@@ -48,6 +64,6 @@ func (n *Notes) Model(parts []model.Part) (*model.Model, error) {
 	if len(parts) == 0 {
 		n.Warn("the file has no faces, so there is nothing to draw")
 	}
-	m.Warnings = n.warnings
+	m.Warnings = n.Warnings()
 	return m, nil
 }

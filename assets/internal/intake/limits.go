@@ -15,10 +15,18 @@ const (
 	MaxName = 4096
 	// maxTexturePixels keeps a model's decoded textures within 128 MiB.
 	maxTexturePixels = 32 << 20
+	// maxDecodedPixels, before halving, is eight of the largest pictures: a few
+	// seconds' work.
+	maxDecodedPixels = 128 << 20
 	// maxFiles bounds the calls to open, each of which may go to the network.
 	maxFiles = 1024
 	// maxWarnings keeps a model from flooding the log.
 	maxWarnings = 32
+	// maxCounted bounds those past maxWarnings that are remembered so as to count
+	// each once.
+	maxCounted = 4096
+	// maxWarningBytes is room for a path and a cause.
+	maxWarningBytes = 1024
 )
 
 // InRange reports whether x is a number, and within MaxCoordinate of zero.

@@ -44,37 +44,31 @@ func newPicture(img *image.NRGBA) *Picture {
 func (f *Files) Picture(references ...string) *Picture {
 	p, tried := f.pictures[references[0]]
 	if !tried {
-		if img, err := f.decode(references); err != nil {
+		var err error
+		if p, err = f.decode(references); err != nil {
 			f.notes.Warn("the texture %.200q is left out: %v", references[0], err)
-		} else {
-			p = newPicture(img)
 		}
 		f.pictures[references[0]] = p
 	}
 	return p
 }
 
-func (f *Files) decode(references []string) (*image.NRGBA, error) {
+func (f *Files) decode(references []string) (*Picture, error) {
 	data, err := f.Read(references...)
 	if err != nil {
 		return nil, err
 	}
-	size, err := picture.Size(data)
+	img, err := f.album.Decode(data)
 	if err != nil {
 		return nil, err
 	}
-	if err := f.spend(size); err != nil {
-		return nil, err
+	for _, warning := range picture.Warnings(data) {
+		f.notes.Warn("the texture %.200q: %s", references[0], warning)
 	}
-	return picture.Decode(data)
-}
-
-func (f *Files) spend(size image.Point) error {
-	if size.X*size.Y > maxTexturePixels-f.pixels {
-		return OverLimit(maxTexturePixels, "texture pixels")
+	if f.byImage[img] == nil {
+		f.byImage[img] = newPicture(img)
 	}
-	f.pixels += size.X * size.Y
-	return nil
+	return f.byImage[img], nil
 }
 
 // Masked gives base, or white if that is nil, the alpha of mask. A mask with no
@@ -90,7 +84,7 @@ func (f *Files) Masked(base, mask *Picture) *Picture {
 	if base != nil {
 		size = image.Pt(max(size.X, base.image.Rect.Dx()), max(size.Y, base.image.Rect.Dy()))
 	}
-	if err := f.spend(size); err != nil {
+	if err := f.album.keep(size); err != nil {
 		f.notes.Warn("an opacity map is left out: %v", err)
 		return base
 	}

@@ -30,7 +30,7 @@ func (o *Object) SetEffects(e Effects) {
 	if o.extras().effects = nil; e != (Effects{}) {
 		o.more.effects = &e
 	}
-	if e.Bubble != "" && !o.is(speaking) {
+	if e.passing() && !o.is(speaking) {
 		o.set(speaking, true)
 		o.scene.speakers = append(o.scene.speakers, o)
 	}
@@ -38,19 +38,37 @@ func (o *Object) SetEffects(e Effects) {
 	o.restyled()
 }
 
-// hush takes away the bubbles whose time is up.
+// passing reports whether there is something that hush may have to take away.
+func (e *Effects) passing() bool { return e != nil && (e.Bubble != "" || e.Emitter.Life > 0) }
+
+// hush takes away the bubbles whose time is up, and the emitters whose last
+// particle has died.
 func (s *Scene) hush() {
 	now := s.Time()
 	s.speakers = slices.DeleteFunc(s.speakers, func(o *Object) bool {
-		if e := o.has().effects; e != nil && e.Bubble != "" && now < e.Hushed {
-			return false
+		if e := o.has().effects; e != nil && (e.Bubble != "" && now >= e.Hushed || e.Emitter.spent(now)) {
+			left := *e
+			if now >= e.Hushed {
+				left.Bubble, left.Hushed = "", 0
+			}
+			if e.Emitter.spent(now) {
+				left.Emitter = Emitter{}
+			}
+			o.SetEffects(left)
 		}
-		e := o.Effects()
-		e.Bubble, e.Hushed = "", 0
-		o.SetEffects(e)
-		o.set(speaking, false)
-		return true
+		over := o.is(deleted) || !o.has().effects.passing()
+		o.set(speaking, !over)
+		return over
 	})
+}
+
+// spent reports whether it had particles to give, and all have died.
+func (e *Emitter) spent(now float64) bool {
+	last := e.Start
+	if e.Rate > 0 {
+		last = max(last, e.Stop)
+	}
+	return e.Life > 0 && now >= last+e.Life
 }
 
 func (e *Effects) weigh() int64 {

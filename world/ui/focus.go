@@ -33,8 +33,22 @@ func (t *Tree) Focus(o *Object) {
 	}
 }
 
-// Focused is nil if no control has the keys.
-func (t *Tree) Focused() *Object { return t.focus.on }
+// Blur takes the keys from an object, if they are its.
+func (t *Tree) Blur(o *Object) {
+	if o == t.focus.on {
+		t.Focus(nil)
+	}
+}
+
+// Focused is nil if no control that is attached, shown and enabled has the keys.
+func (t *Tree) Focused() *Object {
+	for o := t.focus.on; o != nil && !o.Hidden && !o.Disabled; o = o.parent {
+		if o == t.root {
+			return t.focus.on
+		}
+	}
+	return nil
+}
 
 func (t *Tree) typing() bool { return t.focus.on != nil && t.focus.on.kind == EditBox }
 

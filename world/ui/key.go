@@ -35,8 +35,10 @@ func KeyNamed(name string) (Key, bool) {
 		return k, true
 	}
 	for _, side := range [...]string{"left", "right", "l", "r"} {
-		if k, _ := plainKey(strings.TrimSuffix(strings.TrimPrefix(name, side), side)); k == "shift" || k == "ctrl" || k == "alt" {
-			return k, true
+		for _, bare := range [...]string{strings.TrimPrefix(name, side), strings.TrimSuffix(name, side)} {
+			if k, _ := plainKey(bare); k == "shift" || k == "ctrl" || k == "alt" {
+				return k, true
+			}
 		}
 	}
 	return "", false

@@ -78,9 +78,9 @@ func (o *Object) Restyle(s Style) {
 // Box is where it is on the display, in units, or would be if it were attached.
 func (o *Object) Box() image.Rectangle {
 	if o.parent == nil {
-		return o.within(image.Rectangle{Max: o.tree.display.Units()})
+		return o.boxIn(image.Rectangle{Max: o.tree.display.Units()}, o.tree.font)
 	}
-	return o.within(o.parent.Box())
+	return o.boxIn(o.parent.Box(), o.tree.font)
 }
 
 // Text is what it shows, or for a list the selected item.
@@ -106,13 +106,7 @@ func (o *Object) SetText(text string) {
 }
 
 // TextSize is the units that its text takes, wrapped to its width.
-func (o *Object) TextSize() (size image.Point) {
-	face := o.face(o.tree.font)
-	for _, line := range wrap(face, o.text, o.textBox(o.Box()).Dx()) {
-		size = image.Pt(max(size.X, face.Width(line).Ceil()), size.Y+face.LineHeight())
-	}
-	return size
-}
+func (o *Object) TextSize() image.Point { return o.measure(o.tree.font, o.textBox(o.Box()).Dx()) }
 
 // Items are a list's, and must not be changed.
 func (o *Object) Items() []string { return o.items }

@@ -69,7 +69,7 @@ func (d *drawing) background(n *node, at spot) {
 	}
 	d.add(plate)
 	if n.Picture.Image != nil {
-		picture := Shape{Box: at.box, Clip: at.clip, Color: tint, Picture: n.Picture}
+		picture := Shape{Box: at.box, Clip: at.clip, Color: tint, Picture: n.Picture.halved()}
 		for i, margin := range n.Picture.Margins {
 			picture.Margins[i] = d.pixels(margin)
 		}

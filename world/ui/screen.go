@@ -49,12 +49,17 @@ func (s spot) seen() image.Rectangle { return s.box.Intersect(s.clip) }
 
 func (s *Screen) arrange(d Display) []spot {
 	spots, whole := make([]spot, len(s.nodes)), image.Rectangle{Max: d.Units()}
+	measurable := maxShownText
 	for i := range s.nodes {
 		n, outer := &s.nodes[i], spot{box: whole, clip: whole}
 		if n.parent >= 0 {
 			outer = spots[n.parent]
 		}
 		spots[i] = spot{n.within(outer.box), outer.seen(), outer.disabled || n.Disabled, outer.backing}
+		if n.kind == Text && len(n.text) <= measurable && !spots[i].clip.Empty() {
+			measurable -= len(n.text)
+			spots[i].box = n.boxIn(outer.box, s.font)
+		}
 		if fill := n.fill(); n.Picture.Image != nil {
 			spots[i].backing = color.NRGBA{}
 		} else if fill.A >= 128 {

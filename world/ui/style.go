@@ -59,6 +59,31 @@ type Picture struct {
 	// unit each, however large the box.
 	Margins [4]int
 	Nearest bool
+	// Halvings is how often Image has been halved. Part and Margins count the
+	// pixels that it had before.
+	Halvings uint8
+}
+
+// halved has Part and Margins in the pixels of Image. A part is rounded inwards
+// if it is large enough, to keep its neighbours out.
+func (p Picture) halved() Picture {
+	down := func(v int) int { return v >> p.Halvings }
+	up := func(v int) int { return -down(-v) }
+	span := func(from, to int) (int, int) {
+		if up(from) < down(to) {
+			return up(from), down(to)
+		}
+		return down(from), down(from) + 1
+	}
+	if !p.Part.Empty() {
+		p.Part.Min.X, p.Part.Max.X = span(p.Part.Min.X, p.Part.Max.X)
+		p.Part.Min.Y, p.Part.Max.Y = span(p.Part.Min.Y, p.Part.Max.Y)
+	}
+	for i, margin := range p.Margins {
+		p.Margins[i] = up(margin)
+	}
+	p.Halvings = 0
+	return p
 }
 
 // Paint is a color that the theme chooses unless it is Set.

@@ -50,7 +50,8 @@ func TestTheGreatestZAndThenTheLastAttachedIsOnTop(t *testing.T) {
 func TestTextWrapsAlikeAtEveryScale(t *testing.T) {
 	d := newDesk(t)
 	d.add(Container, "panel", "", 0, 0, 300, 300)
-	text := d.add(Text, "text", "panel", 0, 0, 100, 45)
+	text := d.add(Text, "text", "panel", 0, 0, 100, 255)
+	text.Down = Stretched // so that it cannot grow past 45
 	text.SetText("The quick brown fox jumps over the dog")
 	for _, scale := range []float64{1, 1.25, 1.5, 2} {
 		d.SetDisplay(Display{1280, 720, scale})

@@ -18,8 +18,22 @@ type Face struct {
 	Size  fixed.Int26_6
 }
 
-// Glyph is the last font's empty box if none has the character.
-func (f Face) Glyph(r rune) (g Glyph) {
+// Glyph gives a letter that no font has without its accents, and failing that
+// the last font's empty box.
+func (f Face) Glyph(r rune) Glyph {
+	g := f.exact(r)
+	if g.index != 0 || !unicode.IsLetter(r) {
+		return g
+	}
+	var spelt [utf8.UTFMax]byte
+	if parts := norm.NFD.Properties(utf8.AppendRune(spelt[:0], r)).Decomposition(); parts != nil {
+		base, _ := utf8.DecodeRune(parts)
+		return f.exact(base)
+	}
+	return g
+}
+
+func (f Face) exact(r rune) (g Glyph) {
 	for _, font := range f.Fonts {
 		if font == nil {
 			continue

@@ -58,3 +58,15 @@ func TestALackingGlyphComesFromTheNextFont(t *testing.T) {
 		t.Error("a glyph is from the wrong font")
 	}
 }
+
+func TestALetterThatIsLackingLosesItsAccents(t *testing.T) {
+	f := Face{Fonts: [3]*Font{2: Regular()}}
+	for letter, base := range map[rune]rune{'Ệ': 'E', 'ἄ': 'α'} {
+		if g := f.Glyph(letter); g.index == 0 || g != f.Glyph(base) {
+			t.Errorf("%c is not shown as %c", letter, base)
+		}
+	}
+	if f.Glyph('é') == f.Glyph('e') || f.Glyph('≮').index != 0 || f.Glyph('語').index != 0 {
+		t.Error("only letters that are lacking should fall back")
+	}
+}

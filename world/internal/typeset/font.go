@@ -75,6 +75,17 @@ func Parse(data []byte) (*Font, error) {
 	return f, nil
 }
 
+// Describe gives its full name, or "" if that cannot be read, and counts its glyphs.
+func (f *Font) Describe() (name string, glyphs int) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	_ = f.read(parseBudget, func() (err error) {
+		name, err = f.sfnt.Name(&f.buffer, sfnt.NameIDFull)
+		return err
+	})
+	return name, f.sfnt.NumGlyphs()
+}
+
 // read runs a call of sfnt, which is not hardened against malformed files.
 func (f *Font) read(budget int, call func() error) (err error) {
 	defer func() {

@@ -1,6 +1,10 @@
 package npl
 
-import lua "github.com/yuin/gopher-lua"
+import (
+	"errors"
+
+	lua "github.com/yuin/gopher-lua"
+)
 
 // Handler is a function or an address that a script has assigned to an event.
 type Handler struct {
@@ -28,6 +32,15 @@ func (g *Group) Handler(L *lua.LState, n int) *Handler {
 	}
 	g.vm.Charge(L, sendCost, recordBytes)
 	return h.bind()
+}
+
+// CheckAddress says why Handler would refuse an address, for a caller that can
+// name the argument better.
+func (g *Group) CheckAddress(L *lua.LState, address string) error {
+	if _, failed := g.resolve(L, address); failed != nil {
+		return errors.New(failed.String())
+	}
+	return nil
 }
 
 // HandlerAt makes a handler for an address as if owner's neuron had written it,

@@ -47,6 +47,8 @@ type key struct {
 // shared, so it must not be changed; a refresh gives a new pointer.
 type Asset struct {
 	key
+	// folded is the same for all the spellings of its path.
+	folded  key
 	gallery *Gallery
 	// ctx ends when the asset is freed.
 	ctx      context.Context
@@ -65,6 +67,8 @@ type Asset struct {
 	// since the gallery's age was released.
 	unused   *list.Element
 	released int64
+	// ahead says that it has only been preloaded, so nothing waits for it.
+	ahead bool
 	// pending says that it counts in Gallery.Pending.
 	pending bool
 	// origin is nil for a built-in shape, and for a link that is not followed.
@@ -84,6 +88,10 @@ type content struct {
 	font     []byte
 	scene    *vrml.Scene
 
+	// notes are the warnings about a picture.
+	notes []string
+	// stored is its file's path, as the namespace spells it.
+	stored string
 	from   stamps
 	weight weight
 	// failed is why this is a stand-in.

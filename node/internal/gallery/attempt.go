@@ -67,7 +67,7 @@ func (g *Gallery) conclude(a *Asset, s *source, err error) {
 	case err != nil && (bare || !errors.Is(err, errMissing)):
 		g.report(a, s, err)
 	}
-	if err != nil && (c == nil || bare && c.late != s.timedOut) {
+	if err != nil && (c == nil || bare && (c.late != s.timedOut || errors.Is(err, errNoRoom))) {
 		c = standIn(a.kind, err)
 		c.late = s.timedOut
 		g.show(a, c)
@@ -93,9 +93,11 @@ func (g *Gallery) load(a *Asset, s *source) error {
 	defer collectSince(allocated())
 	c, err := s.decode(a.ctx, a.kind, data)
 	if err != nil {
+		g.noteWork(a, s, nil)
 		return err
 	}
-	c.from, c.late = s.read, s.timedOut
+	g.noteWork(a, s, c)
+	c.stored, c.from, c.late = s.stored, s.read, s.timedOut
 	if c.late && a.shown.Load().whole() {
 		return errLate // the old one is better than the new without its pictures
 	}
@@ -126,7 +128,7 @@ func (g *Gallery) loadBuiltin(a *Asset) error {
 		}
 		return g.install(a, c)
 	}
-	return errors.New("the only built-in assets are the models box, sphere, plane and biped")
+	return errors.New("the only built-in assets are the models box, sphere, cylinder, cone, plane and biped")
 }
 
 func (c *content) warnings() []string {
@@ -136,5 +138,5 @@ func (c *content) warnings() []string {
 	case c.scene != nil:
 		return c.scene.Warnings()
 	}
-	return nil
+	return c.notes
 }

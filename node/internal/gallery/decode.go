@@ -23,6 +23,7 @@ func (s *source) decode(ctx context.Context, kind Kind, data []byte) (*content, 
 		case Texture:
 			c.texture = &model.Texture{}
 			c.texture.Image, err = picture.Decode(data)
+			c.notes = picture.Warnings(data)
 		case Heights:
 			c.heights, err = picture.DecodeHeights(data)
 		case Sound:

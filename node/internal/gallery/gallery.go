@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"sync"
 	"sync/atomic"
 
@@ -21,7 +22,8 @@ var (
 
 // Files are the files of one version of a namespace.
 type Files interface {
-	// Find gives a file's path as it is stored, or fs.ErrNotExist.
+	// Find gives a file's path as it is stored, or fs.ErrNotExist. A script may
+	// be waiting, so it should not use the network.
 	Find(ctx context.Context, path string) (string, error)
 	// ReadFile reads a file of at most limit bytes, which are then the caller's.
 	ReadFile(ctx context.Context, path string, limit int64) ([]byte, error)
@@ -55,9 +57,12 @@ type Gallery struct {
 	loaders, followers sync.WaitGroup
 	pending, version   atomic.Int64
 	reports            reports
+	rework             rework
 
 	mu     sync.Mutex
 	assets map[key]*Asset
+	// spelt has the first asset of each folded key.
+	spelt map[key]*Asset
 	// unused lists the assets that have no holds, longest unused first.
 	unused list.List
 	age    int64
@@ -87,7 +92,9 @@ func New(cfg Config) *Gallery {
 		decodingSound: turns{free: 1},
 		downloads:     downloads{files: map[cid.Cid]assets.Progress{}},
 		reports:       reports{to: cfg.Report, errors: map[digest]bool{}, warnings: map[digest]bool{}},
+		rework:        rework{seen: map[digest]bool{}},
 		assets:        map[key]*Asset{},
+		spelt:         map[key]*Asset{},
 		budget:        weight{meshes: maxMeshBytes, pictures: maxPictureBytes, sounds: maxSoundBytes},
 		home:          &origin{newest: cfg.Files},
 		linked:        map[string]*origin{},
@@ -101,18 +108,35 @@ func New(cfg Config) *Gallery {
 // Load takes a hold on the asset at a path that Resolve gave, and starts to
 // load it if it is new. It fails only when the gallery is full of held assets.
 func (g *Gallery) Load(kind Kind, path string) (*Asset, error) {
-	a, loadNow, err := g.admit(key{kind, path})
+	return g.request(key{kind, path}, false)
+}
+
+// Preload starts to load an asset that nothing uses yet, after all that are used.
+// One that is already on its way keeps its place. A full gallery ignores it.
+func (g *Gallery) Preload(kind Kind, path string) {
+	a, _ := g.request(key{kind, path}, true)
+	a.Release()
+}
+
+func (g *Gallery) request(k key, ahead bool) (*Asset, error) {
+	a, loadNow, err := g.admit(g.respell(k), ahead)
 	if loadNow {
 		a.timedOut.Store(g.attempt(a))
 	}
 	return a, err
 }
 
-func (g *Gallery) admit(k key) (a *Asset, loadNow bool, err error) {
+func (g *Gallery) admit(k key, ahead bool) (a *Asset, loadNow bool, err error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	if a := g.assets[k]; a != nil && a.unused != nil && g.wouldNowFit(a) {
+		g.free(a)
+	}
 	if a := g.assets[k]; a != nil {
-		g.hold(a)
+		if g.hold(a); a.ahead && !ahead {
+			a.ahead = false
+			a.Want(0)
+		}
 		// With no goroutine to try again, the next request does.
 		return a, a.timedOut.Swap(false), nil
 	}
@@ -123,12 +147,17 @@ func (g *Gallery) admit(k key) (a *Asset, loadNow bool, err error) {
 		g.free(assetOf(g.unused.Front()))
 	}
 	g.admitted++
-	a = &Asset{key: k, gallery: g, holds: 1, serial: g.admitted}
+	a = &Asset{key: k, folded: k.fold(), gallery: g, holds: 1, serial: g.admitted, ahead: ahead}
+	if ahead {
+		a.Want(math.Inf(1))
+	}
 	a.ctx, a.stop = context.WithCancel(g.ctx)
 	if !isLink(k.path) && !isBuiltin(k.path) {
 		a.origin, a.within = g.home, k.path
 	}
-	g.assets[k] = a
+	if g.assets[k] = a; g.spelt[a.folded] == nil {
+		g.spelt[a.folded] = a
+	}
 	if g.ctx.Err() != nil {
 		return a, false, nil
 	}

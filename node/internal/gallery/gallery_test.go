@@ -132,7 +132,7 @@ func TestABadAssetHasAStandInAndOneReport(t *testing.T) {
 		{Model, "skin.png"}:            "not a model",
 		{Model, "models/hollow.gltf"}:  "lost.bin",
 		{Model, "models/prying.gltf"}:  "out of the namespace",
-		{Model, "builtin:teapot"}:      "box, sphere",
+		{Model, "builtin:teapot"}:      "box, sphere, cylinder, cone",
 		{Model, "para://k51/tree.glb"}: "need the mesh",
 		{Texture, "models/shape.bin"}:  "not a PNG",
 		{Model, "tree.fbx"}:            "FBX is not supported",

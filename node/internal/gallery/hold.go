@@ -22,9 +22,6 @@ func (a *Asset) Release() {
 	}
 	a.unused, a.released = g.unused.PushBack(a), g.age
 	g.spare = g.spare.plus(a.content().weight)
-	if errors.Is(a.content().failed, errNoRoom) {
-		g.free(a) // there may be room when it is next wanted
-	}
 }
 
 // Age frees the assets that have long been unused. Each stage tells it the age
@@ -34,9 +31,20 @@ func (g *Gallery) Age(seconds int64) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.age = max(g.age, seconds)
-	for e := g.unused.Front(); e != nil && g.age-assetOf(e).released >= keepUnused; e = g.unused.Front() {
-		g.free(assetOf(e))
+	for e := g.unused.Front(); e != nil && g.age-assetOf(e).released >= keepUnused; {
+		a := assetOf(e)
+		if e = e.Next(); !a.lasting() {
+			g.free(a)
+		}
 	}
+}
+
+// lasting reports whether an unused asset stays until its room or its place is
+// needed. A sound is wanted at a moment's notice, and one that did not fit weighs
+// nothing and knows what it needs.
+func (a *Asset) lasting() bool {
+	c := a.content()
+	return a.kind == Sound && (c.failed == nil || c.late) || errors.Is(c.failed, errNoRoom)
 }
 
 func assetOf(e *list.Element) *Asset { return e.Value.(*Asset) }
@@ -59,6 +67,9 @@ func (g *Gallery) free(a *Asset) {
 	a.stop()
 	g.unlist(a)
 	delete(g.assets, a.key)
+	if g.spelt[a.folded] == a {
+		delete(g.spelt, a.folded)
+	}
 	g.used = g.used.minus(a.content().weight)
 	a.shown.Store(nil)
 	g.endPending(a)

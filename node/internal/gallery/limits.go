@@ -1,6 +1,10 @@
 package gallery
 
-import "time"
+import (
+	"time"
+
+	"paranode/assets/modelfile"
+)
 
 const (
 	// maxAssets bounds the goroutines that wait their turn to load, and the
@@ -19,14 +23,12 @@ const (
 	// since that may take hundreds of megabytes, and beside it one sound, which may
 	// take seconds.
 	maxLoading = 4
-	// maxFileBytes bounds an asset's file together with those it refers to.
-	maxFileBytes = 64 << 20
+	// maxFileBytes and maxMeshBytes are those that inspect warns of.
+	maxFileBytes, maxMeshBytes = modelfile.WorldFileBytes, modelfile.WorldMeshBytes
 	// maxFontBytes is room for a font of Chinese, Japanese and Korean.
 	maxFontBytes = 32 << 20
 	// maxDownloads bounds the files that are remembered so as to count each once.
 	maxDownloads = 4 * maxAssets
-	// maxMeshBytes is a few times the triangles that a frame can show.
-	maxMeshBytes = 128 << 20
 	// maxPictureBytes is as much as the renderer keeps mip maps for.
 	maxPictureBytes = 128 << 20
 	// maxSoundBytes is two of the longest sounds, or over twelve minutes of stereo.
@@ -34,13 +36,15 @@ const (
 	// maxLookUps bounds the search for the files that one model refers to, each
 	// of which is remembered so as to notice when a release adds it.
 	maxLookUps = 8192
-	// A picture is halved until no side is over maxPictureSide, the most that the
-	// renderer uses, and it takes at most one in pictureShare of the room that is
-	// left. So a world with too many is blurred, not broken.
-	maxPictureSide = 2048
-	pictureShare   = 8
+	// A picture is halved until no side is over picture.MaxShownSide, and it takes
+	// at most one in pictureShare of the room that is left. So a world with too
+	// many is blurred, not broken.
+	pictureShare = 8
 	// collectBytes of garbage from one asset are collected before the next decodes.
 	collectBytes = 32 << 20
+	// maxRemembered bounds the files that are known to have been decoded before.
+	// Past it, every other counts as if it had been.
+	maxRemembered = 4 * maxAssets
 	// maxPath is room for a long path inside a link.
 	maxPath = 4096
 

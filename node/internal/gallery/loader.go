@@ -75,8 +75,9 @@ func (g *Gallery) awaitModel(a *Asset) *content {
 		return nil
 	}
 	var busy chan struct{}
+	twin := g.respell(key{Model, a.path})
 	g.mu.Lock()
-	m := g.assets[key{Model, a.path}]
+	m := g.assets[twin]
 	if m != nil && m.loader != nil {
 		busy = m.loader.busy
 	}

@@ -28,7 +28,7 @@ func (g *Gallery) report(a *Asset, s *source, cause error) {
 	if len(s.read) > 0 {
 		version = s.read[0].contents
 	}
-	id := sha256.Sum256(fmt.Appendf(nil, "%q %q %v", a.path, version, cause))
+	id := sha256.Sum256(fmt.Appendf(nil, "%q %q %v", s.name(a), version, cause))
 	g.reports.once(id, fmt.Errorf("asset %.300q: %w", a.path, cause))
 }
 

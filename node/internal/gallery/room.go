@@ -1,12 +1,14 @@
 package gallery
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"runtime"
 	"runtime/metrics"
 
 	"paranode/assets/model"
+	"paranode/assets/picture"
 )
 
 var (
@@ -87,26 +89,40 @@ func (g *Gallery) show(a *Asset, c *content) bool {
 	return true
 }
 
+// shortage is errNoRoom, with the room at which it is worth trying again.
+type shortage struct{ needed weight }
+
+func (shortage) Error() string { return errNoRoom.Error() }
+func (shortage) Unwrap() error { return errNoRoom }
+
+// wouldNowFit reports whether an asset that found no room has it. It needs g.mu.
+func (g *Gallery) wouldNowFit(a *Asset) bool {
+	lack, ok := errors.AsType[shortage](a.content().failed)
+	return ok && lack.needed.within(g.roomFor(a))
+}
+
 // fit weighs content, and shrinks its pictures to suit the room.
 func (c *content) fit(room weight) error {
+	const pixelBytes = 4
 	pictures := c.pictures()
 	if c.weight = c.without(pictures); !c.weight.within(room) {
-		return errNoRoom
+		return shortage{c.weight}
 	}
 	for _, img := range pictures {
-		factor, left := 1, room.pictures-c.weight.pictures
-		longest := max(img.Rect.Dx(), img.Rect.Dy())
-		for longest > factor*maxPictureSide {
-			factor *= 2
+		size, share := img.Rect.Size(), (room.pictures-c.weight.pictures)/pictureShare
+		if share < pixelBytes {
+			// Pictures take what there is, so only clearly more would end otherwise.
+			return shortage{weight{meshes: c.weight.meshes, pictures: room.pictures + room.pictures/pictureShare + pictureShare*pixelBytes}}
 		}
-		for ; pictureBytes(img, factor) > left/pictureShare; factor *= 2 {
-			if factor >= longest {
-				return errNoRoom
-			}
-			c.blurred = true
+		halvings := picture.Halvings(size)
+		for small := picture.Halved(size, halvings); pixelBytes*int64(small.X*small.Y) > share; small = picture.Halved(small, 1) {
+			halvings, c.blurred = halvings+1, true
 		}
-		if factor > 1 {
-			*img = *shrink(img, factor)
+		if halvings > 0 {
+			*img = *picture.Halve(img, halvings)
+		}
+		if c.texture != nil {
+			c.texture.Halvings += uint8(halvings)
 		}
 		c.weight.pictures += int64(len(img.Pix))
 	}

@@ -11,6 +11,7 @@ import (
 	"testing/synctest"
 
 	"paranode/assets/model"
+	"paranode/assets/picture"
 )
 
 func TestPicturesShrinkAsRoomRunsOut(t *testing.T) {
@@ -31,11 +32,11 @@ func TestPicturesShrinkAsRoomRunsOut(t *testing.T) {
 }
 
 func TestAPictureKeepsNoMoreDetailThanIsDrawn(t *testing.T) {
-	img := image.NewNRGBA(image.Rect(0, 0, 2*maxPictureSide-1, 1))
+	img := image.NewNRGBA(image.Rect(0, 0, 2*picture.MaxShownSide-1, 1))
 	img.SetNRGBA(0, 0, color.NRGBA{R: 255, A: 255})
 	img.SetNRGBA(1, 0, color.NRGBA{G: 255})
 	c := &content{texture: &model.Texture{Image: img}}
-	if err := c.fit(weight{pictures: maxPictureBytes}); err != nil || c.blurred || c.weight.pictures != 4*maxPictureSide {
+	if err := c.fit(weight{pictures: maxPictureBytes}); err != nil || c.blurred || c.weight.pictures != 4*picture.MaxShownSide || c.texture.Halvings != 1 {
 		t.Errorf("got %+v, %v", c, err)
 	}
 	if got := img.NRGBAAt(0, 0); got.R < 250 || got.G > 20 || got.A != 127 {

@@ -30,7 +30,7 @@ type source struct {
 // open reads the asset's own file, unless the twin is made from the same files.
 func (s *source) open(ctx context.Context) (data []byte, err error) {
 	if s.twin != nil && (s.twin.from == nil || s.twin.from.match(ctx, s.files)) {
-		s.read = s.twin.from
+		s.read, s.stored = s.twin.from, s.twin.stored
 		return nil, nil
 	}
 	s.twin = nil
@@ -38,6 +38,14 @@ func (s *source) open(ctx context.Context) (data []byte, err error) {
 	defer cancel()
 	s.stored, data, err = s.fetch(ctx, s.path)
 	return data, err
+}
+
+// name is the same for each spelling of an asset's file.
+func (s *source) name(a *Asset) string {
+	if isLink(a.path) {
+		return a.path
+	}
+	return cmp.Or(s.stored, a.folded.path)
 }
 
 // referred reads a file that the asset's own refers to, in the same release.

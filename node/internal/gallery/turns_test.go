@@ -30,7 +30,7 @@ func TestWaitingLoadsGoNearestFirst(t *testing.T) {
 		load(t, g, Sound, "equally near").Want(5)
 		moving := load(t, g, Sound, "came near")
 		moving.Want(100)
-		load(t, g, Sound, "freed").Release()
+		load(t, g, Model, "freed").Release()
 		load(t, g, Sound, "untold")
 		synctest.Wait()
 		moving.Want(1)

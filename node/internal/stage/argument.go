@@ -119,6 +119,15 @@ func (a argument) handler() *npl.Handler {
 	if t := a.value.Type(); t != lua.LTNil && t != lua.LTFunction && t != lua.LTString {
 		a.mustBe("a function or a neuron's address")
 	}
+	if address, _ := a.value.(lua.LString); address != "" {
+		if err := a.group.CheckAddress(a.L, string(address)); err != nil {
+			why := err.Error()
+			if strings.Contains(string(address), ";") {
+				why = "code after a semicolon is not run"
+			}
+			a.fail("%s cannot be %.80q: %s: assign a function or a neuron's address", a.label, string(address), why)
+		}
+	}
 	return stacked(a, a.group.Handler)
 }
 

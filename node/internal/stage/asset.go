@@ -9,6 +9,10 @@ import (
 	"paranode/node/internal/gallery"
 )
 
+// reworkBytes of decoding cost one instruction, so that the default budget covers
+// loading again as much as a world can hold.
+const reworkBytes = 4
+
 // asset is a script's handle. It takes no hold, so that what no object or tile
 // uses can be freed however long the handle is kept.
 type asset struct {
@@ -31,16 +35,21 @@ func (c call) loadAsset(kind gallery.Kind) int {
 	c.arg(1, "name").text(maxName)
 	path := c.arg(2, "path").path()
 	c.group.Charge(c.L, 0, handleBytes+int64(len(path)))
-	fetched, _ := c.hold(kind, path) // a full gallery is an error for the first use
-	if fetched != nil {
-		fetched.Want(unwanted)
+	if c.needs(kind) {
+		c.cfg.Gallery.Preload(kind, path) // a full gallery is an error for the first use
+		c.payRework()
 	}
-	fetched.Release()
 	return c.results(&lua.LUserData{Value: asset{kind, path}, Metatable: c.assetType})
 }
 
+// payRework charges for decoding assets again, so that a script cannot keep a run
+// busy by loading them in turn. Each call that names an asset pays what is owed
+// before it loads, since afterwards an error would lose its hold.
+func (c call) payRework() { c.group.Charge(c.L, c.cfg.Gallery.TakeRework()/reworkBytes, 0) }
+
 // path reads one, and spells it as the gallery does.
 func (a argument) path() string {
+	a.payRework()
 	path := a.text(math.MaxInt) // the gallery has the limit
 	a.group.Charge(a.L, createCost+pathCost*int64(len(path)), 0)
 	path, err := gallery.Resolve(a.group.Current(), path)
@@ -52,7 +61,7 @@ func (a argument) path() string {
 
 // asset gives the path of a loaded asset or of a path, and "" for nil or "".
 func (a argument) asset(kind gallery.Kind) string {
-	if a.absent() || a.value == lua.LString("") {
+	if a.payRework(); a.absent() || a.value == lua.LString("") {
 		return ""
 	}
 	if a.value.Type() == lua.LTString {
@@ -68,14 +77,24 @@ func (a argument) asset(kind gallery.Kind) string {
 // hold loads an asset until it is released. It gives nil for no path, and for
 // what is only looked at on a stage that nobody sees.
 func (s *Stage) hold(kind gallery.Kind, path string) (*gallery.Asset, error) {
-	if path == "" || !s.cfg.Player && kind != gallery.Collider && kind != gallery.Heights && kind != gallery.Scene {
+	if path == "" || !s.needs(kind) {
 		return nil, nil
 	}
 	return s.cfg.Gallery.Load(kind, path)
 }
 
-// refresh takes up the assets that have arrived or changed.
+func (s *Stage) needs(kind gallery.Kind) bool {
+	return s.cfg.Player || kind == gallery.Collider || kind == gallery.Heights || kind == gallery.Scene
+}
+
+// refresh lets go of the assets that are done with, and takes up the new.
 func (s *Stage) refresh() {
+	s.dropSpentSprays()
+	s.takeUpAssets()
+}
+
+// takeUpAssets takes up those that have arrived or changed.
+func (s *Stage) takeUpAssets() {
 	version := s.cfg.Gallery.Version()
 	if version == s.version {
 		return

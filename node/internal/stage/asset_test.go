@@ -2,10 +2,12 @@ package stage
 
 import (
 	"context"
+	"slices"
 	"testing"
 	"testing/synctest"
 
 	"paranode/node/internal/gallery"
+	"paranode/npl"
 )
 
 func TestAssetsAppearAsTheyArrive(t *testing.T) {
@@ -100,4 +102,11 @@ func TestCollidersAndTerrainFollowANewerRelease(t *testing.T) {
 			t.Errorf("the textured tile is %+v", tile)
 		}
 	})
+}
+
+func TestDecodingAFreedAssetAgainIsCharged(t *testing.T) {
+	p := startWith(t, files{"a.png": heightMap(slices.Repeat([][]uint16{make([]uint16, 512)}, 512)...), "main.npl": `
+		local function load() ParaAsset.LoadTexture("", "a.png")  print("loaded") end
+		load()  NPL.after(1, load)  NPL.after(40, load)`}, Config{Player: true}, npl.Limits{Instructions: 100_000})
+	p.run(2).want("loaded", "loaded").run(40).wantFault("instruction limit")
 }

@@ -67,7 +67,7 @@ func TestABadCallNamesItsArgumentAndChangesNothing(t *testing.T) {
 		`me:SetController("patrol", {points = {{1, 0/0, 1}}})`:                  "options.points[1][2] must be",
 		`ParaScene.Pick(0, 0, 0, 0, 0, 0)`:                                      "no direction",
 		`ParaScene.KeepActive(0, 0, 0, 1, -1)`:                                  "seconds must be",
-		`ParaScene.KeepActive(0, 0, 0, 1, 1, "no.npl")`:                         "bad argument #6",
+		`ParaScene.KeepActive(0, 0, 0, 1, 1, "no.npl")`:                         `handler cannot be "no.npl"`,
 		`ParaCamera.SetFieldOfView(60)`:                                         "angle must be",
 		`ParaCamera.FlyPath{}`:                                                  "at least one",
 		`ParaCamera.FlyPath{{time = 1, eye = {1, 2}}}`:                          "shots[1].eye[3] must be",

@@ -118,6 +118,9 @@ func (c call) playAnimation(e *world.Effects) {
 	}
 	fade, now := options.field("fade").numberOr(defaultFade, durations), e.Animation
 	// A script may ask on every frame for the loop that is playing.
+	if strings.EqualFold(now.Clip, next.Clip) {
+		now.Clip = next.Clip
+	}
 	if now.Start = next.Start; now != next || next.Once {
 		c.animate(e, next, fade)
 	}
@@ -136,7 +139,7 @@ func (c call) animate(e *world.Effects, next world.Animation, fade float64) {
 
 func (c call) getAnimations() int {
 	var clips []model.Clip
-	c.refresh()
+	c.takeUpAssets()
 	if l := c.wardrobe.looks[c.me().look]; l != nil && l.shape != nil && l.shape.Rig != nil {
 		clips = l.shape.Rig.Clips
 	}

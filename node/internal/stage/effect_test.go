@@ -41,14 +41,14 @@ func TestEffectsReachTheSnapshotAndABubbleGoes(t *testing.T) {
 	if bubble := p.run(2).shown()[0].Effects.Bubble; bubble != "Hello" {
 		t.Errorf("after 2 s the bubble says %q", bubble)
 	}
-	if e = *p.run(3).want().shown()[0].Effects; e.Bubble != "" || e.Light.Range != 0 || e.Emitter.Stop != 4 || *p.Snapshot().Sky != world.DefaultSky() {
+	if e = *p.run(3).want().shown()[0].Effects; e.Bubble != "" || e.Light.Range != 0 || e.Emitter != (world.Emitter{}) || *p.Snapshot().Sky != world.DefaultSky() {
 		t.Errorf("then they are %+v", e)
 	}
 }
 
 func TestAskingForTheLoopThatIsPlayingDoesNotRestartIt(t *testing.T) {
 	p := player(t, `
-		me.onframemove = function() me:PlayAnimation("sit") end
+		me.onframemove = function() me:PlayAnimation(flip and "SIT" or "sit")  flip = not flip end
 		NPL.after(2, function() me.onframemove = nil  me:PlayAnimation("wave", {loop = false, speed = 2, fade = 0.5}) end)
 		for _, clip in ipairs(me:GetAnimations()) do if clip.name == "wave" then print(clip.seconds > 0) end end`)
 	e := p.run(3).want("true").shown()[0].Effects
@@ -129,6 +129,38 @@ func TestTheNearestModelsAreFetchedFirst(t *testing.T) {
 		// The first few were under way before their places were known.
 		if rest := order[4:]; len(rest) != 8 || !slices.IsSortedFunc(rest, func(a, b world.ID) int { return int(b) - int(a) }) {
 			t.Errorf("they came in the order %v", order)
+		}
+	})
+}
+
+func TestAnEmitterGoesWithItsLastParticle(t *testing.T) {
+	for _, code := range []string{
+		`o:SetParticles{burst = 5, life = 3, texture = "a.png"}`,
+		`o:SetParticles{seconds = 2, texture = "a.png"}`,
+		`o:SetParticles{texture = "a.png"}  NPL.after(2, function() o:SetParticles(nil) end)`,
+	} {
+		p := start(t, files{"a.png": heightMap([]uint16{1}), "main.npl": prelude + `
+			local o = block("", 3, 0)  o:Say("hi", 1) ` + code}, Config{Player: true})
+		if e := p.run(2).shown()[1].Effects; e == nil || e.Emitter.Texture == nil || e.Bubble != "" {
+			t.Errorf("%s: after 2 s the effects are %+v", code, e)
+		}
+		if e := p.run(2).want().shown()[1].Effects; e != nil || p.cfg.Gallery.Stats().Unused != 1 {
+			t.Errorf("%s: after 4 s they are %+v, with %+v", code, e, p.cfg.Gallery.Stats())
+		}
+	}
+}
+
+func TestALongSoundStartsLateAndAShortOneIsDropped(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		slow := slowFiles{files{"short.wav": beep(1), "long.wav": beep(3)}, make(chan struct{})}
+		p := start(t, files{"main.npl": `ParaAudio.Play("short.wav")  ParaAudio.Play("long.wav")`},
+			Config{Player: true, Gallery: gallery.New(gallery.Config{Files: slow, Background: true})})
+		p.run(5)
+		close(slow.let)
+		synctest.Wait()
+		p.tick(world.Input{})
+		if voices := p.Snapshot().Voices; len(voices) != 1 || voices[0].ID != 2 || voices[0].Start != 5.025 {
+			t.Errorf("the voices are %+v", voices)
 		}
 	})
 }

@@ -54,6 +54,15 @@ func (s *Stage) spray(t *thing, picture *gallery.Asset) {
 	}
 }
 
+// dropSpentSprays lets go of the pictures of emitters that the scene has dropped.
+func (s *Stage) dropSpentSprays() {
+	for t := range s.sprays {
+		if t.object.Effects().Emitter.Life == 0 {
+			s.spray(t, nil)
+		}
+	}
+}
+
 func (s *Stage) refreshSprays() {
 	for t, picture := range s.sprays {
 		e := t.object.Effects()

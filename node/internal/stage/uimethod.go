@@ -15,8 +15,11 @@ var panelMethods = api{
 	"GetChild":     call.getChild,
 	"Reposition":   action(func(c call) { c.arg(1, "self").ownedPanel().move(c.placeAt(2)) }),
 	"GetAbsPosition": func(c call) int {
-		c.group.Charge(c.L, ui.MaxDepth, 0)
-		box := c.uiSelf().Box()
+		o := c.uiSelf()
+		if c.group.Charge(c.L, ui.MaxDepth, 0); o.Kind() == ui.Text {
+			c.group.Charge(c.L, 2*glyphCost*int64(len(o.Text())), 0) // its box depends on it
+		}
+		box := o.Box()
 		return c.numbers(float64(box.Min.X), float64(box.Min.Y), float64(box.Dx()), float64(box.Dy()))
 	},
 	"GetTextSize": func(c call) int {
@@ -25,13 +28,9 @@ var panelMethods = api{
 		size := o.TextSize()
 		return c.numbers(float64(size.X), float64(size.Y))
 	},
-	"Focus": action(func(c call) { c.panels.tree.Focus(c.uiSelf()) }),
-	"LostFocus": action(func(c call) {
-		if c.uiSelf() == c.panels.tree.Focused() {
-			c.panels.tree.Focus(nil)
-		}
-	}),
-	"HasFocus": func(c call) int { return c.truth(c.uiSelf() == c.panels.tree.Focused()) },
+	"Focus":     action(func(c call) { c.panels.tree.Focus(c.uiSelf()) }),
+	"LostFocus": action(func(c call) { c.panels.tree.Blur(c.uiSelf()) }),
+	"HasFocus":  func(c call) int { return c.truth(c.uiSelf() == c.panels.tree.Focused()) },
 }
 
 var listMethods = api{

@@ -19,7 +19,7 @@ import (
 const colorForms = `a color: "#rrggbb", "#rrggbbaa", "r g b [a]" from 0 to 255, or {r, g, b [, a]} from 0 to 1`
 
 // slicing is ParaEngine's way to follow a picture's path with a part of it, and margins.
-var slicing = regexp.MustCompile(`^(.*?)(?:[;#] *(\d{1,5}(?: +\d{1,5}){3}) *)?(?:: *(\d{1,5}(?: +\d{1,5}){3}) *)?$`)
+var slicing = regexp.MustCompile(`^(.*?)(?:[;#] *(\d{1,5}(?: +\d{1,5}){3})? *)?(?:: *(\d{1,5}(?: +\d{1,5}){3})? *)?;?$`)
 
 // paint reads a color, or nil for the theme's.
 func (a argument) paint() ui.Paint {
@@ -127,7 +127,7 @@ func four(text string) (numbers [4]int) {
 func (p *panel) show(picture *ui.Picture) {
 	picture.Image = nil
 	if texture := textureOf(p.picture); texture != nil {
-		picture.Image, picture.Nearest = texture.Image, texture.Nearest
+		picture.Image, picture.Nearest, picture.Halvings = texture.Image, texture.Nearest, texture.Halvings
 	}
 }
 

@@ -12,9 +12,12 @@ import (
 const (
 	// maxVoices play at once. One more ends the oldest, a loop only if all are.
 	maxVoices = 256
-	// A sound that is played once and arrives over lateSeconds late is left out,
-	// and one that has ended is listed for that long, for a window that was slow.
-	lateSeconds       = 1.0
+	// A short sound that is played once and arrives over lateSeconds late is left
+	// out, and one that has ended is listed for that long, for a window that was slow.
+	lateSeconds = 1.0
+	// A sound under shortSeconds marks a moment. A longer one is music or speech,
+	// which is better late than never.
+	shortSeconds      = 3.0
 	defaultVoiceRange = 40.0
 	minPitch          = 0.125
 	maxPitch          = 8
@@ -133,7 +136,8 @@ func (v *voice) keepUp(now float64) {
 		return
 	}
 	sound, arrived := v.asset.Sound()
-	if v.Sound == nil && !v.Loop && now > v.Start+lateSeconds || arrived && sound == nil {
+	late := v.Sound == nil && !v.Loop && now > v.Start+lateSeconds
+	if arrived && (sound == nil || late && sound.Seconds()/v.Pitch < shortSeconds) {
 		v.stop()
 		return
 	}

@@ -54,22 +54,26 @@ func (w *worker) setItem(s *kernel.Surface, look *look, t *raster.Triangle) {
 	x, y, z := raster.Face(m, corners)
 	scale := 1 / (math.Abs(x) + math.Abs(y) + math.Abs(z))
 	face := kernel.Vec{X: float32(x * scale), Y: float32(y * scale), Z: float32(z * scale)}
-	// Triangles of one item are a sheet, unless they are flat and differ in slant,
-	// or each has a colour of its own, from its vertices or from one texel.
+	curved := s.Flags&kernel.Unlit == 0 && it.setNormals(s, t, corners, face)
+
+	// Triangles of one item are a sheet if they are curved, or lie in one plane under
+	// one stretch of texture; unless each has a colour of its own.
 	var own float32
-	if s.Flags&kernel.Unlit != 0 || !it.setNormals(s, t, corners, face) {
-		own = face.Dot(unrelated)
+	if !curved {
+		own = face.Dot(unrelated) + face.Dot(toVec(&m.Positions[corners[0]]))*unrelated.Z
 	}
 	if s.Flags&kernel.Painted == 0 {
 		own += s.Paint.Color.Dot(unrelated)
 	}
-	if u.Across == 0 && u.Down == 0 {
-		own += float32(u.Value)*unrelated.Y + float32(v.Value)*unrelated.Z
+	if !curved || u.Across == 0 && u.Down == 0 {
+		across, down, _ := t.Frame.Offsets(float32(w.tile.Rect.Min.X), float32(w.tile.Rect.Min.Y))
+		own += (float32(u.Value)+u.Across*across+u.Down*down)*unrelated.X + (float32(v.Value)+v.Across*across+v.Down*down)*unrelated.Y
 	}
 	s.Sheet = int32(t.Tag+1)<<13 + int32(own)
 }
 
-// unrelated turns different directions and colours into different whole numbers, mostly.
+// unrelated turns different directions and colours into different whole numbers,
+// mostly. Where it parts what is the same, an edge is only smoothed needlessly.
 var unrelated = kernel.Vec{X: 173.3, Y: 379.7, Z: 811.1}
 
 func same(a, b *[4]float32) bool { return a[0] == b[0] && a[1] == b[1] && a[2] == b[2] && a[3] == b[3] }

@@ -64,7 +64,7 @@ func (k *Shader) layClouds(i int) {
 	a, cloudy := &k.Air, k.cloudy(i)
 	k.Sampler.want(i, pick(cloudy, a.Clouds, None))
 	if some(cloudy) {
-		across, down, scale := a.CloudFrame.offsets(k.Sampler.X[i], k.Sampler.Y[i])
+		across, down, scale := a.CloudFrame.Offsets(k.Sampler.X[i], k.Sampler.Y[i])
 		k.Sampler.lay(i, &a.CloudMap, &a.CloudFrame, across, down, scale)
 	}
 }

@@ -8,9 +8,9 @@
 //
 // So a kernel keeps to a subset: float32, int32, uint32 and bool, and structs of
 // them; assignments, if without else, and loops over a constant; and calls within
-// this package. It reads the receiver at any index, and writes it only at its
-// lane, and those arrays come first in it so that they are aligned. The assembly
-// may also run the lanes up to the next multiple of eight.
+// this package. It reads the receiver at any index, and writes it only at its lane,
+// in arrays that come first so that they are aligned. The assembly may also run the
+// lanes up to the next multiple of eight, and keeps every index within its slice.
 package kernel
 
 //go:generate go run ./widen

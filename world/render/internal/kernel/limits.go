@@ -20,10 +20,11 @@ const (
 	// smallSide, in pixels, keeps the products of a triangle's sides within an int32.
 	smallSide = 96
 
-	// ShadowSide is the texels along a shadow map, and ShadowBlock along the
-	// squares whose peaks are kept.
-	ShadowSide, ShadowBlock = 1536, 1 << blockBits
-	blockBits               = 4
+	// ShadowSide is the texels along a shadow map.
+	ShadowSide = 1536
+	// ShadowBlock is those along the squares whose peaks are kept.
+	ShadowBlock = 1 << blockBits
+	blockBits   = 4
 	// ShadowBlocks is the blocks along a map.
 	ShadowBlocks = ShadowSide / ShadowBlock
 	// shadowFade is the texels over which shadows fade out at a map's edge.

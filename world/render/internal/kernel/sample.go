@@ -40,14 +40,15 @@ func LevelStart(width, height, level int32) int32 {
 
 // Frame is where on the screen a surface's numbers are measured from, so that
 // they keep their precision. A number that is linear on the surface changes from
-// there by its slopes times what offsets returns.
+// there by its slopes times what Offsets returns.
 type Frame struct {
 	X, Y float32
 	// WX and WY are the slopes of 1/W, over its value there.
 	WX, WY float32
 }
 
-func (f *Frame) offsets(x, y float32) (across, down, scale float32) {
+// Offsets takes a pixel. Its scale is the W there over that at the frame.
+func (f *Frame) Offsets(x, y float32) (across, down, scale float32) {
 	across, down = x-f.X, y-f.Y
 	scale = 1 / (1 + f.WX*across + f.WY*down)
 	return across * scale, down * scale, scale

@@ -102,7 +102,7 @@ func (k *Shader) interpolate(i int) {
 	k.flags[i], k.Sheet[i], k.lift[i] = flags, pick(solid, s.Sheet, None), s.Lift
 	k.Sampler.want(i, texture)
 	k.Lit.set(i, flags&Unlit == 0)
-	across, down, scale := s.Frame.offsets(k.Sampler.X[i], k.Sampler.Y[i])
+	across, down, scale := s.Frame.Offsets(k.Sampler.X[i], k.Sampler.Y[i])
 	k.color.put(i, s.Paint.Color)
 	k.Alpha[i] = s.Paint.Alpha
 	k.Sampler.lay(i, &s.Map, &s.Frame, across, down, scale)
@@ -122,7 +122,7 @@ func (k *Shader) laySecond(i int) {
 	name := int32(None)
 	if k.flags[i]&(Rocky|Emits) > 0 {
 		s := &k.Surfaces[k.Surface[i]]
-		across, down, scale := s.Frame.offsets(k.Sampler.X[i], k.Sampler.Y[i])
+		across, down, scale := s.Frame.Offsets(k.Sampler.X[i], k.Sampler.Y[i])
 		k.Sampler.lay(i, &s.SecondMap, &s.Frame, across, down, scale)
 		name = s.Second
 	}

@@ -34,7 +34,7 @@ func (b bounds) effort(sifted bool) int {
 	}
 	effort := polygonEffort + height*(rowEffort+width)
 	if sifted {
-		effort *= 1 + SiftEffort
+		effort *= 1 + siftEffort
 	}
 	return effort
 }

@@ -43,7 +43,9 @@ func (r *Renderer) addEmitter(o *object, shift, velocity mgl64.Vec3) {
 	}
 	at := o.Position.Add(shift)
 	if e.distance = at.Len(); e.distance-reach < r.view.sight && r.view.frustum.Sees(around(at, reach)) {
-		r.particles.emitters = append(r.particles.emitters, e)
+		if r.particles.emitters = append(r.particles.emitters, e); len(r.particles.emitters) > 4*maxEmitters {
+			r.particles.keepNearest()
+		}
 	}
 }
 

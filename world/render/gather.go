@@ -42,6 +42,7 @@ func (a rank) compare(b rank) int {
 // passes, and lists the lights and the text to show.
 func (r *Renderer) gather(layers []Layer) {
 	clear(r.items)
+	r.crowded = false
 	r.objects, r.chosen, r.items, r.tags, r.lamps = r.objects[:0], r.chosen[:0], r.items[:0], r.tags[:0], r.lamps[:0]
 	for i := range layers {
 		if layers[i].Snapshot != nil {
@@ -128,9 +129,23 @@ func (r *Renderer) consider(o *object, shift mgl64.Vec3, hidden bool) {
 		if o.Model != nil {
 			low, high = transformBox(&o.place, o.Model.Min, o.Model.Max)
 		}
-		r.addTag(o, low, high)
+		if r.addTag(o, low, high); len(r.tags) > 4*maxTagsTested {
+			r.sortTags()
+		}
 	}
 	if o.Model != nil && o.opacity > 0 && (o.seen || o.casts) {
+		r.keep(o)
+	}
+}
+
+// keep adds an object. No more than maxParts can be drawn, so of a greater crowd
+// only those with the best claims are held.
+func (r *Renderer) keep(o *object) {
+	if len(r.objects) == 2*maxParts {
+		slices.SortFunc(r.objects, func(a, b object) int { return byClaim(&a, &b) })
+		r.objects, r.crowded = slices.Delete(r.objects, maxParts, len(r.objects)), true
+	}
+	if !r.crowded || byClaim(o, &r.objects[maxParts-1]) < 0 {
 		o.parts = o.Model.Parts
 		r.objects = append(r.objects, *o)
 	}

@@ -46,7 +46,7 @@ const (
 	maxJump = 4
 
 	// maxLamps is how many lights shine, the nearest, and how many of one model's
-	// are considered. Each can cost about a millisecond if it fills 1280 by 720.
+	// are considered. Each costs a pass over the pixels that it may reach.
 	maxLamps = 32
 	// maxPanes bounds the transparent pixels of a tile: 24 layers, in 3 MiB. Past
 	// it, the farthest batches are left out.

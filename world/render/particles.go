@@ -23,6 +23,11 @@ type particles struct {
 	room  float64
 }
 
+func (p *particles) keepNearest() {
+	slices.SortFunc(p.emitters, func(a, b emitter) int { return cmp.Or(cmp.Compare(a.distance, b.distance), a.rank.compare(b.rank)) })
+	p.emitters = slices.Delete(p.emitters, min(len(p.emitters), maxEmitters), len(p.emitters))
+}
+
 func (r *Renderer) submitParticles() {
 	p := &r.particles
 	if len(p.emitters) > 0 && p.all.Indices == nil {
@@ -32,10 +37,10 @@ func (r *Renderer) submitParticles() {
 			p.all.Indices = append(p.all.Indices, i, i+1, i+2, i, i+2, i+3)
 		}
 	}
-	slices.SortFunc(p.emitters, func(a, b emitter) int { return cmp.Or(cmp.Compare(a.distance, b.distance), a.rank.compare(b.rank)) })
+	p.keepNearest()
 	p.count, p.room = 0, float64(particleLayers*r.view.size.X*r.view.size.Y)
 	room := maxParticles
-	for i := range min(len(p.emitters), maxEmitters) {
+	for i := range p.emitters {
 		e := &p.emitters[i]
 		p.alive = e.emit(p.alive[:0], min(room, maxEmitted))
 		room -= len(p.alive)

@@ -80,6 +80,8 @@ type Renderer struct {
 	unmeshed []int
 	motion   motion
 	objects  []object
+	// crowded says that some have been dropped, and the first maxParts are in order.
+	crowded bool
 	// chosen points to the objects to draw, in the order in which they are, and
 	// posed to those of them that are put in a pose.
 	chosen, posed []*object

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -46,6 +47,15 @@ func BenchmarkWorstFrame(b *testing.B) {
 		"needles": one(maxTriangles, vec{0.002, 200}, unlit(red)),
 		"specks":  one(maxTriangles, vec{0.003, 0.003}, cutout),
 		"motes":   one(maxTriangles, vec{0.0042, 0.0042}, cutout),
+		"glass":   one(maxTriangles, vec{200, 200}, model.Material{Color: [4]float32{1, 0, 0, 0.1}, Blend: true}),
+		"lamps": func() []world.Visible {
+			return append(many(1000, func(int) world.Visible {
+				return lampAt(ahead.Eye, model.Light{Color: [3]float32{1, 1, 1}, Range: 99})
+			}), backdrop(chalk))
+		},
+		"particles": func() []world.Visible {
+			return many(1000, func(int) world.Visible { return sparks(func(e *world.Emitter) { e.Burst, e.Spread = 1<<20, 1 }) })
+		},
 		"texts": func() []world.Visible {
 			return many(world.MaxObjects, func(i int) world.Visible {
 				o := visible(builtin("box"), vec{0, 9, -3 - float64(i%977)/50})
@@ -83,6 +93,15 @@ func TestATileStopsAtItsEffort(t *testing.T) {
 		if r.scene.Fill(&tile); (tile.IDs[0] == 256) != drawn {
 			t.Errorf("with an effort of %d, triangle %d shows", effort, tile.IDs[0])
 		}
+	}
+}
+
+func TestOfACrowdTheNearestAreDrawn(t *testing.T) {
+	far := card(unlit(blue))
+	far.Position[2], far.Scale = -9, vec{0.01, 0.01, 1}
+	wantPixel(t, shoot(frame(ahead, append(slices.Repeat([]world.Visible{far}, 2*maxParts+9), card(unlit(red)))...)), 100, 100, red)
+	if n := shared.Stats().Objects; n != maxParts {
+		t.Errorf("%d objects were drawn", n)
 	}
 }
 

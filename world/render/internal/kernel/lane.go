@@ -32,8 +32,14 @@ func (m *Marks) First(n int) int {
 
 // Widen knows the functions from here to bitsOf, and Mix, by name, as instructions.
 
+// set must be called for each lane in turn.
 func (m *Marks) set(i int, on bool) {
-	m[uint(i)/64] = m[uint(i)/64]&^(1<<(uint(i)%64)) | pick[uint64](on, 1, 0)<<(uint(i)%64)
+	if uint(i)%64 == 0 {
+		m[uint(i)/64] = 0
+	}
+	if on {
+		m[uint(i)/64] |= 1 << (uint(i) % 64)
+	}
 }
 
 // some is the condition of an if whose body does no harm in the other lanes, so
@@ -110,9 +116,11 @@ func toByte(v float32) uint32 { return uint32(int32(lesser(greater(v, 0), 255) +
 
 func pack(color Vec) uint32 { return toByte(color.X) | toByte(color.Y)<<8 | toByte(color.Z)<<16 }
 
-// Mix blends two texels: a at weight 0, b at 256. It does two channels at a time.
+// Mix blends two texels: a at weight 0, b at 256. It gives each channel 16 bits,
+// so that one multiplication scales all four.
 func Mix(a, b, weight uint32) uint32 {
-	const even, half = 0x00ff00ff, 0x00800080
-	rest := 256 - weight
-	return (a&even*rest+b&even*weight+half)>>8&even | (a>>8&even*rest+b>>8&even*weight+half)&(even<<8)
+	const channels, half = 0x00ff00ff00ff00ff, 0x0080008000800080
+	from, to := (uint64(a)|uint64(a)<<24)&channels, (uint64(b)|uint64(b)<<24)&channels
+	mixed := (from<<8 + (to-from)*uint64(weight) + half) >> 8 & channels
+	return uint32(mixed | mixed>>24)
 }

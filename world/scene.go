@@ -57,7 +57,7 @@ type Scene struct {
 	actors   []*actor
 	thinkers []*Object // have controllers, or hear of each frame
 	roused   []*Object // have someone in their sentient areas
-	speakers []*Object // have bubbles
+	speakers []*Object // have bubbles or particles, which end
 	// passengers are owed a move by a solid, which waits while a character is moving.
 	passengers []*Object
 	moving     bool

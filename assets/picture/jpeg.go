@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"image/jpeg"
+	"io"
 )
 
 const (
@@ -28,7 +29,8 @@ func decodeJPEG(data []byte) (image.Image, error) {
 	if err := checkJPEG(data); err != nil {
 		return nil, err
 	}
-	return jpeg.Decode(bytes.NewReader(data))
+	// Some files lack only their last marker, which browsers forgive.
+	return jpeg.Decode(io.MultiReader(bytes.NewReader(data), bytes.NewReader([]byte{0xff, markEnd})))
 }
 
 // checkJPEG walks the markers as image/jpeg does, to the end of the image: phones

@@ -122,7 +122,7 @@ func TestMaterials(t *testing.T) {
 func TestTexturesComeFromTheFirstURLThatWorksAndNeverFromTheWeb(t *testing.T) {
 	var file, cut bytes.Buffer
 	_, _ = png.Encode(&file, image.NewGray(image.Rect(0, 0, 3, 1))), jpeg.Encode(&cut, image.NewGray(image.Rect(0, 0, 64, 64)), nil)
-	f := files{"sky.png": file.String(), "bad.png": "no", "cut.jpg": cut.String()[:cut.Len()-9]}
+	f := files{"sky.png": file.String(), "bad.png": "no", "cut.jpg": cut.String()[:cut.Len()-2]}
 	for urls, expected := range map[string]string{
 		`"http://example.com/a/sky.png?x" "gone.png" "bad.png"`:                           "3 [gone.png bad.png sky.png] ",
 		`"data:image/png;base64,` + base64.StdEncoding.EncodeToString(file.Bytes()) + `"`: "3 [] ",

@@ -32,8 +32,6 @@ const (
 	Triangles = 1 << 20
 	// SolidTriangles is the most that the simulation takes as one collider.
 	SolidTriangles = 1 << 18
-	// Pixels keeps decoded textures within 128 MiB.
-	Pixels = 32 << 20
 	// Magnitude is what numbers are clamped to, so that a product of two fits a
 	// float32. Files write 3e38 for "no limit".
 	Magnitude = 1e18

@@ -1,15 +1,14 @@
 package paint
 
 import (
-	"bytes"
 	"encoding/base64"
 	"fmt"
 	"image"
 	"slices"
 	"strings"
 
+	"paranode/assets/internal/intake"
 	"paranode/assets/model"
-	"paranode/assets/picture"
 	"paranode/assets/vrml/internal/graph"
 	"paranode/assets/vrml/internal/limit"
 )
@@ -17,8 +16,8 @@ import (
 // Picture is a texture's pixels, and what a material must know of them.
 type Picture struct {
 	Image *image.NRGBA
-	// File is the reference that it was opened by. Embedded says that it has none
-	// that the picture package can read as it is.
+	// File is the reference that it was opened by. Embedded says that it is in
+	// the scene's own text.
 	File     string
 	Embedded bool
 	// A coloured one replaces a material's colour, where a grey one shades it.
@@ -44,7 +43,7 @@ type Pictures map[int]*Picture
 // Load decodes the PixelTextures of a graph, and its ImageTextures unless files
 // is nil. What it cannot have it warns of, and shows as the placeholder.
 func Load(g *graph.Graph, files *graph.Files, warnings *limit.Warnings) Pictures {
-	l := loader{files, map[string]decoded{}, limit.Budget{Limit: limit.Pixels, Of: "texture pixels"}}
+	l := loader{files: files, done: map[string]decoded{}}
 	pictures, missing := Pictures{}, NewPicture(placeholder())
 	for _, n := range g.Nodes {
 		var p *Picture
@@ -68,12 +67,10 @@ func Load(g *graph.Graph, files *graph.Files, warnings *limit.Warnings) Pictures
 
 func placeholder() *image.NRGBA { return model.Placeholder().Parts[0].Material.Texture.Image }
 
-var jpegEnd = []byte("\xff\xd9")
-
 type loader struct {
-	files  *graph.Files
-	done   map[string]decoded
-	pixels limit.Budget
+	files *graph.Files
+	done  map[string]decoded
+	album intake.Album
 }
 
 type decoded struct {
@@ -101,24 +98,12 @@ func (l *loader) first(urls []string) (p *Picture, err error) {
 }
 
 func (l *loader) decode(file string, data []byte) (*Picture, error) {
-	size, err := picture.Size(data)
-	if err == nil {
-		err = l.pixels.Spend(size.X * size.Y)
-	}
-	if err != nil {
-		return nil, err
-	}
-	img, err := picture.Decode(data)
-	cutShort := err != nil && picture.Format(data) == "jpeg" && !bytes.HasSuffix(data, jpegEnd)
-	if cutShort {
-		// Browsers show a JPEG that has lost its end, so old worlds have them.
-		img, err = picture.Decode(slices.Concat(data, make([]byte, size.X*size.Y), jpegEnd))
-	}
+	img, err := l.album.Decode(data)
 	if err != nil {
 		return nil, err
 	}
 	p := NewPicture(img)
-	p.File, p.Embedded = file, cutShort || graph.Scheme(file) == "data"
+	p.File, p.Embedded = file, graph.Scheme(file) == "data"
 	return p, nil
 }
 

@@ -115,11 +115,16 @@ func TestTheSkyHasItsColoursAndItsSun(t *testing.T) {
 
 func TestNoSunReachesTheFootOfADistantCliff(t *testing.T) {
 	cliff := relief(func(_, z float64) float64 { return 60 * saturate(z/2) })
-	camera := world.Camera{Eye: vec{0, 40, -200}, LookAt: vec{0, 39, -195}, FieldOfView: 0.1}
-	img := shoot(landscape(camera, painted(white, cliff.tiles(2, 32)...)))
-	for y := 60; y < 140; y++ {
-		if c := img.RGBAAt(100, y); c.R > 200 {
-			t.Fatalf("snow in row %d is %v", y, c)
+	// The foot is in row 100, and lies at several places among the far map's texels.
+	for _, shift := range []float64{0, 0.5, 1, 1.5} {
+		camera := world.Camera{Eye: vec{0, 40, shift - 200}, LookAt: vec{0, 39, shift - 195}, FieldOfView: 0.05}
+		f := landscape(camera, painted(white, cliff.tiles(2, 32)...))
+		f.Layers[0].Origin[2] = shift
+		img := shoot(f)
+		for y := 101; y < 130; y++ {
+			if c, shaded := img.RGBAAt(100, y), img.RGBAAt(100, 130); int(c.R) > int(shaded.R)+12 {
+				t.Fatalf("shifted by %v m, snow in row %d is %v, and in full shadow %v", shift, y, c, shaded)
+			}
 		}
 	}
 }

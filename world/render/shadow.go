@@ -35,7 +35,7 @@ const (
 	// lowSun is the sine below which the near map is twice as wide, for shadows
 	// are then long, and what is tall would fall outside it.
 	lowSun = 0.3
-	// footShift is the texels away from the sun at which level ground looks in the
+	// footShift is the texels away from the sun at which the ground looks in the
 	// far map. Its filter would otherwise reach under a cliff, where nothing casts.
 	footShift = 1.5
 	// groundLift, in texels, is all that sunlit ground needs, not being in the

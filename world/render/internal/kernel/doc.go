@@ -3,7 +3,7 @@
 //
 // A kernel is a method that does the work of one lane: a pixel or a triangle. It
 // is plain Go, which is what runs on most processors. From the same text the
-// program in widen makes AVX2 assembly that gives the same bits, eight lanes at a
+// program widen makes AVX2 assembly that gives the same bits, eight lanes at a
 // time, and an exported method that runs whichever suits.
 //
 // So a kernel keeps to a subset: float32, int32, uint32 and bool, and structs of
@@ -13,4 +13,4 @@
 // lanes up to the next multiple of eight, and keeps every index within its slice.
 package kernel
 
-//go:generate go run ./widen
+//go:generate go run paranode/cmd/paranode/internal/widen

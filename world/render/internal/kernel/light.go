@@ -49,7 +49,7 @@ type Shadow struct {
 	// Peaks holds the greatest height in each
 	// block and in those after and below it, which spares most pixels the filter.
 	Heights, Peaks []float32
-	// Level ground is looked up ShiftColumn and ShiftRow from where it is.
+	// Ground is looked up ShiftColumn and ShiftRow from where it is.
 	ShiftColumn, ShiftRow float32
 }
 
@@ -58,9 +58,10 @@ type Shadow struct {
 //
 //widen:kernel
 func (k *Shader) aim(i int) {
-	const middle, level = ShadowSide / 2, 0.95
+	const middle = ShadowSide / 2
 	m, point := &k.Shadow, k.point.get(i)
-	shift := saturate((k.normal.y[i] - level) * (1 / (1 - level)))
+	// A slope that faces the sun is not shifted, or it would be shaded by its own ridge.
+	shift := saturate(1 + 3*(k.normal.x[i]*m.ShiftColumn+k.normal.z[i]*m.ShiftRow))
 	column, row := m.Column.at(point)+shift*m.ShiftColumn, m.Row.at(point)+shift*m.ShiftRow
 	inset := middle - 2 - greater(Abs(column-middle), Abs(row-middle))
 	say := lesser(k.unshadowed[i], inset*(1.0/shadowFade))

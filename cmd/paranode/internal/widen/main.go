@@ -1,5 +1,6 @@
 // Widen translates the kernels of the package in the current folder into AVX2
 // assembly that does eight lanes at once. Package kernel says what they may hold.
+// It is a build tool, and is here because nothing under world may touch files.
 package main
 
 import (

@@ -9,12 +9,13 @@ import (
 )
 
 func TestGeneratedFilesAreUpToDate(t *testing.T) {
-	files, err := generate("..")
+	const kernels = "../../../../world/render/internal/kernel"
+	files, err := generate(kernels)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for name, want := range files {
-		if got, err := os.ReadFile(filepath.Join("..", name)); err != nil || !bytes.Equal(got, want) {
+		if got, err := os.ReadFile(filepath.Join(kernels, name)); err != nil || !bytes.Equal(got, want) {
 			t.Errorf("%s is stale: run go generate in package kernel (%v)", name, err)
 		}
 	}

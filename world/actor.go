@@ -34,6 +34,9 @@ type actor struct {
 	// ferried is a move that it has yet to make along with ferry.
 	ferried geom.Vec3
 	ferry   *Object
+	// bearer is the solid that took it along in the tick borneAt.
+	bearer  ID
+	borneAt uint64
 	// jostled counts the ticks for which it has been easing away from characters.
 	jostled int32
 	// moved says that it did in the last tick, and halted that it waited for
@@ -55,7 +58,8 @@ type actor struct {
 	covers  bool
 	covered geom.Rect
 	cover   []placedFixture
-	// near are the characters that it could meet in this tick, by ID.
+	// near are the characters that it could meet in this tick, by ID. The list is
+	// good only during a step.
 	near []*Object
 }
 

@@ -14,7 +14,7 @@ func (a *actor) fast() bool { return a.o.stride() > slowStride }
 func (a *actor) move(k keys) {
 	o := a.o
 	from, turned := o.position, o.rotation
-	a.halted, a.meshDue, a.bumped, o.scene.moving = false, false, nil, true
+	a.halted, a.meshDue, a.bumped, o.scene.moving = false, false, nil, o
 	a.steered = k.actor == a && k.way != (geom.Vec3{})
 	a.jumping = a.jumping || k.actor == a && k.jump
 	if a.unsure {
@@ -48,10 +48,7 @@ func (a *actor) move(k keys) {
 	}
 	a.velocity, a.moved = o.position.Sub(from).Mul(TickRate), o.position != from || o.rotation != turned
 	a.keepStep()
-	if s := o.scene; len(s.passengers) > 0 {
-		s.ferryAll()
-	}
-	o.scene.moving = false
+	o.scene.ferryAll()
 }
 
 // findFooting looks at what the character stands on and in. One that is under
@@ -132,7 +129,7 @@ func (a *actor) clearFor(way geom.Vec2) bool {
 // inTheOpen reports, for little, that a short stride on the plane meets nothing.
 func (a *actor) inTheOpen(way geom.Vec2) bool {
 	o := a.o
-	if !a.standing || o.position.Y != 0 || !a.covers || !o.scene.land.field.Level() || a.fast() {
+	if !a.standing || o.position.Y != 0 || !a.covers || a.ghostly || !o.scene.land.field.Level() || a.fast() {
 		return false
 	}
 	length := way.Len() + touchGap

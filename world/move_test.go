@@ -383,3 +383,23 @@ func TestAMovingWallPushesAtItsOwnSpeed(t *testing.T) {
 	}
 	s.wantAt("the character", o, vec{19.4, 0, 0})
 }
+
+func TestOnlyOneOfTwoFloorsCarriesAndAPistonStopsAtItsOwnCartsWall(t *testing.T) {
+	s := newSet(t)
+	left, right := s.add(solid(4, 1, 2), vec{0, 0, -1}), s.add(solid(4, 1, 2), vec{0, 0, 1})
+	cart, piston, wall := s.add(Body{}, vec{0, 0, 50}), s.add(solid(0.2, 2, 9), vec{}), s.add(solid(0.3, 2, 9), vec{})
+	if piston.AttachTo(cart, vec{-1, 0, 0}) != nil || wall.AttachTo(cart, vec{1, 0, 0}) != nil {
+		t.Fatal("they could not be attached")
+	}
+	onSeam, squeezed := s.add(person, vec{0, 1, 0}), s.add(person, vec{0, 0, 50})
+	s.settle()
+	for tick := range 20 {
+		for _, o := range []*Object{left, right, piston} {
+			o.SetPosition(o.Position().Add(vec{0.1, 0, 0}))
+		}
+		if s.run(1); squeezed.Position().X() > 0.85 {
+			t.Fatalf("at tick %d it was pushed to %v", tick, squeezed.Position())
+		}
+	}
+	s.wantAt("the one on the seam", onSeam, vec{2, 1, 0})
+}

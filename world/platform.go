@@ -14,26 +14,31 @@ const maxFerry = 2.0
 
 // relocate moves or turns the object, with the characters on it and in its way.
 func (o *Object) relocate(position geom.Vec3, rotation geom.Quat) {
+	s := o.scene
+	first := s.moving == nil
+	if first {
+		s.moving = o
+	}
 	if o.blocks() && o.is(entered) && position.Sub(o.position).Len() <= maxFerry {
 		o.ferry(position, rotation)
 	}
 	o.reshape(func() { o.position, o.rotation = position, rotation })
-	if !o.scene.moving {
-		o.scene.ferryAll()
+	if first {
+		s.ferryAll()
 	}
 }
 
-// ferryAll has the passengers make their moves, which cannot be done in the middle
-// of another. Those that they carry in turn wait for the next call.
+// ferryAll ends the move of Scene.moving and its riders, by having the passengers
+// make theirs, which cannot be done in the middle of another. Those that they carry in turn wait for the next call.
 func (s *Scene) ferryAll() {
 	count := len(s.passengers)
-	s.moving = true
 	for _, o := range s.passengers[:count] {
 		if a := o.actor(); a != nil && o.free() && a.ferried != (geom.Vec3{}) {
+			s.moving = o
 			a.goAlong()
 		}
 	}
-	s.passengers, s.moving = slices.Delete(s.passengers, 0, count), false
+	s.passengers, s.moving = slices.Delete(s.passengers, 0, count), nil
 }
 
 func (o *Object) ferry(position geom.Vec3, rotation geom.Quat) {
@@ -52,33 +57,45 @@ func (o *Object) ferry(position geom.Vec3, rotation geom.Quat) {
 		if way.Len() > maxFerry {
 			continue
 		}
-		if way = s.drag(passenger, feet, &shape, way); way != (geom.Vec3{}) {
+		if way, borne := s.drag(passenger, feet, &shape, way); way != (geom.Vec3{}) {
 			a := passenger.act()
+			if borne && !a.rideOn(o) {
+				continue
+			}
 			if a.ferried == (geom.Vec3{}) {
 				s.passengers = append(s.passengers, passenger)
 			}
-			a.ferried, a.ferry = a.ferried.Add(way), o.Root()
+			a.ferried, a.ferry = a.ferried.Add(way), s.moving
 		}
 	}
 }
 
+// rideOn reports whether a solid under the character is the one that takes it
+// along in this tick. It may stand on two that move together.
+func (a *actor) rideOn(solid *Object) bool {
+	if now := solid.scene.tick; a.bearer == 0 || a.borneAt != now {
+		a.bearer, a.borneAt = solid.id, now
+	}
+	return a.bearer == solid.id
+}
+
 // drag is how far a character with its feet at a place goes when a shape there
 // makes a move: all of it if it stands on the shape, or as far as it is pushed.
-func (s *Scene) drag(o *Object, feet geom.Vec3, shape *collide.Shape, way geom.Vec3) geom.Vec3 {
+func (s *Scene) drag(o *Object, feet geom.Vec3, shape *collide.Shape, way geom.Vec3) (_ geom.Vec3, borne bool) {
 	body, here := o.mover(), geom.Vec3{Y: feet.Y}
 	area := geom.Around(geom.Vec2{}, body.Radius+way.Len()+touchGap)
 	s.probe.Reset(body, &s.land.field, feet.Flat(), area.Between(feet.Y-body.Height, feet.Y+body.Height))
 	if s.probe.Add(shape, 0); s.probe.Empty() {
-		return geom.Vec3{}
+		return geom.Vec3{}, false
 	}
 	if floor := s.probe.Floor(geom.Vec2{}, here); floor.Owner != collide.Ground && math.Abs(floor.Height-feet.Y) <= collide.Slop {
-		return way
+		return way, true
 	}
 	// To the shape, it is the character that comes the other way.
 	if to := s.probe.Stride(here, way.Flat().Mul(-1), false); len(s.probe.Struck) > 0 {
-		return to.Feet.Flat().Add(way.Flat()).At(0)
+		return to.Feet.Flat().Add(way.Flat()).At(0), false
 	}
-	return geom.Vec3{}
+	return geom.Vec3{}, false
 }
 
 // goAlong makes the move that the character's floor has made, as far as walls and

@@ -58,9 +58,9 @@ type Scene struct {
 	thinkers []*Object // have controllers, or hear of each frame
 	roused   []*Object // have someone in their sentient areas
 	speakers []*Object // have bubbles or particles, which end
-	// passengers are owed a move by a solid, which waits while a character is moving.
+	// passengers are owed a move by a solid, which waits until moving has made its own.
 	passengers []*Object
-	moving     bool
+	moving     *Object
 	// ignored, with its riders, is not gathered.
 	ignored *Object
 	// pondering says that a thinker had something to do in the last step.

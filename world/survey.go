@@ -66,7 +66,7 @@ func (s *Scene) gather(space *collide.Space, o *Object, area geom.Rect, climb fl
 	s.work += int64(moveWork + len(fixtures))
 	area = area.Moved(origin)
 	for i := range fixtures {
-		if f := &fixtures[i]; f.area.Overlaps(area) && f.o.blocks() && !f.o.ridesOn(o) && (s.ignored == nil || f.o.Root() != s.ignored) && !s.add(space, f.o) {
+		if f := &fixtures[i]; f.area.Overlaps(area) && f.o.blocks() && !f.o.ridesOn(o) && (s.ignored == nil || f.o != s.ignored && !f.o.ridesOn(s.ignored)) && !s.add(space, f.o) {
 			return false
 		}
 	}

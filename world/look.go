@@ -12,6 +12,8 @@ type Look struct {
 	// reach is how far the model extends from its origin, and scale the greatest
 	// that any object has had with it.
 	reach, scale float64
+	// glow is how far from its origin its lights reach.
+	glow float64
 }
 
 // SetModel changes every object that has the look.
@@ -20,9 +22,12 @@ func (s *Scene) SetModel(look *Look, m *model.Model) {
 		return
 	}
 	before := look.reach
-	if look.model, look.reach = m, 0; m != nil {
+	if look.model, look.reach, look.glow = m, 0, 0; m != nil {
 		low, high := m.Reach()
 		look.reach = geom.From(low).Abs().Max(geom.From(high).Abs()).Len()
+		for _, light := range m.Lights {
+			look.glow = max(look.glow, min(geom.From(light.Position).Len()+light.Range, MaxSize))
+		}
 	}
 	if v := &s.sight; look.scale > 0 {
 		v.stale, v.remodelled = true, true
@@ -45,14 +50,16 @@ func (o *Object) model() *model.Model {
 	return o.look.model
 }
 
-// modelBounds is the box round the model, relative to the position.
+// modelBounds is the box round the model and its light, relative to the position.
 func (o *Object) modelBounds() geom.Box {
 	m := o.model()
 	if m == nil {
 		return geom.Box{}
 	}
 	low, high := m.Reach()
-	return geom.Box{Min: geom.From(low), Max: geom.From(high)}.Times(o.scale).Rotated(o.rotation)
+	glow := geom.Mul(o.look.glow, max(1, o.scale.X, o.scale.Y, o.scale.Z))
+	lit := geom.Around(geom.Vec2{}, glow).Between(-glow, glow)
+	return geom.Box{Min: geom.From(low), Max: geom.From(high)}.Times(o.scale).Rotated(o.rotation).Union(lit)
 }
 
 // restyled notes a change that only snapshots depend on.

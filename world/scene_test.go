@@ -201,3 +201,13 @@ func TestRidersFormNoLoopsAndAreLimited(t *testing.T) {
 		t.Errorf("after one got off: %v", err)
 	}
 }
+
+func TestAClusterReachesAsFarAsItsLights(t *testing.T) {
+	s, look := newSet(t), &Look{}
+	s.SetModel(look, &model.Model{Lights: []model.Light{{Position: vec{1, 0, 0}, Range: 9}}})
+	s.add(Body{}, vec{}).SetLook(look)
+	s.add(Body{}, vec{50, 0, 0}).SetEffects(Effects{Light: model.Light{Range: 5}})
+	if c := s.Snapshot().Clusters[0]; c.Min.X() != -10 || c.Max.X() != 55 {
+		t.Errorf("the cluster is from %v to %v", c.Min, c.Max)
+	}
+}

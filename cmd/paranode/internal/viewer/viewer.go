@@ -74,6 +74,7 @@ func Run(ctx context.Context, game Game, cfg Config) (err error) {
 	w := newWindow(ctx, game, cfg)
 	defer w.jobs.Wait()
 	defer stop()
+	w.jobs.Go(render.Warm)
 	if cfg.Mute {
 		w.speaker.toggle()
 	}

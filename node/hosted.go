@@ -94,7 +94,7 @@ func (n *Node) hostNewest(ctx context.Context, id string) error {
 	}
 	world := &hostedWorld{release: edition.Release.Root()}
 	var groups []npl.HostedGroup
-	for _, group := range ns.Manifest.Groups {
+	for _, group := range hostedGroups(ns) {
 		if edition.Charter.FirstHost(group.Name) == n.transport.Host.ID() {
 			groups, world.names = append(groups, group), append(world.names, group.Name)
 		}

@@ -19,9 +19,13 @@ import (
 	"paranode/node/internal/home"
 	"paranode/node/internal/hosting"
 	"paranode/node/internal/mail"
+	"paranode/node/internal/switchboard"
 	"paranode/node/internal/transport"
 	"paranode/npl"
 )
+
+// DefaultUpload is 2 Mbit/s, which most homes can spare.
+const DefaultUpload = 250_000
 
 // ErrHomeBusy is wrapped by New's error if the home has a running node.
 var ErrHomeBusy = home.ErrBusy
@@ -40,6 +44,9 @@ type Config struct {
 	Bootstrap []string
 	// Limits are the budgets of every group that runs here.
 	Limits npl.Limits
+	// Upload is the bytes a second that the node may spend on movement. Zero is
+	// DefaultUpload.
+	Upload int64
 	// Transient is for a node that will leave after one job. It does not
 	// publish, host or announce, so nobody comes to depend on it.
 	Transient bool
@@ -59,6 +66,7 @@ type Node struct {
 	catalog   *catalog.Catalog
 	hosts     hosting.Table
 	office    *mail.Office
+	board     *switchboard.Board
 	control   *control.Server
 
 	// ctx ends when Close begins, and work is what Close then waits for.
@@ -150,8 +158,12 @@ func (n *Node) openMesh(ctx context.Context) error {
 		return err
 	}
 	n.office = mail.NewOffice(mail.Config{Host: n.transport.Host, Hosts: &n.hosts, Connect: n.transport.Connect, Log: n.log})
+	n.board = switchboard.New(switchboard.Config{
+		Host: n.transport.Host, Hosts: &n.hosts, Connect: n.transport.Connect, Upload: cmp.Or(n.cfg.Upload, DefaultUpload), Log: n.log,
+	})
 	n.onClose(func() error {
 		n.rememberPeers()
+		n.board.Close()
 		n.office.Close()
 		n.catalog.Close()
 		return nil

@@ -28,6 +28,7 @@ type PlayOptions struct {
 	Progress func(Joining)
 	// Display is what the interface is laid out on until Steer gives another.
 	Display ui.Display
+	Talk    TalkOptions
 }
 
 // Phase is a step of joining, in words to show the player.
@@ -78,10 +79,14 @@ func (n *Node) Play(ctx context.Context, link string, options PlayOptions) (*Ses
 	}
 
 	s := &Session{id: edition.ID, title: cmp.Or(ns.Manifest.Name, edition.ID), scope: n.newScope(oneAtATime(options.Print))}
+	if err := s.startTalk(options.Talk); err != nil {
+		s.scope.close()
+		return nil, err
+	}
 	s.scope.onFault = func(text string) { s.notice.Store(&notice{text, time.Now()}) }
 	s.scope.openGallery(edition)
 	if err = s.scope.keepRelease(edition, ns); err == nil {
-		s.player, err = s.scope.start(groupPlan{ns: ns, main: main, display: options.Display, stage: stage.Config{Player: true, Nick: options.Nick}})
+		s.player, err = s.scope.start(groupPlan{ns: ns, main: main, display: options.Display, stage: stage.Config{Player: true, Nick: options.Nick, Hear: s.hear}})
 	}
 	if err != nil {
 		s.scope.close()

@@ -7,6 +7,7 @@ import (
 
 	"paranode/node/internal/gallery"
 	"paranode/node/internal/hosting"
+	"paranode/node/internal/presence"
 	"paranode/node/internal/runner"
 	"paranode/node/internal/stage"
 	"paranode/npl"
@@ -30,6 +31,8 @@ type scope struct {
 
 	mu      sync.Mutex
 	runners []*runner.Runner
+	// shelves close those of its groups.
+	shelves []func()
 	// releases are the local releases that it keeps running, under their lock.
 	releases map[string]bool
 }
@@ -48,6 +51,7 @@ type groupPlan struct {
 	epoch              uint64
 	notary             hosting.Notary
 	stage              stage.Config
+	shelf              presence.Shelf
 	display            ui.Display
 }
 
@@ -57,9 +61,21 @@ func (s *scope) start(plan groupPlan) (*runner.Runner, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan.stage.Owner, plan.stage.Gallery = n.ID(), s.gallery
+	port, err := n.board.Open(plan.ns.ID, plan.name, plan.claim, box.Wake)
+	if err != nil {
+		box.Close(s.ctx, nil) // it has had no mail
+		return nil, err
+	}
+	if plan.claim != nil {
+		var closeShelf func()
+		plan.shelf, closeShelf = n.openShelf(plan.ns.ID, plan.name)
+		s.mu.Lock()
+		s.shelves = append(s.shelves, closeShelf)
+		s.mu.Unlock()
+	}
+	plan.stage.Owner, plan.stage.Gallery, plan.stage.Presence = n.ID(), s.gallery, n.membership(plan, port)
 	r, err := runner.Start(runner.Config{
-		Box: box, Main: plan.main, Reason: plan.reason, Stage: plan.stage, Display: plan.display,
+		Box: box, Main: plan.main, Reason: plan.reason, Stage: plan.stage, Display: plan.display, Started: port.Settle,
 		Group: npl.Config{
 			Node: n.ID(), Namespace: plan.ns, Group: plan.name, Notary: plan.notary, Seed: rand.Uint64(),
 			Router: &router{Box: box, scope: s, found: map[string]*lookup{}},
@@ -105,14 +121,17 @@ func (s *scope) close() {
 func (s *scope) stopRunners() {
 	s.mu.Lock()
 	s.stop()
-	runners := s.runners
-	s.runners = nil
+	runners, shelves := s.runners, s.shelves
+	s.runners, s.shelves = nil, nil
 	s.mu.Unlock()
 	var stopping sync.WaitGroup
 	for _, r := range runners {
 		stopping.Go(r.Stop)
 	}
 	stopping.Wait()
+	for _, closeShelf := range shelves {
+		closeShelf()
+	}
 	if s.gallery != nil {
 		s.gallery.Close()
 	}

@@ -17,6 +17,7 @@ type Session struct {
 	scope     *scope
 	player    *runner.Runner
 	notice    atomic.Pointer[notice]
+	talk      talk
 	closing   sync.Once
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"paranode/node/internal/home"
+	"paranode/node/internal/presence/seat"
 	"paranode/npl"
 )
 
@@ -41,7 +42,7 @@ func (n *Node) Status() Status {
 		n.mu.Lock()
 		entry.Playing = n.sessions[ns.ID] != nil
 		if world := n.hosted[ns.ID]; world != nil {
-			entry.Groups = slices.Clone(world.names)
+			entry.Groups = slices.DeleteFunc(slices.Clone(world.names), func(name string) bool { return name == seat.Steward })
 		}
 		n.mu.Unlock()
 		// The rest have only been looked up.

@@ -12,6 +12,12 @@ func (g *Group) Library(name string, functions map[string]lua.LGFunction) {
 	g.vm.Library(name, functions)
 }
 
+// Object gives scripts a global of a type from ObjectType, which all files share.
+// It must be called before the first slice.
+func (g *Group) Object(name string, metatable *lua.LTable) {
+	g.vm.GlobalValue(name, &lua.LUserData{Metatable: metatable})
+}
+
 // ObjectType makes a metatable for userdata that scripts can neither read nor
 // change. The __index of meta serves the names that are not methods.
 func (g *Group) ObjectType(methods, meta map[string]lua.LGFunction) *lua.LTable {

@@ -46,6 +46,8 @@ type Frame struct {
 	Overlay string
 	// Progress is a bar, for loading.
 	Progress Progress
+	// Chat is what has been said lately.
+	Chat Chat
 	// Time is in seconds on the scene's clock. Zero is that of the first layer's tick.
 	Time float64
 	// Resolution, from 0.25 to 1, is the share of each side at which the scene is

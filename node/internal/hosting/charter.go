@@ -8,6 +8,7 @@ import (
 	"github.com/libp2p/go-libp2p/core/peer"
 
 	"paranode/dht"
+	"paranode/node/internal/presence/seat"
 	"paranode/npl"
 )
 
@@ -82,7 +83,7 @@ func (c Charter) FirstHost(group string) peer.ID {
 			return peer.ID(host)
 		}
 	}
-	if len(hosts) > 0 {
+	if len(hosts) > 0 || group == seat.Steward && len(c.terms.Hosts) == 0 {
 		return c.Publisher()
 	}
 	return ""

@@ -24,6 +24,9 @@ const (
 	// stopGrace is how long a stopping group has to finish its slice, and then
 	// again to deliver what it has sent.
 	stopGrace = time.Second
+	// joinPatience is how long a group waits for the state of its world before it
+	// starts without.
+	joinPatience = 2 * time.Second
 )
 
 // Config describes a Runner.
@@ -37,6 +40,8 @@ type Config struct {
 	Box *mail.Box
 	// Main is started with Reason, unless it is empty.
 	Main, Reason string
+	// Started, unless nil, is called when the group has done waiting and begins to tick.
+	Started func()
 }
 
 // Runner is a running group.
@@ -49,6 +54,7 @@ type Runner struct {
 	snapshot atomic.Pointer[world.Snapshot]
 	mu       sync.Mutex
 	input    world.Input
+	errands  chan func()
 
 	stopping, stopped chan struct{}
 	stopOnce          sync.Once
@@ -60,10 +66,15 @@ func Start(cfg Config) (*Runner, error) {
 	ctx, interrupt := context.WithCancel(context.Background())
 	cfg.Group.Start, cfg.Group.Stopwatch = time.Now(), time.Now
 	r := &Runner{box: cfg.Box, player: cfg.Stage.Player, interrupt: interrupt,
-		stopping: make(chan struct{}), stopped: make(chan struct{})}
+		errands: make(chan func()), stopping: make(chan struct{}), stopped: make(chan struct{})}
 	r.group = npl.NewGroup(ctx, cfg.Group)
-	cfg.Stage.Seed = cfg.Group.Seed
-	r.stage = stage.New(r.group, cfg.Stage)
+	cfg.Stage.Seed, cfg.Stage.Presence.Start = cfg.Group.Seed, cfg.Group.Start
+	var err error
+	if r.stage, err = stage.New(r.group, cfg.Stage); err != nil {
+		cfg.Stage.Presence.Port.Close()
+		r.close()
+		return nil, err
+	}
 	if cfg.Display != (ui.Display{}) {
 		r.stage.SetDisplay(cfg.Display)
 		r.input.Devices.Display = cfg.Display
@@ -76,29 +87,49 @@ func Start(cfg Config) (*Runner, error) {
 	}
 	go func() {
 		defer r.close()
-		r.run(cfg.Group.Start)
+		alarm := time.NewTimer(0)
+		defer alarm.Stop()
+		if !r.join(cfg.Group.Start, alarm) {
+			return
+		}
+		if cfg.Started != nil {
+			cfg.Started()
+		}
+		r.run(cfg.Group.Start, alarm)
 	}()
 	return r, nil
 }
 
-func (r *Runner) run(start time.Time) {
-	alarm := time.NewTimer(0)
-	defer alarm.Stop()
-	var nextTick time.Duration
+// join waits for the hosts, so that the main neuron finds the world as it is. It
+// says whether to go on.
+func (r *Runner) join(start time.Time, alarm *time.Timer) bool {
 	for {
 		now := time.Since(start)
+		if r.stage.Sync(now); r.stage.Member().Ready() || now >= joinPatience {
+			return true
+		}
+		if !r.wait(alarm, world.Tick) {
+			return false
+		}
+	}
+}
+
+func (r *Runner) run(start time.Time, alarm *time.Timer) {
+	nextTick := time.Since(start)
+	for first := true; ; first = false {
+		now := time.Since(start)
 		// Mail waits for the first slice, so that the main neuron runs before it.
-		if nextTick > 0 {
+		if !first {
 			r.box.Drain(r.group)
 		}
 		r.group.Slice(now)
 		r.box.Flush()
-		ticking := r.player || r.stage.Used()
+		ticking := r.player || r.stage.Used() || r.stage.Member().Linked()
 		if now >= nextTick {
-			if ticking {
-				r.tick()
+			if nextTick = max(nextTick, now-maxLateTicks*world.Tick); ticking {
+				r.tick(nextTick)
 			}
-			nextTick = max(nextTick, now-maxLateTicks*world.Tick) + world.Tick
+			nextTick += world.Tick
 		}
 		wake := now + idleSlice
 		if at, wanted := r.group.Next(); wanted {
@@ -118,6 +149,9 @@ func (r *Runner) wait(alarm *time.Timer, d time.Duration) bool {
 	select {
 	case <-r.stopping:
 		return false
+	case errand := <-r.errands:
+		errand()
+		return true
 	default:
 	}
 	if d <= 0 {
@@ -127,17 +161,19 @@ func (r *Runner) wait(alarm *time.Timer, d time.Duration) bool {
 	select {
 	case <-r.stopping:
 		return false
+	case errand := <-r.errands:
+		errand()
 	case <-r.box.Woken():
 	case <-alarm.C:
 	}
 	return true
 }
 
-func (r *Runner) tick() {
+func (r *Runner) tick(at time.Duration) {
 	r.mu.Lock()
 	input := r.input.Take()
 	r.mu.Unlock()
-	r.stage.Tick(input)
+	r.stage.Tick(at, input)
 	if r.player {
 		r.snapshot.Store(r.stage.Snapshot())
 	}
@@ -145,6 +181,9 @@ func (r *Runner) tick() {
 
 func (r *Runner) close() {
 	r.interrupt()
+	if r.stage != nil {
+		r.stage.Close()
+	}
 	r.group.Abandon()
 	ctx, cancel := context.WithTimeout(context.Background(), stopGrace)
 	defer cancel()
@@ -161,6 +200,19 @@ func (r *Runner) Steer(input world.Input) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.input.Add(input)
+}
+
+// Do runs work on the group's goroutine, between two slices, and waits for it. It
+// reports false if the group has stopped.
+func (r *Runner) Do(work func(*stage.Stage)) bool {
+	done := make(chan struct{})
+	select {
+	case r.errands <- func() { defer close(done); work(r.stage) }:
+		<-done
+		return true
+	case <-r.stopping:
+		return false
+	}
 }
 
 // Stop ends the group between two slices, and waits for that.

@@ -23,6 +23,8 @@ type member struct {
 	returned []npl.Letter
 	// sent counts the bytes that it has waiting in all inboxes.
 	sent int
+	// ticked says that it has had a tick, in the first of which a player enters.
+	ticked bool
 }
 
 type channel struct {
@@ -37,6 +39,12 @@ func (m *member) next() (time.Duration, bool) {
 		return 0, true
 	}
 	return m.group.Next()
+}
+
+// restless reports whether a tick may do anything.
+func (m *member) restless() bool {
+	watched := !m.ticked && slices.ContainsFunc(m.run.members, func(other *member) bool { return other.stage.Used() })
+	return watched || m.stage.Moving()
 }
 
 func (m *member) deliver() {

@@ -17,6 +17,8 @@ import (
 	"paranode/dht"
 	"paranode/node/internal/gallery"
 	"paranode/node/internal/hosting"
+	"paranode/node/internal/presence"
+	"paranode/node/internal/presence/seat"
 	"paranode/node/internal/stage"
 	"paranode/npl"
 	"paranode/world"
@@ -26,6 +28,9 @@ import (
 // workPerTick is about what one core gets through in a tick. When scripts have
 // done that much, time moves on although mail remains, as it would on a node.
 const workPerTick = 2_500_000
+
+// maxIntroduction is far more rounds of messages than joining takes.
+const maxIntroduction = 1000
 
 const forever = time.Duration(math.MaxInt64)
 
@@ -51,6 +56,7 @@ type run struct {
 	ctx     context.Context
 	node    string
 	members []*member
+	loop    presence.Loop
 	now     time.Duration
 	// worked is the groups' work at the last tick.
 	worked int64
@@ -129,15 +135,47 @@ func (r *run) add(cfg Config, notary hosting.Notary, name, main, reason string) 
 		Limits: cfg.Limits, Seed: seed, Start: time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC),
 		Stopwatch: time.Now, Print: cfg.Print, Log: cfg.Log, Fault: cfg.Fault,
 	})
-	m.stage = stage.New(m.group, stage.Config{Player: name == npl.PlayerGroup, Gallery: cfg.Gallery, Owner: r.node, Seed: seed})
+	var err error
+	m.stage, err = stage.New(m.group, stage.Config{
+		Player: name == npl.PlayerGroup, Gallery: cfg.Gallery, Owner: r.node, Seed: seed, Presence: r.membership(cfg.Namespace, name),
+	})
+	if err != nil {
+		m.group.Close()
+		return err
+	}
 	if name == npl.PlayerGroup && cfg.Display != (ui.Display{}) {
 		m.stage.SetDisplay(cfg.Display)
 	}
 	r.members = append(r.members, m)
+	r.introduce(m)
 	if main == "" {
 		return nil
 	}
 	return m.group.Start(main, reason)
+}
+
+func (r *run) membership(ns *npl.Namespace, group string) presence.Config {
+	self := seat.ID{Node: r.node, Group: group}
+	cfg := presence.Config{
+		Self: self, World: ns.ID, Port: r.loop.Port(self), Lockstep: true,
+		Host: func(string) string { return r.node },
+	}
+	for _, hosted := range ns.Manifest.Groups {
+		cfg.Groups = append(cfg.Groups, hosted.Name)
+	}
+	return cfg
+}
+
+// introduce gives a new member the state of the world, in no time.
+func (r *run) introduce(newcomer *member) {
+	for range maxIntroduction {
+		for _, m := range slices.Backward(r.members) {
+			m.stage.Sync(r.now)
+		}
+		if newcomer.stage.Member().Ready() {
+			return
+		}
+	}
 }
 
 // settle runs slices until nothing is due now, or a tick's work is done.
@@ -172,7 +210,7 @@ func (r *run) advance(end time.Duration) bool {
 	next, anything := end, false
 	for _, m := range r.members {
 		at, wanted := m.next()
-		if wanted && at <= r.now || m.stage.Moving() && (!wanted || tick < at) {
+		if wanted && at <= r.now || m.restless() && (!wanted || tick < at) {
 			at, wanted = tick, true
 		}
 		if wanted {
@@ -193,9 +231,8 @@ func (r *run) advance(end time.Duration) bool {
 		r.worked = r.work()
 		r.idle(r.now - tick)
 		for _, m := range r.members {
-			if m.stage.Used() {
-				m.stage.Tick(world.Input{})
-			}
+			m.stage.Tick(r.now, world.Input{})
+			m.ticked = true
 		}
 	}
 	return true

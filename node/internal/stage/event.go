@@ -40,13 +40,16 @@ func (t *thing) handler(kind world.EventKind) *npl.Handler {
 // tell queues an activation for an object's event, if the object is still there.
 func (s *Stage) tell(event world.Event) {
 	t := s.byID.get(event.Object)
+	if t != nil {
+		s.tellBehavior(t, event)
+	}
 	handler := t.handler(event.Kind)
 	if handler == nil || event.Kind == world.FrameMove && t.more.framed {
 		return
 	}
 	if handler.Value() == lua.LNil {
 		// Its neuron was suspended, and frames that nobody hears would keep a run going.
-		t.object.Listen(event.Kind, false)
+		t.object.Listen(event.Kind, s.behaviorHears(t, event.Kind))
 		return
 	}
 	msg := append(make([]npl.Field, 0, 6), textField("event", eventNames[event.Kind]), numberField("object", float64(event.Object)))
@@ -114,6 +117,6 @@ func (c call) setField() int {
 	if t.more.handlers[kind] = handler; handler != nil && kind == world.FrameMove {
 		t.dozeWithTile()
 	}
-	t.object.Listen(kind, handler != nil)
+	c.heed(t, kind)
 	return 0
 }

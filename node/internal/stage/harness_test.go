@@ -103,7 +103,10 @@ func startWith(t testing.TB, f files, cfg Config, limits npl.Limits) *play {
 		cfg.Gallery = gallery.New(gallery.Config{Files: f, Report: func(err error) { say(err.Error()) }})
 	}
 	t.Cleanup(cfg.Gallery.Close)
-	p.Stage = New(g, cfg)
+	cfg.Presence.Self.Node, cfg.Presence.Nick, cfg.Presence.Lockstep = cfg.Owner, cfg.Nick, true
+	if p.Stage, err = New(g, cfg); err != nil {
+		t.Fatal(err)
+	}
 	if err := g.Start("main.npl", ""); err != nil {
 		t.Fatal(err)
 	}
@@ -125,6 +128,9 @@ func player(t testing.TB, main string, others ...string) *play {
 	}
 	return start(t, f, Config{Player: true, Owner: "here"})
 }
+
+// Tick is the stage's, a tick after the last.
+func (p *play) Tick(in world.Input) { p.Stage.Tick(p.Stage.now+world.Tick, in) }
 
 // respond runs slices until nothing more is due.
 func (p *play) respond() {

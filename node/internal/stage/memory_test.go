@@ -68,7 +68,11 @@ func TestWhatHandlesKeepCountsTowardsTheGroupsMemory(t *testing.T) {
 
 func TestAScenesMemoryFollowsItsGroups(t *testing.T) {
 	p := start(t, files{"main.npl": ""}, Config{})
-	if got := New(p.group, Config{}).cfg.Memory; got != p.group.Memory()/2 {
+	s, err := New(p.group, Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := s.cfg.Memory; got != p.group.Memory()/2 {
 		t.Errorf("the scene has %d bytes, and its group %d", got, p.group.Memory())
 	}
 }

@@ -2,10 +2,13 @@ package stage
 
 import (
 	"cmp"
+	"time"
 
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/node/internal/gallery"
+	"paranode/node/internal/presence"
+	"paranode/node/internal/presence/commons"
 	"paranode/npl"
 	"paranode/world"
 )
@@ -25,6 +28,12 @@ type Config struct {
 	Memory int64
 	// Seed is the group's.
 	Seed uint64
+	// Presence is how the group takes part in its world.
+	Presence presence.Config
+	// Hear, unless nil, takes each line of talk that reaches the player, and reports
+	// whether the player heeds it.
+	Hear    func(commons.Line) bool
+	Journey Journey
 }
 
 // Stage is a group's scene, as scripts and the node see it.
@@ -59,24 +68,42 @@ type Stage struct {
 	panels panels
 	live   liveScenes
 
+	member *presence.Member
+	// now is the time of the tick on the member's clock.
+	now time.Duration
+	// present says that the player is in the world, and not looking on from another.
+	present     bool
+	subscribers map[string][]subscriber
+	company     company
+	sharing     sharing
+	behaviors   behaviors
+	ways        ways
+	guide       guide
+
 	objectType, assetType, regionType, voiceType *lua.LTable
 }
 
-// New installs the Host API in a group that has not yet loaded a script.
-func New(g *npl.Group, cfg Config) *Stage {
+// New installs the Host API in a group that has not yet loaded a script. It fails
+// if what the group has stored cannot be read.
+func New(g *npl.Group, cfg Config) (_ *Stage, err error) {
 	cfg.Memory = max(cmp.Or(cfg.Memory, g.Memory()/memoryShare), minMemory)
 	s := &Stage{
 		group: g, cfg: cfg,
-		scene:     world.NewScene(world.Options{Seed: cfg.Seed, Memory: cfg.Memory, Unseen: !cfg.Player}),
-		byID:      roll{},
-		byName:    map[string][]*thing{},
-		wardrobe:  wardrobe{looks: []*look{noLook: nil}, byOutfit: map[outfit]lookID{}},
-		colliders: map[string]*collider{},
-		land:      land{plots: map[world.TileKey]*patch{}, patches: map[*patch]struct{}{}},
-		paging:    paging{visits: map[world.TileKey]*visit{}},
-		sprays:    map[*thing]*gallery.Asset{},
-		regions:   map[*world.Region]*npl.Handler{},
+		scene:       world.NewScene(world.Options{Seed: cfg.Seed, Memory: cfg.Memory, Unseen: !cfg.Player}),
+		byID:        roll{},
+		byName:      map[string][]*thing{},
+		wardrobe:    wardrobe{looks: []*look{noLook: nil}, byOutfit: map[outfit]lookID{}},
+		colliders:   map[string]*collider{},
+		land:        land{plots: map[world.TileKey]*patch{}, patches: map[*patch]struct{}{}},
+		paging:      paging{visits: map[world.TileKey]*visit{}},
+		sprays:      map[*thing]*gallery.Asset{},
+		regions:     map[*world.Region]*npl.Handler{},
+		subscribers: map[string][]subscriber{},
 	}
+	if s.member, err = presence.New(cfg.Presence, s.walled); err != nil {
+		return nil, err
+	}
+	g.Object("ParaWorld", g.ObjectType(s.bind(playerCalls, keyCalls, sharingCalls, placeCalls, travelCalls), s.bind(worldFields)))
 	g.Library("ParaAsset", s.bind(paraAsset, mediaAssets, liveAssets))
 	g.Library("ParaScene", s.bind(paraScene, ambience, liveCalls))
 	g.Library("ParaCamera", s.bind(paraCamera))
@@ -85,13 +112,14 @@ func New(g *npl.Group, cfg Config) *Stage {
 	s.voiceType = g.ObjectType(s.bind(voiceMethods), s.bind(voiceFields))
 	s.assetType = g.ObjectType(nil, s.bind(assetFields))
 	s.regionType = g.ObjectType(s.bind(regionMethods), s.bind(regionFields))
-	s.objectType = g.ObjectType(s.bind(objectMethods, characterMethods, effectMethods, liveMethods), s.bind(objectFields))
+	s.objectType = g.ObjectType(s.bind(objectMethods, characterMethods, effectMethods, liveMethods,
+		sharingMethods, behaviorMethods, portalMethods), s.bind(objectFields))
 	s.installUI()
 	s.nothing = s.newThing(nil)
 	if s.player = s.nothing; cfg.Player {
 		s.addAvatar()
 	}
-	return s
+	return s, s.startSharing()
 }
 
 func (s *Stage) addAvatar() {
@@ -110,7 +138,7 @@ func (s *Stage) Used() bool { return s.used }
 
 // Moving reports whether a tick with no input may change or report something.
 func (s *Stage) Moving() bool {
-	return s.used && (s.scene.Moving() || s.live.moving() || len(s.paging.leaving)+len(s.land.due) > 0)
+	return s.member.Busy() || s.sharingDue() || s.used && (s.scene.Moving() || s.live.moving() || len(s.paging.leaving)+len(s.land.due) > 0)
 }
 
 // Settling reports whether ticks still count although nothing is moving, because
@@ -120,17 +148,21 @@ func (s *Stage) Settling() bool { return s.paging.pager != nil && s.still < sett
 
 // Tick steps the scene, and queues an activation for each event that has a
 // handler.
-func (s *Stage) Tick(in world.Input) {
+func (s *Stage) Tick(now time.Duration, in world.Input) {
 	if s.still++; s.Moving() {
 		s.still = 0
 	}
+	s.absorb(now)
 	s.refresh()
 	s.tendPatches()
-	in = s.tickUI(in)
+	in = s.restrain(s.tickUI(in))
 	s.tickLiveScenes()
 	for _, event := range s.scene.Step(in) {
 		s.dispatch(event)
 	}
+	s.tendWays()
+	s.tendGuide()
+	s.emit()
 	s.clearTiles()
 	s.tendVoices()
 	s.rankLoads()

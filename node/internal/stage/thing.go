@@ -103,6 +103,8 @@ func (s *Stage) detail(t *thing) error {
 }
 
 func (s *Stage) remove(t *thing) {
+	s.setBehavior(t, "")
+	s.setPortal(t, "")
 	s.scene.Delete(t.object)
 	s.dress(t, noLook)
 	s.spray(t, nil)

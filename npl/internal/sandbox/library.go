@@ -23,6 +23,9 @@ func (vm *VM) Library(name string, functions map[string]lua.LGFunction) {
 // Global defines a global function.
 func (vm *VM) Global(name string, fn lua.LGFunction) { vm.machine.Globals.Define(name, function(fn)) }
 
+// GlobalValue defines a global that is neither a function nor a table.
+func (vm *VM) GlobalValue(name string, v lua.LValue) { vm.machine.Globals.Define(name, v) }
+
 // SetLibraryField defines a member of a library that is not a function. Each file
 // gets its own Copy of a table.
 func (vm *VM) SetLibraryField(library, field string, v lua.LValue) {

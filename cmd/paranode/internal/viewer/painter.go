@@ -12,6 +12,7 @@ import (
 type notes struct {
 	caption, overlay string
 	progress         render.Progress
+	chat             render.Chat
 }
 
 // painter keeps the picture, and draws it again only when it can have changed.
@@ -80,6 +81,6 @@ func (p *painter) draw(picture *image.RGBA, n notes, resolution float64) {
 	}
 	p.renderer.Draw(picture, render.Frame{
 		Camera: m.camera(), Layers: p.layers[:], Time: m.tick / world.TickRate, Resolution: resolution,
-		Caption: n.caption, Overlay: n.overlay, Progress: n.progress,
+		Caption: n.caption, Overlay: n.overlay, Progress: n.progress, Chat: n.chat,
 	})
 }

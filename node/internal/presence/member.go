@@ -1,0 +1,208 @@
+package presence
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"paranode/node/internal/presence/atlas"
+	"paranode/node/internal/presence/commons"
+	"paranode/node/internal/presence/replica"
+	"paranode/node/internal/presence/seat"
+)
+
+// Shelf keeps a hosted group's data, by part, from one start to the next.
+type Shelf interface {
+	// Load gives nil for a part that was never saved.
+	Load(part string) ([]byte, error)
+	// Save keeps the slice, and returns before it is on the disk.
+	Save(part string, data []byte)
+}
+
+const commonsPart = "commons"
+
+// Config describes a Member. The zero value is a player who is alone.
+type Config struct {
+	Self  seat.ID
+	World string
+	// Groups are the world's hosted groups, in order. The first is the warden.
+	Groups []string
+	// Host gives the node that a group is believed to run on, or "".
+	Host func(group string) string
+	Port Port
+	// Start is when the member's clock read zero.
+	Start time.Time
+	Nick  string
+	// Shelf, Signer, Upload and Log may be nil.
+	Shelf  Shelf
+	Signer replica.Signer
+	Upload func() int64
+	Log    func(string)
+	// Lockstep says that all members share a clock, which may leap.
+	Lockstep bool
+}
+
+// Member is one group's part in a world. It belongs to one goroutine.
+type Member struct {
+	Commons  *commons.Commons
+	Atlas    *atlas.Atlas
+	Entities *replica.Table
+
+	cfg     Config
+	links   map[seat.ID]*link
+	order   []*link
+	now     time.Duration
+	savedAt time.Duration
+	frame   []byte
+}
+
+// The first byte of a frame says which machine it is for.
+const (
+	forEntities byte = iota + 1
+	forCommons
+	forAtlas
+)
+
+// terrain is the world as interest sees it.
+type terrain struct {
+	*atlas.Atlas
+	blocked func(from, to mgl64.Vec3) bool
+}
+
+func (t terrain) Blocked(from, to mgl64.Vec3) bool { return t.blocked(from, to) }
+
+// New makes a member with no links. blocked reports whether a wall lies between
+// two points. It fails if what the shelf holds cannot be read.
+func New(cfg Config, blocked func(from, to mgl64.Vec3) bool) (*Member, error) {
+	if cfg.Port == nil {
+		cfg.Port = new(Loop).Port(cfg.Self)
+	}
+	m := &Member{cfg: cfg, links: map[seat.ID]*link{}, Atlas: atlas.New(cfg.Self)}
+	warden := ""
+	if len(cfg.Groups) > 0 {
+		warden = cfg.Groups[0]
+	}
+	m.Entities = replica.New(replica.Config{
+		Self: cfg.Self, World: cfg.World, Warden: warden, Terrain: terrain{m.Atlas, blocked},
+		Signer: cfg.Signer, Upload: cfg.Upload, Lockstep: cfg.Lockstep,
+	})
+	var stored []byte
+	var err error
+	if cfg.Shelf != nil && cfg.Self.Group == warden {
+		if stored, err = cfg.Shelf.Load(commonsPart); err != nil {
+			return nil, err
+		}
+	}
+	m.Commons, err = commons.New(commons.Config{
+		Self: cfg.Self, Warden: warden, Nick: cfg.Nick, Stored: stored, Backlog: cfg.Port.Backlog, Lockstep: cfg.Lockstep,
+		Where: func(node string) (mgl64.Vec3, bool) {
+			avatar, known := m.Entities.Get(replica.Avatar(node))
+			return avatar.Motion.Position, known
+		},
+		Adjoin: func(a, b mgl64.Vec3) bool { return m.Atlas.Adjoin(m.Atlas.LocaleAt(a), m.Atlas.LocaleAt(b)) },
+	})
+	return m, err
+}
+
+// Self is the member's seat.
+func (m *Member) Self() seat.ID { return m.cfg.Self }
+
+// Absorb gives the machines what has come. It starts each tick.
+func (m *Member) Absorb(now time.Duration) {
+	m.now = now
+	for _, s := range m.cfg.Port.Take() {
+		switch l := m.link(s.Peer); s.Kind {
+		case Up:
+			m.raise(l)
+		case Down:
+			m.lower(l)
+		case Frame:
+			arrived := now
+			if !s.Arrived.IsZero() {
+				arrived = s.Arrived.Sub(m.cfg.Start)
+			}
+			m.receive(l, arrival{arrived, s.Frame})
+		}
+	}
+	m.admit()
+	m.Entities.SetRules(m.Atlas.Rules())
+}
+
+type arrival struct {
+	at    time.Duration
+	frame []byte
+}
+
+func (m *Member) receive(l *link, a arrival) {
+	var err error
+	switch {
+	case l.state != up:
+	case len(a.frame) == 0:
+		err = errors.New("its frame is empty")
+	case a.frame[0] == forCommons:
+		err = m.Commons.Receive(a.at, l.peer, a.frame[1:])
+	case a.frame[0] == forAtlas:
+		err = m.Atlas.Receive(l.peer, a.frame[1:])
+	case a.frame[0] != forEntities: // a later version's
+	case l.admitted:
+		err = m.Entities.Receive(a.at, l.peer, a.frame[1:])
+	default:
+		if l.held, l.heldBytes = append(l.held, a), l.heldBytes+len(a.frame); l.heldBytes > maxHeld {
+			m.cut(l)
+		}
+	}
+	if err != nil {
+		if m.cut(l); m.cfg.Log != nil {
+			m.cfg.Log(fmt.Sprintf("hung up on %s: %v", l.peer, err))
+		}
+	}
+}
+
+// Flush sends what is due, and makes and ends links. It ends each tick.
+func (m *Member) Flush(now time.Duration) {
+	m.now = now
+	m.send()
+	m.tend()
+	if now-m.savedAt >= saveInterval {
+		m.save()
+	}
+}
+
+func (m *Member) send() {
+	m.Commons.Flush(m.now, m.sender(forCommons))
+	m.Atlas.Flush(m.sender(forAtlas))
+	m.Entities.Flush(m.now, m.sender(forEntities))
+	m.cfg.Port.Flush()
+}
+
+func (m *Member) sender(machine byte) seat.Send {
+	return func(to seat.ID, message []byte) {
+		m.frame = append(append(m.frame[:0], machine), message...)
+		m.cfg.Port.Send(to, m.frame)
+	}
+}
+
+func (m *Member) save() {
+	if m.savedAt = m.now; m.cfg.Shelf == nil {
+		return
+	}
+	if data := m.Commons.Unsaved(); data != nil {
+		m.cfg.Shelf.Save(commonsPart, data)
+	}
+}
+
+// Busy reports whether a tick has work to do here, heartbeats aside.
+func (m *Member) Busy() bool {
+	return m.cfg.Port.Pending() || m.Commons.Busy() || m.Atlas.Busy() || m.Entities.Busy()
+}
+
+// Close says goodbye and ends all links.
+func (m *Member) Close() {
+	m.Commons.Leave()
+	m.Entities.Leave()
+	m.send()
+	m.save()
+	m.cfg.Port.Close()
+}

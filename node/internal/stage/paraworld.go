@@ -1,0 +1,69 @@
+package stage
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"paranode/npl"
+)
+
+// worldEvents are the fields of ParaWorld that take handlers.
+var worldEvents = []string{"onjoin", "onleave", "onchat", "onappear", "ondisappear", "onspeeding", "onarrive", "ondepart"}
+
+var worldFields = api{
+	"__index":    call.getWorldField,
+	"__newindex": call.setWorldField,
+	"__tostring": func(c call) int { return c.results(lua.LString("ParaWorld")) },
+}
+
+// subscriber is one neuron's handler for an event of the world. Each neuron has its
+// own, as it has its own copy of a library.
+type subscriber struct {
+	neuron  string
+	handler *npl.Handler
+}
+
+func (c call) subscriberAt(event string) int {
+	neuron := c.group.Current()
+	c.group.Charge(c.L, int64(len(c.subscribers[event])), 0)
+	return slices.IndexFunc(c.subscribers[event], func(l subscriber) bool { return l.neuron == neuron })
+}
+
+func (c call) getWorldField() int {
+	event := lua.LVAsString(c.L.Get(2))
+	if at := c.subscriberAt(event); at >= 0 {
+		return c.results(c.subscribers[event][at].handler.Value())
+	}
+	return c.results(lua.LNil)
+}
+
+func (c call) setWorldField() int {
+	field := lua.LVAsString(c.L.Get(2))
+	c.group.Charge(c.L, formatCost, 0)
+	c.name = fmt.Sprintf("setting ParaWorld.%.80s", field)
+	known := slices.Index(worldEvents, field)
+	if known < 0 {
+		c.fail("there is no such event: they are %s", strings.Join(worldEvents, ", "))
+	}
+	event := worldEvents[known]
+	at, handler := c.subscriberAt(event), c.arg(3, "a handler").handler()
+	if at >= 0 {
+		c.subscribers[event][at].handler.Release()
+		c.subscribers[event] = slices.Delete(c.subscribers[event], at, at+1)
+	}
+	if handler != nil {
+		c.subscribers[event] = append(c.subscribers[event], subscriber{c.group.Current(), handler})
+	}
+	return 0
+}
+
+// proclaim queues an activation of each handler for one of worldEvents. The
+// fields must hold no tables, which the handlers would share.
+func (s *Stage) proclaim(event string, fields ...npl.Field) {
+	for _, l := range s.subscribers[event] {
+		s.group.Fire(l.handler, append([]npl.Field{textField("event", event)}, fields...)...)
+	}
+}

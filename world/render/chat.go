@@ -1,0 +1,4 @@
+package render
+
+// Chat is a conversation. The zero Chat shows nothing.
+type Chat struct{}

@@ -1,3 +1,81 @@
 package stage
 
-var placeCalls = api{}
+import (
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"paranode/node/internal/presence/atlas"
+	"paranode/node/internal/presence/replica"
+)
+
+// placeCalls are the part of ParaWorld that is about geography and rules.
+var placeCalls = api{
+	"SetBeacon": action(call.setBeacon),
+	"GetBeacon": func(c call) int {
+		if b, found := c.member.Atlas.Beacon(c.placeName(c.arg(1, "name"))); found {
+			return c.vector(b.Position) + c.numbers(b.Facing)
+		}
+		return c.results(lua.LNil)
+	},
+	"GetBeacons": func(c call) int {
+		c.group.Charge(c.L, resultCost*int64(c.member.Atlas.Size()), 0)
+		return c.results(listOf(c, c.member.Atlas.Beacons(), func(b atlas.Beacon) lua.LValue {
+			return c.record(withPoint(b.Position, textField("name", b.Name), numberField("facing", b.Facing))...)
+		}))
+	},
+	"SetLocale": action(call.setLocale),
+	"GetLocale": func(c call) int {
+		c.group.Charge(c.L, int64(c.member.Atlas.Size())/2, 0) // they may all overlap
+		if name := c.member.Atlas.LocaleName(c.point(1)); name != "" {
+			return c.results(lua.LString(name))
+		}
+		return c.results(lua.LNil)
+	},
+	"SetSpeedLimit": action(func(c call) { c.must(c.member.Atlas.SetSpeedLimit(c.arg(1, "speed").numberOr(0, speeds))) }),
+	"SetInterest":   action(call.setInterest),
+}
+
+func (c call) placeName(a argument) string {
+	c.group.Charge(c.L, createCost, 0)
+	return strings.Clone(a.text(atlas.MaxName))
+}
+
+// setBeacon takes (name, x, y, z, facing) or (name, nil).
+func (c call) setBeacon() {
+	if name := c.placeName(c.arg(1, "name")); c.L.GetTop() <= 2 && c.arg(2, "x").absent() {
+		c.must(c.member.Atlas.RemoveBeacon(name))
+	} else {
+		c.must(c.member.Atlas.SetBeacon(atlas.Beacon{Name: name, Position: c.point(2), Facing: c.arg(5, "facing").numberOr(0, coordinates)}))
+	}
+}
+
+func (c call) setLocale() {
+	name, options := c.placeName(c.arg(1, "name")), c.arg(2, "options").options("min", "max", "neighbors")
+	c.group.Charge(c.L, int64(c.member.Atlas.Size()), 0)
+	if options.absent() {
+		c.must(c.member.Atlas.RemoveLocale(name))
+		return
+	}
+	corner := func(field string) [3]float64 {
+		given := options.field(field)
+		given.table()
+		return given.place()
+	}
+	var neighbors []string
+	if list := options.field("neighbors"); !list.absent() && !list.item(1).absent() {
+		for i := range list.length(atlas.MaxNeighbors) {
+			neighbors = append(neighbors, c.placeName(list.item(i+1)))
+		}
+	}
+	c.must(c.member.Atlas.SetLocale(name, corner("min"), corner("max"), neighbors))
+}
+
+func (c call) setInterest() {
+	options := c.arg(1, "options").options("detail", "range", "horizon", "crowds", "walls")
+	distance := func(field string) float64 { return options.field(field).numberOr(0, span{1, sizes.high}) }
+	c.must(c.member.Atlas.SetInterest(replica.Rules{
+		Detail: distance("detail"), Range: distance("range"), Horizon: distance("horizon"),
+		NoCrowds: !options.field("crowds").flag(true), NoWalls: !options.field("walls").flag(true),
+	}))
+}

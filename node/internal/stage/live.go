@@ -207,11 +207,13 @@ func (l *liveScene) start(scene *vrml.Scene) {
 // begin starts the clock, and only now the view, so that there is a floor under it.
 func (l *liveScene) begin() {
 	l.ready, l.began = true, l.scene.Time()
-	if l.whole {
-		l.run.Enter(l.source.viewpoint)
-	} else {
-		l.run.Bind(l.source.viewpoint)
-	}
+	l.live.credit -= l.drive(func() {
+		if l.whole {
+			l.run.Enter(l.source.viewpoint)
+		} else {
+			l.run.Bind(l.source.viewpoint)
+		}
+	})
 	l.fire(l.onReady, "onready", textField("path", l.source.path))
 	l.report()
 }

@@ -131,7 +131,7 @@ func (v *liveScenes) touch(event world.Event) world.Event {
 		return event
 	}
 	if l := p.owner; l.ready {
-		l.drive(func() { l.run.Click(p.piece, event.Point) })
+		v.credit -= l.drive(func() { l.run.Click(p.piece, event.Point) })
 	}
 	event.Object = p.owner.root.object.ID()
 	return event

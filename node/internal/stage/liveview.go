@@ -34,7 +34,7 @@ func (l *liveScene) report() {
 		l.warn(warning)
 	}
 	if news.SkyChanged && l.whole {
-		l.setSky(l.run.Sky())
+		l.live.credit -= l.drive(func() { l.setSky(l.run.Sky()) })
 	}
 	if news.View != nil && l.player.valid() {
 		l.setView(*news.View)

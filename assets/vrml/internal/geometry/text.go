@@ -11,6 +11,10 @@ import (
 // ascent is the share of a line's height that is above its baseline.
 const ascent = 0.8
 
+// Any number of Texts may share a FontStyle, so only this much of it is read:
+// more families than a file falls back on, and more bytes than "BOLDITALIC".
+const maxFamilies, maxStyle = 16, 32
+
 // line is one string of a Text, measured in units of the font's size.
 type line struct {
 	glyphs []*glyph
@@ -28,7 +32,8 @@ func (b *builder) text() {
 		return
 	}
 	lines := b.measure(style, size, horizontal)
-	justify := append(slices.Clone(style.Strings("justify")), "", "")
+	var justify [2]string
+	copy(justify[:], style.Strings("justify"))
 	// Along a line, and from each line to the next, the reading goes with or against an axis.
 	major, minor := sign(style.Bool("leftToRight")), -sign(style.Bool("topToBottom"))
 	if !horizontal {
@@ -67,7 +72,15 @@ func start(way, gone, takes float64) float64 {
 	return -gone - takes
 }
 
-func shareOf(justify string) float64 { return map[string]float64{"MIDDLE": 0.5, "END": 1}[justify] }
+func shareOf(justify string) float64 {
+	switch justify {
+	case "MIDDLE":
+		return 0.5
+	case "END":
+		return 1
+	}
+	return 0
+}
 
 func (g *glyph) step(horizontal bool) float64 {
 	if horizontal {
@@ -77,8 +90,9 @@ func (g *glyph) step(horizontal bool) float64 {
 }
 
 func (b *builder) measure(style *graph.Node, size float64, horizontal bool) (lines []line) {
-	face := typefaceFor(slices.Contains(style.Strings("family"), "TYPEWRITER"),
-		strings.Contains(style.Text("style"), "BOLD"), strings.Contains(style.Text("style"), "ITALIC"))
+	families, slant := style.Strings("family"), style.Text("style")
+	families, slant = families[:min(len(families), maxFamilies)], slant[:min(len(slant), maxStyle)]
+	face := typefaceFor(slices.Contains(families, "TYPEWRITER"), strings.Contains(slant, "BOLD"), strings.Contains(slant, "ITALIC"))
 	lengths, longest := b.node.Numbers("length"), 0.0
 	for i, text := range b.node.Strings("string") {
 		if !b.afford(float64(len(text)+1), true) {

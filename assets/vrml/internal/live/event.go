@@ -63,6 +63,14 @@ func (r *Run) Set(port graph.Port, v graph.Value) error {
 
 func (r *Run) burst() { r.deadline = r.work + burstWork }
 
+// spent reports whether the burst has to end, and warns if so.
+func (r *Run) spent() bool {
+	if r.work > r.deadline {
+		r.news.Warnings.Add("events were dropped: there are more than one tick can pass on")
+	}
+	return r.work > r.deadline
+}
+
 func number(v float64) graph.Value { return graph.Value{Numbers: []float64{v}} }
 
 func truth(b bool) graph.Value {
@@ -106,8 +114,7 @@ func weighValue(v graph.Value) int64 {
 func (r *Run) flow() {
 	for i := 0; i < len(r.pending); i++ {
 		for _, to := range r.onward[r.pending[i].Port] {
-			if r.work > r.deadline {
-				r.news.Warnings.Add("events were dropped: there are more than one tick can pass on")
+			if r.spent() {
 				break
 			}
 			r.receive(to, r.pending[i].Value)

@@ -36,10 +36,14 @@ const (
 	triangleWork = 100 // to build; to measure one in a model takes placedWork
 	placedWork   = 4
 	pixelWork    = 1
+	lookWork     = 4 // to read a field of one node in a list
+	// comparedBytes of two texts take one unit.
+	comparedBytes = 64
 )
 
 // What things weigh, in bytes.
 const (
 	nodeBytes, settingBytes, routeBytes = 96, 80, 128
+	childBytes                          = 8
 	frameBytes, pieceBytes, placeBytes  = 320, 512, 400
 )

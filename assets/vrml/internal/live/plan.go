@@ -58,6 +58,7 @@ type planner struct {
 	moving            []bool
 	shop              *workshop
 	open              map[lot]*Piece
+	listed            map[*graph.Node]bool // the Viewpoints, which can each be in one place only
 	visits, triangles limit.Budget
 	err               error
 }
@@ -65,7 +66,7 @@ type planner struct {
 func newPlan(g *graph.Graph, moving []bool, shop *workshop) (*plan, error) {
 	w := planner{
 		plan:   &plan{frames: []*frame{{shown: true}}, wearers: map[*graph.Node][]*Piece{}},
-		moving: moving, shop: shop, open: map[lot]*Piece{},
+		moving: moving, shop: shop, open: map[lot]*Piece{}, listed: map[*graph.Node]bool{},
 		visits:    limit.Budget{Limit: limit.Nodes, Of: "nodes, counting each USE"},
 		triangles: limit.Budget{Limit: limit.Triangles, Of: "triangles"},
 	}
@@ -132,8 +133,8 @@ func (w *planner) visit(n *graph.Node, c cursor) {
 	case role == graph.Light:
 		lamp := w.newPiece(w.enter(n, -1, c).lot)
 		lamp.lamp, lamp.solid = n, false
-	case role == graph.Viewpoint:
-		w.viewpoints = append(w.viewpoints, w.at(n, c))
+	case role == graph.Viewpoint && !w.listed[n]:
+		w.listed[n], w.viewpoints = true, append(w.viewpoints, w.at(n, c))
 	case role == graph.Backdrop:
 		w.backdrops = append(w.backdrops, w.at(n, c))
 	case n.Is("ProximitySensor"):

@@ -71,7 +71,7 @@ func (s *Scene) Start(wanted map[string]*image.NRGBA) *Run {
 		events: events{onward: routesOf(g), fired: map[graph.Port]int{}, watched: map[graph.Port]bool{}},
 		now:    epoch, before: epoch, timers: map[*graph.Node]*timer{}, bound: map[string]*graph.Node{},
 		root: spatial.Identity(), plan: &plan{}, news: News{SkyChanged: true},
-		bytes: s.runBytes, work: visitWork * int64(len(g.Nodes)+len(g.Routes)),
+		bytes: s.runBytes, work: s.startWork,
 	}
 	r.shop = newWorkshop(s.meshes, rebuildTriangles, &r.news.Warnings)
 	given := map[string]*paint.Picture{}
@@ -80,11 +80,13 @@ func (s *Scene) Start(wanted map[string]*image.NRGBA) *Run {
 		r.work += pixelWork * int64(len(img.Pix)/4)
 	}
 	for _, n := range g.Nodes {
-		if p := given[wantedBy(n)]; p != nil {
-			r.pictures[n.ID] = p
-		} else if n.Is("TimeSensor") {
+		if n.Is("TimeSensor") {
 			r.timers[n] = &timer{node: n}
 			r.wake(n)
+		} else if len(given) > 0 && r.pictures[n.ID] == nil {
+			if p := given[wantedBy(n)]; p != nil {
+				r.pictures[n.ID] = p
+			}
 		}
 	}
 	r.replan()

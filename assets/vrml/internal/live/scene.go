@@ -24,6 +24,8 @@ type Scene struct {
 	moving []bool
 	// bytes are its own, and runBytes those of a Run as it starts.
 	bytes, runBytes int64
+	// startWork is that of copying its graph for a Run.
+	startWork int64
 }
 
 // NewScene builds every mesh, and checks the limits on instances. It also gives
@@ -37,8 +39,13 @@ func NewScene(g *graph.Graph, pictures paint.Pictures, warnings limit.Warnings) 
 	}
 	s.meshes, s.warnings, s.bytes = shop.meshes, warnings, g.Bytes+shop.bytes
 	s.runBytes = p.bytes() + routeBytes*int64(len(g.Routes))
+	s.startWork = visitWork * int64(len(g.Nodes)+len(g.Routes))
 	for _, n := range g.Nodes {
-		s.runBytes += nodeBytes + settingBytes*int64(len(n.Settings))
+		for _, setting := range n.Settings {
+			s.runBytes += settingBytes + childBytes*int64(len(setting.Nodes))
+			s.startWork += int64(1 + len(setting.Nodes))
+		}
+		s.runBytes += nodeBytes
 	}
 	return s, shop.work, nil
 }

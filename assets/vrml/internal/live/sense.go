@@ -8,6 +8,7 @@ import (
 	"paranode/assets/internal/spatial"
 	"paranode/assets/vrml/internal/affine"
 	"paranode/assets/vrml/internal/graph"
+	"paranode/assets/vrml/internal/limit"
 )
 
 // Link is where an Anchor leads: to a file, from the main file's folder, or to a
@@ -24,9 +25,13 @@ func (r *Run) Click(p *Piece, point [3]float64) {
 	r.burst()
 	for t := p.trigger; t != nil; t = t.outer {
 		sensors := slices.DeleteFunc(slices.Clone(t.sensors), func(n *graph.Node) bool { return !n.Bool("enabled") })
+		r.work += frameWork + lookWork*int64(len(t.sensors))
 		inverse, _ := affine.Inverse(t.world())
 		hit := inverse.Point(point)
 		for _, n := range sensors {
+			if r.spent() {
+				return
+			}
 			r.emit(n, "isOver", truth(true))
 			r.emit(n, "hitPoint_changed", graph.Value{Numbers: hit[:]})
 			r.emit(n, "isActive", truth(true))
@@ -46,6 +51,12 @@ func (r *Run) Click(p *Piece, point [3]float64) {
 // leave takes the first of an Anchor's URLs that can be followed.
 func (r *Run) leave(anchor *graph.Node) {
 	for _, url := range anchor.Strings("url") {
+		if r.spent() {
+			return
+		} else if r.work += eventWork; len(url) > limit.Reference {
+			continue
+		}
+		r.work += int64(len(url))
 		link := &Link{Description: anchor.Text("description")}
 		switch file, viewpoint, _ := strings.Cut(url, "#"); {
 		case graph.Scheme(url) == "para":

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sort"
 	"strings"
 
 	"paranode/assets/internal/spatial"
@@ -35,9 +36,13 @@ func (r *Run) Viewpoints() (list []Viewpoint) {
 
 // Bind goes to the Viewpoint of a name or description, if there is one.
 func (r *Run) Bind(name string) bool {
-	r.work += int64(len(r.plan.viewpoints))
+	named := r.graph.Names[name]
 	return name != "" && r.BindAt(slices.IndexFunc(r.plan.viewpoints, func(v placed) bool {
-		return v.node == r.graph.Names[name] || v.node.Name == name || v.node.Text("description") == name
+		description := v.node.Text("description")
+		if r.work += lookWork; len(description) == len(name) {
+			r.work += int64(len(name) / comparedBytes)
+		}
+		return v.node == named || v.node.Name == name || description == name
 	}))
 }
 
@@ -92,6 +97,7 @@ func (r *Run) follow() {
 	if bound == nil {
 		return
 	}
+	r.work += int64(len(r.plan.viewpoints))
 	if at := slices.IndexFunc(r.plan.viewpoints, func(v placed) bool { return v.node == bound }); at >= 0 {
 		r.look(r.viewFrom(bound, r.plan.viewpoints[at].world()))
 	}
@@ -105,13 +111,13 @@ func (r *Run) look(v View) {
 
 func (r *Run) viewFrom(n *graph.Node, world spatial.Matrix) View {
 	navigation := cmp.Or(r.current("NavigationInfo"), graph.Default("NavigationInfo"))
-	kind, ahead := strings.ToUpper(navigation.Text("type")), spatial.Vector{2: -1}
+	kind, ahead := navigation.Text("type"), spatial.Vector{2: -1}
 	v := View{
 		Eye: world.Point(n.Vector("position")), FieldOfView: n.Number("fieldOfView"),
 		Forward: affine.UnitOr(affine.Direction(world.Times(affine.Rotation(n.Numbers("orientation"))), ahead), ahead),
-		Walk:    kind == "WALK", Height: cmp.Or(navigation.Vector("avatarSize")[1], 1.6), Speed: max(navigation.Number("speed"), 0),
+		Walk:    strings.EqualFold(kind, "WALK"), Height: cmp.Or(navigation.Vector("avatarSize")[1], 1.6), Speed: max(navigation.Number("speed"), 0),
 	}
-	if kind == "NONE" {
+	if strings.EqualFold(kind, "NONE") {
 		v.Speed = 0
 	}
 	return v
@@ -161,23 +167,36 @@ func (r *Run) Sky() (sky Sky) {
 	sky.Zenith, sky.Horizon = night, night
 	background := r.current("Background")
 	if colors := background.Numbers("skyColor"); len(colors) > 0 {
-		sky.Zenith, sky.Horizon = colors[:3], colors[:3]
-		angles, last := background.Numbers("skyAngle"), 0.0
-		for i := 0; i < min(len(angles), len(colors)/3-1) && last < math.Pi/2; i++ {
-			share := min(1, (math.Pi/2-last)/max(angles[i]-last, instant))
-			sky.Horizon, last = mix(colors[3*i:][:3], colors[3*i+3:], share), angles[i]
-		}
+		sky.Zenith, sky.Horizon = colors[:3], horizonOf(colors, background.Numbers("skyAngle"))
 	}
 	sky.Sight = max(r.current("NavigationInfo").Number("visibilityLimit"), 0)
 	if fog := r.current("Fog"); fog.Number("visibilityRange") > 0 {
 		sky.Horizon, sky.Sight = fog.Numbers("color"), fog.Number("visibilityRange")
 	}
 	for _, p := range r.plan.backdrops {
+		if r.work += lookWork; !p.node.Is("DirectionalLight") || !p.node.Bool("on") || !p.frame.shown {
+			continue
+		}
+		r.work += frameWork
 		sun := affine.UnitOr(affine.Direction(p.world(), affine.Negated(p.node.Vector("direction"))), spatial.Vector{1: 1})
-		if p.node.Is("DirectionalLight") && p.node.Bool("on") && p.frame.shown && sane(sun[:], 2) {
+		if sane(sun[:], 2) {
 			sky.Sun, sky.SunColor = sun, mix(make([]float64, 3), p.node.Numbers("color"), p.node.Number("intensity"))
 			break
 		}
 	}
 	return sky
+}
+
+// horizonOf is the colour a quarter turn from the zenith. The standard has the angles in order.
+func horizonOf(colors, angles []float64) []float64 {
+	angles = angles[:min(len(angles), len(colors)/3-1)]
+	below := sort.SearchFloat64s(angles, math.Pi/2)
+	if below == len(angles) {
+		return colors[3*below:][:3]
+	}
+	above := 0.0
+	if below > 0 {
+		above = angles[below-1]
+	}
+	return mix(colors[3*below:][:3], colors[3*below+3:], min(1, (math.Pi/2-above)/max(angles[below]-above, instant)))
 }

@@ -67,6 +67,9 @@ func (w *workshop) mesh(shape *graph.Node) (*model.Mesh, error) {
 	m, err := geometry.Build(request, &w.triangles, w.warnings)
 	if w.work += partWork + triangleWork*int64(w.triangles.Used-before); err != nil {
 		m = &model.Mesh{}
+		for _, s := range request.Geometry.Settings {
+			w.work += int64(len(s.Numbers)) // it may have read them all to find that they are too many
+		}
 	}
 	w.bytes += weigh(m) - weigh(w.meshes[key].Mesh)
 	w.meshes[key] = builtMesh{m, version}

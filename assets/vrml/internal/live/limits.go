@@ -45,5 +45,5 @@ const (
 const (
 	nodeBytes, settingBytes, routeBytes = 96, 80, 128
 	childBytes                          = 8
-	frameBytes, pieceBytes, placeBytes  = 320, 512, 400
+	frameBytes, pieceBytes, placeBytes  = 320, 640, 424
 )

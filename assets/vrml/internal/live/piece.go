@@ -33,12 +33,22 @@ type Piece struct {
 	Light model.Light
 
 	lot
-	shapes    []placed
+	shapes    []shown
 	triangles int
 	lamp      *graph.Node
 	// shear is what of its frame's transform is built into its model.
 	shear                 spatial.Matrix
 	queued, worn, retired bool
+	// last is where its frame was when Next gave it. One that is arriving is to be
+	// given there first, since its shapes were there in a former piece.
+	last     spatial.Matrix
+	arriving bool
+}
+
+// shown is a shape of a piece.
+type shown struct {
+	placed
+	use use
 }
 
 // Solid reports whether it stops characters.
@@ -65,7 +75,11 @@ func (r *Run) Next() *Piece {
 	r.stale[0], r.stale = nil, r.stale[1:]
 	r.work += partWork
 	world := p.frame.world
-	p.queued, p.Present = false, !p.retired && p.frame.shown && sane(world[:], limit.Coordinate)
+	if p.queued = false; p.arriving && !p.retired && p.last != world {
+		world = p.last
+		r.enqueue([]*Piece{p})
+	}
+	p.last, p.arriving, p.Present = world, false, !p.retired && p.frame.shown && sane(world[:], limit.Coordinate)
 	switch {
 	case !p.Present:
 	case p.lamp != nil:

@@ -59,6 +59,7 @@ type planner struct {
 	shop              *workshop
 	open              map[lot]*Piece
 	listed            map[*graph.Node]bool // the Viewpoints, which can each be in one place only
+	uses              map[use]int          // of each shape so far, by its first
 	visits, triangles limit.Budget
 	err               error
 }
@@ -66,7 +67,7 @@ type planner struct {
 func newPlan(g *graph.Graph, moving []bool, shop *workshop) (*plan, error) {
 	w := planner{
 		plan:   &plan{frames: []*frame{{shown: true}}, wearers: map[*graph.Node][]*Piece{}},
-		moving: moving, shop: shop, open: map[lot]*Piece{}, listed: map[*graph.Node]bool{},
+		moving: moving, shop: shop, open: map[lot]*Piece{}, listed: map[*graph.Node]bool{}, uses: map[use]int{},
 		visits:    limit.Budget{Limit: limit.Nodes, Of: "nodes, counting each USE"},
 		triangles: limit.Budget{Limit: limit.Triangles, Of: "triangles"},
 	}
@@ -193,5 +194,7 @@ func (w *planner) shape(n *graph.Node, c cursor) {
 	for _, part := range changing {
 		w.wearers[part] = append(w.wearers[part], p)
 	}
-	p.shapes, p.triangles = append(p.shapes, w.at(n, c)), p.triangles+triangles
+	first := use{shape: n, unseen: c.unseen}
+	p.shapes, p.triangles = append(p.shapes, shown{w.at(n, c), use{n, c.unseen, w.uses[first]}}), p.triangles+triangles
+	w.uses[first]++
 }

@@ -94,23 +94,6 @@ func (s *Scene) Start(wanted map[string]*image.NRGBA) *Run {
 	return r
 }
 
-// replan replaces all pieces. The old go only once the new have come.
-func (r *Run) replan() {
-	r.unplanned = false
-	p, err := newPlan(r.graph, r.moving, r.shop)
-	if err != nil {
-		r.news.Warnings.Add("a change is left out: %v", err)
-		return
-	}
-	old := r.plan
-	for _, piece := range old.pieces {
-		piece.retired = true
-	}
-	r.enqueue(p.pieces)
-	r.enqueue(old.pieces)
-	r.plan, r.unplaced, r.bytes = p, true, r.bytes+p.bytes()-old.bytes()
-}
-
 // Place moves the whole scene.
 func (r *Run) Place(at Pose) {
 	root := spatial.Translation(at.Position).Times(spatial.Rotation(at.Rotation)).Times(spatial.Scaling(at.Scale))

@@ -25,14 +25,16 @@ type liveScenes struct {
 	// has left the player behind.
 	guide   *liveScene
 	roaming bool
+	// worlds are the scenes that reign, of which the last has the sky. Each has a run.
+	worlds []*liveScene
 }
 
 // liveScene is one that a script has asked for.
 type liveScene struct {
 	*Stage
 	root *thing
-	// whole says that it sets the sky and the view.
-	whole           bool
+	// whole says that it is to set the sky and the view, and reigns that it has.
+	whole, reigns   bool
 	onReady, onLink *npl.Handler
 	watches         []watch
 	// next, unless nil, takes over from source once it has arrived.
@@ -58,6 +60,8 @@ type liveSource struct {
 	skins           map[string]*gallery.Asset
 	// scene is the one that was built, or else the file's as it last arrived.
 	scene *vrml.Scene
+	// linked says that an Anchor asked for it, and no script.
+	linked bool
 }
 
 // arrived gives nil and true for a file that is broken.
@@ -90,7 +94,7 @@ func (v *liveScenes) moving() bool {
 }
 
 func (l *liveScene) busy() bool {
-	return !l.root.valid() || l.next != nil || l.renewed() != nil || l.run != nil && (!l.ready || l.behind || l.pose != poseOf(l.root.object) || l.run.Busy(l.viewer()))
+	return !l.root.valid() || l.next != nil || l.skyDue() || l.renewed() != nil || l.run != nil && (!l.ready || l.behind || l.pose != poseOf(l.root.object) || l.run.Busy(l.viewer()))
 }
 
 // renewed is the file's scene if a newer release has changed it.
@@ -135,6 +139,7 @@ func (l *liveScene) tick() {
 	if l.takeNext(); l.run == nil {
 		return
 	}
+	l.tendSky()
 	run := l.run
 	before := run.Work()
 	if l.ready && !l.behind {
@@ -157,6 +162,8 @@ func (l *liveScene) tick() {
 	}
 }
 
+const brokenFile = "its file is missing or broken"
+
 // takeNext starts a scene that has arrived. A broken one leaves what was there.
 func (l *liveScene) takeNext() {
 	if scene := l.renewed(); scene != nil {
@@ -170,13 +177,15 @@ func (l *liveScene) takeNext() {
 	case !arrived:
 		return
 	case scene == nil && l.run != nil:
-		l.release(l.next)
+		if l.release(l.next); !l.next.linked {
+			l.fail(l.next, brokenFile)
+		}
 	default:
 		l.release(l.source)
 		if l.source = l.next; scene != nil {
 			l.start(scene)
 		} else {
-			l.showBroken("its file is missing or broken")
+			l.showBroken(brokenFile)
 		}
 	}
 	l.next = nil
@@ -207,13 +216,11 @@ func (l *liveScene) start(scene *vrml.Scene) {
 // begin starts the clock, and only now the view, so that there is a floor under it.
 func (l *liveScene) begin() {
 	l.ready, l.began = true, l.scene.Time()
-	l.live.credit -= l.drive(func() {
-		if l.whole {
-			l.run.Enter(l.source.viewpoint)
-		} else {
-			l.run.Bind(l.source.viewpoint)
-		}
-	})
+	if l.whole {
+		l.enter()
+	} else {
+		l.live.credit -= l.drive(func() { l.run.Bind(l.source.viewpoint) })
+	}
 	l.fire(l.onReady, "onready", textField("path", l.source.path))
 	l.report()
 }

@@ -35,7 +35,11 @@ func (c call) loadScene() int {
 		c.fail("path must name a VRML or X3D file")
 	}
 	l := c.sceneRoot()
-	if l.next == nil && l.source != nil && l.source.file != nil && l.source.path == path {
+	if l.run == nil {
+		// The gallery tries a file that did not fit again only if nothing holds it.
+		l.release(l.source)
+		l.source = nil
+	} else if l.next == nil && l.source.file != nil && l.source.path == path {
 		return c.results(&l.root.handle)
 	}
 	file, err := c.hold(gallery.Scene, path)

@@ -116,12 +116,16 @@ func (s *Stage) dropPiece(p *livePiece) {
 }
 
 func (l *liveScene) showBroken(why string) {
-	if l.cfg.Player {
+	if l.leaveView(); l.cfg.Player {
 		look := &world.Look{}
 		l.scene.SetModel(look, model.Placeholder())
 		l.root.object.SetLook(look)
 	}
-	l.fire(l.onReady, "onready", textField("path", l.source.path), textField("error", why))
+	l.fail(l.source, why)
+}
+
+func (l *liveScene) fail(from *liveSource, why string) {
+	l.fire(l.onReady, "onready", textField("path", from.path), textField("error", why))
 }
 
 // touch gives a click on a piece to its scene's sensors, and then to its root.

@@ -33,8 +33,8 @@ func (l *liveScene) report() {
 	for _, warning := range news.Warnings {
 		l.warn(warning)
 	}
-	if news.SkyChanged && l.whole {
-		l.live.credit -= l.drive(func() { l.setSky(l.run.Sky()) })
+	if news.SkyChanged && l.hasSky() {
+		l.showSky()
 	}
 	if news.View != nil && l.player.valid() {
 		l.setView(*news.View)
@@ -66,7 +66,7 @@ func (l *liveScene) follow(link *vrml.Link) error {
 	file, err := l.hold(gallery.Scene, target)
 	if err == nil {
 		l.release(l.next)
-		l.next = &liveSource{path: target, viewpoint: link.Viewpoint, file: file}
+		l.next = &liveSource{path: target, viewpoint: link.Viewpoint, file: file, linked: true}
 	}
 	return err
 }
@@ -81,28 +81,6 @@ func besideScene(scene, name string) (string, error) {
 	namespace, within, _ := strings.Cut(rest, "/")
 	target, err := gallery.Resolve(within, "./"+name)
 	return scheme + "://" + namespace + "/" + target, err
-}
-
-func (l *liveScene) setSky(given vrml.Sky) {
-	sky := world.DefaultSky()
-	tint := func(color *[3]float32, from []float64) {
-		for i, part := range from {
-			color[i] = float32(min(max(part, 0), 1))
-		}
-	}
-	tint(&sky.Zenith, given.Zenith)
-	tint(&sky.Horizon, given.Horizon)
-	if tint(&sky.SunColor, given.SunColor); given.SunColor != nil {
-		sky.Sun = mgl64.Vec3{given.Sun[0], max(given.Sun[1], lowestSun), given.Sun[2]}
-	}
-	if given.Horizon != nil {
-		sky.Clouds = 0
-	}
-	l.scene.SetSky(sky)
-	if l.scene.SetSight(0); given.Sight > 0 {
-		l.scene.SetSight(min(max(given.Sight, 1), world.MaxSight))
-	}
-	l.scene.HideGround(true)
 }
 
 func (l *liveScene) setView(v vrml.View) {
@@ -144,11 +122,7 @@ func (s *Stage) roam(away bool) {
 
 // leaveView gives back what the scene took.
 func (l *liveScene) leaveView() {
-	if l.whole {
-		l.setSky(vrml.Sky{})
-		l.scene.HideGround(false)
-	}
-	if l.live.guide == l {
+	if l.leaveSky(); l.live.guide == l {
 		l.roam(false)
 		l.scene.Follow(l.player.object)
 	}

@@ -10,12 +10,14 @@ import (
 	"paranode/npl/internal/sandbox"
 )
 
-// holder is a neuron, or else the entry of the shared tables at name.
+// holder is a neuron, the entry of the shared tables at name, or else all Guests.
 type holder struct {
 	neuron *neuron
 	name   lua.LValue
 	bytes  int64
 }
+
+func (h holder) guests() bool { return h.neuron == nil && h.name == nil }
 
 // relieveMemory brings the group back under its memory limit: first by putting
 // neurons to sleep, then by taking their state from those that hold the most.
@@ -35,11 +37,17 @@ func (g *Group) evictLargest() bool {
 	for _, h := range holders {
 		held += h.bytes
 	}
-	holders = slices.DeleteFunc(holders, func(h holder) bool { return h.neuron != nil && h.neuron.state == suspended })
+	holders = slices.DeleteFunc(holders, func(h holder) bool {
+		return h.neuron != nil && h.neuron.state == suspended || h.guests() && g.lodging.bytes() == 0
+	})
 	slices.SortStableFunc(holders, func(a, b holder) int { return cmp.Compare(b.bytes, a.bytes) })
 	for i, h := range holders {
 		if i > 0 && held <= limit-limit/reliefShare {
 			break
+		}
+		if h.guests() {
+			held -= g.evictGuests(held - (limit - limit/reliefShare))
+			continue
 		}
 		held -= h.bytes
 		why := fmt.Sprintf("the group is over its memory limit of %d MiB, of which this held %d KiB", limit>>20, h.bytes>>10)
@@ -74,8 +82,12 @@ func (g *Group) measureHolders() (holders []holder) {
 			}
 		}
 	}
+	holders, values = append(holders, holder{bytes: g.lodging.bytes()}), append(values, nil)
 	g.holdings(func(n *neuron, held func(func(lua.LValue)) int64) {
 		i := place[n]
+		if n.guest != nil {
+			i = len(holders) - 1
+		}
 		holders[i].bytes += held(func(v lua.LValue) { values[i] = append(values[i], v) })
 	})
 	for i, bytes := range g.vm.Measure(values) {

@@ -59,7 +59,8 @@ type Group struct {
 	timing  stopwatch
 	nesting int
 	// guests are those that are running, outermost first.
-	guests []*guest
+	guests  []*guest
+	lodging lodging
 
 	targets map[targetKey]*target
 	foreign foreignNamespaces
@@ -104,6 +105,7 @@ func NewGroup(ctx context.Context, cfg Config) *Group {
 		numbered: map[int64]*timer{},
 		sleep:    sleepPolicy{crowd: maxAwake},
 		out:      newOutput(),
+		lodging:  newLodging(),
 	}
 	g.vm = sandbox.New(sandbox.Config{
 		Limits:    sandbox.Limits(cfg.Limits),

@@ -24,6 +24,8 @@ type guest struct {
 	host *lua.LState
 	// billed is how much of the running call its host has paid for.
 	billed int64
+	// timers are those of a Guest. Some may have ended.
+	timers []*timer
 }
 
 // Held reserves all the memory that the guest may use from its host's.
@@ -69,21 +71,39 @@ func (g *Group) nplGuest(L *lua.LState) int {
 	if err != nil {
 		return push(L, lua.LNil, lua.LString(err.Error()))
 	}
-	v.vm = sandbox.New(sandbox.Config{
-		Limits:    limits,
-		Seed:      uint64(seed),
-		Now:       guestDate,
-		Interrupt: g.interrupt,
-		// A guest prints only if it is handed print.
-		Print: func(string) {},
-		Roots: func(visit func(lua.LValue)) int64 { visit(v.env); return 0 },
-	})
+	// It prints only if it is handed print.
+	g.openGuest(v, limits.Instructions, uint64(seed), nil)
 	v.env = v.vm.NewEnv()
 	g.handOverAll(L, v, calls, v.env, 0)
 	if _, err := g.runGuest(L, v, v.vm.Load(program, v.env)); err != nil {
 		return push(L, lua.LNil, lua.LString(err.Error()))
 	}
 	return push(L, &lua.LUserData{Value: v, Metatable: g.types.guest})
+}
+
+// openGuest gives a guest its VM, which has no globals yet.
+func (g *Group) openGuest(v *guest, instructions int64, seed uint64, print func(string)) {
+	v.vm = sandbox.New(sandbox.Config{
+		Limits: sandbox.Limits{Instructions: instructions, Memory: v.memory},
+		Seed:   seed, Now: guestDate, Interrupt: g.interrupt, Print: print, Roots: v.roots,
+	})
+}
+
+func (v *guest) roots(visit func(lua.LValue)) (bytes int64) {
+	visit(v.env)
+	for _, t := range v.timers {
+		bytes += t.Held(visit)
+	}
+	return bytes
+}
+
+// crowded says why the guest must be closed, if it is over its memory.
+func (v *guest) crowded() error {
+	if !v.vm.Crowded() {
+		return nil
+	}
+	return &sandbox.Error{Path: v.name, Line: 1, Limit: sandbox.MemoryLimit,
+		Message: fmt.Sprintf("the guest is over its memory limit of %d KiB", v.memory>>10)}
 }
 
 func (g *Group) runGuest(L *lua.LState, v *guest, fn lua.LValue, args ...lua.LValue) ([]lua.LValue, error) {
@@ -97,8 +117,8 @@ func (g *Group) runGuest(L *lua.LState, v *guest, fn lua.LValue, args ...lua.LVa
 	results, err := v.vm.Eval(fn, args...)
 	v.host, g.guests = nil, g.guests[:len(g.guests)-1]
 	used := v.unbilled()
-	if v.vm.Crowded() {
-		err = fmt.Errorf("%s:1: the guest is over its memory limit of %d KiB, and was closed", v.name, v.memory>>10)
+	if over := v.crowded(); over != nil {
+		err = fmt.Errorf("%w, and was closed", over)
 		v.close()
 	}
 	g.vm.Charge(L, used+sendCost, 0)

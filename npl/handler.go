@@ -18,6 +18,9 @@ type Handler struct {
 // nil if the argument is nil or an empty address.
 func (g *Group) Handler(L *lua.LState, n int) *Handler {
 	h := &Handler{group: g, neuron: g.running.neuron, value: L.Get(n)}
+	if h.neuron.guest != nil && h.value != lua.LNil {
+		L.RaiseError("a guest cannot give a handler")
+	}
 	switch v := h.value.(type) {
 	case *lua.LNilType:
 		return nil

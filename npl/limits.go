@@ -161,3 +161,33 @@ const (
 	// has a depth of calls of its own, all on one Go stack.
 	maxGuestDepth = 4
 )
+
+// What a Guest has. There may be one for each object in sight, so it is little.
+const (
+	// lodgerInstructions are about 10 ms, unless a tenth of an activation's are fewer.
+	lodgerInstructions = 1_000_000
+	lodgerMemory       = minGuestMemory
+	// lodgerBytes are reserved for each: its memory, and the VM around that.
+	lodgerBytes = lodgerMemory + 128<<10
+	// maxLodgerQueue is room for every field of an object to change many times over.
+	maxLodgerQueue  = 1024
+	maxLodgerTimers = 32
+	// Each line of a file has its first error reported, up to maxLodgerFaults.
+	maxLodgerFaults = 32
+)
+
+// What a group's Guests have between them.
+const (
+	// lodgingShare of the group's memory makes 256 guests by default.
+	lodgingShare = 2
+	// lodgingSliceShare of an activation's instructions is about one tick's work.
+	lodgingSliceShare = 50
+	// maxGuestFiles bounds the compiled code, and the fetches under way.
+	maxGuestFiles = 128
+	// Their output leaves the group's own allowance to its neurons.
+	lodgingOutputBurst     = 256 << 10
+	lodgingOutputPerSecond = 16 << 10
+	// A fetch that failed is tried again after firstRefetch, and then ever more
+	// rarely, down to once in lastRefetch.
+	firstRefetch, lastRefetch = 5 * time.Second, 5 * time.Minute
+)

@@ -47,10 +47,10 @@ func (g *Group) holdings(hold func(owner *neuron, held func(visit func(lua.LValu
 		}
 	}
 	for _, t := range g.timers.due {
-		if t.ask == nil {
-			hold(t.neuron, t.Held)
-		} else {
+		if t.ask != nil {
 			hold(t.ask.neuron, t.ask.held)
+		} else if t.neuron.guest == nil {
+			hold(t.neuron, t.Held)
 		}
 	}
 	for _, t := range g.numbered {
@@ -88,7 +88,8 @@ func (j *job) held(visit func(lua.LValue)) int64 {
 	if j.msg != nil {
 		visit(j.msg)
 	}
-	if j.call != nil {
+	// A guest's functions are in its own memory.
+	if j.call != nil && j.to.guest == nil {
 		visit(j.call.fn)
 		visitAll(visit, j.call.args...)
 	}
@@ -98,7 +99,7 @@ func (j *job) held(visit func(lua.LValue)) int64 {
 // roots reports to the sandbox's census all that the runtime holds.
 func (g *Group) roots(visit func(lua.LValue)) (bytes int64) {
 	visit(g.shared)
-	bytes = g.sleep.fixed
+	bytes = g.sleep.fixed + g.lodging.bytes()
 	g.running.held(visit)
 	g.holdings(func(_ *neuron, held func(func(lua.LValue)) int64) { bytes += held(visit) })
 	for _, f := range g.foreign.waiting {

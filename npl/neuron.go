@@ -61,6 +61,9 @@ type neuron struct {
 	// gap is a moving average of the time between the slices in which it ran.
 	gap time.Duration
 
+	// guest is set if the neuron only stands for one, in the queue and the timers.
+	guest *Guest
+
 	inputs   *inputLedger
 	overruns []time.Duration
 }

@@ -45,6 +45,10 @@ func newOutput() output {
 // write passes on a line of a script's own.
 func (g *Group) write(to func(string), line string) {
 	out, n, size := &g.out, g.running.neuron, len(line)+lineBytes
+	if n.guest != nil {
+		g.writeForGuest(to, line)
+		return
+	}
 	if out.bytes.takeUpTo(0, 0, g.now) {
 		clear(out.written)
 	}

@@ -88,6 +88,8 @@ func (g *Group) Slice(now time.Duration) {
 	g.now = max(g.now, now)
 	g.slice++
 	g.sendParked()
+	g.lodging.spent = 0
+	g.pollGuestFiles()
 	g.fireTimers()
 	g.responding, g.queue = g.queue, g.responding[:0]
 	g.outsideWeight = 0
@@ -133,6 +135,9 @@ func (g *Group) respondAll() {
 
 // hasTime says whether a neuron may do more in this slice.
 func (g *Group) hasTime(n *neuron) bool {
+	if n.guest != nil {
+		return g.lodging.spent <= g.cfg.Limits.Instructions/lodgingSliceShare && g.ctx.Err() == nil
+	}
 	n.enterSlice(g.slice, g.now)
 	return n.spent < g.cfg.Limits.Instructions && g.ctx.Err() == nil
 }
@@ -198,6 +203,10 @@ func (g *Group) prepare(n *neuron) bool {
 
 func (g *Group) runCallback(j *job) {
 	call := j.call
+	if v := j.to.guest; v != nil {
+		v.respond(j)
+		return
+	}
 	if j.watch != nil {
 		g.runWatched(j, call.fn)
 		return

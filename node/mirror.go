@@ -8,30 +8,37 @@ import (
 	"paranode/node/internal/pause"
 )
 
+// mirrorOnce starts to mirror a world that the player has entered, unless it is large.
+func (l *leg) mirrorOnce() {
+	if edition := l.playable.edition; edition.Release.Size() <= maxMirrorBytes {
+		l.mirroring.Do(func() { l.scope.spawn(func() { l.mirror(edition) }) })
+	}
+}
+
 // mirror fetches the rest of a release, to serve it to others. It gives way
 // whenever the scene waits for an asset, so that the nearest still come first.
 // It stops quietly at a failure: the scene reports what it misses.
-func (s *Session) mirror(edition *catalog.Edition) {
-	ctx := s.scope.ctx
+func (l *leg) mirror(edition *catalog.Edition) {
+	ctx := l.scope.ctx
 	files, err := edition.Release.Files(ctx)
 	for err == nil && len(files) > 0 {
-		if s.busy() {
+		if l.busy() {
 			if !pause.For(ctx, mirrorPause) {
 				return
 			}
 			continue
 		}
 		var fetched int
-		fetched, err = s.mirrorSome(ctx, edition.Release, files)
+		fetched, err = l.mirrorSome(ctx, edition.Release, files)
 		files = files[fetched:]
 	}
 	if err == nil {
-		_ = s.scope.node.catalog.Hold(ctx, edition, nil)
+		_ = l.scope.node.catalog.Hold(ctx, edition, nil)
 	}
 }
 
 // mirrorSome fetches the first few of the sorted files, or none if it gives way.
-func (s *Session) mirrorSome(ctx context.Context, release *assets.Release, files []assets.Entry) (int, error) {
+func (l *leg) mirrorSome(ctx context.Context, release *assets.Release, files []assets.Entry) (int, error) {
 	count := 0
 	for bytes := int64(0); count < len(files) && bytes < mirrorBatch; count++ {
 		bytes += files[count].Size
@@ -40,7 +47,7 @@ func (s *Session) mirrorSome(ctx context.Context, release *assets.Release, files
 	defer giveWay()
 	inBatch := func(path string) bool { return path >= files[0].Path && path <= files[count-1].Path }
 	err := release.Fetch(batch, inBatch, func(assets.Progress) {
-		if s.busy() {
+		if l.busy() {
 			giveWay()
 		}
 	})

@@ -1,19 +1,15 @@
 package node
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"strings"
 	"sync"
-	"time"
 	"unicode"
 
 	"paranode/assets"
 	"paranode/node/internal/catalog"
-	"paranode/node/internal/mail"
-	"paranode/node/internal/stage"
 	"paranode/npl"
 	"paranode/world/ui"
 )
@@ -67,39 +63,29 @@ func (n *Node) Play(ctx context.Context, link string, options PlayOptions) (*Ses
 	}
 	defer done()
 	options.report(Joining{Phase: Resolving})
-	edition, _, err := n.open(ctx, link)
+	parsed, err := npl.ParseLink(link)
 	if err != nil {
 		return nil, err
 	}
-	ns, main, err := preparePlay(ctx, edition, func(p assets.Progress) {
+	edition, err := n.catalog.Open(ctx, parsed)
+	if err != nil {
+		return nil, err
+	}
+	found, err := preparePlay(ctx, edition, maxScriptBytes, func(p assets.Progress) {
 		options.report(Joining{Fetching, p, edition.Release.Size()})
 	})
 	if err != nil {
 		return nil, fmt.Errorf("cannot play %s: %w", edition.ID, err)
 	}
 
-	s := &Session{id: edition.ID, title: cmp.Or(ns.Manifest.Name, edition.ID), scope: n.newScope(oneAtATime(options.Print))}
+	s := n.newSession(options)
 	if err := s.startTalk(options.Talk); err != nil {
-		s.scope.close()
+		s.Close()
 		return nil, err
 	}
-	s.scope.onFault = func(text string) { s.notice.Store(&notice{text, time.Now()}) }
-	s.scope.openGallery(edition)
-	if err = s.scope.keepRelease(edition, ns); err == nil {
-		s.player, err = s.scope.start(groupPlan{ns: ns, main: main, display: options.Display, stage: stage.Config{Player: true, Nick: options.Nick, Hear: s.hear}})
-	}
-	if err != nil {
-		s.scope.close()
-		if errors.Is(err, mail.ErrRunning) {
-			err = errors.New("this node is playing it already: a second player needs a node of its own")
-		}
+	if err := s.setOut(found, parsed.At); err != nil {
+		s.Close()
 		return nil, fmt.Errorf("cannot play %s: %w", edition.ID, err)
-	}
-	n.mu.Lock()
-	n.sessions[s.id] = s
-	n.mu.Unlock()
-	if edition.Release.Size() <= maxMirrorBytes {
-		s.scope.spawn(func() { s.mirror(edition) })
 	}
 	return s, nil
 }
@@ -114,17 +100,48 @@ func (n *Node) open(ctx context.Context, text string) (*catalog.Edition, string,
 	return edition, link.Path, err
 }
 
-// preparePlay fetches an edition's scripts, and finds the one to start.
-func preparePlay(ctx context.Context, edition *catalog.Edition, progress func(assets.Progress)) (ns *npl.Namespace, main string, err error) {
-	if ns, err = edition.Namespace(ctx); err != nil {
-		return nil, "", err
+// playable is a world whose scripts are here.
+type playable struct {
+	edition *catalog.Edition
+	ns      *npl.Namespace
+	main    string
+}
+
+// notFound is an error that other peers might cure.
+type notFound struct{ error }
+
+// findPlayable is what Play does first, for a player who is in another world meanwhile.
+func (n *Node) findPlayable(ctx context.Context, link npl.Link, scriptLimit int64) (*playable, error) {
+	ctx, cancel := context.WithTimeout(ctx, tripPatience)
+	defer cancel()
+	lookup, endLookup := context.WithTimeout(ctx, findPatience)
+	defer endLookup()
+	edition, err := n.catalog.Open(lookup, link)
+	if err != nil {
+		if lookup.Err() != nil {
+			err = errors.New("no peer has it")
+		}
+		return nil, notFound{err}
 	}
-	if main, err = playerMain(ctx, ns, ""); err != nil {
-		return nil, "", err
+	found, err := preparePlay(ctx, edition, scriptLimit, nil)
+	if err != nil && ctx.Err() != nil {
+		err = notFound{errors.New("its scripts did not arrive in time")}
+	}
+	return found, err
+}
+
+// preparePlay fetches an edition's scripts, and finds the one to start.
+func preparePlay(ctx context.Context, edition *catalog.Edition, scriptLimit int64, progress func(assets.Progress)) (p *playable, err error) {
+	p = &playable{edition: edition}
+	if p.ns, err = edition.Namespace(ctx); err != nil {
+		return nil, err
+	}
+	if p.main, err = playerMain(ctx, p.ns, ""); err != nil {
+		return nil, err
 	}
 	files, err := edition.Release.Files(ctx)
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
 	var scripts int64
 	for _, file := range files {
@@ -132,13 +149,13 @@ func preparePlay(ctx context.Context, edition *catalog.Edition, progress func(as
 			scripts += file.Size
 		}
 	}
-	if scripts > maxScriptBytes {
-		return nil, "", fmt.Errorf("its scripts are over the limit of %d MiB", maxScriptBytes>>20)
+	if scripts > scriptLimit {
+		return nil, fmt.Errorf("its scripts are over the limit of %d MiB", scriptLimit>>20)
 	}
 	if err := edition.Release.Fetch(ctx, npl.IsScript, progress); err != nil {
-		return nil, "", err
+		return nil, err
 	}
-	return ns, main, ns.CheckScripts(ctx, []string{main})
+	return p, p.ns.CheckScripts(ctx, []string{p.main})
 }
 
 // playerMain gives the neuron at path, or the main one if path is empty.

@@ -53,6 +53,8 @@ type groupPlan struct {
 	stage              stage.Config
 	shelf              presence.Shelf
 	display            ui.Display
+	// fault, unless nil, hears of each of its scripts' errors.
+	fault func(*npl.Fault)
 }
 
 func (s *scope) start(plan groupPlan) (*runner.Runner, error) {
@@ -74,6 +76,7 @@ func (s *scope) start(plan groupPlan) (*runner.Runner, error) {
 		s.mu.Unlock()
 	}
 	plan.stage.Owner, plan.stage.Gallery, plan.stage.Presence = n.ID(), s.gallery, n.membership(plan, port)
+	plan.stage.Journey.Imports = plan.ns.Manifest.Imports
 	r, err := runner.Start(runner.Config{
 		Box: box, Main: plan.main, Reason: plan.reason, Stage: plan.stage, Display: plan.display, Started: port.Settle,
 		Group: npl.Config{
@@ -83,7 +86,9 @@ func (s *scope) start(plan groupPlan) (*runner.Runner, error) {
 			Print:  s.print,
 			Log:    func(line string) { n.log.Info(line) },
 			Fault: func(f *npl.Fault) {
-				logFault(n.log, f)
+				if logFault(n.log, f); plan.fault != nil {
+					plan.fault(f)
+				}
 				if s.onFault != nil {
 					s.onFault(f.Error())
 				}

@@ -2,23 +2,48 @@ package node
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"paranode/node/internal/pause"
-	"paranode/node/internal/runner"
+	"paranode/npl"
 	"paranode/world"
+	"paranode/world/ui"
 )
 
-// Session is a world being played. It is safe for concurrent use.
+// Session is one player's journey through worlds. Its methods are about the world
+// that the player is in. It is safe for concurrent use.
 type Session struct {
-	id, title string
-	scope     *scope
-	player    *runner.Runner
-	notice    atomic.Pointer[notice]
-	talk      talk
-	closing   sync.Once
+	node  *Node
+	nick  string
+	print func(string)
+	// ctx ends with the session, and work is what Close then waits for.
+	ctx  context.Context
+	stop context.CancelFunc
+	work sync.WaitGroup
+
+	notice atomic.Pointer[notice]
+	talk   talk
+	view   view
+	poked  chan struct{}
+	journey
+
+	// mu is never held while waiting for a world.
+	mu      sync.Mutex
+	current *leg
+	// held and display are what a world that the player enters must be told.
+	held    world.Input
+	display ui.Display
+	history []stop
+	// ordered is a trip that the player has asked for, and that has yet to begin.
+	ordered  *trip
+	question *question
+	// hasty counts the moves that worlds have made in a row, the last at movedAt.
+	hasty   int
+	movedAt time.Time
+	err     error
 }
 
 type notice struct {
@@ -26,22 +51,104 @@ type notice struct {
 	at   time.Time
 }
 
+func (n *Node) newSession(options PlayOptions) *Session {
+	s := &Session{node: n, nick: options.Nick, print: oneAtATime(options.Print), display: options.Display, poked: make(chan struct{}, 1)}
+	s.ctx, s.stop = context.WithCancel(n.ctx)
+	s.legs, s.prefetcher.recent = map[string]*leg{}, map[string]*prefetch{}
+	return s
+}
+
+// setOut starts the first world. A player who is bound for a beacon looks on until
+// that is known.
+func (s *Session) setOut(found *playable, at string) error {
+	l := s.newLeg(found.edition.ID)
+	// Whoever hears from the world first waits here until there is one to be in.
+	s.mu.Lock()
+	s.current = l
+	err := s.start(l, found, at != "", s.display)
+	s.mu.Unlock()
+	if close(l.started); err != nil {
+		return err
+	}
+	if at != "" {
+		s.trip = &trip{cause: byForce, link: npl.Link{Namespace: l.id, At: at}, to: l}
+	} else {
+		s.view.begin(l)
+		l.mirrorOnce()
+	}
+	s.work.Go(func() { s.outlive(l) })
+	s.work.Go(s.conduct)
+	return nil
+}
+
+// here is the world that the player is in.
+func (s *Session) here() *leg {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.current
+}
+
 // Title is the name in the world's manifest, or else its ID. It is the
 // publisher's text.
-func (s *Session) Title() string { return s.title }
+func (s *Session) Title() string { return s.here().title }
 
-// Snapshot is the scene at the last tick, or nil before the first.
-func (s *Session) Snapshot() *world.Snapshot { return s.player.Snapshot() }
+// World is the name or the release that the player is in.
+func (s *Session) World() string { return s.here().id }
+
+// Snapshot is the scene at the last tick with those beside it, or nil before the first.
+// Its ticks go on from one world to the next.
+func (s *Session) Snapshot() *world.Snapshot { return s.view.snapshot() }
 
 // Steer adds to the player's input for the next tick.
-func (s *Session) Steer(input world.Input) { s.player.Steer(input) }
+func (s *Session) Steer(input world.Input) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	// A key that stays down does not show that the player has had a say.
+	if last := s.held; input.Forward != last.Forward || input.Right != last.Right || input.Up != last.Up || len(input.Clicks) > 0 ||
+		slices.ContainsFunc(input.Devices.Strokes, func(stroke ui.Stroke) bool { return stroke.Kind == ui.Press }) {
+		s.hasty = 0
+	}
+	if input.Devices.Display != (ui.Display{}) {
+		s.display = input.Devices.Display
+	}
+	s.current.player.Steer(input)
+	input.Take()
+	s.held = input
+}
 
-// Notice is a recent error, to show the player, or "".
+// walking reports whether the player holds a key that moves it.
+func (s *Session) walking() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.held.Forward != 0 || s.held.Right != 0
+}
+
+func (s *Session) currentDisplay() ui.Display {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.display
+}
+
+// Notice is a portal's question or a recent error, to show the player, or "".
 func (s *Session) Notice() string {
+	s.mu.Lock()
+	q := s.openQuestion()
+	s.mu.Unlock()
+	if q != nil {
+		return q.text
+	}
 	if last := s.notice.Load(); last != nil && time.Since(last.at) < noticeTime {
 		return last.text
 	}
 	return ""
+}
+
+func (s *Session) notify(text string) { s.notice.Store(&notice{text, time.Now()}) }
+
+// warn tells the player why it is not where it meant to be.
+func (s *Session) warn(text string) {
+	s.notify(text)
+	s.inform(text)
 }
 
 // Stats are of the node that a session is on.
@@ -54,7 +161,7 @@ type Stats struct {
 
 // Stats is cheap enough for every frame.
 func (s *Session) Stats() Stats {
-	t := s.scope.node.transport
+	t := s.node.transport
 	in, out := t.Traffic()
 	return Stats{Peers: len(t.Host.Network().Peers()), In: in, Out: out}
 }
@@ -70,15 +177,9 @@ type Loading struct {
 
 // Loading is cheap enough for every frame.
 func (s *Session) Loading() Loading {
-	pending := s.scope.gallery.Pending()
-	bytes := s.scope.gallery.Downloaded()
+	gallery := s.here().scope.gallery
+	pending, bytes := gallery.Pending(), gallery.Downloaded()
 	return Loading{pending, bytes.Done, bytes.Total}
-}
-
-// busy reports whether the scene has yet to start, or waits for tiles or assets.
-func (s *Session) busy() bool {
-	latest := s.Snapshot()
-	return latest == nil || latest.Filling || s.scope.gallery.Pending() > 0
 }
 
 // Loaded waits for a snapshot that has the tiles in sight and all the assets
@@ -88,14 +189,14 @@ func (s *Session) Loaded(ctx context.Context) *world.Snapshot {
 	for {
 		latest := s.Snapshot()
 		switch {
-		case latest == nil || latest.Filling || s.busy():
+		case latest == nil || latest.Filling || s.here().busy():
 			complete = nil
 		case complete == nil:
 			complete = latest
 		case latest.Tick > complete.Tick+1: // the one after it may have been under way
 			return latest
 		}
-		if !pause.For(ctx, world.Tick/2) || s.scope.ctx.Err() != nil {
+		if !pause.For(ctx, world.Tick/2) || s.ctx.Err() != nil {
 			return latest
 		}
 	}
@@ -104,13 +205,6 @@ func (s *Session) Loaded(ctx context.Context) *world.Snapshot {
 // Close leaves the world, after a moment to deliver the last mail. It can be
 // called twice.
 func (s *Session) Close() {
-	s.closing.Do(func() {
-		s.scope.close()
-		n := s.scope.node
-		n.mu.Lock()
-		defer n.mu.Unlock()
-		if n.sessions[s.id] == s {
-			delete(n.sessions, s.id)
-		}
-	})
+	s.stop()
+	s.work.Wait()
 }

@@ -30,6 +30,57 @@ type Snapshot struct {
 	Lively bool
 	// Filling says that tiles are still being loaded.
 	Filling bool
+
+	// The rest is zero as a scene makes it, and is for one who goes from scene to scene.
+
+	// Scene tells one from another.
+	Scene uint64
+	// Epoch is the Tick at which the scene's own clock, which times its effects, read
+	// zero. Tick can so go on evenly into the next scene.
+	Epoch int64
+	// Origin is where the scene lies among those that were walked through before it.
+	Origin mgl64.Vec3
+	// Avatar is the player's object.
+	Avatar ID
+	// Neighbours are the scenes that lie beside it. They have none of their own.
+	Neighbours []Neighbour
+}
+
+// Neighbour is a scene that is seen across a border.
+type Neighbour struct {
+	Snapshot *Snapshot
+	Plot
+}
+
+// Plot is the land that one scene leaves to another, in the first's coordinates.
+type Plot struct {
+	// The land is the rectangle between these, or if Beyond all that is outside it.
+	MinX, MinZ, MaxX, MaxZ float64
+	Beyond                 bool
+	// Origin is where the other scene has its own.
+	Origin mgl64.Vec3
+}
+
+// Depth is how far a point is within the land, along X or Z. Outside it is negative.
+func (p Plot) Depth(x, z float64) float64 {
+	depth := min(x-p.MinX, p.MaxX-x, z-p.MinZ, p.MaxZ-z)
+	if p.Beyond {
+		return -depth
+	}
+	return depth
+}
+
+// Moved is the same plot in coordinates that are greater by an offset.
+func (p Plot) Moved(by mgl64.Vec3) Plot {
+	return Plot{p.MinX + by[0], p.MinZ + by[2], p.MaxX + by[0], p.MaxZ + by[2], p.Beyond, p.Origin.Add(by)}
+}
+
+// Opposite is the land that is not the plot, as the plot's scene sees it.
+func (p Plot) Opposite() Plot {
+	back := mgl64.Vec3{}.Sub(p.Origin)
+	p = p.Moved(back)
+	p.Beyond, p.Origin = !p.Beyond, back
+	return p
 }
 
 // Cluster is objects that lie together. Snapshots share it until one changes.
@@ -91,5 +142,24 @@ func (s *Snapshot) LooksLike(other *Snapshot) bool {
 	}
 	return (s.Tick == other.Tick || !s.Lively && !other.Lively) && s.Sky == other.Sky && s.UI == other.UI && s.Ground.Hidden == other.Ground.Hidden &&
 		s.Camera == other.Camera && s.Hidden == other.Hidden && s.Sight == other.Sight && s.Ground.Paged == other.Ground.Paged &&
-		slices.Equal(s.Clusters, other.Clusters) && slices.Equal(s.Ground.Tiles, other.Ground.Tiles)
+		slices.Equal(s.Clusters, other.Clusters) && slices.Equal(s.Ground.Tiles, other.Ground.Tiles) &&
+		s.Scene == other.Scene && s.Origin == other.Origin && slices.EqualFunc(s.Neighbours, other.Neighbours, Neighbour.looksLike)
+}
+
+func (n Neighbour) looksLike(other Neighbour) bool {
+	return n.Plot == other.Plot && n.Snapshot.LooksLike(other.Snapshot)
+}
+
+// Beside gives the snapshot of a scene, which is this one or a neighbour, and where its
+// origin lies. It gives nil for any other.
+func (s *Snapshot) Beside(scene uint64) (*Snapshot, mgl64.Vec3) {
+	if s.Scene == scene {
+		return s, mgl64.Vec3{}
+	}
+	for _, n := range s.Neighbours {
+		if n.Snapshot.Scene == scene {
+			return n.Snapshot, n.Origin
+		}
+	}
+	return nil, mgl64.Vec3{}
 }

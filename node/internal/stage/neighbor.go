@@ -1,0 +1,64 @@
+package stage
+
+import (
+	"slices"
+	"strings"
+
+	"paranode/world"
+)
+
+// Border is land that a world leaves to another.
+type Border struct {
+	// Name is the script's own for it, and World the other's namespace.
+	Name, World string
+	world.Plot
+}
+
+// setNeighbor takes (name, {link, area, origin}), or nil for the table.
+func (c call) setNeighbor() {
+	if !c.cfg.Player {
+		c.fail("a hosted group has no player to cross a border: call it in one of the player's neurons")
+	}
+	name := strings.Clone(c.arg(1, "name").text(maxName))
+	given := c.arg(2, "neighbor").options("link", "area", "origin")
+	c.group.Charge(c.L, itemCost*int64(len(c.ways.borders)), 0)
+	// The last list may be in the hands of another goroutine.
+	borders := slices.Clone(c.ways.borders)
+	at := slices.IndexFunc(borders, func(b Border) bool { return b.Name == name })
+	switch {
+	case given.absent() && at >= 0:
+		borders = slices.Delete(borders, at, at+1)
+		c.giveBack(portalWeight(name))
+	case given.absent():
+	case at >= 0:
+		borders[at] = given.border(name)
+	case len(borders) == maxNeighbors:
+		c.fail("the world has %d neighbours, which is the limit: take some away first", maxNeighbors)
+	default:
+		borders = append(borders, given.border(name))
+		c.must(c.scene.Reserve(portalWeight(name)))
+	}
+	if c.ways.borders = borders; at < 0 && !given.absent() && c.cfg.Journey.Report == nil {
+		c.informTraveller("cannot show the neighbour " + name + ": a run has no network: publish and play the world instead")
+	}
+}
+
+func (a argument) border(name string) Border {
+	_, link := a.field("link").worldLink()
+	if link.Namespace == a.cfg.Presence.World {
+		a.fail("%s.link is to this world, which cannot lie beside itself", a.label)
+	}
+	area, sides := a.field("area").options("x", "z", "width", "depth"), span{minNeighborSide, world.MaxCoordinate}
+	b := Border{Name: name, World: link.Namespace}
+	b.MinX, b.MinZ = area.field("x").number(coordinates), area.field("z").number(coordinates)
+	b.MaxX, b.MaxZ = b.MinX+area.field("width").number(sides), b.MinZ+area.field("depth").number(sides)
+	if origin := a.field("origin"); !origin.absent() {
+		b.Origin = origin.place()
+	}
+	for _, other := range a.ways.borders {
+		if other.World == b.World && other.Name != name {
+			a.fail("%s.link is to the same world as the neighbour %q: a world can lie in only one place", a.label, other.Name)
+		}
+	}
+	return b
+}

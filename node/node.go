@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
 	"os"
 	"slices"
 	"sync"
@@ -32,6 +33,13 @@ var ErrHomeBusy = home.ErrBusy
 
 var errStopping = fmt.Errorf("the node is stopping: %w", control.ErrUnavailable)
 
+// Network is a network other than the machine's, such as a simulated one.
+type Network interface {
+	// ListenPacket opens the connection that carries all of a node's traffic, which
+	// the node closes. Its LocalAddr is the *net.UDPAddr at which others reach it.
+	ListenPacket() (net.PacketConn, error)
+}
+
 // Config describes a Node. The zero value is a node with a temporary home that
 // listens on every interface.
 type Config struct {
@@ -40,6 +48,9 @@ type Config struct {
 	Home string
 	// Local listens on and dials loopback only.
 	Local bool
+	// Network, unless nil, is used in place of the machine's, and Local is ignored.
+	// The node then has no control API.
+	Network Network
 	// Bootstrap are multiaddrs of peers, of which one must be reachable.
 	Bootstrap []string
 	// Limits are the budgets of every group that runs here.
@@ -104,7 +115,13 @@ func New(ctx context.Context, cfg Config) (*Node, error) {
 		local:     localReleases{running: map[string]*localRelease{}, users: map[*scope]bool{}},
 	}
 	n.ctx, n.stop = context.WithCancel(context.Background())
-	for _, step := range []func(context.Context) error{n.openHome, n.openMesh, n.resume, n.serveControl} {
+	steps := []func(context.Context) error{n.openHome, n.openMesh, n.resume}
+	if cfg.Network == nil {
+		steps = append(steps, n.serveControl)
+	} else {
+		n.control = &control.Server{} // it has no URL
+	}
+	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return nil, errors.Join(err, n.Close())
 		}
@@ -143,7 +160,7 @@ func (n *Node) openMesh(ctx context.Context) error {
 		n.log.Warn("starting without remembered peers: " + err.Error())
 	}
 	n.transport, err = transport.New(transport.Config{
-		Key: n.key, Local: n.cfg.Local, Client: n.cfg.Transient, Port: last.Port, Remembered: last.Addrs,
+		Key: n.key, Local: n.cfg.Local, Network: n.cfg.Network, Client: n.cfg.Transient, Port: last.Port, Remembered: last.Addrs,
 	})
 	if err != nil {
 		return err
@@ -243,7 +260,7 @@ func (n *Node) Close() error {
 			n.sending.Unlock()
 		}
 		n.work.Wait()
-		if n.control != nil {
+		if n.control != nil && n.cfg.Network == nil {
 			ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 			n.control.Close(ctx)
 			cancel()

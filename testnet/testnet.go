@@ -1,5 +1,5 @@
-// Package testnet runs a mesh of real nodes in one process, on loopback, for
-// tests and demonstrations.
+// Package testnet runs a mesh of real nodes in one process, for tests and
+// demonstrations: on loopback, or on a simulated network with delay and loss.
 package testnet
 
 import (
@@ -23,19 +23,40 @@ const (
 
 // Mesh is a set of nodes that have found each other. It is safe for concurrent use.
 type Mesh struct {
+	// network is nil on loopback.
+	network *network
+
 	mu        sync.Mutex
 	nodes     []*node.Node
+	sockets   map[*node.Node]*socket
 	bootstrap string
 }
 
-// Start starts n nodes with temporary homes. ctx bounds only the start.
-func Start(ctx context.Context, n int) (*Mesh, error) {
-	if n < 1 || n > MaxNodes {
-		return nil, fmt.Errorf("cannot start %d nodes: a testnet has from 1 to %d", n, MaxNodes)
+// Start starts n nodes with temporary homes, on loopback. ctx bounds only the start.
+func Start(ctx context.Context, n int) (*Mesh, error) { return start(ctx, n, &Mesh{}) }
+
+// Simulate is Start on a network within the process, over which the nodes speak
+// QUIC. In a testing/synctest bubble the mesh runs in virtual time.
+func Simulate(ctx context.Context, n int, link Link) (*Mesh, error) {
+	if err := link.check(); err != nil {
+		return nil, fmt.Errorf("cannot simulate the network: %w", err)
 	}
-	m := &Mesh{}
+	return start(ctx, n, &Mesh{network: newNetwork(link), sockets: map[*node.Node]*socket{}})
+}
+
+func start(ctx context.Context, n int, m *Mesh) (*Mesh, error) {
+	if err := m.fill(ctx, n); err != nil {
+		return nil, errors.Join(err, m.Close())
+	}
+	return m, nil
+}
+
+func (m *Mesh) fill(ctx context.Context, n int) error {
+	if n < 1 || n > MaxNodes {
+		return fmt.Errorf("cannot start %d nodes: a testnet has from 1 to %d", n, MaxNodes)
+	}
 	if _, err := m.Add(ctx, node.Config{}); err != nil {
-		return nil, err
+		return err
 	}
 	starting, ctx := errgroup.WithContext(ctx)
 	starting.SetLimit(startsAtOnce)
@@ -45,16 +66,16 @@ func Start(ctx context.Context, n int) (*Mesh, error) {
 			return err
 		})
 	}
-	if err := starting.Wait(); err != nil {
-		return nil, errors.Join(err, m.Close())
-	}
-	return m, nil
+	return starting.Wait()
 }
 
-// Add starts one more node. It is always local, and joins through the first
-// node unless cfg names other peers.
+// Add starts one more node. It is always on the mesh's network, and joins through
+// the first node unless cfg names other peers.
 func (m *Mesh) Add(ctx context.Context, cfg node.Config) (*node.Node, error) {
-	cfg.Local = true
+	s := &socket{network: m.network}
+	if cfg.Local, cfg.Network = true, nil; m.network != nil {
+		cfg.Local, cfg.Network = false, s
+	}
 	if len(cfg.Bootstrap) == 0 && len(m.Nodes()) > 0 {
 		cfg.Bootstrap = []string{m.Bootstrap()}
 	}
@@ -65,6 +86,9 @@ func (m *Mesh) Add(ctx context.Context, cfg node.Config) (*node.Node, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.nodes = append(m.nodes, added)
+	if m.network != nil {
+		m.sockets[added] = s
+	}
 	if len(m.nodes) == 1 {
 		m.bootstrap = added.Addrs()[0]
 	}
@@ -85,8 +109,22 @@ func (m *Mesh) Bootstrap() string {
 	return m.bootstrap
 }
 
+// Traffic counts from a node's start. It is zero unless the node is of this mesh
+// and the mesh is simulated.
+func (m *Mesh) Traffic(n *node.Node) Traffic {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if s := m.sockets[n]; s != nil {
+		return s.traffic()
+	}
+	return Traffic{}
+}
+
 // Close stops every node. It can be called twice.
 func (m *Mesh) Close() error {
+	if m.network != nil {
+		defer m.network.close()
+	}
 	var closing errgroup.Group
 	for _, n := range m.Nodes() {
 		closing.Go(n.Close)

@@ -1,14 +1,19 @@
 package switchboard
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
+	"math"
+	"net"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/libp2p/go-libp2p/core/crypto"
 	"github.com/libp2p/go-libp2p/core/host"
 	"github.com/libp2p/go-libp2p/core/peer"
+	"github.com/marcopolo/simnet"
 	"go.uber.org/goleak"
 
 	"paranode/node/internal/hosting"
@@ -22,6 +27,8 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 // patience ends a test that would hang.
 const patience = time.Minute
+
+const oneWay = 10 * time.Millisecond
 
 func must[T any](v T, err error) T {
 	if err != nil {
@@ -38,6 +45,7 @@ func newKey() crypto.PrivKey {
 // mesh is some nodes and a world whose groups "server" and "zoo" are the first node's.
 type mesh struct {
 	t       *testing.T
+	sim     *simnet.Simnet
 	charter hosting.Charter
 	nodes   []*testNode
 }
@@ -49,11 +57,31 @@ type testNode struct {
 	host host.Host
 }
 
+// simulate runs a test in virtual time, with packets that take oneWay.
+func simulate(t *testing.T, test func(t *testing.T, m *mesh)) {
+	synctest.Test(t, func(t *testing.T) {
+		sim := &simnet.Simnet{LatencyFunc: simnet.StaticLatency(oneWay), Logger: slog.New(slog.DiscardHandler)}
+		sim.Start()
+		t.Cleanup(sim.Close)
+		test(t, &mesh{t: t, sim: sim})
+	})
+}
+
+func (m *mesh) ListenPacket() (net.PacketConn, error) {
+	i, way := len(m.nodes), simnet.LinkSettings{BitsPerSecond: math.MaxInt}
+	addr := &net.UDPAddr{IP: net.IPv4(198, 18, byte(i), byte(1+i>>8)), Port: 4001}
+	return m.sim.NewEndpoint(addr, simnet.NodeBiDiLinkSettings{Uplink: way, Downlink: way}), nil
+}
+
+// add starts a node, on loopback if the mesh is not simulated.
 func (m *mesh) add() *testNode {
-	key := newKey()
-	tr := must(transport.New(transport.Config{Key: key, Local: true, Client: true}))
+	cfg := transport.Config{Key: newKey(), Local: true, Client: true}
+	if m.sim != nil {
+		cfg.Network = m
+	}
+	tr := must(transport.New(cfg))
 	m.t.Cleanup(func() { _ = tr.Close() })
-	n := &testNode{mesh: m, key: key, host: tr.Host}
+	n := &testNode{mesh: m, key: cfg.Key, host: tr.Host}
 	if len(m.nodes) == 0 {
 		m.charter = must(hosting.Issue(newKey(), 1, n.host.ID(), []npl.HostedGroup{{Name: "server"}, {Name: "zoo"}}))
 	}
@@ -137,3 +165,30 @@ func (m *member) call(to *member) {
 	m.expect(presence.Up, to.self, "")
 	to.expect(presence.Up, m.self, "")
 }
+
+// quiet checks that nothing more happens, in a simulated mesh.
+func (m *member) quiet() {
+	m.t.Helper()
+	time.Sleep(2 * dialTime)
+	if left := append(m.taken, m.Take()...); len(left) > 0 {
+		m.t.Fatalf("%s got %d more signals, the first %d from %s", m.self, len(left), left[0].Kind, left[0].Peer)
+	}
+}
+
+// raw opens a stream on which a test speaks for the node.
+func (n *testNode) raw(to *testNode) line {
+	ctx := n.mesh.t.Context()
+	if err := n.cfg.Connect(ctx, to.host.ID()); err != nil {
+		n.mesh.t.Fatal(err)
+	}
+	return newLine(must(n.host.NewStream(ctx, to.host.ID(), Protocol)))
+}
+
+func (n *testNode) greet(to *testNode, hello greeting) (line, greeting) {
+	l := n.raw(to)
+	hello.World = cmp.Or(hello.World, n.mesh.charter.Namespace)
+	must(l.Write(hello.frame()))
+	return l, must(readGreeting(l.in))
+}
+
+func (n *testNode) player() seat.ID { return seat.Player(n.host.ID().String()) }

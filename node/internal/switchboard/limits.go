@@ -35,8 +35,8 @@ const (
 	// times the company that it keeps. Hosted groups are let in regardless.
 	maxHostLinks   = 2048
 	maxPlayerLinks = 512
-	// maxPeerLinks allows for every pair of two nodes' groups in several worlds.
-	maxPeerLinks = 512
+	// maxPeerLinks allows for every pair of a world's groups that two nodes share.
+	maxPeerLinks = 256
 
 	// Calls that have yet to be answered, from everyone and from one peer.
 	maxHandshakes     = 1024

@@ -102,7 +102,7 @@ func (t *Transport) Addrs() []string { return fullAddrs(t.Host.ID(), t.Host.Addr
 
 // LinkAddrs gives the few addresses that a link carries.
 func (t *Transport) LinkAddrs() []string {
-	addrs := slices.DeleteFunc(t.Host.Addrs(), func(addr multiaddr.Multiaddr) bool { return !isTCP(addr) })
+	addrs := slices.DeleteFunc(t.Host.Addrs(), func(addr multiaddr.Multiaddr) bool { return t.packets == nil && !isTCP(addr) })
 	if slices.ContainsFunc(addrs, func(addr multiaddr.Multiaddr) bool { return !manet.IsIPLoopback(addr) }) {
 		addrs = slices.DeleteFunc(addrs, manet.IsIPLoopback)
 	}

@@ -39,6 +39,8 @@ type Config struct {
 	Key crypto.PrivKey
 	// Local listens on and dials loopback only.
 	Local bool
+	// Network, unless nil, is used in place of the machine's, and Local is ignored.
+	Network Network
 	// Port is listened on if it is free.
 	Port int
 	// Client keeps the node out of others' routing tables.
@@ -53,6 +55,8 @@ type Transport struct {
 	DHT     *dht.DHT
 	local   bool
 	traffic *traffic
+	// packets is nil on the machine's network.
+	packets *packets
 
 	stop context.CancelFunc
 	// rejoined is closed when the remembered peers have been tried.
@@ -68,23 +72,22 @@ type Transport struct {
 
 // New starts to listen.
 func New(cfg Config) (*Transport, error) {
-	traffic := newTraffic()
-	h, err := libp2p.New(append(hostOptions(cfg), libp2p.BandwidthReporter(traffic))...)
+	t := &Transport{local: cfg.Local && cfg.Network == nil, traffic: newTraffic(), rejoined: make(chan struct{})}
+	err := t.listen(cfg)
 	if err != nil {
-		return nil, fmt.Errorf("cannot listen for peers: %w", err)
+		return nil, errors.Join(fmt.Errorf("cannot listen for peers: %w", err), t.packets.close())
 	}
-	t := &Transport{Host: h, local: cfg.Local, traffic: traffic, rejoined: make(chan struct{})}
 	remembered, _ := t.parsePeers(cfg.Remembered) // those of another network mode are left out
 	remembered = remembered[:min(len(remembered), maxRemembered)]
 	t.entrances, t.remembered = remembered, cfg.Remembered
 	mode := dht.Auto
 	if cfg.Client {
 		mode = dht.Client
-	} else if cfg.Local {
+	} else if cfg.Local || cfg.Network != nil {
 		mode = dht.Server
 	}
-	if t.DHT, err = dht.New(h, dht.Config{Mode: mode, Bootstrap: t.knownEntrances}); err != nil {
-		return nil, errors.Join(err, h.Close())
+	if t.DHT, err = dht.New(t.Host, dht.Config{Mode: mode, Bootstrap: t.knownEntrances}); err != nil {
+		return nil, errors.Join(err, t.Host.Close(), t.packets.close())
 	}
 	ctx, stop := context.WithTimeout(context.Background(), staleTimeout)
 	t.stop = stop
@@ -95,8 +98,30 @@ func New(cfg Config) (*Transport, error) {
 	return t, nil
 }
 
-func hostOptions(cfg Config) []libp2p.Option {
-	options := []libp2p.Option{libp2p.Identity(cfg.Key), libp2p.DisableMetrics(), libp2p.UserAgent("paranode")}
+func (t *Transport) listen(cfg Config) (err error) {
+	if cfg.Network != nil {
+		if t.packets, err = openPackets(cfg.Network, cfg.Key); err != nil {
+			return err
+		}
+	}
+	limits := scalingLimits()
+	resources, err := newResources(limits.AutoScale())
+	if err != nil {
+		return err
+	}
+	if t.Host, err = libp2p.New(append(t.hostOptions(cfg), libp2p.ResourceManager(resources))...); err != nil {
+		return errors.Join(err, resources.Close())
+	}
+	return nil
+}
+
+func (t *Transport) hostOptions(cfg Config) []libp2p.Option {
+	options := []libp2p.Option{
+		libp2p.Identity(cfg.Key), libp2p.DisableMetrics(), libp2p.UserAgent("paranode"), libp2p.BandwidthReporter(t.traffic),
+	}
+	if t.packets != nil {
+		return append(options, t.packets.options()...)
+	}
 	if cfg.Local {
 		// TCP alone, because a dead UDP port takes seconds to notice.
 		return append(options,
@@ -142,5 +167,5 @@ func (t *Transport) Port() int {
 func (t *Transport) Close() error {
 	t.stop()
 	<-t.rejoined
-	return errors.Join(t.DHT.Close(), t.Host.Close())
+	return errors.Join(t.DHT.Close(), t.Host.Close(), t.packets.close())
 }

@@ -1,0 +1,69 @@
+package transport
+
+import (
+	"net/netip"
+	"time"
+
+	"github.com/libp2p/go-libp2p"
+	"github.com/libp2p/go-libp2p/core/network"
+	rcmgr "github.com/libp2p/go-libp2p/p2p/host/resource-manager"
+	"github.com/libp2p/go-libp2p/p2p/protocol/identify"
+	"github.com/libp2p/go-libp2p/x/rate"
+)
+
+// What libp2p allows on the smallest machine. Its own limits would let a machine with
+// 8 GiB be called by 128 peers, and by 8 from one address.
+const (
+	// maxConns has room for a world's players and onlookers, and for the DHT.
+	maxConns = 2560
+	// maxArriving connections are in their handshake, as when a host has restarted
+	// and all its players call at once.
+	maxArriving = 512
+	// streamsPerConn covers presence, mail, the DHT and Bitswap in both directions.
+	streamsPerConn = 8
+	// maxPeerStreams of one protocol join every pair of two nodes' groups.
+	maxPeerStreams = 256
+	// maxWindows is memory promised and seldom used: 256 KiB for each stream on TCP.
+	maxWindows = 2 << 30
+	// A classroom shares one address, and may come again after a minute.
+	connsPerAddress   = 64
+	addressCallsBurst = 2 * connsPerAddress
+	addressCallsRate  = 2
+)
+
+func scalingLimits() rcmgr.ScalingLimitConfig {
+	limits := rcmgr.DefaultLimits
+	libp2p.SetDefaultServiceLimits(&limits)
+	allow := func(l *rcmgr.BaseLimit, conns, streams int) {
+		l.Conns, l.ConnsInbound, l.ConnsOutbound, l.FD = conns, conns, conns, conns
+		l.Streams, l.StreamsInbound, l.StreamsOutbound = streams, streams, streams
+	}
+	allow(&limits.SystemBaseLimit, maxConns, maxConns*streamsPerConn)
+	limits.SystemBaseLimit.Memory = maxWindows
+	allow(&limits.TransientBaseLimit, maxArriving, 2*maxArriving)
+	allow(&limits.ProtocolBaseLimit, 0, 2*maxConns)
+	allow(&limits.ProtocolPeerBaseLimit, 0, maxPeerStreams)
+	arriving := rcmgr.BaseLimit{Memory: 32 << 20}
+	allow(&arriving, 0, 2*maxArriving)
+	limits.AddServiceLimit(identify.ServiceName, arriving, rcmgr.BaseLimitIncrease{})
+	limits.AddProtocolLimit(identify.ID, arriving, rcmgr.BaseLimitIncrease{})
+	return limits
+}
+
+func newResources(limits rcmgr.ConcreteLimitConfig) (network.ResourceManager, error) {
+	calls := rate.Limit{RPS: addressCallsRate, Burst: addressCallsBurst}
+	site := rate.Limit{RPS: 4 * addressCallsRate, Burst: 4 * addressCallsBurst}
+	return rcmgr.NewResourceManager(rcmgr.NewFixedLimiter(limits),
+		rcmgr.WithMetricsDisabled(),
+		rcmgr.WithLimitPerSubnet(
+			[]rcmgr.ConnLimitPerSubnet{{PrefixLength: 32, ConnCount: connsPerAddress}},
+			[]rcmgr.ConnLimitPerSubnet{{PrefixLength: 56, ConnCount: connsPerAddress}, {PrefixLength: 48, ConnCount: 4 * connsPerAddress}}),
+		rcmgr.WithConnRateLimiters(&rate.Limiter{
+			NetworkPrefixLimits: []rate.PrefixLimit{{Prefix: netip.MustParsePrefix("127.0.0.0/8")}, {Prefix: netip.MustParsePrefix("::1/128")}},
+			SubnetRateLimiter: rate.SubnetLimiter{
+				IPv4SubnetLimits: []rate.SubnetLimit{{PrefixLength: 32, Limit: calls}},
+				IPv6SubnetLimits: []rate.SubnetLimit{{PrefixLength: 56, Limit: calls}, {PrefixLength: 48, Limit: site}},
+				GracePeriod:      time.Minute,
+			},
+		}))
+}

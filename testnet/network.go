@@ -1,0 +1,146 @@
+package testnet
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"math"
+	"math/rand/v2"
+	"net"
+	"sync"
+	"time"
+
+	"github.com/marcopolo/simnet"
+)
+
+const (
+	// headerBytes are those of IPv4 and UDP.
+	headerBytes = 28
+	// Addresses are from 198.18.0.0/15, which is reserved for benchmarks. libp2p has
+	// limits for each /24, so nodes share one only when all are taken.
+	subnets, hostsPerSubnet = 512, 254
+	port                    = 4001
+	// minBandwidth lets a handshake finish before it times out.
+	minBandwidth = 4_000
+)
+
+// Link describes a simulated network. The zero value is instant and perfect.
+type Link struct {
+	// RoundTrip is the delay there and back between any two nodes.
+	RoundTrip time.Duration
+	// Loss is the share of packets that are dropped on each way, from 0 to 1.
+	Loss float64
+	// Seed chooses which of each node's packets those are.
+	Seed uint64
+	// Bandwidth is the bytes of UDP payload a second that each node can send, and
+	// receive. Zero is no limit.
+	Bandwidth int
+}
+
+func (l Link) check() error {
+	switch {
+	case l.RoundTrip < 0:
+		return fmt.Errorf("a round trip of %v is negative", l.RoundTrip)
+	case !(l.Loss >= 0 && l.Loss <= 1):
+		return fmt.Errorf("a loss of %v is not a share: give one from 0 to 1", l.Loss)
+	case l.Bandwidth != 0 && l.Bandwidth < minBandwidth:
+		return fmt.Errorf("a bandwidth of %d is too low: give at least %d bytes a second, or 0 for no limit", l.Bandwidth, minBandwidth)
+	}
+	return nil
+}
+
+// Traffic is what a node has put on a simulated network and got from it, with IP
+// and UDP headers. A packet that was lost counts as sent.
+type Traffic struct {
+	BytesIn, BytesOut     int64
+	PacketsIn, PacketsOut int64
+}
+
+// Since is the traffic after an earlier reading.
+func (t Traffic) Since(earlier Traffic) Traffic {
+	return Traffic{
+		BytesIn: t.BytesIn - earlier.BytesIn, BytesOut: t.BytesOut - earlier.BytesOut,
+		PacketsIn: t.PacketsIn - earlier.PacketsIn, PacketsOut: t.PacketsOut - earlier.PacketsOut,
+	}
+}
+
+// network routes packets within the process.
+type network struct {
+	link Link
+
+	mu     sync.Mutex
+	sim    simnet.Simnet
+	joined int
+	closed bool
+}
+
+func newNetwork(link Link) *network {
+	n := &network{link: link}
+	n.sim.LatencyFunc, n.sim.Logger = simnet.StaticLatency(link.RoundTrip/2), slog.New(slog.DiscardHandler)
+	n.sim.Start()
+	return n
+}
+
+func (n *network) close() {
+	n.mu.Lock()
+	n.closed = true
+	n.mu.Unlock()
+	n.sim.Close()
+}
+
+// socket is one node's place on a network: its node.Network, and then its connection.
+type socket struct {
+	*simnet.SimConn
+	network *network
+
+	mu                   sync.Mutex
+	luck                 *rand.Rand
+	bytesOut, packetsOut int64
+}
+
+// ListenPacket takes the next address.
+func (s *socket) ListenPacket() (net.PacketConn, error) {
+	n := s.network
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.closed || n.joined == subnets*hostsPerSubnet {
+		return nil, errors.New("the simulated network is closed or has no address left")
+	}
+	subnet, host := n.joined%subnets, 1+n.joined/subnets
+	addr := &net.UDPAddr{IP: net.IPv4(198, byte(18+subnet>>8), byte(subnet), byte(host)), Port: port}
+	way := simnet.LinkSettings{BitsPerSecond: math.MaxInt}
+	if n.link.Bandwidth > 0 {
+		way.BitsPerSecond = 8 * min(n.link.Bandwidth, math.MaxInt/8)
+	}
+	s.SimConn = n.sim.NewEndpoint(addr, simnet.NodeBiDiLinkSettings{Uplink: way, Downlink: way})
+	s.luck = rand.New(rand.NewPCG(n.link.Seed, uint64(n.joined)))
+	n.joined++
+	return s, nil
+}
+
+// WriteTo counts a packet, and sends it or loses it.
+func (s *socket) WriteTo(packet []byte, to net.Addr) (int, error) {
+	s.mu.Lock()
+	s.packetsOut++
+	s.bytesOut += int64(len(packet))
+	lost := s.luck.Float64() < s.network.link.Loss
+	s.mu.Unlock()
+	if lost {
+		return len(packet), nil
+	}
+	if udp, ok := to.(*net.UDPAddr); ok && len(udp.IP) != net.IPv6len {
+		to = &net.UDPAddr{IP: udp.IP.To16(), Port: udp.Port} // the router compares bytes
+	}
+	return s.SimConn.WriteTo(packet, to)
+}
+
+func (s *socket) traffic() Traffic {
+	stats := s.Stats()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	in, out := int64(stats.PacketsRcvd), s.packetsOut
+	return Traffic{
+		BytesIn: int64(stats.BytesRcvd) + in*headerBytes, BytesOut: s.bytesOut + out*headerBytes,
+		PacketsIn: in, PacketsOut: out,
+	}
+}

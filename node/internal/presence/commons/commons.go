@@ -1,9 +1,3 @@
-// Package commons keeps what a world's members have in common: who is there and
-// by what name, the clock, the tree of keys, and talk. One member, the warden,
-// decides; the rest hold copies.
-//
-// It is a pure state machine: links, messages and times go in, and messages and
-// events come out. It knows nothing of scripts, scenes, streams or clocks.
 package commons
 
 import (
@@ -35,93 +29,94 @@ type Config struct {
 	Lockstep bool
 }
 
-// Player is one who has entered the world.
-type Player struct {
-	Node string
-	// Nick is no other player's.
-	Nick string
-}
-
-// Manner is a way of talking, which decides who hears.
-type Manner uint8
-
-// The manners.
-const (
-	Say Manner = iota + 1
-	Emote
-	Whisper
-	Shout
-	Tell
-	// Announce is a hosted group's word to everyone, or to one player.
-	Announce
-)
-
-// Line is something said.
-type Line struct {
-	Manner Manner
-	// From is zero for an announcement, and To unless it was meant for one player.
-	From, To Player
-	// Text is one line of valid UTF-8, with no control characters.
-	Text string
-}
-
 // Commons is one member's copy. It belongs to one goroutine.
-type Commons struct{ cfg Config }
+type Commons struct {
+	cfg Config
+	now time.Duration
+
+	links map[seat.ID]*link
+	order []*link
+	// Of ward and follow, the warden has the first and any other member the second.
+	ward   *ward
+	follow *follower
+
+	roster roster
+	tree   tree
+	// rules are the grants, bans and mutes.
+	rules  map[slot]change
+	counts [kindCount]int
+	clock  clock
+	talk   talk
+	post   post
+	news   news
+
+	entered, leaving, held bool
+	refusal                string
+}
 
 // New fails if what was stored cannot be read.
-func New(cfg Config) (*Commons, error) { return &Commons{cfg}, nil }
+func New(cfg Config) (*Commons, error) {
+	c := &Commons{
+		cfg: cfg, links: map[seat.ID]*link{}, rules: map[slot]change{}, tree: newTree(),
+		roster: roster{members: map[string]*member{}}, post: post{parcels: map[string][]parcel{}},
+	}
+	nick := newNames().claim(cfg.Self.Node, cfg.Nick, nil)
+	if cfg.Warden != "" && cfg.Warden != cfg.Self.Group {
+		c.follow = &follower{shadows: map[slot]shadow{}}
+	} else {
+		c.ward = newWard()
+		if err := c.restore(cfg.Stored); err != nil {
+			return nil, err
+		}
+	}
+	if c.playing() {
+		c.roster.members[cfg.Self.Node] = &member{Player: Player{cfg.Self.Node, nick}}
+	}
+	return c, nil
+}
 
-// Link starts a conversation with a member whose seat has been verified, but who
-// may not have been admitted. Until Unlink, messages pass whole and in order.
-func (c *Commons) Link(now time.Duration, peer seat.ID) {}
+func (c *Commons) playing() bool { return !c.cfg.Self.Hosted() }
 
-// Unlink ends it.
-func (c *Commons) Unlink(now time.Duration, peer seat.ID) {}
+func (c *Commons) isSelf(node string) bool { return c.playing() && node == c.cfg.Self.Node }
 
-// Receive takes a message that arrived at a time, which may be a little after
-// that of the next Flush. An error says that the peer broke the protocol.
-func (c *Commons) Receive(arrived time.Duration, from seat.ID, message []byte) error { return nil }
-
-// Flush sends what is due. It is called once a tick.
-func (c *Commons) Flush(now time.Duration, send seat.Send) {}
-
-// Busy reports whether Flush has work left, heartbeats aside.
-func (c *Commons) Busy() bool { return false }
+// Advance tells the time to a commons that is used between ticks.
+func (c *Commons) Advance(now time.Duration) { c.now = max(c.now, now) }
 
 // Welcomed reports whether the warden has given the roster, the keys and the time,
 // or has refused this member.
-func (c *Commons) Welcomed() bool { return true }
-
-// Admits reports whether the warden has let a player in, to play or to look on.
-func (c *Commons) Admits(node string) bool { return true }
-
-// Silent lists the linked members that have stopped answering, whose links should
-// be cut. Only links with the warden are watched.
-func (c *Commons) Silent(now time.Duration) []seat.ID { return nil }
-
-// Wanted lists the players for whom a tell is waiting.
-func (c *Commons) Wanted() []seat.ID { return nil }
+func (c *Commons) Welcomed() bool { return c.ward != nil || c.follow.welcomed || c.refusal != "" }
 
 // Enter makes this player one of the world's, or with false only an onlooker, as it
 // is at first.
-func (c *Commons) Enter(in bool) {}
+func (c *Commons) Enter(in bool) {
+	if !c.playing() || in == c.entered || c.leaving {
+		return
+	}
+	c.entered = in
+	if c.seatMember(c.roster.members[c.cfg.Self.Node], in); !in {
+		c.held, c.talk.unsaid = false, nil
+	}
+}
 
 // Leave says goodbye, in the last Flush.
-func (c *Commons) Leave() {}
+func (c *Commons) Leave() {
+	if c.leaving = true; c.ward != nil {
+		c.ward.unsaved = true // for the clock
+	}
+}
 
 // Refusal is why the warden has turned this player out, or "".
-func (c *Commons) Refusal() string { return "" }
+func (c *Commons) Refusal() string { return c.refusal }
 
-// Players lists those who have entered, in the order of their coming.
-func (c *Commons) Players() []Player { return nil }
-
-// Player finds one who has entered.
-func (c *Commons) Player(node string) (Player, bool) { return Player{}, false }
-
-// Speak says something as this member. to is a node, for Whisper, Tell and
-// perhaps Announce. The speaker hears its own line too.
-func (c *Commons) Speak(manner Manner, to, text string) error { return nil }
-
-// Unsaved gives the warden's lasting state if it has changed since the last call,
-// or else nil.
-func (c *Commons) Unsaved() []byte { return nil }
+// Busy reports whether Flush has work left, heartbeats aside.
+func (c *Commons) Busy() bool {
+	if c.news.busy() || len(c.talk.unsaid) > 0 && c.entered || c.post.tells > 0 {
+		return true
+	}
+	for _, l := range c.order {
+		if !l.out.empty() || len(l.waiting) > 0 || c.postDue(l) || c.ward != nil && c.ward.owes(l) {
+			return true
+		}
+	}
+	return c.follow != nil && c.followerDue()
+}

@@ -35,7 +35,7 @@ func (s *screenshot) display() ui.Display {
 
 func (s *screenshot) draw(scene *world.Snapshot) *image.RGBA {
 	picture := image.NewRGBA(image.Rect(0, 0, s.size.width, s.size.height))
-	render.New().Draw(picture, render.Frame{Camera: scene.Camera, Layers: []render.Layer{{Snapshot: scene}}})
+	render.New().Draw(picture, render.Compose(scene, nil, 0, scene.Camera))
 	return picture
 }
 

@@ -49,7 +49,7 @@ func (b *background) depth(y int) float32 {
 // its place.
 func (b *background) setDepths(run []float32, x, y int) {
 	depth := b.depth(y)
-	if depth == 0 || len(b.land.fields) == 0 {
+	if depth == 0 || len(b.land.fields) == 0 && !b.land.estate.divided() {
 		fill(run, depth)
 		return
 	}

@@ -49,6 +49,9 @@ func (c *chooser) choose(p patch) (fits bool) {
 	if c.room -= maxTerrainTriangles / maxSurveys; c.room < 0 {
 		return false
 	}
+	if c.land.estate.foreign(p.field.layer, p.lotOf(p.First, p.Last())) {
+		return true
+	}
 	survey := c.survey(&p.Patch)
 	if !c.place(&p, &survey) {
 		return true
@@ -75,6 +78,7 @@ func (c *chooser) choose(p patch) (fits bool) {
 	if c.room -= p.Triangles(); c.room < 0 {
 		return false
 	}
+	p.cut = c.land.estate.cut(&p)
 	c.patches = append(c.patches, p)
 	return true
 }

@@ -30,8 +30,8 @@ type particle struct {
 
 // addEmitter notes an object's, if it may have particles in view.
 func (r *Renderer) addEmitter(o *object, shift, velocity mgl64.Vec3) {
-	e := emitter{Emitter: &o.Effects.Emitter, rank: o.rank, shift: shift, here: waypoint{r.now, o.Position, o.Rotation.Normalize()}}
-	if !(e.Life > 0 && r.now >= e.Start && (e.Burst > 0 && r.now < e.Start+e.Life || e.Rate > 0 && r.now < e.Stop+e.Life)) {
+	e := emitter{Emitter: &o.Effects.Emitter, rank: o.rank, shift: shift, here: waypoint{o.now, o.Position, o.Rotation.Normalize()}}
+	if !(e.Life > 0 && o.now >= e.Start && (e.Burst > 0 && o.now < e.Start+e.Life || e.Rate > 0 && o.now < e.Stop+e.Life)) {
 		return
 	}
 	reach := e.Offset.Len() + e.Radius + (e.Velocity.Len()+e.Spread+e.Acceleration.Len()*e.Life/2)*e.Life + max(e.Size[0], e.Size[1])

@@ -15,8 +15,10 @@ type object struct {
 	// Visible is a copy, which has been blended with the previous snapshot's.
 	world.Visible
 	// place takes the model's points to the world, less the eye.
-	place       mgl64.Mat4
-	distance    float64
+	place    mgl64.Mat4
+	distance float64
+	// now is on its scene's own clock.
+	now         float64
 	rank        rank
 	seen, casts bool
 	opacity     float32
@@ -67,14 +69,17 @@ func (r *Renderer) gather(layers []Layer) {
 
 func (r *Renderer) gatherLayer(layer *Layer, index int) {
 	shift, hidden := layer.Origin.Sub(r.view.eye), layer.Snapshot.Hidden
-	margin := r.recall(layer, shift)
+	margin, now := r.recall(layer, shift), r.now-float64(layer.Snapshot.Epoch)/world.TickRate
 	for _, cluster := range layer.Snapshot.Clusters {
 		if !r.matters(cluster, shift, margin) {
 			continue
 		}
 		moved := r.motion.changed(cluster)
 		for j := range cluster.Objects {
-			o := object{Visible: cluster.Objects[j], rank: rank{cluster.Objects[j].ID, index, j}}
+			if v := &cluster.Objects[j]; !r.land.estate.shows(index, v.Position.Add(shift)) && (layer.Plot != nil || v.ID != layer.Snapshot.Avatar) {
+				continue
+			}
+			o := object{Visible: cluster.Objects[j], now: now, rank: rank{cluster.Objects[j].ID, index, j}}
 			var velocity mgl64.Vec3
 			if moved {
 				velocity = r.motion.blend(&o.Visible)

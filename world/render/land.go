@@ -2,6 +2,7 @@ package render
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -12,6 +13,7 @@ import (
 // land is the ground of a frame: the tiles of its layers, and the plane.
 type land struct {
 	fields []field
+	estate estate
 	// plane says that the ground is y = 0 where no field has a tile.
 	plane bool
 	// lowest is as far down as a shadow can fall, less the eye.
@@ -20,7 +22,8 @@ type land struct {
 
 // A field is the terrain of one layer.
 type field struct {
-	size float64
+	layer int
+	size  float64
 	// eye is in the layer's own coordinates, as is floor, the plane's height.
 	eye   mgl64.Vec3
 	floor float32
@@ -35,20 +38,26 @@ func (l *land) reset(layers []Layer, eye mgl64.Vec3) {
 		clear(f.index)
 	}
 	l.fields, l.plane, l.lowest = l.fields[:0], true, -eye[1]
+	if l.estate.reset(layers, eye); l.estate.divided() {
+		l.plane = slices.Contains(l.estate.planes, true)
+	}
 	room := maxTiles
-	for _, layer := range layers {
+	for i, layer := range layers {
 		if layer.Snapshot == nil {
 			continue
 		}
 		ground := &layer.Snapshot.Ground
-		l.plane = l.plane && !ground.Paged && !ground.Hidden
+		l.plane = l.plane && (l.estate.divided() || hasPlane(layer.Snapshot))
 		if len(ground.Tiles) == 0 || !(ground.TileSize >= minTileSize && ground.TileSize+layer.Origin.Len() < maxCoordinate) {
 			continue
 		}
 		f := l.addField()
-		f.size, f.eye, f.floor = ground.TileSize, eye.Sub(layer.Origin), float32(-layer.Origin[1])
+		f.layer, f.size, f.eye, f.floor = i, ground.TileSize, eye.Sub(layer.Origin), float32(-layer.Origin[1])
 		for _, t := range ground.Tiles {
 			if room == 0 || !terrain.Sound(t) || f.index[[2]int64{t.X, t.Z}] != nil {
+				continue
+			}
+			if c := f.corner(t); l.estate.foreign(i, lot{[2]float64{c[0], c[2]}, [2]float64{c[0] + f.size, c[2] + f.size}}) {
 				continue
 			}
 			room--
@@ -103,11 +112,20 @@ func (f *field) site(t *world.Tile, walled bool) terrain.Site {
 	return s
 }
 
-// covers reports whether a tile is over or under a point, given by its X and Z
-// less the eye, and for how many steps at least that stays so, up to limit.
+// covers reports whether the plane is absent at a point, given by its X and Z less
+// the eye, and for how many steps at least that stays so, up to limit.
 func (l *land) covers(point, step [2]float64, limit int) (covered bool, steps int) {
+	owner := -1
+	if e := &l.estate; e.divided() {
+		if owner, limit = e.owner(point[0], point[1]), e.run(point, step, limit); owner < 0 || !e.planes[owner] {
+			return true, limit
+		}
+	}
 	for i := range l.fields {
 		f := &l.fields[i]
+		if owner >= 0 && f.layer != owner {
+			continue
+		}
 		var at [2]int64
 		for axis := range at {
 			p := (point[axis] + f.eye[2*axis]) / f.size

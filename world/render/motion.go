@@ -106,7 +106,7 @@ func (r *Renderer) pose() {
 	}
 	r.crew.run(len(r.posed), func(w *worker, i int) {
 		o := w.r.posed[i]
-		w.playing = o.Pose(w.playing[:0], w.r.now)
+		w.playing = o.Pose(w.playing[:0], o.now)
 		o.parts = w.poser.Pose(o.Model, w.playing)
 	})
 	clear(r.posed)

@@ -18,6 +18,7 @@ type patch struct {
 	seen, casts bool
 	// Its skirts drop by two to the power of dropBits, in metres.
 	dropBits int
+	cut      terrain.Cut
 	mesh     *groundMesh
 	mips     *texture.Mips // of the tile's texture, if it has one
 }
@@ -25,6 +26,7 @@ type patch struct {
 type meshKey struct {
 	terrain.Patch
 	dropBits int
+	cut      terrain.Cut
 }
 
 // submitTerrain adds the ground to the passes. It comes before the objects, so
@@ -38,7 +40,7 @@ func (r *Renderer) submitTerrain() {
 	for i := range r.patches {
 		p := &r.patches[i]
 		// The patches of a frame are at most half the limit, so none is refused.
-		p.mesh, _ = r.meshes.Get(meshKey{p.Patch, p.dropBits}, p.Triangles(), maxKeptTriangles, func() *groundMesh {
+		p.mesh, _ = r.meshes.Get(meshKey{p.Patch, p.dropBits, p.cut}, p.Triangles(), maxKeptTriangles, func() *groundMesh {
 			r.unmeshed = append(r.unmeshed, i)
 			return &groundMesh{}
 		})

@@ -29,6 +29,7 @@ type groundMesh struct {
 func (p *patch) build() {
 	m := p.mesh
 	m.Mesh = p.Mesh(float32(math.Ldexp(1, p.dropBits)))
+	p.Trim(&m.Mesh, p.cut)
 	m.paints = make([]kernel.Paint, len(m.Samples))
 	for i, sample := range m.Samples {
 		normal := widen(m.Normals[i])

@@ -33,6 +33,10 @@ type Layer struct {
 	// unless they have jumped. The camera is the caller's to blend.
 	Previous *world.Snapshot
 	Blend    float64
+	// Plot, if not nil, is the layer's land, in the frame's coordinates. Each layer's
+	// ground and objects then show on its own land alone. An earlier plot has what it
+	// shares with a later, and the first layer with none has the rest.
+	Plot *world.Plot
 }
 
 // Frame is all that one picture shows.
@@ -48,7 +52,7 @@ type Frame struct {
 	Progress Progress
 	// Chat is what has been said lately.
 	Chat Chat
-	// Time is in seconds on the scene's clock. Zero is that of the first layer's tick.
+	// Time is in seconds on the clock of the snapshots' ticks. Zero is that of the first layer's tick.
 	Time float64
 	// Resolution, from 0.25 to 1, is the share of each side at which the scene is
 	// drawn before it is scaled up. Text is always drawn at full size. Zero is 1.
@@ -70,7 +74,7 @@ type Renderer struct {
 	crew crew
 	view view
 	sky  sky
-	// now is on the scene's clock.
+	// now is the frame's Time.
 	now float64
 	// scene holds what is opaque, and glass what is not.
 	scene, glass raster.Pass

@@ -34,9 +34,12 @@ func (m moment) looksLike(other moment) bool {
 // camera moves evenly, except across a cut.
 func (m moment) camera() world.Camera {
 	a, b, t := m.from.Camera, m.to.Camera, m.blend()
+	// The player may have crossed a border, or left by a portal.
+	left, origin := m.to.Beside(m.from.Scene)
+	a.Eye, a.LookAt = a.Eye.Add(origin), a.LookAt.Add(origin)
 	moved := min(b.Eye.Sub(a.Eye).Len(), b.LookAt.Sub(a.LookAt).Len())
 	gazeA, gazeB := a.LookAt.Sub(a.Eye), b.LookAt.Sub(b.Eye)
-	if t == 1 || m.from.Hidden != m.to.Hidden || moved > cutDistance || gazeA.Dot(gazeB) < cutCosine*gazeA.Len()*gazeB.Len() {
+	if t == 1 || left == nil || m.from.Hidden != m.to.Hidden || moved > cutDistance || gazeA.Dot(gazeB) < cutCosine*gazeA.Len()*gazeB.Len() {
 		return b
 	}
 	between := func(a, b mgl64.Vec3) mgl64.Vec3 { return a.Add(b.Sub(a).Mul(t)) }

@@ -20,7 +20,6 @@ type painter struct {
 	renderer *render.Renderer
 	governor governor
 	meter    meter
-	layers   [1]render.Layer
 
 	// What the picture shows.
 	picture    *image.RGBA
@@ -76,11 +75,12 @@ func (p *painter) photograph() *image.RGBA {
 
 func (p *painter) draw(picture *image.RGBA, n notes, resolution float64) {
 	m := p.moment
-	if p.layers[0] = (render.Layer{Snapshot: m.to}); !m.settled() {
-		p.layers[0].Previous, p.layers[0].Blend = m.from, m.blend()
+	var previous *world.Snapshot
+	if !m.settled() {
+		previous = m.from
 	}
-	p.renderer.Draw(picture, render.Frame{
-		Camera: m.camera(), Layers: p.layers[:], Time: m.tick / world.TickRate, Resolution: resolution,
-		Caption: n.caption, Overlay: n.overlay, Progress: n.progress, Chat: n.chat,
-	})
+	f := render.Compose(m.to, previous, m.blend(), m.camera())
+	f.Time, f.Resolution = m.tick/world.TickRate, resolution
+	f.Caption, f.Overlay, f.Progress, f.Chat = n.caption, n.overlay, n.progress, n.chat
+	p.renderer.Draw(picture, f)
 }

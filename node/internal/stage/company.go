@@ -1,22 +1,109 @@
 package stage
 
 import (
+	"time"
+
+	lua "github.com/yuin/gopher-lua"
+
 	"paranode/node/internal/presence/commons"
 	"paranode/world"
 )
 
 // company is the stage's part in the commons.
-type company struct{}
+type company struct {
+	dated bool
+	// Scripts have heard of the players in joined, and have yet to hear of the newcomers.
+	joined    []commons.Player
+	newcomers []newcomer
+	// greeted are the neurons whose onjoin has heard of all in joined.
+	greeted map[string]bool
+	// begun says that the player has entered, and so that its main neuron has run.
+	begun bool
+	// label is the nick that the avatar was last given to show.
+	label string
 
-var playerCalls, keyCalls = api{}, api{}
+	watches      map[string][]*keyWatch
+	keyWatchType *lua.LTable
+}
+
+// common is the commons, told the time: a script can run long after the last tick.
+func (s *Stage) common() *commons.Commons {
+	c := s.member.Commons
+	if !s.company.dated {
+		s.company.dated, s.company.label = true, s.cfg.Nick
+		c.Date(s.cfg.Presence.Start)
+	}
+	c.Advance(s.memberTime())
+	return c
+}
+
+func (s *Stage) memberTime() time.Duration { return max(s.now, s.group.Now()) }
 
 // hearCommons acts on what has happened in the commons since the last call.
-func (s *Stage) hearCommons() {}
-
-// restrain takes the walking out of the input of a player who may not move.
-func (s *Stage) restrain(in world.Input) world.Input { return in }
-
-// Speak says something as the player. to is a node, for a whisper or a tell.
-func (s *Stage) Speak(manner commons.Manner, to, text string) error {
-	return s.member.Commons.Speak(manner, to, text)
+func (s *Stage) hearCommons() {
+	s.hearNews()
+	s.labelAvatar()
+	s.greetNewcomers()
 }
+
+func (s *Stage) hearNews() {
+	for _, e := range s.common().Events() {
+		switch e.Kind {
+		case commons.Joined:
+			s.playerJoined(e.Player)
+		case commons.Left:
+			s.playerLeft(e.Player)
+		case commons.Heard:
+			s.hearLine(e.Line)
+		case commons.KeySet:
+			s.keyChanged(e.Key)
+		case commons.Refused:
+			if log := s.cfg.Presence.Log; log != nil {
+				log("the world's host refused a change: " + e.Why)
+			}
+		case commons.Teleported:
+			s.teleported(e)
+		}
+	}
+}
+
+// labelAvatar shows the nick that the warden has given, unless a script has chosen
+// something else.
+func (s *Stage) labelAvatar() {
+	old := s.company.label
+	if !s.cfg.Player || old == "" {
+		return
+	}
+	if nick := s.member.Commons.Nick(s.cfg.Owner); nick != old && nick != "" {
+		if s.company.label = nick; s.player.valid() && s.player.object.Text() == old {
+			s.player.object.SetText(nick)
+			s.restyled(s.player)
+		}
+	}
+}
+
+func (s *Stage) teleported(e commons.Event) {
+	if !s.player.valid() || !coordinates.holds(e.To[0]) || !coordinates.holds(e.To[1]) || !coordinates.holds(e.To[2]) {
+		return
+	}
+	avatar := s.player.object
+	if avatar.Mounted() != nil {
+		avatar.Dismount()
+	}
+	if avatar.SetPosition(e.To); e.Facing != nil && coordinates.holds(*e.Facing) {
+		avatar.SetFacing(*e.Facing)
+	}
+}
+
+// restrain takes the walking out of the input of a player who may not move, and ends
+// any walk that a script has begun for it.
+func (s *Stage) restrain(in world.Input) world.Input {
+	if !s.member.Commons.Movable() && s.player.valid() {
+		in.Forward, in.Right, in.Up = 0, 0, 0
+		s.player.object.Stop()
+	}
+	return in
+}
+
+// Banned reports whether the world has banned a node. Only a hosted group knows.
+func (s *Stage) Banned(node string) bool { return s.member.Commons.Banned(node) }

@@ -1,0 +1,146 @@
+package stage
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"paranode/node/internal/presence/commons"
+	"paranode/npl"
+	"paranode/world"
+)
+
+// newcomer is a player of whom scripts have yet to hear.
+type newcomer struct {
+	commons.Player
+	since time.Duration
+}
+
+func playerFields(p commons.Player) []npl.Field {
+	return []npl.Field{textField("nid", p.Node), textField("nick", p.Nick)}
+}
+
+func (s *Stage) playerJoined(p commons.Player) {
+	c := &s.company
+	c.begun = c.begun || s.cfg.Player && p.Node == s.cfg.Owner
+	c.newcomers = append(c.newcomers, newcomer{p, s.now})
+	s.member.Commons.KeepBusy(true)
+}
+
+func (s *Stage) playerLeft(p commons.Player) {
+	c := &s.company
+	// One who has only become an onlooker withdraws its own avatar.
+	if !s.member.Commons.Admits(p.Node) {
+		s.member.Entities.Forget(s.now, p.Node)
+	}
+	s.greetNow(p.Node)
+	c.newcomers = slices.DeleteFunc(c.newcomers, func(n newcomer) bool { return n.Node == p.Node })
+	if at := slices.IndexFunc(c.joined, func(other commons.Player) bool { return other.Node == p.Node }); at >= 0 {
+		c.joined = slices.Delete(c.joined, at, at+1)
+		s.proclaim("onleave", playerFields(p)...)
+	}
+}
+
+// greetNewcomers tells scripts of those who are ready: on a player's node everyone,
+// once the player itself has entered, and on a host each whose avatar has come.
+func (s *Stage) greetNewcomers() {
+	s.greet(func(n newcomer) bool {
+		return s.cfg.Player || s.avatarOf(n.Node) != nil || s.now-n.since >= avatarPatience
+	})
+	s.member.Commons.KeepBusy(!s.cfg.Player && len(s.company.newcomers) > 0)
+}
+
+// greetNow keeps a player's talk or leaving from coming before its joining.
+func (s *Stage) greetNow(node string) {
+	s.greet(func(n newcomer) bool { return s.cfg.Player || n.Node == node })
+}
+
+func (s *Stage) greet(ready func(newcomer) bool) {
+	c := &s.company
+	if s.cfg.Player && !c.begun {
+		return
+	}
+	s.greetSubscribers()
+	c.newcomers = slices.DeleteFunc(c.newcomers, func(n newcomer) bool {
+		if !ready(n) {
+			return false
+		}
+		c.joined = append(c.joined, n.Player)
+		s.proclaim("onjoin", playerFields(s.latestNick(n.Player))...)
+		return true
+	})
+}
+
+// greetSubscribers tells each neuron that has just assigned onjoin of those who came
+// before it did.
+func (s *Stage) greetSubscribers() {
+	c, subscribers := &s.company, s.subscribers["onjoin"]
+	for _, l := range subscribers {
+		if c.greeted[l.neuron] {
+			continue
+		}
+		if c.greeted == nil {
+			c.greeted = map[string]bool{}
+		}
+		c.greeted[l.neuron] = true
+		for _, p := range c.joined {
+			s.group.Fire(l.handler, append(playerFields(s.latestNick(p)), textField("event", "onjoin"))...)
+		}
+	}
+	if len(c.greeted) > len(subscribers) {
+		maps.DeleteFunc(c.greeted, func(neuron string, _ bool) bool {
+			return !slices.ContainsFunc(subscribers, func(l subscriber) bool { return l.neuron == neuron })
+		})
+	}
+}
+
+func (s *Stage) latestNick(p commons.Player) commons.Player {
+	if now, there := s.member.Commons.Player(p.Node); there {
+		return now
+	}
+	return p
+}
+
+func (c call) playerRecord(p commons.Player) lua.LValue {
+	c.group.Charge(c.L, resultCost, int64(len(p.Node)+len(p.Nick)))
+	fields := playerFields(p)
+	if avatar := c.avatarOf(p.Node); avatar != nil {
+		fields = append(fields, npl.Field{Name: "avatar", Value: &avatar.handle})
+	}
+	return c.record(fields...)
+}
+
+// playerNode reads a nid or an avatar. It gives "" for any other object.
+func (a argument) playerNode() string {
+	t, isObject := a.userdata().(*thing)
+	switch {
+	case !isObject && a.value.Type() != lua.LTString:
+		a.mustBe("a player's nid or avatar")
+	case !isObject:
+		return a.ownText(commons.MaxNode)
+	case !t.valid():
+		return ""
+	case t == a.player:
+		return a.cfg.Owner
+	}
+	return a.playerOf(t)
+}
+
+// findPlayer takes an object's id too, which is what events give.
+func (c call) findPlayer() int {
+	given := c.arg(1, "nid")
+	if id, isID := given.value.(lua.LNumber); isID {
+		given.value = &c.nothing.handle
+		if t := c.byID.get(world.ID(id)); id >= 1 && id < 1<<53 && t != nil {
+			given.value = &t.handle
+		}
+	}
+	if !given.absent() {
+		if p, there := c.common().Player(given.playerNode()); there {
+			return c.results(c.playerRecord(p))
+		}
+	}
+	return c.results(lua.LNil)
+}

@@ -7,10 +7,9 @@
 package replica
 
 import (
-	"time"
-
 	"github.com/go-gl/mathgl/mgl64"
 
+	"paranode/node/internal/presence/replica/reckon"
 	"paranode/node/internal/presence/seat"
 )
 
@@ -27,14 +26,7 @@ type ID struct {
 func Avatar(node string) ID { return ID{Maker: seat.Player(node)} }
 
 // Motion is where an entity is and how it is going.
-type Motion struct {
-	Position mgl64.Vec3
-	// Velocity is in metres a second.
-	Velocity mgl64.Vec3
-	Rotation mgl64.Quat
-	// Falling says that gravity is acting on it.
-	Falling bool
-}
+type Motion = reckon.Motion
 
 // Form is what an entity is, apart from its motion and its fields.
 type Form struct {
@@ -151,115 +143,3 @@ type Stats struct {
 	// Ghosts is how many there are now.
 	Ghosts int
 }
-
-// What an entity may hold.
-const (
-	MaxLook       = 8 << 10
-	MaxFields     = 64
-	MaxFieldName  = 64
-	MaxFieldValue = 4 << 10
-)
-
-// Table is one member's entities. It belongs to one goroutine.
-type Table struct{ cfg Config }
-
-// New returns a table with no entities and no links.
-func New(cfg Config) *Table { return &Table{cfg} }
-
-// Link starts a conversation with a member whose seat has been verified. Until
-// Unlink, messages pass both ways whole and in order.
-func (t *Table) Link(now time.Duration, peer seat.ID) {}
-
-// Unlink ends it. The member's ghosts stay until they time out.
-func (t *Table) Unlink(now time.Duration, peer seat.ID) {}
-
-// Forget removes at once the avatar of a player who has left, and takes back what
-// it had borrowed as soon as that is safe.
-func (t *Table) Forget(now time.Duration, node string) {}
-
-// Receive takes a message that arrived at a time, which may be a little after
-// that of the next Flush. An error says that the peer broke the protocol.
-func (t *Table) Receive(arrived time.Duration, from seat.ID, message []byte) error { return nil }
-
-// Flush sends what is due. It is called once a tick, after the moves.
-func (t *Table) Flush(now time.Duration, send seat.Send) {}
-
-// Leave gives back what is borrowed and withdraws the avatar, for the last Flush.
-func (t *Table) Leave() {}
-
-// Busy reports whether Advance or Flush has work left, heartbeats aside.
-func (t *Table) Busy() bool { return false }
-
-// CaughtUp reports whether a linked host has sent all that was of interest when
-// the link began.
-func (t *Table) CaughtUp(host seat.ID) bool { return true }
-
-// Company lists, in order, the players that the warden has said to link with.
-func (t *Table) Company() []seat.ID { return nil }
-
-// SetRules replaces the world's.
-func (t *Table) SetRules(rules Rules) {}
-
-// SetFocus says where a player is, with or without an avatar. A hosted group has
-// no focus: it is interested in all that players own, and all that hosts make.
-func (t *Table) SetFocus(focus Focus) {}
-
-// Make adds an entity that this member owns.
-func (t *Table) Make(serial uint64, form Form, motion Motion) (ID, error) { return ID{}, nil }
-
-// Remove ends an entity that this member made, even one that is lent.
-func (t *Table) Remove(id ID) {}
-
-// Reform changes the form of an entity that this member owns. A borrower's goes
-// to the maker alone, as Reformed; the maker's reaches everyone, and it may call
-// this while the entity is lent.
-func (t *Table) Reform(id ID, form Form) error { return nil }
-
-// Move says where an owned entity is at the next Flush. One that is not moved in
-// a tick is where it was, so the caller must report its coming to rest.
-func (t *Table) Move(id ID, motion Motion) {}
-
-// Warp tells everyone that a host has sent a player somewhere, so that the leap
-// does not count against the speed limit.
-func (t *Table) Warp(node string, to mgl64.Vec3) {}
-
-// Lend gives an entity that this hosted group made and owns to a linked player.
-// The lender stops owning it at once, and moves a ghost of it.
-func (t *Table) Lend(id ID, node string) error { return nil }
-
-// Reclaim asks for a lent entity back. It is Handed when the borrower has let go,
-// or its lease has run out.
-func (t *Table) Reclaim(id ID) error { return nil }
-
-// Return gives back a borrowed entity, with its last motion.
-func (t *Table) Return(id ID) error { return nil }
-
-// SetField writes a field, or with nil removes it. The maker, the owner and hosted
-// groups may; others only if it is open. Unless this member is the maker the value
-// shows once the maker has agreed.
-func (t *Table) SetField(id ID, name string, value []byte) error { return nil }
-
-// OpenField lets everyone write a field of an entity that this member made.
-func (t *Table) OpenField(id ID, name string, open bool) error { return nil }
-
-// Field is nil if it is not set.
-func (t *Table) Field(id ID, name string) []byte { return nil }
-
-// Fields lists the names of those that are set, in order.
-func (t *Table) Fields(id ID) []string { return nil }
-
-// Get gives an entity, owned or a ghost, as of the last Move or Advance.
-func (t *Table) Get(id ID) (Entity, bool) { return Entity{}, false }
-
-// Advance moves the ghosts to a time, and reports in a repeatable order those whose
-// motion has changed. It is called once a tick, before the step.
-func (t *Table) Advance(now time.Duration, moved func(ID, Motion)) {}
-
-// Events gives what has happened since the last call, in order.
-func (t *Table) Events() []Event { return nil }
-
-// Crowds lists those that are known now.
-func (t *Table) Crowds() []Crowd { return nil }
-
-// Stats is cheap.
-func (t *Table) Stats() Stats { return Stats{} }

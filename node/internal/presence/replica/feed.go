@@ -1,0 +1,279 @@
+package replica
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"paranode/node/internal/presence/replica/wire"
+	"paranode/node/internal/presence/seat"
+)
+
+// feed is what one peer says of one entity, as its maker or as a borrower.
+type feed struct {
+	id   ID
+	link *link
+	// entity is nil in a borrower's feed, and in a maker's until it is described.
+	entity *entity
+	// term is the loan that a borrower claims. It is zero in a maker's feed.
+	term uint64
+	// base is the last motion on the link, and latest the newest by any way.
+	base, latest wire.State
+	primed       bool
+}
+
+// description gathers an entity from its Show to its first motion.
+type description struct {
+	feed     *feed
+	form     Form
+	fields   map[string][]byte
+	borrower string
+	term     uint64
+}
+
+func (l *link) open(handle uint64, f *feed) error {
+	if handle == uint64(len(l.feeds)) {
+		l.feeds = append(l.feeds, nil)
+	}
+	if handle >= uint64(len(l.feeds)) || l.feeds[handle] != nil || l.fed[f.id] != nil {
+		return errors.New("it shows an entity twice, or under a handle that is not free")
+	}
+	l.feeds[handle], l.fed[f.id] = f, f
+	return nil
+}
+
+func (l *link) readHandle(r *wire.Reader) (uint64, *feed) {
+	handle := r.Any()
+	if r.Err != nil || handle >= uint64(len(l.feeds)) {
+		return 0, nil
+	}
+	return handle, l.feeds[handle]
+}
+
+func (t *Table) hearShow(l *link, r *wire.Reader) error {
+	handle, f := r.Uint(maxMade), &feed{id: ID{makerName(l.peer), r.Any()}, link: l}
+	form := readForm(r)
+	switch {
+	case r.Err != nil:
+		return r.Err
+	case !l.peer.Hosted() && (f.id.Serial != 0 || handle > maxBorrowed):
+		return errors.New("a player may make only its avatar")
+	case l.describing != nil:
+		return errors.New("it describes two entities at once")
+	case !t.allows(l, &l.forms, 1, formRate, formBurst):
+		return errFlood
+	}
+	l.describing = &description{feed: f, form: form}
+	return l.open(handle, f)
+}
+
+func (t *Table) hearTrack(l *link, r *wire.Reader) error {
+	handle := r.Uint(maxBorrowed)
+	f := &feed{id: ID{seat.ID{Group: r.Text(maxName)}, r.Any()}, link: l, term: r.Any()}
+	if r.Err != nil || l.peer.Hosted() || !f.id.Maker.Hosted() || f.term == 0 {
+		return errRole
+	}
+	return l.open(handle, f)
+}
+
+// hearOf takes a record that starts with a handle.
+func (t *Table) hearOf(l *link, kind byte, r *wire.Reader) error {
+	handle, f := l.readHandle(r)
+	switch {
+	case f == nil:
+		return errHandle
+	case l.describing != nil && l.describing.feed == f:
+		return l.describing.hear(l, kind, r)
+	case kind == recHide:
+		l.feeds[handle] = nil
+		if delete(l.fed, f.id); f.entity != nil {
+			t.drop(f.entity)
+		} else {
+			t.orphan(f, 0)
+		}
+		return nil
+	case f.entity == nil:
+		return errRole
+	}
+	e := f.entity
+	switch kind {
+	case recForm:
+		if !t.allows(l, &l.forms, 1, formRate, formBurst) {
+			return errFlood
+		}
+		if form := readForm(r); r.Err == nil {
+			t.reform(e, form)
+		}
+	case recField:
+		if name, value := readField(r); r.Err == nil {
+			if err := fits(e.fields, name, value); err != nil {
+				return err
+			}
+			t.store(e, name, value)
+		}
+	case recOwner:
+		borrower, term := r.Text(maxName), r.Any()
+		if r.Err != nil || !l.peer.Hosted() {
+			return errRole
+		}
+		t.hand(e, l.peer.Node, borrower, term)
+	case recLease:
+		t.hearLease(e, r)
+	}
+	return t.overheld(e)
+}
+
+func (d *description) hear(l *link, kind byte, r *wire.Reader) error {
+	switch {
+	case kind == recOwner && l.peer.Hosted():
+		d.borrower, d.term = r.Text(maxName), r.Any()
+		return nil
+	case kind != recField:
+		return errRole
+	}
+	name, value := readField(r)
+	if err := fits(d.fields, name, value); err != nil || value == nil {
+		return err
+	}
+	if d.fields == nil {
+		d.fields = map[string][]byte{}
+	}
+	d.fields[name] = value
+	return nil
+}
+
+func (t *Table) reform(e *entity, form Form) {
+	changed := !form.equal(e.shownForm())
+	if proposed := e.proposed; e.loan.proposalDue {
+		t.setForm(e, form)
+		e.proposed = proposed // the maker has yet to hear of it
+	} else if t.setForm(e, form); changed {
+		t.report(Reformed, e, "")
+	}
+}
+
+// describe makes a ghost, or brings one that has outlasted its link up to date.
+func (t *Table) describe(d *description) *entity {
+	f := d.feed
+	e := t.entities[f.id]
+	if e == nil {
+		e = &entity{id: f.id}
+		t.add(e)
+	}
+	f.entity, e.feed, e.loan = e, f, loan{}
+	t.reform(e, d.form)
+	for _, name := range slices.Sorted(maps.Keys(e.fields)) {
+		if d.fields[name] == nil {
+			t.store(e, name, nil)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(d.fields)) {
+		t.store(e, name, d.fields[name])
+	}
+	t.hand(e, f.link.peer.Node, d.borrower, d.term)
+	return e
+}
+
+func (t *Table) overheld(e *entity) error {
+	if h := t.holdings[e.id.Maker]; h.count > 2*maxMade || h.bytes > 2*maxMadeBytes || t.held > maxHeldBytes {
+		t.drop(e)
+		return fmt.Errorf("it has this member hold %d entities of %d bytes, which is too much", h.count, h.bytes)
+	}
+	return nil
+}
+
+func (t *Table) hearMotion(l *link, tag byte, r *wire.Reader) error {
+	_, f := l.readHandle(r)
+	if f == nil {
+		return errHandle
+	}
+	if r.Motion(tag, &f.base, l.stampIn); r.Err != nil {
+		return r.Err
+	}
+	if d := l.describing; d != nil && d.feed == f {
+		l.describing = nil
+		if err := t.overheld(t.describe(d)); err != nil {
+			return err
+		}
+	}
+	t.update(f, f.base)
+	return nil
+}
+
+// update takes a motion, if it is from the one who should give it.
+func (t *Table) update(f *feed, state wire.State) {
+	t.stats.Received++
+	if f.primed && state.Stamp < f.latest.Stamp {
+		return // a reflected one overtook it
+	}
+	f.latest, f.primed = state, true
+	e := t.entities[f.id]
+	switch {
+	case e == nil || e.owned:
+		if f.term != 0 {
+			t.stats.Refused++
+		}
+	case t.pilot(e) == f:
+		t.follow(e, f)
+	case f.term != 0:
+		t.stats.Refused++
+	}
+	if e != nil && e.feed == f && !e.present {
+		t.appear(e)
+	}
+}
+
+// pilot is the feed that moves a ghost: its borrower's, or failing that its maker's,
+// who passes on roughly where a lent thing is. It may be nil.
+func (t *Table) pilot(e *entity) *feed {
+	if e.borrower != "" {
+		if l := t.links[seat.Player(e.borrower)]; l != nil && !l.silent {
+			if f := l.fed[e.id]; f != nil && f.primed && f.term == e.term {
+				return f
+			}
+		}
+	}
+	return e.feed
+}
+
+// orphan ends a feed. A maker's ghost stays until a time.
+func (t *Table) orphan(f *feed, expires time.Duration) {
+	e := t.entities[f.id]
+	if e == nil {
+		return
+	}
+	if e.feed == f {
+		t.giveUp(e)
+		if e.feed, e.expires = nil, expires; !e.orphaned {
+			e.orphaned, t.orphans = true, append(t.orphans, e)
+		}
+	}
+	if f.primed = false; e.steered == f {
+		t.letCoast(e)
+	}
+}
+
+func (t *Table) hearCaughtUp(l *link) {
+	if l.caughtUp {
+		return
+	}
+	l.caughtUp = true
+	t.dropOrphans(func(e *entity) bool {
+		if e.id.Maker != makerName(l.peer) {
+			return false
+		}
+		e.expires = l.heardAt + redescribeGrace
+		return t.cfg.Lockstep
+	})
+}
+
+// revive brings back the ghosts of a peer that was silent.
+func (t *Table) revive(l *link) {
+	for _, f := range l.feeds {
+		if f != nil && f.entity != nil && f.entity.feed == f && !f.entity.present {
+			t.appear(f.entity)
+		}
+	}
+}

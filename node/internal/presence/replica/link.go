@@ -1,0 +1,172 @@
+package replica
+
+import (
+	"slices"
+	"time"
+
+	"paranode/node/internal/presence/replica/wire"
+	"paranode/node/internal/presence/seat"
+)
+
+// link is the conversation with one peer.
+type link struct {
+	peer seat.ID
+	// free says that the peer is on this node, and costs no upload.
+	free bool
+	clock
+	window
+
+	// What this member tells the peer.
+	greeted, toldCaughtUp bool
+	sentAt, showAt        time.Duration
+	views                 map[*entity]*view
+	viewList, due         []*view
+	// hides are handles that the peer has yet to be told are free.
+	hides, spareHandles []uint64
+	handles             uint64
+	// outbox has records that go whatever the window and the budget say.
+	outbox       wire.Buffer
+	urgent, paid bool
+	told         toldFocus
+	toldCrowds   toldCrowds
+	loans        int
+	written      bucket
+	outlook
+	circle
+	relayLink
+
+	// What the peer tells this member.
+	heardAt                                         time.Duration
+	heard, silent, caughtUp                         bool
+	feeds                                           []*feed
+	fed                                             map[ID]*feed
+	describing                                      *description
+	crowds                                          []Crowd
+	effort, forms, proposals, writes, signed, leaps bucket
+}
+
+// Link starts a conversation with a member whose seat has been verified. Until
+// Unlink, messages pass both ways whole and in order.
+func (t *Table) Link(now time.Duration, peer seat.ID) {
+	name := makerName(peer)
+	if name == makerName(t.cfg.Self) {
+		return
+	}
+	if old := t.links[name]; old != nil {
+		t.Unlink(now, old.peer)
+	}
+	t.now = max(t.now, now)
+	l := &link{
+		peer: peer, free: peer.Node == t.cfg.Self.Node, heardAt: now,
+		views: map[*entity]*view{}, fed: map[ID]*feed{},
+	}
+	t.links[name], t.order = l, append(t.order, l)
+	l.resurvey()
+	if peer.Hosted() {
+		for _, c := range t.interest.cells {
+			for _, e := range c.entities {
+				t.show(l, e)
+			}
+		}
+	}
+	for _, e := range t.lent {
+		if seat.Player(e.borrower) == peer {
+			l.loans++
+			t.want(t.show(l, e), needLease)
+		}
+	}
+}
+
+// Unlink ends it. The member's ghosts stay until they time out.
+func (t *Table) Unlink(now time.Duration, peer seat.ID) {
+	l := t.linkTo(peer)
+	if l == nil {
+		return
+	}
+	t.now = max(t.now, now)
+	for _, f := range l.feeds {
+		if f != nil {
+			t.orphan(f, l.heardAt+silence)
+		}
+	}
+	for len(l.viewList) > 0 {
+		t.hide(l.viewList[len(l.viewList)-1])
+	}
+	t.noticeCrowds(l)
+	t.dismiss(l)
+	t.dropReflector(l)
+	delete(t.links, makerName(peer))
+	t.order = without(t.order, l)
+	t.recallFrom(peer)
+}
+
+func (t *Table) linkTo(peer seat.ID) *link {
+	if l := t.links[makerName(peer)]; l != nil && l.peer == peer {
+		return l
+	}
+	return nil
+}
+
+// CaughtUp reports whether a linked host has sent all that was of interest when
+// the link began.
+func (t *Table) CaughtUp(host seat.ID) bool {
+	l := t.linkTo(host)
+	return l != nil && l.caughtUp
+}
+
+// post queues a record for the next Flush.
+func (l *link) post(kind byte, body []byte) {
+	l.outbox, l.urgent = l.outbox.Record(kind, body), true
+}
+
+// choked reports whether the peer has so much waiting that no more should be added.
+func (l *link) choked() bool { return len(l.outbox)+l.unacked() > maxOutbox }
+
+// expire ends the ghosts of those who are silent or gone.
+func (t *Table) expire() {
+	if t.cfg.Lockstep {
+		return
+	}
+	for _, l := range t.order {
+		if !l.silent && t.now-l.heardAt > silence {
+			l.silent = true
+			t.noticeCrowds(l)
+			for _, f := range l.feeds {
+				if f != nil && f.entity != nil {
+					t.vanish(f.entity)
+				}
+			}
+		}
+	}
+	t.dropOrphans(func(e *entity) bool { return t.now >= e.expires })
+}
+
+func (t *Table) dropOrphans(doomed func(*entity) bool) {
+	t.orphans = slices.DeleteFunc(t.orphans, func(e *entity) bool {
+		if e.feed == nil && t.entities[e.id] == e {
+			if !doomed(e) {
+				return false
+			}
+			t.drop(e)
+		}
+		e.orphaned = false
+		return true
+	})
+}
+
+// bucket rations something by time. The zero value is full.
+type bucket struct {
+	spent float64
+	at    time.Duration
+}
+
+func (b *bucket) take(now time.Duration, amount, rate, burst float64) bool {
+	if now > b.at {
+		b.spent, b.at = max(b.spent-float64(rate*(now-b.at).Seconds()), 0), now
+	}
+	if b.spent+amount > burst {
+		return false
+	}
+	b.spent += amount
+	return true
+}

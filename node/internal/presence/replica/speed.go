@@ -1,0 +1,180 @@
+package replica
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"paranode/node/internal/presence/replica/reckon"
+	"paranode/node/internal/presence/replica/wire"
+)
+
+const (
+	// Corrections lengthen a ghost's path, so it may go faster by speedMargin, and
+	// save up slackTime of travel and slackLength metres for when updates bunch.
+	speedMargin, slackTime, slackLength = 1.15, 0.5, 1.0
+	// trailLife is how long a player out of sight is held to where it was last seen.
+	// One that has left the world may come in anywhere after leftTrailLife.
+	trailLife, leftTrailLife = 5 * time.Minute, 10 * time.Second
+	// warpLife is how long a player in sight has to make an excused leap.
+	warpLife = 10 * time.Second
+)
+
+// leash is a ghost's account with the speed limit.
+type leash struct {
+	// spent is the metres of its slack that were gone at a time.
+	spent      float64
+	at         time.Duration
+	complainAt time.Duration
+}
+
+// trail is what the speed limit knows of a player apart from its ghost.
+type trail struct {
+	seen    bool
+	last    vec
+	leash   leash
+	warps   []warp
+	expires time.Duration
+}
+
+type warp struct {
+	to vec
+	at time.Duration
+}
+
+// effort is the length of a step as the limit counts it: falling is free.
+func effort(step vec) float64 { return max(reckon.Length(vec{step[0], 0, step[2]}), step[1]) }
+
+func (t *Table) slack() float64 { return slackLength + float64(slackTime*t.rules.SpeedLimit) }
+
+func (t *Table) reach(d time.Duration) float64 {
+	return float64(speedMargin * t.rules.SpeedLimit * max(d, 0).Seconds())
+}
+
+// restrain gives as much of a ghost's motion as the speed limit allows.
+func (t *Table) restrain(e *entity, m Motion) Motion {
+	if t.rules.SpeedLimit == 0 || e.borrower == "" && e.id.Maker.Hosted() {
+		return m
+	}
+	// Standing still saves up no more than the slack.
+	earned := t.reach(t.now - e.leash.at)
+	spent := max(e.leash.spent-earned, -t.reach(100*time.Millisecond))
+	m, held := t.hold(e, e.motion.Position, m, spent)
+	if held && t.now >= e.leash.complainAt {
+		e.leash.complainAt = t.now + time.Second
+		t.report(Speeding, e, "")
+	}
+	return m
+}
+
+// hold moves a ghost from a place towards a motion, with some of its slack spent.
+func (t *Table) hold(e *entity, from vec, m Motion, spent float64) (_ Motion, held bool) {
+	step := m.Position.Sub(from)
+	cost, credit := effort(step), max(t.slack()-spent, 0)
+	switch e.leash.at = t.now; {
+	case cost <= credit:
+		e.leash.spent = max(spent+cost, 0)
+		return m, false
+	case t.excused(e, m.Position):
+		e.leash.spent = 0
+		return m, false
+	}
+	e.leash.spent = t.slack()
+	part := reckon.Scale(step, credit/cost)
+	if step[1] < 0 {
+		part[1] = step[1]
+	}
+	m.Position = from.Add(part)
+	if speed := effort(m.Velocity); speed > t.rules.SpeedLimit {
+		m.Velocity = reckon.Scale(m.Velocity, t.rules.SpeedLimit/speed)
+	}
+	return m, true
+}
+
+// excused uses up a warp from whose end an avatar could have come to a place, and
+// those before it.
+func (t *Table) excused(e *entity, p vec) bool {
+	tr := t.trails[e.id.Maker.Node]
+	if tr == nil {
+		return false
+	}
+	for i, w := range tr.warps {
+		age := t.now - w.at
+		if (age < warpLife || !e.gliding) && effort(p.Sub(w.to)) <= t.slack()+t.reach(age+coast) {
+			tr.warps = slices.Delete(tr.warps, 0, i+1)
+			return true
+		}
+	}
+	return false
+}
+
+// trail may be nil, if there are too many.
+func (t *Table) trail(node string) *trail {
+	if t.trails[node] == nil {
+		if len(t.trails) >= maxTrails {
+			maps.DeleteFunc(t.trails, func(_ string, tr *trail) bool { return t.now >= tr.expires })
+		}
+		if len(t.trails) >= maxTrails {
+			return nil
+		}
+		t.trails[node] = new(trail)
+	}
+	t.trails[node].expires = t.now + trailLife
+	return t.trails[node]
+}
+
+func (t *Table) leaveTrail(e *entity) {
+	if t.rules.SpeedLimit > 0 && !e.id.Maker.Hosted() {
+		if tr := t.trail(e.id.Maker.Node); tr != nil {
+			tr.seen, tr.last, tr.leash = true, e.motion.Position, e.leash
+			tr.leash.at = t.now
+		}
+	}
+}
+
+func (t *Table) shortenTrail(node string) {
+	if tr := t.trails[node]; tr != nil {
+		tr.expires = min(tr.expires, t.now+leftTrailLife)
+	}
+}
+
+// resumeTrail has an avatar appear no farther off than it could have gone unseen.
+func (t *Table) resumeTrail(e *entity) {
+	e.leash = leash{at: t.now}
+	if tr := t.trails[e.id.Maker.Node]; tr != nil && tr.seen && t.now < tr.expires && t.rules.SpeedLimit > 0 {
+		e.leash.complainAt = tr.leash.complainAt
+		e.motion, _ = t.hold(e, tr.last, e.motion, tr.leash.spent-t.reach(t.now-tr.leash.at))
+	}
+}
+
+// Warp tells everyone that a host has sent a player somewhere, so that the leap
+// does not count against the speed limit.
+func (t *Table) Warp(node string, to vec) {
+	if !t.cfg.Self.Hosted() || node == "" || len(node) > maxName {
+		return
+	}
+	to = reckon.Clamp(to, reckon.MaxCoordinate)
+	t.excuse(node, to)
+	for _, l := range t.order {
+		if !l.choked() {
+			l.post(recWarp, t.scratch().Text(node).Point(to, 1))
+		}
+	}
+}
+
+func (t *Table) hearWarp(l *link, r *wire.Reader) error {
+	node, to := r.Text(maxName), r.Point(1)
+	if r.Err != nil || !l.peer.Hosted() || node == "" {
+		return errRole
+	}
+	t.excuse(node, to)
+	return nil
+}
+
+func (t *Table) excuse(node string, to vec) {
+	if tr := t.trail(node); tr != nil {
+		if tr.warps = append(tr.warps, warp{to, t.now}); len(tr.warps) > maxWarps {
+			tr.warps = slices.Delete(tr.warps, 0, 1)
+		}
+	}
+}

@@ -87,8 +87,11 @@ func (r *Renderer) drawText(dst *image.RGBA, f Frame) {
 	clear(r.tags)
 	worlds.Area = worlds.allowance()
 	worlds.drawScreen(screen)
-	own.stand(caption, image.Pt(own.size.X/2, own.size.Y-size*3/4))
-	own.drawProgress(f.Progress)
+	var captioned image.Rectangle
+	if top := own.stand(caption, image.Pt(own.size.X/2, own.size.Y-size*3/4)); caption != nil {
+		captioned = caption.Rect.Add(image.Pt((own.size.X-caption.Rect.Dx())/2, top))
+	}
+	own.drawChat(&f.Chat, captioned, own.drawProgress(f.Progress))
 	own.drawOverlay(f.Overlay)
 }
 

@@ -28,10 +28,11 @@ type Progress struct {
 	Done float64
 }
 
-// drawProgress stays low, since the player may be walking while a world loads.
-func (s *sheet) drawProgress(p Progress) {
+// drawProgress stays low, since the player may be walking while a world loads. It
+// gives the area that it took.
+func (s *sheet) drawProgress(p Progress) image.Rectangle {
 	if p == (Progress{}) {
-		return
+		return image.Rectangle{}
 	}
 	size := s.fontSize(captionScale)
 	face := typeset.Face{Fonts: [3]*typeset.Font{2: typeset.Medium()}, Size: fixed.I(size)}
@@ -50,6 +51,7 @@ func (s *sheet) drawProgress(p Progress) {
 		track.Max.X = track.Min.X + int(min(p.Done, 1)*float64(track.Dx()))
 		s.Plate(canvas.Plate{Box: track, Radius: thickness, Fill: barColor}, plate)
 	}
+	return plate
 }
 
 // drawOverlay uses a font of one width, so that figures stay in their columns.

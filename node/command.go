@@ -1,0 +1,153 @@
+package node
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"paranode/node/internal/phrase"
+	"paranode/node/internal/presence/commons"
+	"paranode/node/internal/stage"
+)
+
+// Command runs a line that the player has typed, such as "say hello" or "/go north".
+// It returns at once, and commands start in the order given. The answer, or why it
+// failed, goes to TalkOptions.Show. The channel is closed when the command has
+// finished: when words have gone out, or a walk or a journey has ended.
+func (s *Session) Command(line string) <-chan struct{} {
+	s.startAttendant()
+	return s.talk.enqueue(line)
+}
+
+// until reports, on the goroutine of the world in which a command started, whether it
+// has finished. A nil one has.
+type until func(*stage.Stage) bool
+
+// handler starts a command, given what follows its name.
+type handler func(s *Session, rest string) (until, error)
+
+type verb struct {
+	// names start with the usual one.
+	names []string
+	// takes is in brackets if it may be left out.
+	takes, does string
+	start       handler
+}
+
+func verbs() []verb {
+	return []verb{
+		{[]string{"say"}, "TEXT", "talks to those near you", speak(commons.Say)},
+		{[]string{"emote", "me"}, "TEXT", "shows them what you do", speak(commons.Emote)},
+		{[]string{"shout"}, "TEXT", "is heard from far away", speak(commons.Shout)},
+		{[]string{"whisper"}, "NICK TEXT", "talks to one player beside you", confide(commons.Whisper)},
+		{[]string{"tell"}, "NICK TEXT", "talks to one player anywhere in this world", confide(commons.Tell)},
+		{[]string{"reply", "r"}, "TEXT", "answers the last whisper or tell", reply},
+		{[]string{"who"}, "", "lists the players", who},
+		{[]string{"mute"}, "[NICK]", "hides a player's public talk, or lists who is muted", ignore(false)},
+		{[]string{"block"}, "[NICK]", "hides their whispers and tells too", ignore(true)},
+		{[]string{"unmute", "unblock"}, "NICK", "undoes either", heed},
+		{[]string{"look", "l"}, "[THING]", "describes what is round you", look},
+		{[]string{"go"}, "WHERE", "goes to a place, a thing, a player or a link, or north [METRES] and so on", goTo},
+		{[]string{"stop"}, "", "stops walking", stopWalking},
+		{[]string{"use"}, "THING", "clicks a thing, a button or an item of a list", use},
+		{[]string{"type"}, "BOX TEXT", "fills in a box on the screen", fillBox},
+		{[]string{"back"}, "", "returns to the world that you came from", goBack},
+		{[]string{"yes"}, "", "agrees to a question", answer(true)},
+		{[]string{"no"}, "", "declines it", answer(false)},
+		{[]string{"help", "?"}, "[COMMAND]", "shows this", help},
+		{[]string{"quit", "exit"}, "", "leaves", quit},
+	}
+}
+
+func (v verb) usage() string { return strings.TrimSpace(strings.Join(v.names, " or ") + " " + v.takes) }
+
+func (s *Session) verbs() []verb {
+	return slices.DeleteFunc(verbs(), func(v verb) bool { return v.names[0] == "quit" && s.talk.Quit == nil })
+}
+
+func (s *Session) findVerb(word string) (verb, error) {
+	word = phrase.Fold(strings.TrimPrefix(word, "/"))
+	for _, v := range s.verbs() {
+		if slices.Contains(v.names, word) {
+			return v, nil
+		}
+	}
+	return verb{}, fmt.Errorf("there is no command %s: help lists them, and say talks", quoted(word))
+}
+
+func (s *Session) obey(line string) (until, error) {
+	if len(line) > maxCommandBytes {
+		return nil, fmt.Errorf("the command is too long: the limit is %d bytes", maxCommandBytes)
+	}
+	line = strings.TrimPrefix(strings.TrimSpace(line), "/")
+	word, rest := phrase.Cut(line)
+	if word == "" {
+		return nil, nil
+	}
+	v, err := s.findVerb(word)
+	switch {
+	case err != nil && directionOf(word) != "":
+		return goTo(s, line)
+	case err != nil:
+		return nil, err
+	case rest == "" && v.takes != "" && v.takes[0] != '[', rest != "" && v.takes == "":
+		return nil, fmt.Errorf("that command is written as: %s", v.usage())
+	}
+	return v.start(s, rest)
+}
+
+var errStopped = errors.New("the world has stopped")
+
+// onStage runs work on the goroutine of the player's world.
+func (s *Session) onStage(work func(*stage.Stage) error) error {
+	err := errStopped
+	s.do(func(st *stage.Stage) { err = work(st) })
+	return err
+}
+
+func help(s *Session, topic string) (until, error) {
+	list := s.verbs()
+	if topic != "" {
+		v, err := s.findVerb(topic)
+		if err != nil {
+			return nil, err
+		}
+		list = []verb{v}
+	}
+	var lines []string
+	for _, v := range list {
+		lines = append(lines, v.usage()+": "+v.does)
+	}
+	s.talk.show(InfoLine, lines...)
+	return nil, nil
+}
+
+func quit(s *Session, _ string) (until, error) {
+	s.talk.Quit()
+	return nil, nil
+}
+
+// shortened is one plain line of at most so many bytes, and then an ellipsis.
+func shortened(text string, bytes int) string {
+	if len(text) > bytes {
+		text = strings.ToValidUTF8(text[:bytes], "") + "…"
+	}
+	return phrase.Plain(text)
+}
+
+// quoted sets another's text apart from the node's own words.
+func quoted(text string) string { return strconv.QuoteToGraphic(shortened(text, maxShownBytes)) }
+
+// firstOf gives the first lines, and a count of the rest.
+func firstOf(lines []string, most int) []string {
+	if len(lines) <= most {
+		return lines
+	}
+	return append(lines[:most:most], fmt.Sprintf("and %d more", len(lines)-most))
+}
+
+func ambiguous(choices []string) error {
+	return fmt.Errorf("that may be %s: give the whole name, in double quotes", strings.Join(firstOf(choices, maxChoices), ", "))
+}

@@ -1,0 +1,133 @@
+package node
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"paranode/node/internal/phrase"
+	"paranode/node/internal/stage"
+	"paranode/npl"
+)
+
+var directionNames = map[string]string{
+	"n": "north", "ne": "northeast", "e": "east", "se": "southeast", "s": "south", "sw": "southwest", "w": "west", "nw": "northwest",
+	"forward": "forward", "ahead": "forward", "backward": "backward", "left": "left", "right": "right",
+}
+
+// directionOf is "" for a word that is none.
+func directionOf(word string) string {
+	if word = strings.ReplaceAll(phrase.Fold(word), "-", ""); slices.Contains(stage.CompassPoints[:], word) {
+		return word
+	}
+	return directionNames[word]
+}
+
+// readStroll gives no direction for a text that is a name, such as "north gate".
+func readStroll(text string) (direction string, metres float64, err error) {
+	word, rest := phrase.Cut(text)
+	if direction = directionOf(word); direction == "" || rest == "" {
+		return direction, usualStroll, nil
+	}
+	number, unit := phrase.Cut(rest)
+	metres, err = strconv.ParseFloat(strings.TrimSuffix(number, "m"), 64)
+	switch {
+	case errors.Is(err, strconv.ErrSyntax) || !slices.Contains([]string{"", "m", "metres", "meters"}, unit):
+		return "", 0, nil
+	case !(metres > 0 && metres <= maxStroll):
+		return "", 0, fmt.Errorf("cannot go that far: give a distance of over 0 and up to %d metres", maxStroll)
+	}
+	return direction, metres, nil
+}
+
+func goTo(s *Session, where string) (finished until, err error) {
+	link := strings.Trim(where, `"'`)
+	if _, err := npl.ParseLink(link); err == nil || strings.HasPrefix(link, "para://") {
+		return s.journeyed, s.Travel(link)
+	}
+	direction, metres, err := readStroll(where)
+	if err != nil {
+		return nil, err
+	}
+	err = s.onStage(func(st *stage.Stage) error {
+		if direction != "" {
+			finished = s.walk(st, st.Toward(direction, metres), false)
+			return nil
+		}
+		t, err := findTarget(sightTargets(st), where, "to")
+		if err == nil {
+			finished = s.walk(st, t.sight, false)
+		} else if p, missing := findPlayer(s.talk.others(st), where); errors.Is(err, errNoTarget) && missing == nil {
+			err = fmt.Errorf("cannot go to %s: they are too far off, or out of sight", phrase.Nick(p.Nick))
+		}
+		return err
+	})
+	if errors.Is(err, errNoTarget) && phrase.Fold(where) == "back" {
+		return goBack(s, "")
+	}
+	return finished, err
+}
+
+// walk finishes once the walk has ended, the script has had time to answer, and any
+// portal that the player has stepped into has done its work.
+func (s *Session) walk(st *stage.Stage, goal stage.Sight, click bool) until {
+	w, told, answered := st.Approach(goal, click), false, afterRounds(replyRounds)
+	return func(st *stage.Stage) bool {
+		if w.Outcome == stage.Underway {
+			return false
+		}
+		if !told {
+			told = true
+			s.talk.show(walkReport(w, goal))
+		}
+		return answered(st) && s.journeyed(st)
+	}
+}
+
+func walkReport(w *stage.Walk, goal stage.Sight) (LineKind, string) {
+	name, stroll := sightName(goal), goal.Kind == stage.DirectionSight
+	switch {
+	case w.Clicked && w.Outcome == stage.Reached:
+		return InfoLine, "You use " + name + "."
+	case w.Clicked:
+		return InfoLine, "You use " + name + " from where you are."
+	case w.Outcome == stage.Reached && stroll:
+		return InfoLine, "You have gone " + tenths(goal.Distance) + " m " + goal.Name + "."
+	case w.Outcome == stage.Reached:
+		return InfoLine, "You have reached " + name + "."
+	case w.Outcome == stage.Halted:
+		return InfoLine, "You stop."
+	case w.Outcome == stage.Vanished:
+		return ErrorLine, "you have lost sight of " + name
+	case w.Outcome == stage.Immobile:
+		return ErrorLine, "cannot walk: this world does not let you move now"
+	case stroll:
+		return ErrorLine, "the way " + goal.Name + " is blocked, " + tenths(w.Left.Distance) + " m short"
+	}
+	return ErrorLine, "the way to " + name + " is blocked: it is " + bearingText(w.Left)
+}
+
+func stopWalking(s *Session, _ string) (until, error) {
+	return afterRounds(1), s.onStage(func(st *stage.Stage) error {
+		if !st.Halt() {
+			s.inform("You are not walking.")
+		}
+		return nil
+	})
+}
+
+// journeyed finishes when no other world is being entered.
+func (s *Session) journeyed(*stage.Stage) bool { return true }
+
+func goBack(s *Session, _ string) (until, error) { return s.journeyed, s.Back() }
+
+func answer(yes bool) handler {
+	return func(s *Session, _ string) (until, error) {
+		if !s.Confirm(yes) {
+			return nil, errors.New("there is no question to answer")
+		}
+		return s.journeyed, nil
+	}
+}

@@ -1,0 +1,126 @@
+package node
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"paranode/node/internal/phrase"
+	"paranode/node/internal/presence/commons"
+	"paranode/node/internal/stage"
+)
+
+var errNoPlayer = errors.New("no other player here has that name: who lists them")
+
+// others are the players but this one, in the order of their coming.
+func (t *talk) others(st *stage.Stage) (players []Player) {
+	self := t.node.ID()
+	for _, p := range st.Member().Commons.Players() {
+		if p.Node != self {
+			players = append(players, asPlayer(p))
+		}
+	}
+	return players
+}
+
+// namesOf lets a player be named as they are shown, and by peer ID.
+func namesOf(players []Player) (names []phrase.Names) {
+	for _, p := range players {
+		names = append(names, phrase.Names{Usual: []string{phrase.Plain(p.Nick), phrase.Nick(p.Nick)}, Whole: []string{p.Peer}})
+	}
+	return names
+}
+
+// findPlayer takes a list in which a player may appear under several names.
+func findPlayer(players []Player, name string) (Player, error) {
+	return onePlayer(players, phrase.Find(namesOf(players), name))
+}
+
+func onePlayer(players []Player, found []int) (Player, error) {
+	var distinct []Player
+	for _, i := range found {
+		if !slices.ContainsFunc(distinct, func(p Player) bool { return p.Peer == players[i].Peer }) {
+			distinct = append(distinct, players[i])
+		}
+	}
+	switch len(distinct) {
+	case 0:
+		return Player{}, errNoPlayer
+	case 1:
+		return distinct[0], nil
+	}
+	var choices []string
+	for _, p := range distinct {
+		choice := phrase.Nick(p.Nick)
+		if slices.ContainsFunc(distinct[:min(len(distinct), maxChoices)], func(other Player) bool {
+			return other != p && phrase.Fold(other.Nick) == phrase.Fold(p.Nick)
+		}) {
+			choice = p.Peer // which is a name too
+		}
+		choices = append(choices, choice)
+	}
+	return Player{}, ambiguous(choices)
+}
+
+// utter speaks, and finishes when the line has gone out.
+func (s *Session) utter(work func(*stage.Stage) error) (until, error) {
+	deadline := time.Now().Add(speechPatience)
+	return func(st *stage.Stage) bool { return st.Spoken() || time.Now().After(deadline) }, s.onStage(work)
+}
+
+func speak(manner commons.Manner) handler {
+	return func(s *Session, text string) (until, error) {
+		return s.utter(func(st *stage.Stage) error { return st.Speak(manner, "", text) })
+	}
+}
+
+func confide(manner commons.Manner) handler {
+	return func(s *Session, line string) (until, error) {
+		return s.utter(func(st *stage.Stage) error {
+			players := s.talk.others(st)
+			found, text := phrase.Lead(namesOf(players), line)
+			to, err := onePlayer(players, found)
+			if err != nil {
+				return err
+			}
+			if text == "" {
+				return fmt.Errorf("there is nothing to say to %s: put it after the name", phrase.Nick(to.Nick))
+			}
+			return st.Speak(manner, to.Peer, text)
+		})
+	}
+}
+
+// reply goes by peer ID, and so never to someone who has since taken the nickname.
+func reply(s *Session, text string) (until, error) {
+	s.talk.mu.Lock()
+	to := s.talk.correspondent
+	s.talk.mu.Unlock()
+	if to.Peer == "" {
+		return nil, errors.New("there is nobody to reply to: no whisper or tell has come")
+	}
+	return s.utter(func(st *stage.Stage) error {
+		if _, here := st.Member().Commons.Player(to.Peer); !here {
+			return fmt.Errorf("cannot reply: %s is not in this world now", phrase.Nick(to.Nick))
+		}
+		return st.Speak(commons.Tell, to.Peer, text)
+	})
+}
+
+func who(s *Session, _ string) (until, error) {
+	return nil, s.onStage(func(st *stage.Stage) error {
+		var lines []string
+		for _, p := range st.Member().Commons.Players() {
+			line := phrase.Nick(p.Nick) + " " + p.Node
+			if ignored, is := s.talk.ignoring(p.Node); is {
+				line += " (" + standing(ignored) + ")"
+			} else if p.Node == s.talk.node.ID() {
+				line += " (you)"
+			}
+			lines = append(lines, line)
+		}
+		s.talk.show(InfoLine, slices.Insert(firstOf(lines, maxWho), 0, fmt.Sprintf("Players here: %d", len(lines)))...)
+		return nil
+	})
+}

@@ -37,13 +37,12 @@ With no display it walks a short tour and saves a picture as ` + demoPicture + `
 		RunE: a.does(func(ctx context.Context, _ []string) error {
 			began := time.Now()
 			var mesh *testnet.Mesh
-			v := startVisit(ctx, time.Duration(show.length), func(ctx context.Context, report func(node.Joining)) (_ *node.Session, err error) {
+			v := startVisit(ctx, time.Duration(show.length), func(ctx context.Context, options node.PlayOptions) (_ *node.Session, err error) {
 				if mesh, err = testnet.Start(ctx, 1); err != nil {
 					return nil, err
 				}
-				return a.joinDemo(ctx, mesh, node.PlayOptions{
-					Print: func(line string) { a.out.Say("%s", line) }, Progress: report, Display: show.display(),
-				})
+				options.Print, options.Display = func(line string) { a.out.Say("%s", line) }, show.display()
+				return a.joinDemo(ctx, mesh, options)
 			})
 			err := a.showDemo(ctx, v, &show, began)
 			if session, _ := v.end(); session != nil {

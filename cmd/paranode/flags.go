@@ -22,6 +22,8 @@ const (
 	maxSide = 8192
 	// heapShares of a group's memory are room for one world's groups, scenes and assets.
 	heapShares = 4
+	// An upload, in bits a second, is enough for a few avatars and no more than a cable carries.
+	minRate, maxRate = 16e3, 100e9
 )
 
 // app is what every command shares.
@@ -35,6 +37,7 @@ type app struct {
 	bootstrap    multiaddrs
 	instructions count
 	memoryMiB    count
+	upload       rate
 }
 
 func (a *app) addFlags(root *cobra.Command) {
@@ -47,6 +50,7 @@ func (a *app) addFlags(root *cobra.Command) {
 	flags.BoolVar(&a.out.JSON, "json", false, "print results as one JSON object per line")
 	flags.Var(&a.instructions, "max-instructions", "`N` Lua instructions that one activation may run")
 	flags.Var(&a.memoryMiB, "max-memory", "`MIB` of memory that one group of scripts may hold")
+	flags.Var(&a.upload, "upload", "`RATE` that a running node may spend on sending movement, such as 500kbit (default 2Mbit)")
 }
 
 func (a *app) limits() npl.Limits {
@@ -128,4 +132,28 @@ func (s *span) Set(text string) error {
 	}
 	*s = span(d)
 	return nil
+}
+
+// rate is a flag for bytes a second, which is written in bits as lines are sold.
+type rate int64
+
+func (r *rate) Type() string { return "rate" }
+
+func (r *rate) String() string {
+	if *r == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%gkbit", float64(*r)*8/1e3)
+}
+
+func (r *rate) Set(text string) error {
+	text = strings.TrimSuffix(strings.ToLower(text), "/s")
+	for unit, bits := range map[string]float64{"kbit": 1e3, "mbit": 1e6, "gbit": 1e9} {
+		number, has := strings.CutSuffix(text, unit)
+		if n, err := strconv.ParseFloat(strings.TrimSpace(number), 64); has && err == nil && n*bits >= minRate && n*bits <= maxRate {
+			*r = rate(n * bits / 8)
+			return nil
+		}
+	}
+	return errors.New("expected bits a second such as 500kbit or 2Mbit, from 16kbit to 100Gbit")
 }

@@ -24,8 +24,8 @@ const (
 
 // showing is the flags that say how a world is shown, and for how long.
 type showing struct {
-	headless, fullscreen, mute bool
-	length                     span
+	headless, text, fullscreen, mute bool
+	length                           span
 	screenshot
 }
 
@@ -55,9 +55,12 @@ func (a *app) window(v *visit, show *showing, firstFrame func()) error {
 	})
 }
 
-// leave ends a visit with its last view, or with why it could not join.
+// leave ends a visit with its last view, or with why it could not join or stay.
 func (s *showing) leave(ctx context.Context, v *visit) error {
 	session, err := v.end()
+	if err == nil {
+		err = session.Err()
+	}
 	if err != nil {
 		return err
 	}
@@ -84,17 +87,24 @@ func (a *app) playCommand() *cobra.Command {
 		Long: `Fetches the world at LINK and runs its main neuron here, in a sandbox.
 print goes to stdout.
 
-Walk with W, A, S and D, drag to turn the camera, and click things. Esc leaves,
-and F1 shows the other keys.
+Walk with W, A, S and D, drag to turn the camera, and click things. Enter opens
+a line to talk in, where /help lists the commands. Esc leaves, and F1 shows the
+other keys.
+
+With --text there is no window: commands such as look, go, say and use are read
+from stdin. From a pipe each finishes before the next, and the end of the input
+leaves, unless --for is given.
+
 If the default home is busy, the next free player home beside it is used.`,
-		Example: "  paranode play 'para://k51…?peer=/ip4/…'\n  paranode play 'para://k51…' --headless --for 5s --screenshot view.png",
-		Args:    takes("LINK"),
+		Example: "  paranode play 'para://k51…?peer=/ip4/…'\n  paranode play 'para://k51…' --headless --for 5s --screenshot view.png\n" +
+			"  echo 'say hello' | paranode play 'para://k51…' --text --nick Ann",
+		Args: takes("LINK"),
 		RunE: a.does(func(ctx context.Context, args []string) error {
 			link, err := a.link(args[0])
 			if err != nil {
 				return err
 			}
-			if !show.headless && !viewer.Available() {
+			if !show.headless && !show.text && !viewer.Available() {
 				show.headless = true
 				a.out.Say("There is no display, so the world is played without a window.")
 			}
@@ -107,15 +117,25 @@ If the default home is busy, the next free player home beside it is used.`,
 		}),
 	}
 	show.addFlags(cmd)
-	cmd.Flags().StringVar(&nick, "nick", "", "show `NAME` above your avatar")
+	cmd.Flags().StringVar(&nick, "nick", "", "be called `NAME`, in talk and above your avatar")
+	cmd.Flags().BoolVar(&show.text, "text", false, "play in the terminal, by commands on stdin")
 	return cmd
 }
 
 func (a *app) play(ctx context.Context, n *node.Node, link, nick string, show *showing) error {
-	v := startVisit(ctx, time.Duration(show.length), func(ctx context.Context, report func(node.Joining)) (*node.Session, error) {
-		return n.Play(ctx, link, node.PlayOptions{Nick: nick, Print: a.out.Print, Progress: report, Display: show.display()})
+	v := startVisit(ctx, time.Duration(show.length), func(ctx context.Context, options node.PlayOptions) (*node.Session, error) {
+		options.Nick, options.Print, options.Display = nick, a.out.Print, show.display()
+		if show.text {
+			options.Print, options.Talk.Show, options.Talk.Describe = a.showPrinted, a.showLine, true
+		} else if show.headless {
+			// Stdout is the scripts' alone.
+			options.Talk.Show = func(line node.Line) { a.out.Say("%s", line) }
+		}
+		return n.Play(ctx, link, options)
 	})
-	if show.headless {
+	if show.text {
+		a.playText(v, show)
+	} else if show.headless {
 		a.playHeadless(v, show)
 	} else if err := a.window(v, show, nil); err != nil {
 		_, _ = v.end() // how far the joining came no longer matters

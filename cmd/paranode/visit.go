@@ -17,7 +17,8 @@ import (
 // visit is a world that is joined in the background, so that a window can show
 // that happening. It is a viewer.Game.
 type visit struct {
-	// playing ends when the joining fails, the time to play is up, or the command ends.
+	// playing ends when the joining fails, the time to play is up, the player quits or
+	// is turned out, or the command ends.
 	playing context.Context
 	stop    context.CancelFunc
 	// joined is closed once there is a session, or err.
@@ -31,10 +32,12 @@ type visit struct {
 	// shown is the last progress put into words, as label.
 	shown transfer
 	label string
+	// unread is talk that the window has yet to take.
+	unread []viewer.Line
 }
 
-// joinFunc joins a world, and reports how far it has come.
-type joinFunc func(ctx context.Context, report func(node.Joining)) (*node.Session, error)
+// joinFunc joins a world, with options that report to the visit.
+type joinFunc func(ctx context.Context, options node.PlayOptions) (*node.Session, error)
 
 // startVisit lasts for length, unless that is zero, from when it has joined.
 func startVisit(ctx context.Context, length time.Duration, join joinFunc) *visit {
@@ -42,11 +45,11 @@ func startVisit(ctx context.Context, length time.Duration, join joinFunc) *visit
 	v.playing, v.stop = context.WithCancel(ctx)
 	go func() {
 		defer close(v.joined)
-		session, err := join(v.playing, func(j node.Joining) {
+		session, err := join(v.playing, node.PlayOptions{Talk: v.chatOptions(), Progress: func(j node.Joining) {
 			v.mu.Lock()
 			defer v.mu.Unlock()
 			v.joining = j
-		})
+		}})
 		if v.err = err; err != nil {
 			v.stop()
 			return
@@ -54,6 +57,13 @@ func startVisit(ctx context.Context, length time.Duration, join joinFunc) *visit
 		if v.session.Store(session); length > 0 {
 			v.timer = time.AfterFunc(length, v.stop)
 		}
+		go func() {
+			select {
+			case <-session.Done():
+				v.stop()
+			case <-v.playing.Done():
+			}
+		}()
 	}()
 	return v
 }

@@ -4,6 +4,6 @@
 // picture and package mixer the sound. It knows nothing of nodes or scripts, and
 // never waits for one.
 //
-// The controls, the clock and the governor are pure: they are given the time and
+// The controls, the chat, the clock and the governor are pure: they are given the time and
 // the state of the devices, and are tested without a window.
 package viewer

@@ -44,6 +44,19 @@ const (
 	escapeTime = time.Second
 )
 
+// The chat.
+const (
+	// A line stays for chatTime, which is enough to read a long one, and then goes
+	// in fadeSteps, each of which costs a new picture.
+	chatTime, fadeTime, fadeSteps = 12 * time.Second, time.Second, 8
+	// maxDraft is in bytes: the longest that can be said, or a link with its peers.
+	maxDraft = 1024
+	// maxHistory and maxBacklog are more lines than anyone pages through.
+	maxHistory, maxBacklog = 100, 500
+	// pageLines fit in the smallest usual window.
+	pageLines = 8
+)
+
 // The clock, in ticks unless a limit says otherwise.
 const (
 	// The picture is this far behind the latest snapshot on average. Half a tick

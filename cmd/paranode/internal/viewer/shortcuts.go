@@ -3,7 +3,7 @@ package viewer
 import "time"
 
 const hint = "WASD: walk    Space: jump    drag: look    wheel: zoom    click: use    Esc: quit\n" +
-	"F1: these keys    F2: mute    F3: figures    F11: full screen    F12: picture"
+	"Enter: talk    /help: commands    F1: keys    F2: mute    F3: figures    F11: full screen    F12: picture"
 
 // wishes are what the player asks of the window in one frame.
 type wishes struct{ quit, hint, mute, overlay, fullscreen, picture bool }

@@ -34,6 +34,10 @@ type Game interface {
 	// Progress is of what is being fetched, if anything is.
 	Progress() render.Progress
 	Network() Network
+	// Command takes a line that the player has typed, such as "say hello".
+	Command(line string)
+	// Heard gives the lines that have come for the player since the last call.
+	Heard() []Line
 }
 
 // Network is what the overlay shows of the mesh.

@@ -31,6 +31,7 @@ type window struct {
 	poller    *poller
 	shortcuts shortcuts
 	controls  controls
+	chat      chat
 	speaker   speaker
 	clock     clock
 	painter   painter
@@ -82,6 +83,10 @@ func (w *window) Update() error {
 	// A frame after the one that drew it, the picture has reached the display.
 	w.opened = w.painter.picture != nil
 	d, latest := w.poller.poll(time.Since(w.began)), cmp.Or(w.game.Snapshot(), w.empty)
+	w.chat.hear(d.now, w.game.Heard())
+	if w.entered {
+		d = w.chat.read(d, latest.UI, w.game.Command)
+	}
 	wishes := w.shortcuts.read(d, latest.UI.Focused())
 	if w.ctx.Err() != nil || wishes.quit {
 		return ebiten.Termination
@@ -167,14 +172,14 @@ func (w *window) notes(now time.Duration) notes {
 	if now >= w.progressUntil {
 		w.progress, w.progressUntil = w.game.Progress(), now+progressTime
 	}
-	n := notes{caption: w.game.Notice(), overlay: w.overlay, progress: w.progress}
+	n := notes{caption: w.game.Notice(), overlay: w.overlay, progress: w.progress, chat: w.chat.show(now)}
 	// The hint's time starts when loading no longer stands in its place.
 	if w.progress.Label != "" && now < w.hintUntil {
 		w.hintUntil = now + hintTime
 	}
 	if told := w.message.Load(); told != nil && now < told.until {
 		n.caption = told.text
-	} else if n.caption == "" && now < w.hintUntil {
+	} else if n.caption == "" && now < w.hintUntil && !n.chat.Typing {
 		n.caption = hint
 	}
 	return n

@@ -16,10 +16,7 @@ import (
 // It returns at once, and commands start in the order given. The answer, or why it
 // failed, goes to TalkOptions.Show. The channel is closed when the command has
 // finished: when words have gone out, or a walk or a journey has ended.
-func (s *Session) Command(line string) <-chan struct{} {
-	s.startAttendant()
-	return s.talk.enqueue(line)
-}
+func (s *Session) Command(line string) <-chan struct{} { return s.talk.enqueue(line) }
 
 // until reports, on the goroutine of the world in which a command started, whether it
 // has finished. A nil one has.

@@ -44,8 +44,11 @@ func readStroll(text string) (direction string, metres float64, err error) {
 
 func goTo(s *Session, where string) (finished until, err error) {
 	link := strings.Trim(where, `"'`)
-	if _, err := npl.ParseLink(link); err == nil || strings.HasPrefix(link, "para://") {
-		return s.journeyed, s.Travel(link)
+	if parsed, err := npl.ParseLink(link); err == nil || strings.HasPrefix(link, "para://") {
+		if finished = s.thwarted(); parsed.Namespace == s.World() {
+			finished = afterRounds(replyRounds)
+		}
+		return finished, s.Travel(link)
 	}
 	direction, metres, err := readStroll(where)
 	if err != nil {
@@ -70,10 +73,16 @@ func goTo(s *Session, where string) (finished until, err error) {
 	return finished, err
 }
 
-// walk finishes once the walk has ended, the script has had time to answer, and any
-// portal that the player has stepped into has done its work.
+// answered finishes once the script has had time to answer what the player is about to
+// do, and any journey that comes of it has ended.
+func (s *Session) answered(st *stage.Stage) until {
+	departures, waited, thwarted := st.Departures(), afterRounds(replyRounds), s.thwarted()
+	return func(st *stage.Stage) bool { return waited(st) && (st.Departures() == departures || thwarted(st)) }
+}
+
 func (s *Session) walk(st *stage.Stage, goal stage.Sight, click bool) until {
-	w, told, answered := st.Approach(goal, click), false, afterRounds(replyRounds)
+	answered := s.answered(st)
+	w, told := st.Approach(goal, click), false
 	return func(st *stage.Stage) bool {
 		if w.Outcome == stage.Underway {
 			return false
@@ -82,7 +91,7 @@ func (s *Session) walk(st *stage.Stage, goal stage.Sight, click bool) until {
 			told = true
 			s.talk.show(walkReport(w, goal))
 		}
-		return answered(st) && s.journeyed(st)
+		return answered(st)
 	}
 }
 
@@ -112,22 +121,31 @@ func walkReport(w *stage.Walk, goal stage.Sight) (LineKind, string) {
 func stopWalking(s *Session, _ string) (until, error) {
 	return afterRounds(1), s.onStage(func(st *stage.Stage) error {
 		if !st.Halt() {
-			s.inform("You are not walking.")
+			s.talk.show(InfoLine, "You are not walking.")
 		}
 		return nil
 	})
 }
 
-// journeyed finishes when no other world is being entered.
-func (s *Session) journeyed(*stage.Stage) bool { return true }
+// thwarted is for a journey that is about to begin. One that succeeds finishes every
+// command, by the change of world, and one that does not informs the player.
+func (s *Session) thwarted() until {
+	tidings, patience := s.talk.tidings.Load(), afterRounds(int((tripPatience+beaconPatience)/attendTime))
+	return func(st *stage.Stage) bool { return s.talk.tidings.Load() > tidings || patience(st) }
+}
 
-func goBack(s *Session, _ string) (until, error) { return s.journeyed, s.Back() }
+func goBack(s *Session, _ string) (until, error) { return s.thwarted(), s.Back() }
 
 func answer(yes bool) handler {
 	return func(s *Session, _ string) (until, error) {
+		finished := s.thwarted()
 		if !s.Confirm(yes) {
 			return nil, errors.New("there is no question to answer")
 		}
-		return s.journeyed, nil
+		if !yes {
+			s.talk.show(InfoLine, "You stay where you are.")
+			return nil, nil
+		}
+		return finished, nil
 	}
 }

@@ -54,7 +54,7 @@ func ignore(block bool) handler {
 		if block {
 			effect = "you hear nothing from them"
 		}
-		s.inform(fmt.Sprintf("%s is %s: %s, in any world.", phrase.Nick(player.Nick), standing(ignored), effect))
+		s.talk.show(InfoLine, fmt.Sprintf("%s is %s: %s, in any world.", phrase.Nick(player.Nick), standing(ignored), effect))
 		return nil, nil
 	}
 }
@@ -80,7 +80,7 @@ func heed(s *Session, name string) (until, error) {
 		err = s.shareIgnored(s.talk.node.home.Heed(player.Peer))
 	}
 	if err == nil {
-		s.inform(fmt.Sprintf("You hear %s again.", phrase.Nick(player.Nick)))
+		s.talk.show(InfoLine, fmt.Sprintf("You hear %s again.", phrase.Nick(player.Nick)))
 	}
 	return nil, err
 }

@@ -27,7 +27,7 @@ func look(s *Session, name string) (until, error) {
 		if detail := cmp.Or(t.sight.Node, t.sight.Link); detail != "" {
 			line += " " + shortened(detail, maxCommandBytes)
 		}
-		s.inform(line)
+		s.talk.show(InfoLine, line)
 		return nil
 	})
 }

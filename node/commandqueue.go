@@ -12,8 +12,7 @@ import (
 // window nor the world waits for the other. It also watches who comes and goes, and
 // which world the player is in.
 type attendant struct {
-	starting sync.Once
-	wake     chan struct{}
+	wake chan struct{}
 
 	mu      sync.Mutex
 	waiting []order
@@ -72,18 +71,15 @@ func (a *attendant) end() {
 	a.ended, a.underway, a.waiting = true, nil, nil
 }
 
-func (s *Session) startAttendant() {
-	a := &s.talk.attendant
-	a.starting.Do(func() {
-		if !s.scope.spawn(s.attend) {
-			a.end()
-		}
-	})
-}
-
 func (s *Session) attend() {
 	a := &s.talk.attendant
 	defer a.end()
+	if s.talk.Show == nil { // there is nothing to do until the first command
+		select {
+		case <-s.Done():
+		case <-a.wake:
+		}
+	}
 	rounds := time.NewTicker(attendTime)
 	defer rounds.Stop()
 	for {
@@ -92,7 +88,9 @@ func (s *Session) attend() {
 			return
 		case <-a.wake:
 		case <-rounds.C:
-			s.do(s.attendStage)
+			if l := s.here(); l != nil && l.running() {
+				s.do(s.attendStage)
+			}
 		}
 		for o, found := a.next(); found; o, found = a.next() {
 			var err error
@@ -121,8 +119,8 @@ func (s *Session) attendStage(st *stage.Stage) {
 		}
 	}
 	if !a.arrived {
-		if st.Settled() {
-			a.rounds++
+		if a.rounds++; !st.Settled() {
+			a.rounds = 0
 		}
 		if a.arrived = a.rounds >= arrivalRounds || now.Sub(a.entered) >= arrivalPatience; !a.arrived {
 			return

@@ -63,31 +63,39 @@ func onePlayer(players []Player, found []int) (Player, error) {
 	return Player{}, ambiguous(choices)
 }
 
-// utter speaks, and finishes when the line has gone out.
-func (s *Session) utter(work func(*stage.Stage) error) (until, error) {
-	deadline := time.Now().Add(speechPatience)
-	return func(st *stage.Stage) bool { return st.Spoken() || time.Now().After(deadline) }, s.onStage(work)
+// utter speaks to the player that choose gives, if any, and finishes when the line has
+// gone out. A line may wait its turn, and the player hears its own when it is said.
+func (s *Session) utter(manner commons.Manner, choose func(*stage.Stage) (to Player, text string, err error)) (finished until, err error) {
+	err = s.onStage(func(st *stage.Stage) error {
+		to, text, err := choose(st)
+		if err != nil {
+			return err
+		}
+		echoes, flushed, deadline := s.talk.echoes.Load(), afterRounds(flushRounds), time.Now().Add(speechPatience)
+		finished = func(st *stage.Stage) bool {
+			return s.talk.echoes.Load() > echoes && flushed(st) && !st.Delivering(to.Peer) || time.Now().After(deadline)
+		}
+		return st.Speak(manner, to.Peer, text)
+	})
+	return finished, err
 }
 
 func speak(manner commons.Manner) handler {
 	return func(s *Session, text string) (until, error) {
-		return s.utter(func(st *stage.Stage) error { return st.Speak(manner, "", text) })
+		return s.utter(manner, func(*stage.Stage) (Player, string, error) { return Player{}, text, nil })
 	}
 }
 
 func confide(manner commons.Manner) handler {
 	return func(s *Session, line string) (until, error) {
-		return s.utter(func(st *stage.Stage) error {
+		return s.utter(manner, func(st *stage.Stage) (Player, string, error) {
 			players := s.talk.others(st)
 			found, text := phrase.Lead(namesOf(players), line)
 			to, err := onePlayer(players, found)
-			if err != nil {
-				return err
+			if err == nil && text == "" {
+				err = fmt.Errorf("there is nothing to say to %s: put it after the name", phrase.Nick(to.Nick))
 			}
-			if text == "" {
-				return fmt.Errorf("there is nothing to say to %s: put it after the name", phrase.Nick(to.Nick))
-			}
-			return st.Speak(manner, to.Peer, text)
+			return to, text, err
 		})
 	}
 }
@@ -100,11 +108,11 @@ func reply(s *Session, text string) (until, error) {
 	if to.Peer == "" {
 		return nil, errors.New("there is nobody to reply to: no whisper or tell has come")
 	}
-	return s.utter(func(st *stage.Stage) error {
+	return s.utter(commons.Tell, func(st *stage.Stage) (Player, string, error) {
 		if _, here := st.Member().Commons.Player(to.Peer); !here {
-			return fmt.Errorf("cannot reply: %s is not in this world now", phrase.Nick(to.Nick))
+			return to, "", fmt.Errorf("cannot reply: %s is not in this world now", phrase.Nick(to.Nick))
 		}
-		return st.Speak(commons.Tell, to.Peer, text)
+		return to, text, nil
 	})
 }
 

@@ -31,8 +31,8 @@ func buttonTargets(controls []stage.Control) (targets []target) {
 }
 
 func use(s *Session, name string) (finished until, err error) {
-	finished = afterRounds(replyRounds)
 	err = s.onStage(func(st *stage.Stage) error {
+		finished = s.answered(st)
 		t, err := findTarget(append(buttonTargets(st.Controls()), sightTargets(st)...), name, "the")
 		switch {
 		case err != nil:
@@ -48,10 +48,10 @@ func use(s *Session, name string) (finished until, err error) {
 		case t.control.Disabled:
 			return fmt.Errorf("cannot use %s: it is disabled", t.label)
 		case t.control.Kind == ui.List:
-			s.inform("You choose " + t.label + ".")
+			s.talk.show(InfoLine, "You choose "+t.label+".")
 			st.Choose(*t.control, t.item)
 		default:
-			s.inform("You press " + t.label + ".")
+			s.talk.show(InfoLine, "You press "+t.label+".")
 			st.Press(*t.control)
 		}
 		return nil
@@ -75,7 +75,7 @@ func fillBox(s *Session, line string) (until, error) {
 			return errors.New("no box on the screen has that name: look shows what there is")
 		}
 		if err == nil {
-			s.inform("You type " + quoted(text) + " into " + box.label + ".")
+			s.talk.show(InfoLine, "You type "+quoted(text)+" into "+box.label+".")
 			st.Fill(*box.control, text)
 		}
 		return err

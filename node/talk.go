@@ -27,6 +27,8 @@ type talk struct {
 	TalkOptions
 	node    *Node
 	ignored atomic.Pointer[[]home.Ignored]
+	// echoes counts the player's own lines, and tidings what inform has shown.
+	echoes, tidings atomic.Int64
 	// attendant runs the commands.
 	attendant attendant
 
@@ -39,16 +41,14 @@ type talk struct {
 // startTalk is called before the session's first world starts.
 func (s *Session) startTalk(options TalkOptions) error {
 	t := &s.talk
-	t.TalkOptions, t.node = options, s.scope.node
+	t.TalkOptions, t.node = options, s.node
 	ignored, err := t.node.home.Ignored()
 	if err != nil {
 		return fmt.Errorf("cannot tell who is muted: %w", err)
 	}
 	t.ignored.Store(&ignored)
 	t.attendant.wake = make(chan struct{}, 1)
-	if options.Show != nil {
-		s.startAttendant()
-	}
+	s.work.Go(s.attend)
 	return nil
 }
 
@@ -56,6 +56,10 @@ func (s *Session) startTalk(options TalkOptions) error {
 // reports whether it is shown or the player ignores its speaker.
 func (s *Session) hear(heard commons.Line) bool {
 	t := &s.talk
+	if heard.Notice {
+		t.show(ErrorLine, heard.Text)
+		return true
+	}
 	kind, known := mannerKinds[heard.Manner]
 	line := Line{Kind: kind, From: asPlayer(heard.From), To: asPlayer(heard.To), Text: phrase.Plain(heard.Text)}
 	if speaker, ignored := t.ignoring(line.From.Peer); !known || ignored && (speaker.Blocked || !kind.private()) {
@@ -63,7 +67,9 @@ func (s *Session) hear(heard commons.Line) bool {
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if other := line.From.Peer; other != "" && other != t.node.ID() {
+	if other := line.From.Peer; other == t.node.ID() {
+		t.echoes.Add(1)
+	} else if other != "" {
 		if kind.private() {
 			t.correspondent = line.From
 		}
@@ -74,8 +80,11 @@ func (s *Session) hear(heard commons.Line) bool {
 	return true
 }
 
-// inform shows the player a line of the node's own. Any goroutine may call it.
-func (s *Session) inform(text string) { s.talk.show(InfoLine, text) }
+// inform shows the player news of its journey. Any goroutine may call it.
+func (s *Session) inform(text string) {
+	s.talk.show(InfoLine, text)
+	s.talk.tidings.Add(1)
+}
 
 // show keeps the texts together.
 func (t *talk) show(kind LineKind, texts ...string) {

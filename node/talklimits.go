@@ -20,9 +20,11 @@ const (
 	arrivalRounds, arrivalPatience = 6, 5 * time.Second
 	// replyRounds let a script answer a click before the next command looks.
 	replyRounds = 3
+	// flushRounds have a tick between them, in which a line is sent.
+	flushRounds = 2
 	// speechPatience is how long a line may take to go out, which for a tell includes
 	// a new connection.
-	speechPatience = 10 * time.Second
+	speechPatience = 12 * time.Second
 
 	// Of the joins and leaves in a doorTime, doorLines are shown and the rest counted.
 	doorLines, doorTime = 6, 15 * time.Second

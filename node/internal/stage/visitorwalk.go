@@ -42,7 +42,12 @@ type Walk struct {
 }
 
 // guide walks the player for someone who plays by text.
-type guide struct{ walk *Walk }
+type guide struct {
+	walk *Walk
+	// departures are counted once someone has asked for them.
+	counting   bool
+	departures int
+}
 
 // Approach walks to a sight of this stage's: up to a body, and into anything else,
 // so that a trigger or a portal is touched. With click it stops within reach and
@@ -112,7 +117,7 @@ func (s *Stage) progressOf(w *Walk) Outcome {
 		return Vanished
 	case t != nil && (w.click || standsInTheWay(t.object)) && s.withinReach(t.object):
 		return Reached
-	case s.panels.devices.noWalk || s.restrain(world.Input{Forward: 1}).Forward == 0:
+	case s.panels.devices.noWalk || !s.member.Commons.Movable():
 		return Immobile
 	}
 	return Underway
@@ -169,13 +174,3 @@ func (s *Stage) endWalk(outcome Outcome) {
 		s.dispatch(world.Event{Kind: world.Click, Object: o.ID(), Other: me.ID(), Point: o.Position().Add(mgl64.Vec3{0, height / 2, 0})})
 	}
 }
-
-// Settled reports whether the player is on the world's roster, and has ground to
-// stand on.
-func (s *Stage) Settled() bool {
-	_, entered := s.member.Commons.Player(s.cfg.Owner)
-	return entered && !s.scene.Snapshot().Filling
-}
-
-// Spoken reports whether all that the player has said has gone out.
-func (s *Stage) Spoken() bool { return !s.member.Commons.Busy() && len(s.member.Commons.Wanted()) == 0 }

@@ -1,0 +1,33 @@
+package stage
+
+import (
+	"slices"
+
+	"paranode/node/internal/presence/seat"
+)
+
+// Settled reports whether the player is on the world's roster, and has ground to
+// stand on.
+func (s *Stage) Settled() bool {
+	_, entered := s.member.Commons.Player(s.cfg.Owner)
+	return s.present && entered && !s.scene.Snapshot().Filling
+}
+
+// Delivering reports whether a private line is still on its way to a player.
+func (s *Stage) Delivering(node string) bool {
+	return slices.Contains(s.member.Commons.Wanted(), seat.Player(node))
+}
+
+// Departures counts the times that a portal or a script has sent the player to another
+// world, from the first call on.
+func (s *Stage) Departures() int {
+	if report := s.cfg.Journey.Report; report != nil && !s.guide.counting {
+		s.guide.counting = true
+		s.cfg.Journey.Report = func(news Whereabouts) {
+			if report(news); news.Departure != nil {
+				s.guide.departures++
+			}
+		}
+	}
+	return s.guide.departures
+}

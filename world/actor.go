@@ -20,10 +20,13 @@ type actor struct {
 	// velocity is over the last tick, and rise its upward speed while in the air.
 	velocity geom.Vec3
 	rise     float64
+	// flung is its level speed in a flight that Launch began.
+	flung geom.Vec2
 	// standing says that its last move left it on a floor, or wedged.
 	standing, jumping bool
-	wedged            int32
-	tread             Tread
+	haunt
+	wedged int32
+	tread  Tread
 	// pitch and roll are a flyer's.
 	pitch, roll float64
 
@@ -124,10 +127,10 @@ func (s *Scene) admit() {
 // busy reports whether the actor has a move to make.
 func (a *actor) busy() bool {
 	if !a.o.free() {
-		return false
+		return a.o.ghost() && a.o.is(entered) && a.drifting()
 	}
 	able := a.walking() && (a.o.gait().Speed > 0 || a.orders[0].kind != GoTo)
-	return a.unsure || a.ferried != (geom.Vec3{}) || a.jumping || able || a.rise != 0 || a.refuge != (geom.Vec3{}) || a.jostled > 0 ||
+	return a.unsure || a.ferried != (geom.Vec3{}) || a.jumping || able || a.rise != 0 || a.flung != (geom.Vec2{}) || a.refuge != (geom.Vec3{}) || a.jostled > 0 ||
 		a.pitch != 0 || a.roll != 0 || a.tread.Pace > 0 || a.tread.Aloft > 0 ||
 		!a.standing && !a.halted && !a.o.gait().Flying
 }
@@ -137,7 +140,7 @@ func (a *actor) busy() bool {
 func (a *actor) retire() {
 	o := a.o
 	a.cover, a.covers, a.near = o.scene.spareCovers.fit(a.cover[:0], 0), false, nil
-	a.velocity, a.moved = geom.Vec3{}, false
+	a.velocity, a.moved, a.haunt = geom.Vec3{}, false, haunt{}
 	if a.parked = a.walking() && o.seat() == nil && !o.is(deleted); a.parked {
 		a.forgetRoute()
 	} else {

@@ -73,6 +73,11 @@ func (s *Scene) spreadAttention() bool {
 		s.rouse(focus, 0, nil)
 		s.wantTiles(focus, s.land.sight, s.land.field.TileSize)
 	}
+	for _, o := range s.visitors {
+		if o.is(entered) && s.Work() < enough {
+			s.attendTo(o, s.unsettled)
+		}
+	}
 	for _, a := range s.actors {
 		if o := a.o; o != nil && (a.walking() || a.placed) && o.draws() && s.Work() < enough {
 			s.attendTo(o, a.halted || a.unsure)

@@ -14,6 +14,8 @@ import (
 // changed, so scenes and goroutines can share it.
 type Collider struct {
 	mesh *collide.Mesh
+	// glazed says that some of it can be seen through.
+	glazed bool
 }
 
 // NewCollider takes time in proportion to the triangles, so it is best called
@@ -23,9 +25,10 @@ func NewCollider(m *model.Model) (*Collider, error) {
 	if count > collide.MaxTriangles {
 		return nil, fmt.Errorf("it has %d triangles, and a collider may have %d: collide with a simpler model", count, collide.MaxTriangles)
 	}
-	triangles := make([]collide.Triangle, 0, count)
+	triangles, glazed := make([]collide.Triangle, 0, count), false
 	for i := range m.Parts {
 		part := &m.Parts[i]
+		glazed = glazed || part.Material != nil && (part.Material.Blend || part.Material.AlphaCutoff > 0)
 		for first := 0; first+2 < len(part.Mesh.Indices); first += 3 {
 			var t collide.Triangle
 			for corner := range t {
@@ -38,7 +41,7 @@ func NewCollider(m *model.Model) (*Collider, error) {
 			triangles = append(triangles, t)
 		}
 	}
-	return &Collider{collide.NewMesh(triangles)}, nil
+	return &Collider{collide.NewMesh(triangles), glazed}, nil
 }
 
 // vertex is the point, in model space, at a place in a part's indices.

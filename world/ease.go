@@ -1,6 +1,8 @@
 package world
 
 import (
+	"math"
+
 	"paranode/world/internal/collide"
 	"paranode/world/internal/geom"
 )
@@ -58,6 +60,11 @@ func (a *actor) jostle() {
 func (o *Object) awayFrom(other *Object) geom.Vec2 {
 	if way := o.position.Sub(other.position).Flat(); way.Len() > allowance {
 		return way.Unit()
+	}
+	if other.ghost() {
+		// Its owner's scene is this one's mirror image, but for the seed.
+		dice := mind{random: o.scene.options.Seed ^ uint64(o.id)}
+		return geom.Turn(geom.Mul(dice.chance(), 2*math.Pi)).Front().Flat()
 	}
 	// The golden angle spreads any run of IDs evenly round the circle.
 	const golden = 2.399963229728653

@@ -79,7 +79,9 @@ func (o *Object) mover() collide.Body {
 }
 
 // free reports whether the object is a character that moves by itself.
-func (o *Object) free() bool { return o.kind == Character && o.is(entered) && o.seat() == nil }
+func (o *Object) free() bool {
+	return o.kind == Character && o.flags&(entered|roleBits) == entered && o.seat() == nil
+}
 
 // Jump sends a character that is standing, or the vehicle that it drives, upwards.
 func (o *Object) Jump() {
@@ -90,6 +92,9 @@ func (o *Object) Jump() {
 
 // Standing reports whether a character is on a floor that it does not slip from.
 func (o *Object) Standing() bool {
+	if o.ghost() {
+		return o.seat() == nil && !o.gait().Flying && (o.actor() == nil || !o.actor().falling)
+	}
 	if a := o.actor(); a != nil && !a.unsure {
 		return a.standing
 	}

@@ -110,6 +110,7 @@ func (s *Scene) alertSensors(area geom.Rect) {
 func (o *Object) file() {
 	s, centre := o.scene, o.position.Flat()
 	s.work += moveWork
+	o.stir()
 	o.index().Put(o, centre, o.extent())
 	s.sight.stale = true
 	if sentience := o.has().sentience; sentience != nil {

@@ -146,6 +146,14 @@ const (
 	// allowance saves spending a tick on the rounding that many strides leave.
 	allowance = 1e-6
 
+	// A ghost has leapt, and met nothing on its way, if it went leapSlack further than
+	// its velocity accounts for, which is more than a correction, or over maxSweep.
+	leapSlack, maxSweep = 1.0, maxStrides * slowStride
+	// minWallSide, both ways, is enough to hide a person.
+	minWallSide = 1.5
+	// hillMargin is how far above the ground a line of sight starts and ends.
+	hillMargin = 0.25
+
 	// turnSpeed is a Face waypoint's, and flightTurnSpeed a flyer's, in radians a
 	// second. A flyer leans by up to maxLean, at leanSpeed.
 	turnSpeed, flightTurnSpeed = 2 * math.Pi, math.Pi / 2

@@ -7,7 +7,9 @@ import (
 	"paranode/world/internal/geom"
 )
 
-func (a *actor) fast() bool { return a.o.stride() > slowStride }
+func (a *actor) fast() bool {
+	return a.o.stride() > slowStride || a.flung != geom.Vec2{} && a.flung.Len() > slowStride*TickRate
+}
 
 // move takes a free character through one tick: by the keys if they are its own,
 // or else by its waypoints.
@@ -31,6 +33,9 @@ func (a *actor) move(k keys) {
 	case flying:
 		a.jostle()
 		a.fly(k)
+	case a.flung != (geom.Vec2{}):
+		a.coast()
+		a.fall(from.Y)
 	default:
 		a.jostle()
 		if a.steered {
@@ -42,7 +47,9 @@ func (a *actor) move(k keys) {
 		}
 		a.fall(from.Y)
 	}
-	a.jumping = false
+	if a.jumping = false; a.standing || a.halted || flying {
+		a.flung = geom.Vec2{}
+	}
 	if !flying {
 		a.pitch, a.roll = 0, 0
 	}

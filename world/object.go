@@ -12,8 +12,11 @@ type ID uint64
 
 type flags uint16
 
+// roleBits hold a Role.
+const roleBits flags = 3
+
 const (
-	entered flags = 1 << iota
+	entered flags = 4 << iota
 	deleted
 	trigger
 	round    // its collision shape is a cylinder
@@ -23,6 +26,10 @@ const (
 	speaking // is in Scene.speakers
 	resigned // has given up easing away from other characters
 	marked   // is in the list being compared
+	tracked
+	stirred // is in Scene.stirred
+	opaque
+	shifted // has moved since the tick in which it was made
 )
 
 // fullColor is 1 in an Object's colour. A power of two keeps halves exact.
@@ -79,7 +86,7 @@ func (o *Object) DistanceTo(other *Object) float64 { return other.position.Sub(o
 func (o *Object) SetPosition(p mgl64.Vec3) {
 	o.Stop()
 	if a := o.actor(); a != nil {
-		a.rise, a.velocity, a.ferried = 0, geom.Vec3{}, geom.Vec3{}
+		a.rise, a.flung, a.velocity, a.ferried = 0, geom.Vec2{}, geom.Vec3{}, geom.Vec3{}
 	}
 	if o.is(seasoned) && o.attracts() {
 		o.act().placed = true

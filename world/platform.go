@@ -19,6 +19,9 @@ func (o *Object) relocate(position geom.Vec3, rotation geom.Quat) {
 	if first {
 		s.moving = o
 	}
+	if o.is(entered) && o.id <= s.lastStepped && (position != o.position || rotation != o.rotation) {
+		o.flags |= shifted
+	}
 	if o.blocks() && o.is(entered) && position.Sub(o.position).Len() <= maxFerry {
 		o.ferry(position, rotation)
 	}

@@ -17,7 +17,7 @@ func (s *Scene) Within(centre mgl64.Vec3, radius float64) (inside []*Object) {
 	middle := geom.From(centre)
 	for _, index := range s.indexes() {
 		for _, o := range s.search(index, geom.Around(middle.Flat(), radius), math.MaxInt) {
-			if s.work += testWork; o.position.Sub(middle).Len() <= radius {
+			if s.work += testWork; o.position.Sub(middle).Len() <= radius && o.Role() != Figure {
 				inside = append(inside, o)
 			}
 		}

@@ -72,6 +72,28 @@ func (o *Object) Mount(vehicle *Object, offset mgl64.Vec3) error {
 	return o.board(&seat{mount: vehicle, offset: geom.From(offset), rotation: geom.Identity, driver: !taken})
 }
 
+// Seat is a rider's place in the frame of its mount.
+type Seat struct {
+	Mount    *Object
+	Offset   mgl64.Vec3
+	Rotation mgl64.Quat
+}
+
+// Seat has no Mount for an object that rides on nothing.
+func (o *Object) Seat() Seat {
+	at := o.seat()
+	if at == nil {
+		return Seat{}
+	}
+	return Seat{at.mount, at.offset.Array(), mgl64.Quat{W: at.rotation.W, V: at.rotation.V.Array()}}
+}
+
+// Sit is AttachTo with a rotation.
+func (o *Object) Sit(at Seat) error {
+	rotation := geom.Quat{W: at.Rotation.W, V: geom.From(at.Rotation.V)}.Unit()
+	return o.board(&seat{mount: at.Mount, offset: geom.From(at.Offset), rotation: rotation})
+}
+
 func (o *Object) board(place *seat) error {
 	mount := place.mount
 	if mount == o || mount.ridesOn(o) {
@@ -83,7 +105,7 @@ func (o *Object) board(place *seat) error {
 	o.Detach()
 	o.Stop()
 	if a := o.actor(); a != nil {
-		a.ferried, a.rise, a.tread = geom.Vec3{}, 0, Tread{}
+		a.ferried, a.rise, a.flung, a.tread = geom.Vec3{}, 0, geom.Vec2{}, Tread{}
 	}
 	o.leaving()
 	o.extras().seat = place
@@ -157,7 +179,8 @@ func (o *Object) Mounted() *Object {
 
 // Driven is the character that moves when this one wants to: itself, or its vehicle.
 func (o *Object) Driven() *Object {
-	for seat := o.seat(); seat != nil && seat.driver && seat.mount.kind == Character; seat = o.seat() {
+	for seat := o.seat(); seat != nil && seat.driver && seat.mount.kind == Character &&
+		!o.ghost() && !seat.mount.ghost(); seat = o.seat() {
 		o = seat.mount
 	}
 	return o

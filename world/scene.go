@@ -35,11 +35,13 @@ type Scene struct {
 	options Options
 	tick    uint64
 	lastID  ID
-	count   int
-	bytes   int64
-	work    int64
-	player  *Object
-	camera  rig
+	// lastStepped is the last object that was made before the last step.
+	lastStepped ID
+	count       int
+	bytes       int64
+	work        int64
+	player      *Object
+	camera      rig
 	// changes counts those to solids and terrain.
 	changes uint64
 	// unsettled says that something has changed since the last step began.
@@ -58,6 +60,8 @@ type Scene struct {
 	thinkers []*Object // have controllers, or hear of each frame
 	roused   []*Object // have someone in their sentient areas
 	speakers []*Object // have bubbles or particles, which end
+	visitors []*Object
+	stirred  []*Object // are tracked, and have been filed since Stirred last told
 	// passengers are owed a move by a solid, which waits until moving has made its own.
 	passengers []*Object
 	moving     *Object
@@ -170,6 +174,9 @@ func (s *Scene) Delete(o *Object) {
 	if o.is(deleted) {
 		return
 	}
+	if o.Role() == Visitor {
+		o.SetRole(Ghost)
+	}
 	o.Detach()
 	for len(o.riders()) > 0 {
 		o.riders()[0].Detach()
@@ -198,7 +205,7 @@ func (s *Scene) Delete(o *Object) {
 // forgetDeleted keeps a scene that is not being stepped from hoarding them.
 func (s *Scene) forgetDeleted() {
 	limit := s.count + max(s.count/4, maxLingering)
-	for _, list := range [...]*[]*Object{&s.woken, &s.thinkers, &s.speakers} {
+	for _, list := range [...]*[]*Object{&s.woken, &s.thinkers, &s.speakers, &s.stirred} {
 		if len(*list) > limit {
 			*list = slices.DeleteFunc(*list, (*Object).Deleted)
 		}

@@ -102,10 +102,10 @@ func (v *Visible) lively() bool {
 }
 
 func (o *Object) tread() (t Tread) {
-	if a := o.actor(); a != nil && o.free() {
+	if a := o.actor(); a != nil && o.seat() == nil {
 		t = a.tread
 	}
-	t.Character = o.kind == Character
+	t.Character = o.kind == Character || o.Role() == Figure
 	return t
 }
 
@@ -115,7 +115,7 @@ func (a *actor) keepStep() {
 	pace, aloft := a.velocity.Flat().Len()/max(o.scale.Y, allowance), 0.0
 	if o.gait().Flying {
 		pace = 0
-	} else if !a.standing && a.rise != 0 {
+	} else if a.falling || !a.standing && a.rise != 0 {
 		aloft = 1
 	}
 	if pace == 0 && aloft == 0 && t.Pace == 0 && t.Aloft == 0 {

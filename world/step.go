@@ -15,6 +15,7 @@ import (
 func (s *Scene) Step(in Input) []Event {
 	in = in.tamed()
 	s.tick++
+	s.lastStepped = s.lastID
 	// Clicks come first: they were aimed at the scene as it was last seen.
 	s.click(in.Clicks)
 	keys := s.steer(in)
@@ -46,6 +47,8 @@ func (s *Scene) Step(in Input) []Event {
 	s.advanceSearches()
 	chosen = s.pass(chosen, func(a *actor) {
 		switch {
+		case a.o.ghost():
+			a.drift()
 		case !a.o.free():
 			a.velocity, a.moved = geom.Vec3{}, false
 		case a.fast():
@@ -132,6 +135,6 @@ func (s *Scene) steer(in Input) keys {
 
 // Moving reports whether a Step with no input may change or report anything.
 func (s *Scene) Moving() bool {
-	return s.unsettled || s.pondering || len(s.woken)+len(s.actors)+len(s.events)+len(s.regions) > 0 ||
+	return s.unsettled || s.pondering || len(s.woken)+len(s.actors)+len(s.events)+len(s.regions)+len(s.stirred) > 0 ||
 		s.camera.mode == onPath || s.land.book.Busy()
 }

@@ -39,7 +39,12 @@ func (a *actor) feel() {
 		if !o.abreast(other, touchGap) {
 			continue
 		}
-		if o.brush(other, o.position); !o.is(resigned) && o.overlap(other) > 0 {
+		if o.brush(other, o.position); o.ghost() {
+			// It cannot give way, so the other must.
+			if other.free() && !other.is(resigned) && other.overlap(o) > 0 {
+				other.wake()
+			}
+		} else if !o.is(resigned) && o.overlap(other) > 0 {
 			a.jostled = max(a.jostled, 1)
 		}
 	}
@@ -127,20 +132,32 @@ func (a *actor) brushPast(from geom.Vec3) {
 		o.touch(s.owners[owner])
 	}
 	s.space.Struck = s.space.Struck[:0]
-	// The next tick's feel finds whatever a move shorter than this has met.
-	if way, radius := o.position.Sub(from), o.radius(); !a.fast() && way.Flat().Len() < radius && max(way.Y, -way.Y) < o.height() {
-		return
+	if a.fast() || !o.creptFrom(from) {
+		a.sweep(from)
 	}
+}
+
+// creptFrom reports whether a character's move from a point was so short that the
+// next feel finds whatever it met.
+func (o *Object) creptFrom(from geom.Vec3) bool {
+	way := o.position.Sub(from)
+	return way.Flat().Len() < o.radius() && max(way.Y, -way.Y) < o.height()
+}
+
+// sweep starts the touches with what the character has passed through since it was
+// at a point, which for a ghost may be anything.
+func (a *actor) sweep(from geom.Vec3) {
+	o, s := a.o, a.o.scene
 	swept := geom.Spanning(from.Flat(), o.position.Flat()).Grown(o.radius() + touchGap)
 	for _, f := range a.fixturesIn(swept) {
-		if f.o.is(trigger) && f.area.Overlaps(swept) {
+		if (f.o.is(trigger) || o.ghost()) && f.area.Overlaps(swept) {
 			o.sweepPast(f.o, from)
 		}
 	}
 	others := s.search(s.characters, swept, maxPerceived)
 	slices.SortFunc(others, byID)
 	for _, other := range others {
-		if !o.bumps(other) {
+		if !o.bumps(other) || o.ghost() {
 			o.sweepPast(other, from)
 		}
 	}

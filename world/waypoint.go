@@ -93,9 +93,13 @@ func (o *Object) Waypoints() (list []Waypoint) {
 	return list
 }
 
-// Walking reports whether a character, or the vehicle that it drives, has waypoints.
+// Walking reports whether a character, or the vehicle that it drives, has waypoints,
+// and whether a ghost is going along.
 func (o *Object) Walking() bool {
 	a := o.Driven().actor()
+	if a != nil && o.ghost() {
+		return !a.falling && a.velocity.Flat() != geom.Vec2{}
+	}
 	return a != nil && len(a.orders) > 0
 }
 

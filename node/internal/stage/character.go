@@ -13,9 +13,9 @@ var characterMethods = api{
 		return c.results(c.L.Get(1))
 	},
 
-	"WalkTo": growing(func(c call) { c.character().WalkTo(c.point(2)) }),
+	"WalkTo": growing(func(c call) { c.steerable().WalkTo(c.point(2)) }),
 	"MoveTo": growing(func(c call) {
-		o := c.character()
+		o := c.steerable()
 		o.WalkTo(o.Driven().Position().Add(c.offset(2, "dx", "dy", "dz")))
 	}),
 	"QueueWalk": queueing(func(c call) world.Waypoint { return world.Waypoint{Kind: world.GoTo, Point: c.point(2)} }),
@@ -26,10 +26,11 @@ var characterMethods = api{
 		return world.Waypoint{Kind: world.Wait, Seconds: c.arg(2, "seconds").number(durations)}
 	}),
 	"GetWaypoints": func(c call) int { return c.results(listOf(c, c.character().Waypoints(), c.waypoint)) },
-	"Stop":         action(func(c call) { c.character().Stop() }),
-	"Jump":         growing(func(c call) { c.character().Jump() }),
+	"Stop":         action(func(c call) { c.steerable().Stop() }),
+	"Jump":         growing(func(c call) { c.steerable().Jump() }),
 	"IsWalking":    func(c call) int { return c.truth(c.character().Walking()) },
 	"IsStanding":   func(c call) int { return c.truth(c.character().Standing()) },
+	"SetVelocity":  growing(call.setVelocity),
 	"GetVelocity":  func(c call) int { return c.vector(c.character().Velocity()) },
 
 	"SetSpeed":       gaitSetter(func(c call, g *world.Gait) { g.Speed = c.arg(2, "speed").number(speeds) }),
@@ -51,8 +52,8 @@ var characterMethods = api{
 	"AddController":  action(call.addController),
 	"GetControllers": func(c call) int { return c.results(listOf(c, c.character().Controllers(), c.controllerRecord)) },
 
-	"Mount":    growing(func(c call) { c.must(c.character().Mount(c.arg(2, "vehicle").object(), c.offset(3, "x", "y", "z"))) }),
-	"Dismount": action(func(c call) { c.character().Dismount() }),
+	"Mount":    growing(func(c call) { c.must(c.steerable().Mount(c.arg(2, "vehicle").object(), c.offset(3, "x", "y", "z"))) }),
+	"Dismount": action(func(c call) { c.steerable().Dismount() }),
 }
 
 func (c call) character() *world.Object {
@@ -63,10 +64,17 @@ func (c call) character() *world.Object {
 	return t.object
 }
 
+// steerable reads self as a character that this group may move.
+func (c call) steerable() *world.Object {
+	c.movable()
+	return c.character()
+}
+
 func (c call) gait() world.Gait { return c.character().Gait() }
 
 func gaitSetter(change func(call, *world.Gait)) func(call) int {
 	return growing(func(c call) {
+		c.mine()
 		gait := c.gait()
 		change(c, &gait)
 		c.character().SetGait(gait)
@@ -74,7 +82,7 @@ func gaitSetter(change func(call, *world.Gait)) func(call) int {
 }
 
 func queueing(read func(call) world.Waypoint) func(call) int {
-	return growing(func(c call) { c.must(c.character().Queue(read(c))) })
+	return growing(func(c call) { c.must(c.steerable().Queue(read(c))) })
 }
 
 var waypointNames = [...]string{world.GoTo: "goto", world.Face: "face", world.Wait: "wait", world.Detour: "detour"}

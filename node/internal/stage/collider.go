@@ -92,11 +92,12 @@ func (s *Stage) reshape(t *thing, body world.Body, chosen shape, mesh *collider)
 		s.dropCollider(t.more.collider)
 		t.more.shape, t.more.collider = chosen, mesh
 	}
+	s.judgeWall(t)
 }
 
 // setCollider takes (shape, asset).
 func (c call) setCollider() int {
-	t, chosen, path := c.me(), asCreated, ""
+	t, chosen, path := c.mine(), asCreated, ""
 	if t.object.Kind() == world.Character {
 		c.fail("%s is a character, which is always a cylinder", t)
 	}

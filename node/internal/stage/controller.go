@@ -29,7 +29,7 @@ var controllerKinds = [...]struct {
 }
 
 func (c call) setController() {
-	if o := c.character(); c.arg(2, "kind").absent() {
+	if o := c.steerable(); c.arg(2, "kind").absent() {
 		o.SetControllers(nil)
 	} else {
 		o.SetControllers([]world.Controller{c.controller()})
@@ -37,7 +37,7 @@ func (c call) setController() {
 }
 
 func (c call) addController() {
-	o := c.character()
+	o := c.steerable()
 	list := o.Controllers()
 	if len(list) == world.MaxControllers {
 		c.fail("a character can have at most %d controllers: replace them with SetController", world.MaxControllers)

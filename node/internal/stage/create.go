@@ -11,12 +11,17 @@ import (
 func (c call) createCharacter() int {
 	body := world.Body{Kind: world.Character, Radius: c.arg(5, "radius").numberOr(defaultRadius, sizes)}
 	facing, scale := c.arg(6, "facing").numberOr(0, coordinates), c.arg(7, "scale").numberOr(1, sizes)
+	if c.L.ToBool(4) && !c.cfg.Player && c.own(c.arg(1, "name").text(maxName)) == nil {
+		c.room(entityBytes + 2*stateBytes) // so that it is not made and then left local
+	}
 	t, isNew := c.create(body)
 	if isNew {
 		t.object.SetFacing(facing)
 		t.object.SetScale(uniform(scale))
 	}
-	t.dozeWithTile()
+	if t.dozeWithTile(); c.L.ToBool(4) && !c.cfg.Player {
+		c.must(c.globalize(t))
+	}
 	return c.results(&t.handle)
 }
 
@@ -44,7 +49,7 @@ func (c call) create(body world.Body) (t *thing, isNew bool) {
 	look, err := c.takeLook(worn)
 	c.must(err)
 	if isNew {
-		t, err = c.add(body, c.group.Current(), name)
+		t, err = c.addAgain(body, name)
 	} else {
 		err = c.remake(t, body, worn.model)
 	}
@@ -53,10 +58,27 @@ func (c call) create(body world.Body) (t *thing, isNew bool) {
 		c.must(err)
 	}
 	c.dress(t, look)
+	c.restyled(t)
 	if v := c.paging.filling; v != nil && (isNew || t.home != 0) {
 		v.adopt(t)
 	}
 	return t, isNew
+}
+
+// addAgain is add, with the fields that were kept for the name.
+func (c call) addAgain(body world.Body, name string) (*thing, error) {
+	t, err := c.add(body, c.group.Current(), name)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.restoreFields(t); err != nil {
+		c.remove(t)
+		return nil, err
+	}
+	if e := t.shared(); e != nil {
+		c.group.Charge(c.L, resultCost*int64(len(e.fields)), 0)
+	}
+	return t, nil
 }
 
 // remake gives a named thing a new body, in the shape that SetCollider chose.
@@ -85,7 +107,12 @@ func (c call) delete() int {
 	if t == c.player {
 		c.fail("obj is the player, who cannot be deleted")
 	}
+	if e := t.shared(); e != nil && e.foreign {
+		c.owned(t)
+		c.fail("%s is only borrowed: give it back with Return", t)
+	}
 	c.group.Charge(c.L, createCost/2+int64(len(c.byName[t.name()])), 0)
+	c.forgetFields(t)
 	c.remove(t)
 	return 0
 }

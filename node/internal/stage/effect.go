@@ -3,7 +3,6 @@ package stage
 import (
 	"math"
 	"strings"
-	"unicode/utf8"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -33,12 +32,12 @@ var effectMethods = api{
 		c.animate(e, world.Animation{}, c.arg(2, "fade").numberOr(defaultFade, durations))
 	}),
 	"GetAnimations": call.getAnimations,
-	"PlaySound":     func(c call) int { return c.play(c.me(), 2) },
+	"PlaySound":     func(c call) int { return c.play(c.mine(), 2) },
 }
 
 func effect(change func(call, *world.Effects)) func(call) int {
 	return growing(func(c call) {
-		e := c.self().Effects()
+		e := c.mine().object.Effects()
 		c.group.Charge(c.L, createCost/2, 0)
 		change(c, &e)
 		c.self().SetEffects(e)
@@ -51,8 +50,7 @@ func (c call) say(e *world.Effects) {
 		return
 	}
 	text := c.arg(2, "text").text(maxText)
-	reading := bubbleSeconds + float64(readingSeconds*float64(utf8.RuneCountInString(text)))
-	if until := c.scene.Time() + c.arg(3, "seconds").numberOr(reading, durations); text != "" {
+	if until := c.scene.Time() + c.arg(3, "seconds").numberOr(readingTime(text), durations); text != "" {
 		e.Bubble, e.Hushed = strings.Clone(text), until
 	}
 }

@@ -86,12 +86,14 @@ func (c call) getField() int {
 	case isEvent:
 		return c.results(t.handler(kind).Value())
 	case t == c.nothing:
+	case t.shared().handlerFor(field) != nil:
+		return c.results((*t.shared().handlerFor(field)).Value())
 	case field == "name":
 		return c.results(lua.LString(t.name()))
 	case field == "id":
 		return c.numbers(float64(t.object.ID()))
 	case field == "owner":
-		return c.results(lua.LString(c.cfg.Owner))
+		return c.results(lua.LString(c.ownerOf(t)))
 	}
 	return c.results(lua.LNil)
 }
@@ -101,8 +103,10 @@ func (c call) setField() int {
 	c.group.Charge(c.L, formatCost, 0)
 	c.name = fmt.Sprintf("setting %.80q", field)
 	kind, ok := eventNamed(field)
-	if !ok {
-		c.fail("an object has no such event or writable field: its events are %s", strings.Join(eventNames[1:], ", "))
+	if slices.Contains(sharedEventNames, field) {
+		return c.setSharedHandler(field)
+	} else if !ok {
+		c.fail("an object has no such event or writable field: its events are %s", strings.Join(slices.Concat(eventNames[1:], sharedEventNames), ", "))
 	}
 	t, given := c.arg(1, "its target").thing(), c.arg(3, "a handler")
 	if !given.absent() {

@@ -100,6 +100,7 @@ func (s *Stage) dress(t *thing, id lookID) {
 	}
 	s.dropLook(t.look)
 	t.look = id
+	s.judgeWall(t)
 }
 
 func (s *Stage) refreshLook(l *look) {
@@ -124,7 +125,7 @@ func textureOf(a *gallery.Asset) *model.Texture {
 }
 
 func (c call) setTexture() int {
-	t := c.me()
+	t := c.mine()
 	shape := c.outfitOf(t).model
 	if !gallery.IsShape(shape) {
 		c.fail("%s is not a built-in shape: a model brings its own textures", t)

@@ -14,9 +14,9 @@ var objectMethods = api{
 	"DistanceTo": func(c call) int { return c.numbers(c.self().DistanceTo(c.arg(2, "obj").object())) },
 	"CanSee":     func(c call) int { return c.truth(c.scene.Sees(c.self(), c.arg(2, "obj").object())) },
 
-	"SetPosition": action(func(c call) { c.self().SetPosition(c.point(2)) }),
+	"SetPosition": action(func(c call) { c.movable().object.SetPosition(c.point(2)) }),
 	"GetPosition": func(c call) int { return c.vector(c.self().Position()) },
-	"SetFacing":   action(func(c call) { c.self().SetFacing(c.arg(2, "facing").number(coordinates)) }),
+	"SetFacing":   action(func(c call) { c.movable().object.SetFacing(c.arg(2, "facing").number(coordinates)) }),
 	"GetFacing":   func(c call) int { return c.numbers(c.self().Facing()) },
 	"SetRotation": action(call.setRotation),
 	"GetRotation": func(c call) int {
@@ -27,7 +27,7 @@ var objectMethods = api{
 	"GetScale": func(c call) int { return c.vector(c.self().Scale()) },
 
 	"SetColor": action(func(c call) {
-		c.self().SetColor([3]float32{float32(c.arg(2, "r").shade()), float32(c.arg(3, "g").shade()), float32(c.arg(4, "b").shade())})
+		c.mine().object.SetColor([3]float32{float32(c.arg(2, "r").shade()), float32(c.arg(3, "g").shade()), float32(c.arg(4, "b").shade())})
 	}),
 	"GetColor": func(c call) int {
 		color := c.self().Color()
@@ -39,13 +39,15 @@ var objectMethods = api{
 
 	"SetCollider": call.setCollider,
 	"GetCollider": call.getCollider,
-	"SetTrigger":  action(func(c call) { c.self().SetTrigger(c.arg(2, "on").boolean()) }),
+	"SetTrigger":  action(func(c call) { c.mine().object.SetTrigger(c.arg(2, "on").boolean()) }),
 	"IsTrigger":   func(c call) int { return c.truth(c.self().Trigger()) },
 
-	"AttachTo": growing(func(c call) { c.must(c.self().AttachTo(c.arg(2, "obj").object(), c.offset(3, "x", "y", "z"))) }),
-	"Detach":   action(func(c call) { c.self().Detach() }),
+	"AttachTo": growing(func(c call) {
+		c.must(c.movable().object.AttachTo(c.arg(2, "obj").object(), c.offset(3, "x", "y", "z")))
+	}),
+	"Detach":   action(func(c call) { c.movable().object.Detach() }),
 	"GetMount": func(c call) int { return c.results(c.valueOf(c.self().Mounted())) },
-	"Keep":     action(func(c call) { c.me().home = 0 }),
+	"Keep":     action(func(c call) { c.movable().home = 0 }),
 
 	"SetPerceptiveRadius": growing(func(c call) { c.self().SetPerceptiveRadius(c.arg(2, "radius").number(sizes)) }),
 	"GetPerceptiveRadius": func(c call) int { return c.numbers(c.self().PerceptiveRadius()) },
@@ -53,7 +55,7 @@ var objectMethods = api{
 		o := c.self()
 		return c.fill(c.arg(2, "out").table(), o.Perceived())
 	},
-	"SetSentientRadius": growing(func(c call) { c.self().SetSentientRadius(c.arg(2, "radius").number(sizes)) }),
+	"SetSentientRadius": growing(func(c call) { c.movable().object.SetSentientRadius(c.arg(2, "radius").number(sizes)) }),
 	"GetSentientRadius": func(c call) int {
 		if radius, has := c.self().SentientRadius(); has {
 			return c.numbers(radius)
@@ -61,7 +63,7 @@ var objectMethods = api{
 		return c.results(lua.LNil)
 	},
 	"SetAlwaysSentient": growing(func(c call) {
-		t, always := c.me(), c.arg(2, "on").boolean()
+		t, always := c.movable(), c.arg(2, "on").boolean()
 		t.dozeWithTile() // now, or a later onframemove would undo this
 		t.object.SetAlwaysSentient(always)
 	}),
@@ -86,7 +88,7 @@ func growing(do func(call)) func(call) int {
 }
 
 func (c call) setRotation() {
-	o := c.self()
+	o := c.movable().object
 	q, ok := c.direction(2, "x", "y", "z", "w")
 	if !ok {
 		c.fail("x, y, z and w are all zero, which is no rotation: the identity is 0, 0, 0, 1")
@@ -95,7 +97,7 @@ func (c call) setRotation() {
 }
 
 func (c call) setScale() {
-	o := c.self()
+	o := c.mine().object
 	if y, z := c.arg(3, "sy"), c.arg(4, "sz"); y.absent() && z.absent() {
 		o.SetScale(uniform(c.arg(2, "scale").number(sizes)))
 	} else {
@@ -106,7 +108,7 @@ func (c call) setScale() {
 func uniform(scale float64) mgl64.Vec3 { return mgl64.Vec3{scale, scale, scale} }
 
 func (c call) setHeadOnText() {
-	o, text := c.self(), ""
+	o, text := c.mine().object, ""
 	if given := c.arg(2, "text"); !given.absent() {
 		text = given.text(maxText)
 	}

@@ -39,18 +39,25 @@ func (c call) setParticles(e *world.Effects) {
 	dying := a.field("endcolor").color(born)
 	p.Color[0] = [4]float32{born[0], born[1], born[2], float32(a.field("alpha").numberOr(1, share))}
 	p.Color[1] = [4]float32{dying[0], dying[1], dying[2], float32(a.field("endalpha").numberOr(0, share))}
-	picture, err := c.hold(gallery.Texture, a.field("texture").asset(gallery.Texture))
+	path := a.field("texture").asset(gallery.Texture)
+	picture, err := c.hold(gallery.Texture, path)
 	c.must(err)
-	c.spray(t, picture)
+	c.spray(t, spray{path, picture})
 	p.Texture = textureOf(picture)
 	e.Emitter = p
 }
 
+// spray is the picture of a thing's particles. A host keeps only its path.
+type spray struct {
+	path    string
+	picture *gallery.Asset
+}
+
 // spray has a thing hold its particles' picture, or none.
-func (s *Stage) spray(t *thing, picture *gallery.Asset) {
-	s.sprays[t].Release()
-	if delete(s.sprays, t); picture != nil {
-		s.sprays[t] = picture
+func (s *Stage) spray(t *thing, held spray) {
+	s.sprays[t].picture.Release()
+	if delete(s.sprays, t); held.path != "" {
+		s.sprays[t] = held
 	}
 }
 
@@ -58,15 +65,15 @@ func (s *Stage) spray(t *thing, picture *gallery.Asset) {
 func (s *Stage) dropSpentSprays() {
 	for t := range s.sprays {
 		if t.object.Effects().Emitter.Life == 0 {
-			s.spray(t, nil)
+			s.spray(t, spray{})
 		}
 	}
 }
 
 func (s *Stage) refreshSprays() {
-	for t, picture := range s.sprays {
+	for t, held := range s.sprays {
 		e := t.object.Effects()
-		e.Emitter.Texture = picture.Texture()
+		e.Emitter.Texture = textureOf(held.picture)
 		t.object.SetEffects(e)
 	}
 }

@@ -18,7 +18,7 @@ var paraScene = api{
 	"KeepActive":              call.keepActive,
 	"Pick":                    call.pick,
 	"Attach": func(c call) int {
-		c.scene.Enter(c.arg(1, "obj").object())
+		c.scene.Enter(c.owned(c.arg(1, "obj").thing()).object)
 		return 0
 	},
 	"GetObjectsBySphere": func(c call) int {
@@ -81,6 +81,6 @@ func (c call) pick() int {
 
 func (c call) getStats() int {
 	objects, tiles := c.scene.Counts()
-	return c.results(c.record(numberField("objects", float64(objects)), numberField("tiles", float64(tiles)),
+	return c.results(c.record(numberField("objects", float64(objects-len(c.sharing.crowds.figures))), numberField("tiles", float64(tiles)),
 		numberField("bytes", float64(c.scene.Bytes())), numberField("limit", float64(c.cfg.Memory))))
 }

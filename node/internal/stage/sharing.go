@@ -1,60 +1,198 @@
 package stage
 
 import (
-	"github.com/go-gl/mathgl/mgl64"
+	"maps"
+	"slices"
+	"time"
 
+	"paranode/node/internal/presence/replica"
+	"paranode/node/internal/presence/seat"
+	"paranode/npl"
 	"paranode/world"
 )
 
 // sharing is the stage's part in the world's entities.
-type sharing struct{}
+type sharing struct {
+	// things are the global objects, made here or elsewhere.
+	things     map[replica.ID]*thing
+	lastSerial uint64
+	// pending are those that publish has to look at: they have changed, or are moving.
+	pending []*thing
+	// epoch is the time on the world's clock at which the scene's read zero.
+	epoch float64
+	// sounding are those made or borrowed here that have played a sound.
+	sounding map[*thing]struct{}
 
-var sharingCalls, sharingMethods = api{}, api{}
-
-// startSharing is called once the member exists, before any script runs.
-func (s *Stage) startSharing() error { return nil }
-
-// stopSharing saves what must outlast the group.
-func (s *Stage) stopSharing() {}
-
-// takeGhosts makes, changes, moves and removes ghosts, before the step.
-func (s *Stage) takeGhosts() {}
-
-// publish reports what has become of the objects that this group owns, and the
-// player's focus. While s.present is false the player has no avatar in the world.
-func (s *Stage) publish() {}
-
-// sharingDue reports whether a script has changed something that is not yet published.
-func (s *Stage) sharingDue() bool { return false }
-
-// walled reports whether a wall lies between two points.
-func (s *Stage) walled(from, to mgl64.Vec3) bool { return false }
-
-// restyled notes that something in a thing's description has changed.
-func (s *Stage) restyled(t *thing) {}
-
-// avatarOf is a player's own character or its ghost, or nil if it is out of sight.
-func (s *Stage) avatarOf(node string) *thing {
-	if s.cfg.Player && node == s.cfg.Owner {
-		return s.player
-	}
-	return nil
+	ghosts ghosts
+	fields fieldShelf
+	crowds crowdFigures
 }
 
-// playerOf gives the node whose avatar a thing is, or "".
-func (s *Stage) playerOf(t *thing) string { return "" }
+// shared is what a thing has if it is global, or has fields or their handlers.
+type shared struct {
+	// id is zero unless it is global.
+	id replica.ID
+	// foreign says that another member made it. One that this member made is
+	// published while the world's table has it.
+	foreign, published bool
+	// owner moves it, while it is in the table.
+	owner seat.ID
+	// listed says that it is in sharing.pending, and restyled that its description
+	// may not be the look that was last given to the table.
+	listed, restyled bool
+	look             []byte
+	// essence is a foreign thing's, as its maker gave it. seat is what its owner last said.
+	essence essence
+	seat    seating
+	trail   trail
+	sounds  []sharedSound
+	// talk is the line of talk in its bubble, which is no part of its description.
+	talk string
+	// named are the assets that players have given it.
+	named []string
 
-// bubble shows a line of talk above a player's avatar, on this node alone.
-func (s *Stage) bubble(node, text string) {}
+	// fields are those of a thing that was made here. The table has the rest.
+	fields           map[string]sharedField
+	onField, onOwner *npl.Handler
+}
+
+func (t *thing) shared() *shared {
+	if t == nil || t.more == nil {
+		return nil
+	}
+	return t.more.shared
+}
+
+func (e *shared) global() bool { return e != nil && e.id != replica.ID{} }
+
+// share gives a thing its shared record if it has none.
+func (s *Stage) share(t *thing) (*shared, error) {
+	if err := s.detail(t); err != nil || t.more.shared != nil {
+		return t.shared(), err
+	}
+	if err := s.scene.Reserve(entityBytes); err != nil {
+		return nil, err
+	}
+	t.more.shared = &shared{}
+	return t.more.shared, nil
+}
+
+// unshare is for a thing that is being removed.
+func (s *Stage) unshare(t *thing) {
+	e := t.shared()
+	if e == nil {
+		return
+	}
+	s.makeLocal(t)
+	e.onField.Release()
+	e.onOwner.Release()
+	for name, f := range e.fields {
+		s.giveBack(f.weigh(name))
+	}
+	s.giveBack(entityBytes + int64(len(e.look)))
+	delete(s.sharing.sounding, t)
+	delete(s.sharing.ghosts.riders, t)
+}
+
+// makeGlobal gives a thing that has a shared record its name in the world.
+func (s *Stage) makeGlobal(t *thing, id replica.ID) {
+	t.more.shared.id, s.sharing.things[id] = id, t
+	t.object.Track(true)
+	s.restyled(t)
+}
+
+func (s *Stage) makeLocal(t *thing) {
+	if e := t.shared(); e.global() {
+		s.withdraw(t)
+		delete(s.sharing.things, e.id)
+		e.id, s.sharing.ghosts.reseat = replica.ID{}, true
+		t.object.Track(false)
+	}
+}
+
+// startSharing is called once the member exists, before any script runs.
+func (s *Stage) startSharing() error {
+	s.sharing.things, s.sharing.sounding = map[replica.ID]*thing{}, map[*thing]struct{}{}
+	s.sharing.ghosts.riders = map[*thing]struct{}{}
+	if !s.cfg.Player {
+		return s.sharing.fields.load(s.cfg.Presence)
+	}
+	_, err := s.share(s.player)
+	if err == nil {
+		s.makeGlobal(s.player, replica.Avatar(s.member.Self().Node))
+	}
+	return err
+}
+
+// stopSharing saves what must outlast the group.
+func (s *Stage) stopSharing() { s.sharing.fields.save(s.now) }
+
+// sharingDue reports whether a script has changed something that is not yet
+// published or saved, or has yet to hear of the ghosts.
+func (s *Stage) sharingDue() bool {
+	return s.used && len(s.sharing.pending) > 0 || s.sharing.fields.unsaved || s.sharing.ghosts.count > 0 && s.listenersChanged()
+}
 
 // owns reports whether this group may change a thing: whether it is no ghost.
-func (s *Stage) owns(t *thing) bool { return true }
+func (s *Stage) owns(t *thing) bool { return t.object == nil || t.object.Role() == world.Own }
 
 // mine reads self as an object that this group may change.
-func (c call) mine() *thing { return c.me() }
+func (c call) mine() *thing {
+	t := c.movable()
+	c.restyled(t)
+	return t
+}
+
+// movable is mine for a call that leaves the description as it is.
+func (c call) movable() *thing { return c.owned(c.me()) }
+
+func (c call) owned(t *thing) *thing {
+	if e := t.shared(); !c.owns(t) && e.foreign {
+		c.fail("%s is a ghost, owned by %s: only its owner can change it", t, e.owner)
+	} else if !c.owns(t) {
+		c.fail("%s is a ghost while it is owned by %s: take it back with Reclaim", t, e.owner)
+	}
+	return t
+}
+
+// ownerOf is the peer ID of the node that moves a thing.
+func (s *Stage) ownerOf(t *thing) string {
+	if e := t.shared(); e != nil && !s.owns(t) {
+		return e.owner.Node
+	}
+	return s.cfg.Owner
+}
 
 // heed asks for an object's events on behalf of its behaviour, whatever
 // handlers scripts give or take away.
 func (s *Stage) heed(t *thing, kind world.EventKind) {
 	t.object.Listen(kind, t.handler(kind) != nil || s.behaviorHears(t, kind))
+}
+
+// keepTime follows the world's clock, on which the times of effects travel. It
+// ignores a small drift, so that the same effect is described by the same bytes.
+func (s *Stage) keepTime() {
+	epoch := s.worldTime().Seconds() - s.scene.Time()
+	drift := max(epoch-s.sharing.epoch, s.sharing.epoch-epoch)
+	if drift > clockDrift {
+		s.sharing.epoch = epoch
+	}
+	if drift <= clockLeap {
+		return
+	}
+	for _, t := range slices.SortedFunc(maps.Values(s.sharing.things), olderThing) {
+		if e := t.shared(); t.valid() && e.foreign {
+			s.reformGhost(e.id)
+		} else {
+			s.restyled(t)
+		}
+	}
+}
+
+func (s *Stage) worldTime() time.Duration { return s.now }
+
+func (s *Stage) sharingNotice(text string) {
+	if log := s.cfg.Presence.Log; log != nil {
+		log(text)
+	}
 }

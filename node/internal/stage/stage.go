@@ -63,7 +63,7 @@ type Stage struct {
 
 	voices voices
 	// sprays are the pictures of emitters that have one.
-	sprays map[*thing]*gallery.Asset
+	sprays map[*thing]spray
 
 	panels panels
 	live   liveScenes
@@ -96,7 +96,7 @@ func New(g *npl.Group, cfg Config) (_ *Stage, err error) {
 		colliders:   map[string]*collider{},
 		land:        land{plots: map[world.TileKey]*patch{}, patches: map[*patch]struct{}{}},
 		paging:      paging{visits: map[world.TileKey]*visit{}},
-		sprays:      map[*thing]*gallery.Asset{},
+		sprays:      map[*thing]spray{},
 		regions:     map[*world.Region]*npl.Handler{},
 		subscribers: map[string][]subscriber{},
 	}

@@ -30,6 +30,7 @@ type details struct {
 	handlers     [len(eventNames)]*npl.Handler
 	// shape is what SetCollider chose, and collider its mesh if it has one.
 	collider *collider
+	shared   *shared
 	shape    shape
 	// framed says that an onframemove has been fired and has not yet run.
 	framed bool
@@ -105,9 +106,10 @@ func (s *Stage) detail(t *thing) error {
 func (s *Stage) remove(t *thing) {
 	s.setBehavior(t, "")
 	s.setPortal(t, "")
+	s.unshare(t)
 	s.scene.Delete(t.object)
 	s.dress(t, noLook)
-	s.spray(t, nil)
+	s.spray(t, spray{})
 	name := t.name()
 	s.giveBack(weigh(name) + s.byID.remove(t.object.ID()))
 	if t.more == nil {

@@ -19,6 +19,7 @@ const (
 	// which is better late than never.
 	shortSeconds      = 3.0
 	defaultVoiceRange = 40.0
+	minVoiceRange     = 0.1
 	minPitch          = 0.125
 	maxPitch          = 8
 	voiceBytes        = 200
@@ -31,6 +32,8 @@ type voice struct {
 	// from is what it goes about with, if anything.
 	from    *thing
 	stopped bool
+	// sharedOn is the thing in whose description a script put it, if any.
+	sharedOn *thing
 }
 
 // voices are those that have not been stopped, oldest first.
@@ -47,12 +50,20 @@ var paraAudio = api{
 		for _, v := range c.voices.list {
 			v.stop()
 		}
+		c.group.Charge(c.L, int64(len(c.sharing.sounding)), 0)
+		c.stopSharedSounds()
 	}),
 }
 
 var voiceMethods = api{
-	"Stop":      action(func(c call) { c.voice().stop() }),
-	"SetVolume": action(func(c call) { c.voice().Volume = c.arg(2, "volume").shade() }),
+	"Stop": action(func(c call) {
+		c.voice().stop()
+		c.retune(c.voice(), true)
+	}),
+	"SetVolume": action(func(c call) {
+		c.voice().Volume = c.arg(2, "volume").shade()
+		c.retune(c.voice(), false)
+	}),
 	"IsPlaying": func(c call) int {
 		v := c.voice()
 		return c.truth(!v.stopped && (v.Loop || v.Sound == nil || c.scene.Time() < v.end()))
@@ -93,7 +104,7 @@ func (c call) play(from *thing, n int) int {
 		Start: c.scene.Time(), Loop: options.field("loop").flag(false),
 		Volume: options.field("volume").numberOr(1, span{0, 1}), Pitch: options.field("pitch").numberOr(1, span{minPitch, maxPitch}),
 	}}
-	reach := options.field("range").numberOr(defaultVoiceRange, span{0.1, world.MaxSize})
+	reach := options.field("range").numberOr(defaultVoiceRange, span{minVoiceRange, world.MaxSize})
 	if at := options.field("at"); !at.absent() {
 		v.Position, v.Range = at.place(), reach
 	} else if from != nil {
@@ -102,6 +113,9 @@ func (c call) play(from *thing, n int) int {
 	c.group.Charge(c.L, createCost+int64(len(c.voices.list)), voiceBytes)
 	asset, err := c.hold(gallery.Sound, path)
 	c.must(err)
+	if from != nil {
+		c.shareSound(from, path, v)
+	}
 	if v.asset, v.stopped = asset, asset == nil; !v.stopped {
 		asset.Want(0)
 		c.voices.add(v)

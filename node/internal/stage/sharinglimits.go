@@ -1,0 +1,65 @@
+package stage
+
+import "time"
+
+// What shared things weigh, in bytes.
+const (
+	entityBytes = 1024 // a shared record with its sounds, and the table's entry
+	// A field counts as fieldBytes, and twice its name and value: the table has a copy.
+	fieldBytes = 128
+)
+
+// handCost, in instructions, is for describing an object and handing it over.
+const handCost = 1000
+
+// How descriptions and moves are published.
+const (
+	// The scene's clock may differ from the world's by clockDrift seconds before that
+	// is taken up. After clockLeap all effects are timed afresh.
+	clockDrift, clockLeap = 0.25, 2.0
+	// maxSharedSounds of one object are described; one more ends the oldest.
+	maxSharedSounds = 8
+	// Moves by a script that come at most maxMoveGap seconds apart may be one motion.
+	maxMoveGap = 0.55
+	// Two of them are if their velocities differ by at most steadyShare of the greater,
+	// which allows for two moves in one tick, plus steadySlack metres a second.
+	steadyShare, steadySlack = 0.6, 0.5
+	// stepSlack, in metres, is how far a move may be from the one that the step made.
+	stepSlack = 0.005
+	// maxLaunchSpeed, along each axis, is a bullet's.
+	maxLaunchSpeed = 1000
+)
+
+// What a player may make others show: enough for a giant with a torch, and too
+// little to fill a view or a frame's budgets. Lengths are in metres.
+const (
+	maxAvatarScale, maxAvatarRadius, maxAvatarHeight = 4.0, 2.0, 8.0
+	// maxAvatarReach bounds the model, whose size is known only once it has loaded.
+	maxAvatarReach = 12.0
+	// maxAvatarText bytes may follow the nick.
+	maxAvatarText = 64
+	// maxPlayerOffset bounds where a light or an emitter is, and maxPlayerSeat a seat.
+	maxPlayerOffset, maxPlayerSeat = 4.0, 16.0
+
+	maxPlayerLightRange, maxPlayerIntensity = 30.0, 4.0
+	maxPlayerRate, maxPlayerBurst           = 200.0, 500
+	maxPlayerLife, maxPlayerParticle        = 5.0, 1.0
+	maxPlayerParticleSpeed                  = 12.0
+	maxPlayerSoundRange                     = 100.0
+	// maxPlayerAssets may be named for one object, since each is fetched or reported.
+	maxPlayerAssets = 64
+	// A player's claim of a seat holds while its own position is within seatSlack of
+	// it, plus what the mount covers in a second. It is then no way round a speed limit.
+	seatSlack = 4.0
+)
+
+// The fields that a hosted group keeps.
+const (
+	// maxShelved bytes are a few thousand objects with a dozen fields each. All are
+	// encoded for each save.
+	maxShelved        = 4 << 20
+	fieldSaveInterval = time.Second
+)
+
+// A crowd is shown by up to figuresInCrowd figures, and all by maxFigures.
+const figuresInCrowd, maxFigures = 12, 256

@@ -1,0 +1,155 @@
+package stage
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"paranode/node/internal/presence/replica"
+	"paranode/world"
+)
+
+func olderThing(a, b *thing) int { return cmp.Compare(a.object.ID(), b.object.ID()) }
+
+// restyled notes that something in a thing's description has changed.
+func (s *Stage) restyled(t *thing) {
+	if e := t.shared(); e.global() {
+		e.restyled = true
+		s.toPublish(t)
+	}
+}
+
+func (s *Stage) toPublish(t *thing) {
+	if e := t.shared(); e.global() && !e.listed && (!e.foreign || s.owns(t)) {
+		e.listed, s.sharing.pending = true, append(s.sharing.pending, t)
+	}
+}
+
+// publish reports what has become of the objects that this group owns, and the
+// player's focus. While s.present is false the player has no avatar in the world.
+func (s *Stage) publish() {
+	s.keepTime()
+	if s.cfg.Player {
+		if s.present != s.player.shared().published {
+			s.restyled(s.player)
+		}
+		s.member.Entities.SetFocus(replica.Focus{Position: s.player.object.Position(), Eye: s.scene.Camera().Eye})
+		if !s.present {
+			s.returnAll()
+		}
+	}
+	s.scene.Stirred(func(o *world.Object) { s.toPublish(s.byID.get(o.ID())) })
+	slices.SortFunc(s.sharing.pending, olderThing)
+	s.sharing.pending = slices.DeleteFunc(s.sharing.pending, func(t *thing) bool {
+		e := t.shared()
+		if e == nil {
+			return true // it was deleted
+		}
+		if err := s.publishThing(t); err != nil {
+			s.sharingNotice(fmt.Sprintf("cannot share %s: %v", t, s.explain(err)))
+		}
+		e.listed = e.global() && e.trail.moving
+		return !e.listed
+	})
+	if s.now-s.sharing.fields.savedAt >= fieldSaveInterval {
+		s.sharing.fields.save(s.now)
+	}
+}
+
+// publishThing brings the table up to date with one thing.
+func (s *Stage) publishThing(t *thing) error {
+	e, table := t.shared(), s.member.Entities
+	switch {
+	case !e.global() || e.foreign && !s.owns(t):
+		return nil
+	case !t.object.Entered() || t == s.player && !s.present:
+		s.withdraw(t)
+		return nil
+	case !e.foreign && !e.published:
+		return s.introduce(t)
+	}
+	if s.owns(t) {
+		table.Move(e.id, replica.Motion(e.trail.follow(t.object, s.scene.Time())))
+		if seat := s.seatingOf(t); seat != e.seat {
+			e.seat, e.restyled = seat, true
+		}
+	}
+	if !e.restyled {
+		return nil
+	}
+	form, changed, err := s.formOf(t)
+	if err == nil && changed {
+		err = table.Reform(e.id, form)
+	}
+	return err
+}
+
+// introduce makes the entity of a thing that was made here.
+func (s *Stage) introduce(t *thing) error {
+	e, table := t.shared(), s.member.Entities
+	e.seat, e.trail = s.seatingOf(t), trailFrom(t.object, s.scene.Time())
+	form, _, err := s.formOf(t)
+	if err != nil {
+		return err
+	}
+	motion := t.object.Motion()
+	if _, err := table.Make(e.id.Serial, form, replica.Motion(motion)); err != nil {
+		return err
+	}
+	e.published, e.owner, e.trail.moving = true, s.member.Self(), motion.Falling || motion.Velocity != mgl64.Vec3{}
+	s.sharing.ghosts.reseat = true
+	return s.publishFields(e)
+}
+
+// withdraw ends the entity of a thing that was made here, even one that is lent.
+func (s *Stage) withdraw(t *thing) {
+	if e := t.shared(); e.published {
+		s.member.Entities.Remove(e.id)
+		e.published, e.trail = false, trail{}
+	}
+}
+
+// formOf describes a thing, and reports whether that differs from the last time.
+func (s *Stage) formOf(t *thing) (form replica.Form, changed bool, err error) {
+	e, d := t.shared(), s.descriptionOf(t)
+	look := d.encode()
+	if e.restyled, changed = false, !bytes.Equal(look, e.look); len(look) > replica.MaxLook {
+		return form, false, fmt.Errorf("its description has %d bytes, and the limit is %d: use shorter paths", len(look), replica.MaxLook)
+	}
+	if more := int64(len(look) - len(e.look)); more <= 0 {
+		s.giveBack(-more)
+	} else if err := s.scene.Reserve(more); err != nil {
+		return form, false, err
+	}
+	e.look = look
+	form = replica.Form{Character: d.Essence.Kind == world.Character, Look: look}
+	form.Radius, form.Height = d.bounds()
+	return form, changed, nil
+}
+
+// forgetLook has the next description sent whatever it is.
+func (s *Stage) forgetLook(t *thing) {
+	e := t.shared()
+	s.giveBack(int64(len(e.look)))
+	e.look = nil
+}
+
+// bounds is a cylinder round the body, the model if it is the metre or so that
+// built-in shapes are, and the light.
+func (d *description) bounds() (radius, height float64) {
+	e := &d.Essence
+	if e.Kind == world.Character {
+		radius, height = float64(e.Radius*max(e.Scale[0], e.Scale[2])), float64(e.Gait.Height*e.Scale[1])
+	} else {
+		var size mgl64.Vec3
+		for i := range size {
+			size[i] = float64(max(e.Size[i], 1) * e.Scale[i])
+		}
+		radius, height = math.Sqrt(float64(size[0]*size[0])+float64(size[2]*size[2]))/2, size[1]
+	}
+	return min(max(radius, d.Trim.Light.Range), world.MaxSize), min(height, world.MaxSize)
+}

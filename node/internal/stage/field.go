@@ -24,7 +24,7 @@ func (f sharedField) weigh(name string) int64 {
 	if f.unused() {
 		return 0
 	}
-	return fieldBytes + 2*int64(len(name)+len(f.value))
+	return sharedFieldBytes + 2*int64(len(name)+len(f.value))
 }
 
 func (c call) fieldName() string {

@@ -31,7 +31,7 @@ type ghosts struct {
 func (s *Stage) takeGhosts() {
 	table := s.member.Entities
 	s.keepTime()
-	s.tellListeners()
+	s.tellOfGhosts()
 	table.Advance(s.now, func(id replica.ID, m replica.Motion) {
 		if t := s.sharing.things[id]; t != nil && !s.owns(t) {
 			s.placeGhost(t, m)

@@ -21,9 +21,9 @@ func (s *Stage) listenersChanged() bool {
 	return !slices.EqualFunc(s.subscribers["onappear"], s.sharing.ghosts.listeners, func(l subscriber, neuron string) bool { return l.neuron == neuron })
 }
 
-// tellListeners tells each neuron that has newly assigned onappear of the ghosts
+// tellOfGhosts tells each neuron that has newly assigned onappear of the ghosts
 // that are here already, oldest first.
-func (s *Stage) tellListeners() {
+func (s *Stage) tellOfGhosts() {
 	g := &s.sharing.ghosts
 	if !s.listenersChanged() {
 		return

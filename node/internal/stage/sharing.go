@@ -3,7 +3,6 @@ package stage
 import (
 	"maps"
 	"slices"
-	"time"
 
 	"paranode/node/internal/presence/replica"
 	"paranode/node/internal/presence/seat"
@@ -172,7 +171,7 @@ func (s *Stage) heed(t *thing, kind world.EventKind) {
 // keepTime follows the world's clock, on which the times of effects travel. It
 // ignores a small drift, so that the same effect is described by the same bytes.
 func (s *Stage) keepTime() {
-	epoch := s.worldTime().Seconds() - s.scene.Time()
+	epoch := s.member.Commons.Time(s.now).Seconds() - s.scene.Time()
 	drift := max(epoch-s.sharing.epoch, s.sharing.epoch-epoch)
 	if drift > clockDrift {
 		s.sharing.epoch = epoch
@@ -188,8 +187,6 @@ func (s *Stage) keepTime() {
 		}
 	}
 }
-
-func (s *Stage) worldTime() time.Duration { return s.now }
 
 func (s *Stage) sharingNotice(text string) {
 	if log := s.cfg.Presence.Log; log != nil {

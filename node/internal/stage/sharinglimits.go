@@ -5,8 +5,8 @@ import "time"
 // What shared things weigh, in bytes.
 const (
 	entityBytes = 1024 // a shared record with its sounds, and the table's entry
-	// A field counts as fieldBytes, and twice its name and value: the table has a copy.
-	fieldBytes = 128
+	// A field counts as sharedFieldBytes, and twice its name and value: the table has a copy.
+	sharedFieldBytes = 128
 )
 
 // handCost, in instructions, is for describing an object and handing it over.

@@ -7,8 +7,8 @@ import (
 	"paranode/world"
 )
 
-// lend takes (self, nid).
-func (c call) lend() {
+// lendOut takes (self, nid).
+func (c call) lendOut() {
 	t, node := c.movable(), c.arg(2, "nid").text(maxName)
 	e := t.shared()
 	switch {

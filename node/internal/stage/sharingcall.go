@@ -15,7 +15,7 @@ var sharingMethods = api{
 	"IsGlobal":  func(c call) int { return c.truth(c.me().shared().global()) },
 	"IsGhost":   func(c call) int { return c.truth(!c.owns(c.me())) },
 
-	"Lend":    action(call.lend),
+	"Lend":    action(call.lendOut),
 	"Reclaim": action(call.reclaim),
 	"Return":  action(call.giveBackLoan),
 

@@ -88,7 +88,7 @@ func (s *Stage) unshare(t *thing) {
 	for name, f := range e.fields {
 		s.giveBack(f.weigh(name))
 	}
-	s.giveBack(entityBytes + int64(len(e.look)))
+	s.giveBack(entityBytes + weighLook(e.look))
 	delete(s.sharing.sounding, t)
 	delete(s.sharing.ghosts.riders, t)
 }

@@ -4,7 +4,8 @@ import "time"
 
 // What shared things weigh, in bytes.
 const (
-	entityBytes = 1024 // a shared record with its sounds, and the table's entry
+	// entityBytes is a shared record and the table's entry, with a look of up to usualLookBytes.
+	entityBytes, usualLookBytes = 1536, 256
 	// A field counts as sharedFieldBytes, and twice its name and value: the table has a copy.
 	sharedFieldBytes = 128
 )

@@ -120,7 +120,7 @@ func (s *Stage) formOf(t *thing) (form replica.Form, changed bool, err error) {
 	if e.restyled, changed = false, !bytes.Equal(look, e.look); len(look) > replica.MaxLook {
 		return form, false, fmt.Errorf("its description has %d bytes, and the limit is %d: use shorter paths", len(look), replica.MaxLook)
 	}
-	if more := int64(len(look) - len(e.look)); more <= 0 {
+	if more := weighLook(look) - weighLook(e.look); more <= 0 {
 		s.giveBack(-more)
 	} else if err := s.scene.Reserve(more); err != nil {
 		return form, false, err
@@ -131,10 +131,12 @@ func (s *Stage) formOf(t *thing) (form replica.Form, changed bool, err error) {
 	return form, changed, nil
 }
 
+func weighLook(look []byte) int64 { return int64(max(0, len(look)-usualLookBytes)) }
+
 // forgetLook has the next description sent whatever it is.
 func (s *Stage) forgetLook(t *thing) {
 	e := t.shared()
-	s.giveBack(int64(len(e.look)))
+	s.giveBack(weighLook(e.look))
 	e.look = nil
 }
 

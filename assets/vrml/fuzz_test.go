@@ -1,6 +1,7 @@
 package vrml
 
 import (
+	"errors"
 	"math"
 	"testing"
 )
@@ -48,7 +49,7 @@ func fuzz(f *testing.F, seeds ...string) {
 				}
 			}
 		}
-		if _, _, err := ToLua(data, open, ".", func(reference string) string { return reference }); err != nil {
+		if _, _, err := ToLua(data, open, ".", func(reference string) string { return reference }, 1<<20); err != nil && !errors.Is(err, ErrTooLong) {
 			t.Fatal(err)
 		}
 		scene, _ := DecodeScene(data, open)

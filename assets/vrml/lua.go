@@ -10,19 +10,23 @@ import (
 	"paranode/assets/vrml/internal/script"
 )
 
-// ToLua gives statements that leave a file's scene in the local "nodes", as
-// ParaScene.CreateScene takes it, with its PROTOs and Inlines spelt out.
+// ErrTooLong is ToLua's error for statements that would be over its limit.
+var ErrTooLong = script.ErrTooLong
+
+// ToLua gives at most limit bytes of statements that leave a file's scene in the local
+// "nodes", as ParaScene.CreateScene takes it, with its PROTOs and Inlines spelt out.
 // The script is to find a reference in folder, as the path that found gives.
-func ToLua(data []byte, open func(reference string) ([]byte, error), folder string, found func(reference string) string) (lua string, warnings []string, err error) {
+func ToLua(data []byte, open func(reference string) ([]byte, error), folder string, found func(reference string) string, limit int) (lua string, warnings []string, err error) {
 	d, err := read(data, open, true)
 	if err != nil {
 		return "", nil, err
 	}
-	pixels := map[*paint.Picture][]float64{}
+	stored := map[*paint.Picture]string{}
 	for _, n := range d.graph.Nodes {
-		urls := slices.Clone(n.Strings("url"))
+		urls := n.Strings("url")
 		switch p := d.pictures[n.ID]; {
 		case n.Is("Anchor"):
+			urls = slices.Clone(urls)
 			for i, url := range urls {
 				if url != "" && url[0] != '#' && graph.Scheme(url) == "" {
 					urls[i] = path.Join(folder, url)
@@ -31,29 +35,20 @@ func ToLua(data []byte, open func(reference string) ([]byte, error), folder stri
 		case !n.Is("ImageTexture") || p == nil:
 			continue
 		case p.Embedded:
-			if pixels[p] == nil {
-				pixels[p] = p.Pixels()
-			}
-			embed(n, pixels[p])
-			continue
+			urls = urls[:1]
 		case p.File != "":
-			urls = []string{path.Join(folder, found(p.File))}
+			if stored[p] == "" {
+				stored[p] = path.Join(folder, found(p.File))
+			}
+			urls = []string{stored[p]}
 		default: // it will show once it is put beside the file
 			missing := append(graph.Candidates(urls), "missing")[0]
 			urls = []string{path.Join(folder, path.Base(strings.ReplaceAll(missing, `\`, "/")))}
 		}
 		n.Set(n.Type.Field("url"), graph.Value{Strings: urls})
 	}
-	return script.Write(d.graph), d.scene.Warnings(), nil
-}
-
-// embed makes an ImageTexture a PixelTexture.
-func embed(n *graph.Node, pixels []float64) {
-	old := *n
-	n.Type, n.Settings = graph.Default("PixelTexture").Type, nil
-	n.Set(n.Type.Field("repeatS"), old.Value("repeatS"))
-	n.Set(n.Type.Field("repeatT"), old.Value("repeatT"))
-	n.Set(n.Type.Field("image"), graph.Value{Numbers: pixels})
+	lua, err = script.Write(d.graph, limit)
+	return lua, d.scene.Warnings(), err
 }
 
 // LuaString writes text as a Lua string on one line.

@@ -57,18 +57,29 @@ const (
 func NewRoute(from, to string) (*Element, error) { return syntax.NewRoute(from, to) }
 
 // Build makes a scene that is not from a file, and so opens none: the pictures of
-// its ImageTextures are Wanted. It also gives the work that it did, even in vain,
-// in units of about ten nanoseconds.
+// its ImageTextures are Wanted, unless they are data: URIs. It also gives the work
+// that it did, even in vain, in units of about ten nanoseconds.
 func Build(elements []*Element) (s *Scene, work int64, err error) {
 	var warnings limit.Warnings
 	expander := graph.NewExpander(graph.NewFiles(nil), &warnings)
 	g, err := expander.Elements(elements)
+	var pictures paint.Pictures
+	var pixels int
 	if err == nil {
-		pictures := paint.Load(g, nil, &warnings)
+		pictures, pixels, err = paint.LoadBuilt(g, &warnings)
+	}
+	if err == nil {
 		s, work, err = live.NewScene(g, pictures, warnings)
 	}
-	return s, work + expander.Bytes()/bytesPerWork, err
+	if err == nil {
+		live.Weigh(s, pixelBytes*int64(pixels))
+	}
+	return s, work + pixelWork*int64(pixels) + expander.Bytes()/bytesPerWork, err
 }
 
-// bytesPerWork is how much of a graph is made in a unit of work.
-const bytesPerWork = 4
+const (
+	// bytesPerWork is how much of a graph is made in a unit of work.
+	bytesPerWork = 4
+	// What a decoded pixel takes.
+	pixelBytes, pixelWork = 4, 4
+)

@@ -1,6 +1,10 @@
 package vrml
 
 import (
+	"bytes"
+	"encoding/base64"
+	"image"
+	"image/png"
 	"runtime"
 	"strings"
 	"testing"
@@ -91,5 +95,22 @@ func TestAMeshThatCannotBeRebuiltCountsWhatWasRead(t *testing.T) {
 	before := r.Work()
 	if r.set("C.point", 1, 1, 1).at(2); r.Work()-before < count {
 		t.Errorf("it counts as %d", r.Work()-before)
+	}
+}
+
+func TestBuildCountsThePicturesThatItDecodes(t *testing.T) {
+	const side = 512
+	var file bytes.Buffer
+	if err := png.Encode(&file, image.NewGray(image.Rect(0, 0, side, side))); err != nil {
+		t.Fatal(err)
+	}
+	url := "data:image/png;base64," + base64.StdEncoding.EncodeToString(file.Bytes())
+	texture := &Element{Type: "ImageTexture", Fields: []Field{{Name: "url", Strings: []string{url}}}}
+	scene, work, err := Build([]*Element{texture, texture, texture})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if scene.Bytes()/(4*side*side) != 1 || work < side*side {
+		t.Errorf("it counts as %d bytes, and %d of work", scene.Bytes(), work)
 	}
 }

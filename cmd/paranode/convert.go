@@ -16,6 +16,8 @@ import (
 // maxConverted is the longest script that a neuron can be.
 const maxConverted = 4 << 20
 
+const loadInstead = "load the file with ParaScene.LoadScene instead"
+
 // conversion is a script, and what its author should know.
 type conversion struct {
 	Script   string   `json:"script,omitempty"`
@@ -38,7 +40,7 @@ OUT, and names files from there. It never overwrites a file without --force.`,
 		Example: "  paranode convert house.wrl -o house.npl\n  paranode convert my-world/art -o my-world/assets.npl",
 		Args:    takes("FILE or DIR"),
 		RunE: a.does(func(ctx context.Context, args []string) error {
-			c, err := convert(ctx, args[0], out)
+			c, err := interruptibly(ctx, func() (conversion, error) { return convert(ctx, args[0], out) })
 			if err == nil && out != "" {
 				err = saveScript(out, c.Script, force)
 			}
@@ -80,7 +82,7 @@ func convert(ctx context.Context, source, out string) (c conversion, err error) 
 		}
 	}
 	if c, err = write(ctx, source, filepath.ToSlash(folder)); len(c.Script) > maxConverted {
-		return c, fmt.Errorf("the script would be over the limit of %d MiB: load the file with ParaScene.LoadScene instead", maxConverted>>20)
+		return c, fmt.Errorf("the script would be over the limit of %d MiB: convert a part of the folder at a time", maxConverted>>20)
 	}
 	if strings.HasPrefix(folder, "..") && strings.Contains(c.Script, `"../`) {
 		c.Warnings = append(c.Warnings, "the script names files outside its own folder: they must be in the same world")

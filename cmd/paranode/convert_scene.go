@@ -32,12 +32,20 @@ func convertScene(ctx context.Context, file, folder string) (conversion, error) 
 	if !vrml.Sniff(data) && assetKinds[strings.ToLower(filepath.Ext(file))] != scenes {
 		return conversion{}, errors.New("it is not a VRML97 or X3D scene: convert its folder to declare other assets")
 	}
+	name := filepath.Base(file)
+	around := func(nodes string) string {
+		return fmt.Sprintf(sceneScript, vrml.LuaString(name), nodes, vrml.LuaString(identifier(name)))
+	}
 	nodes, warnings, err := vrml.ToLua(data, openBeside(ctx, file), folder, func(written string) string {
 		return storedAs(ctx, filepath.Dir(file), written)
-	})
-	name := filepath.Base(file)
-	script := fmt.Sprintf(sceneScript, vrml.LuaString(name), nodes, vrml.LuaString(identifier(name)))
-	return conversion{Script: script, Warnings: warnings}, err
+	}, maxConverted-len(around("")))
+	if errors.Is(err, vrml.ErrTooLong) {
+		return conversion{}, fmt.Errorf("the script would be over the limit of %d MiB: %s", maxConverted>>20, loadInstead)
+	} else if err != nil {
+		return conversion{}, err
+	}
+	script := around(nodes)
+	return conversion{Script: script, Warnings: warnings}, tryScript(ctx, script)
 }
 
 // storedAs is the true path, from dir, of the file that a reference opens.

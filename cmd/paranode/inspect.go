@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,7 +36,7 @@ TGA, GIF, WebP) gives {"width", "height"}. A sound (WAV, Ogg Vorbis, MP3) gives
 		Example: "  paranode inspect models/house.glb\n  paranode inspect wall.tga --png wall.png",
 		Args:    takes("FILE"),
 		RunE: a.does(func(ctx context.Context, args []string) error {
-			report, err := modelfile.Guard(func() (any, error) { return inspect(ctx, args[0], pngPath) })
+			report, err := interruptibly(ctx, func() (any, error) { return inspect(ctx, args[0], pngPath) })
 			if err != nil {
 				return fmt.Errorf("cannot inspect %s: %w", args[0], err)
 			}
@@ -45,6 +46,24 @@ TGA, GIF, WebP) gives {"width", "height"}. A sound (WAV, Ogg Vorbis, MP3) gives
 	}
 	cmd.Flags().StringVar(&pngPath, "png", "", "convert an image to a PNG in `OUT`")
 	return cmd
+}
+
+// interruptibly runs a decoder, which cannot be stopped, and gives it up when ctx
+// ends. What it made meanwhile is no good, since it could open no more files.
+func interruptibly[T any](ctx context.Context, decode func() (T, error)) (none T, _ error) {
+	var decoded T
+	done := make(chan error, 1)
+	go func() { // it ends with the process
+		var err error
+		decoded, err = modelfile.Guard(decode)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return decoded, cmp.Or(ctx.Err(), err)
+	case <-ctx.Done():
+		return none, ctx.Err()
+	}
 }
 
 func inspect(ctx context.Context, file, pngPath string) (report any, err error) {

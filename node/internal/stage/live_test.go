@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"encoding/base64"
 	"fmt"
 	"runtime"
 	"strings"
@@ -203,4 +204,22 @@ func TestEveryPartOfASceneThatIsTooBusyGetsItsTurn(t *testing.T) {
 	if risen != count {
 		t.Errorf("%d of %d have kept up", risen, count)
 	}
+}
+
+func TestABuiltSceneShowsADataTextureOrSaysWhyNot(t *testing.T) {
+	build := func(url string) *play {
+		return player(t, `ParaScene.CreateScene("", {{"Shape", {"Box"}, {"Appearance", {"ImageTexture", url = "`+url+`"}}}})`).finish()
+	}
+	picture := heightMap([]uint16{1, 2, 3}, []uint16{4, 5, 6})
+	shown := build("data:image/png;base64," + base64.StdEncoding.EncodeToString([]byte(picture))).want().shown()
+	if texture := shown[len(shown)-1].Model.Parts[0].Material.Texture; texture == nil || texture.Image.Rect.Dx() != 3 {
+		t.Errorf("the texture is %v", texture)
+	}
+	build("data:image/png;base64,AAAA").wantFault("a texture is left out")
+	build("data:image/png,plain").wantFault("a texture is left out")
+}
+
+func TestAFieldsTextIsBoundedAsItIsRead(t *testing.T) {
+	player(t, `local list, text = {}, ("x"):rep(60000) for i = 1, 40 do list[i] = text end
+		local s s = ParaScene.CreateScene("", {{"WorldInfo", DEF = "W"}}, {onready = function() s:Set("W", "info", list) end})`).finish().wantFault("of text")
 }

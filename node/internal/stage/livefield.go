@@ -121,7 +121,7 @@ func (c call) getSceneField() int {
 // setSceneField takes (self, node, field, value).
 func (c call) setSceneField() {
 	l := c.readyScene()
-	port, given := c.port(l), c.arg(4, "value").data(maxLiveNumbers)
+	port, given := c.port(l), c.arg(4, "value").data(maxLiveNumbers, maxLiveText)
 	c.room(given.weigh())
 	var err error
 	work := l.drive(func() { err = l.run.Set(port, vrml.Value{Numbers: given.Numbers, Strings: given.Strings}) })

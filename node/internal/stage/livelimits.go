@@ -10,8 +10,10 @@ const (
 	maxScenePictures = 1024
 	// maxLiveNumbers go to scripts from one scene in a tick, or into one field.
 	maxLiveNumbers = 1 << 18
-	// maxLiveText is one string of a field: a page of Text, or a URL.
+	// maxLiveText is one string that a field is set to: a page of Text, or a URL.
 	maxLiveText = 1 << 16
+	// maxBuiltText is one that a scene is built with: any that a script can spell out.
+	maxBuiltText = 4 << 20
 
 	// liveWork, about 10 ms, is what all share in a tick. What they take beyond it
 	// they pay back by missing ticks.

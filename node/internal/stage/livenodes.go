@@ -23,8 +23,10 @@ func (f fieldData) weigh() int64 {
 }
 
 // data reads a boolean, a number, a string, or a list of them or of lists of them.
-func (a argument) data(limit int) (f fieldData) {
+// Its text may weigh as much as limit numbers, and one string be so long.
+func (a argument) data(limit, longest int) (f fieldData) {
 	const deepest = 2
+	textRoom := numberBytes * int64(limit)
 	var read func(v lua.LValue, depth int)
 	read = func(v lua.LValue, depth int) {
 		if a.group.Charge(a.L, itemCost, numberBytes); len(f.Numbers)+len(f.Strings) > limit {
@@ -37,8 +39,11 @@ func (a argument) data(limit int) (f fieldData) {
 		case lua.LNumber:
 			f.Numbers = append(f.Numbers, item.number(span{-vrml.MaxMagnitude, vrml.MaxMagnitude}))
 		case lua.LString:
+			if textRoom -= int64(len(v)); textRoom < 0 {
+				a.fail("%s has more than %d bytes of text", a.label, numberBytes*int64(limit))
+			}
 			a.group.Charge(a.L, int64(len(v)/numberBytes), int64(len(v)))
-			f.Strings = append(f.Strings, strings.Clone(item.text(maxLiveText)))
+			f.Strings = append(f.Strings, strings.Clone(item.text(longest)))
 		case *lua.LTable:
 			if depth == deepest {
 				item.mustBe("a list of numbers, booleans or strings")
@@ -108,7 +113,7 @@ func (a argument) element(depth int, room *int64) (e *vrml.Element, container st
 		case "containerField":
 			container = name(given)
 		default:
-			f := given.data(int(min(*room/numberBytes, math.MaxInt32)))
+			f := given.data(int(min(*room/numberBytes, math.MaxInt32)), maxBuiltText)
 			take(f.weigh())
 			f.Name = field
 			e.Fields = append(e.Fields, vrml.Field(f))

@@ -32,6 +32,8 @@ const (
 	Triangles = 1 << 20
 	// SolidTriangles is the most that the simulation takes as one collider.
 	SolidTriangles = 1 << 18
+	// BuiltPixels are decoded while a script waits, which takes a tenth of a second.
+	BuiltPixels = 2048 * 2048
 	// Magnitude is what numbers are clamped to, so that a product of two fits a
 	// float32. Files write 3e38 for "no limit".
 	Magnitude = 1e18

@@ -77,7 +77,10 @@ func routesOf(g *graph.Graph) map[graph.Port][]graph.Port {
 	return onward
 }
 
-// Bytes is about how much memory it holds, its Images apart.
+// Weigh adds to a scene's Bytes, before it is shared.
+func Weigh(s *Scene, bytes int64) { s.bytes += bytes }
+
+// Bytes is about how much memory it holds, the Images of a file apart.
 func (s *Scene) Bytes() int64 { return s.bytes }
 
 // RunBytes is about how much more Start takes.

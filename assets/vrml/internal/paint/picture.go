@@ -9,6 +9,7 @@ import (
 
 	"paranode/assets/internal/intake"
 	"paranode/assets/model"
+	"paranode/assets/picture"
 	"paranode/assets/vrml/internal/graph"
 	"paranode/assets/vrml/internal/limit"
 )
@@ -44,6 +45,21 @@ type Pictures map[int]*Picture
 // is nil. What it cannot have it warns of, and shows as the placeholder.
 func Load(g *graph.Graph, files *graph.Files, warnings *limit.Warnings) Pictures {
 	l := loader{files: files, done: map[string]decoded{}}
+	return l.load(g, warnings, func([]string) bool { return files != nil })
+}
+
+// LoadBuilt is Load for a scene that a script waits for. It leaves alone the
+// ImageTextures that name files, and counts the pixels that it decodes for the rest.
+func LoadBuilt(g *graph.Graph, warnings *limit.Warnings) (_ Pictures, pixels int, err error) {
+	l := loader{files: graph.NewFiles(nil), done: map[string]decoded{}, pixels: &limit.Budget{Limit: limit.BuiltPixels, Of: "pixels in data: URIs"}}
+	pictures := l.load(g, warnings, func(urls []string) bool {
+		_, embedded := payloadOf(urls[0])
+		return l.err == nil && (embedded || len(graph.Candidates(urls)) == 0)
+	})
+	return pictures, l.pixels.Used, l.err
+}
+
+func (l *loader) load(g *graph.Graph, warnings *limit.Warnings, wanted func(urls []string) bool) Pictures {
 	pictures, missing := Pictures{}, NewPicture(placeholder())
 	for _, n := range g.Nodes {
 		var p *Picture
@@ -51,7 +67,7 @@ func Load(g *graph.Graph, files *graph.Files, warnings *limit.Warnings) Pictures
 		switch {
 		case n.Is("PixelTexture"):
 			p, err = FromPixels(n.Numbers("image"))
-		case n.Is("ImageTexture") && files != nil && len(n.Strings("url")) > 0:
+		case n.Is("ImageTexture") && len(n.Strings("url")) > 0 && wanted(n.Strings("url")):
 			p, err = l.first(n.Strings("url"))
 		}
 		if err != nil {
@@ -71,6 +87,9 @@ type loader struct {
 	files *graph.Files
 	done  map[string]decoded
 	album intake.Album
+	// pixels, unless nil, bounds those that are decoded, and err says that they ran out.
+	pixels *limit.Budget
+	err    error
 }
 
 type decoded struct {
@@ -88,7 +107,10 @@ func (l *loader) first(urls []string) (p *Picture, err error) {
 		p = d.picture
 		return d.err
 	}
-	if _, payload, ok := strings.Cut(urls[0], ";base64,"); ok && graph.Scheme(urls[0]) == "data" {
+	if d, ok := l.done[urls[0]]; ok && graph.Scheme(urls[0]) == "data" {
+		return d.picture, d.err
+	}
+	if payload, ok := payloadOf(urls[0]); ok {
 		data, _ := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(payload), "")) // what is there may do
 		err = use(urls[0], "", data)
 	} else {
@@ -97,7 +119,22 @@ func (l *loader) first(urls []string) (p *Picture, err error) {
 	return p, err
 }
 
+// payloadOf gives the base64 of a data: URI.
+func payloadOf(url string) (payload string, ok bool) {
+	_, payload, ok = strings.Cut(url, ";base64,")
+	return payload, ok && graph.Scheme(url) == "data"
+}
+
 func (l *loader) decode(file string, data []byte) (*Picture, error) {
+	if l.pixels != nil {
+		size, err := picture.Size(data)
+		if err != nil {
+			return nil, err
+		}
+		if l.err = l.pixels.Spend(size.X * size.Y); l.err != nil {
+			return nil, l.err
+		}
+	}
 	img, err := l.album.Decode(data)
 	if err != nil {
 		return nil, err
@@ -132,28 +169,4 @@ func FromPixels(numbers []float64) (*Picture, error) {
 	p := NewPicture(img)
 	p.coloured = components > 2
 	return p, nil
-}
-
-// Pixels undoes FromPixels.
-func (p *Picture) Pixels() []float64 {
-	size, components := p.Image.Rect.Size(), 1
-	if p.coloured {
-		components += 2
-	}
-	if p.holed || p.hazy {
-		components++
-	}
-	numbers := []float64{float64(size.X), float64(size.Y), float64(components)}
-	for i := range size.X * size.Y {
-		c := p.Image.NRGBAAt(i%size.X, size.Y-1-i/size.X)
-		v := int64(c.B)
-		if p.coloured {
-			v |= int64(c.R)<<16 | int64(c.G)<<8
-		}
-		if components%2 == 0 {
-			v = v<<8 | int64(c.A)
-		}
-		numbers = append(numbers, float64(v))
-	}
-	return numbers
 }

@@ -2,6 +2,7 @@
 package script
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,11 +22,30 @@ type writer struct {
 	names   map[*graph.Node]string
 	written map[*graph.Node]bool
 	parts   []string
+	// numbers and texts are the main function's constants, and long names the parts that are texts.
+	numbers map[float64]bool
+	texts   map[string]bool
+	long    map[string]string
+	// room is at least the bytes that are left. Below zero, the writing stops.
+	room int
+}
+
+// ErrTooLong says that a script would be over its limit.
+var ErrTooLong = errors.New("the script is too long")
+
+// spend reports whether there was room for so many bytes.
+func (w *writer) spend(bytes int) bool {
+	w.room -= bytes
+	return w.room >= 0
 }
 
 // Write gives statements that leave the list of elements in the local "nodes".
-func Write(g *graph.Graph) string {
-	w := &writer{names: nameAll(g), written: map[*graph.Node]bool{}}
+// It gives up as soon as they must be over a limit, in bytes.
+func Write(g *graph.Graph, limit int) (string, error) {
+	w := &writer{
+		names: nameAll(g), written: map[*graph.Node]bool{}, room: limit,
+		numbers: map[float64]bool{}, texts: map[string]bool{}, long: map[string]string{},
+	}
 	var out strings.Builder
 	w.children(&out, nil, "", g.Roots, 1, 0)
 	var unseen strings.Builder
@@ -38,13 +58,21 @@ func Write(g *graph.Graph) string {
 		fmt.Fprintf(&out, "\n  -- The fields and the hidden workings of PROTO instances.\n  {\"Switch\",%s\n  },", &unseen)
 	}
 	for _, r := range g.Routes {
-		fmt.Fprintf(&out, "\n  {\"ROUTE\", %s, %s},", w.port(r.From), w.port(r.To))
+		from, to := w.port(r.From), w.port(r.To)
+		if !w.spend(len(from) + len(to)) {
+			break
+		}
+		fmt.Fprintf(&out, "\n  {\"ROUTE\", %s, %s},", from, to)
 	}
 	var parts string
 	if len(w.parts) > 0 {
 		parts = "local parts = {}\n" + strings.Join(w.parts, "")
 	}
-	return parts + "local nodes = {" + out.String() + "\n}\n"
+	lua := parts + "local nodes = {" + out.String() + "\n}\n"
+	if w.room < 0 || len(lua) > limit {
+		return "", ErrTooLong
+	}
+	return lua, nil
 }
 
 func (w *writer) port(p graph.Port) string { return Quote(w.names[p.Node] + "." + fieldName(p)) }
@@ -88,6 +116,9 @@ func nameAll(g *graph.Graph) map[*graph.Node]string {
 
 func (w *writer) children(out *strings.Builder, parent *graph.Node, field string, nodes []*graph.Node, depth, registers int) {
 	for i, n := range nodes {
+		if !w.spend(2*depth + len(w.names[n]) + len("{},")) {
+			return
+		}
 		container := ""
 		if parent != nil && n.ContainerIn(parent.Type) != field {
 			container = ", containerField = " + Quote(field)
@@ -98,8 +129,7 @@ func (w *writer) children(out *strings.Builder, parent *graph.Node, field string
 		} else {
 			var part strings.Builder
 			w.node(&part, n, container, 0, 0)
-			w.parts = append(w.parts, fmt.Sprintf("parts[%d] = %s\n", len(w.parts)+1, &part))
-			fmt.Fprintf(out, "parts[%d]", len(w.parts))
+			out.WriteString(w.part(part.String()))
 		}
 		out.WriteByte(',')
 	}
@@ -125,7 +155,10 @@ func (w *writer) node(out *strings.Builder, n *graph.Node, container string, dep
 		if isHolder {
 			key = s.Field.Kind.Name + " " + fieldName(graph.Port{Node: n, Field: s.Field})
 		}
-		fmt.Fprintf(out, ", %s = %s", Key(key), value(s, depth+2))
+		if !w.spend(len(key)) {
+			return
+		}
+		fmt.Fprintf(out, ", %s = %s", Key(key), w.value(s, depth+2))
 	}
 	closing := "}"
 	for _, s := range n.Settings {

@@ -11,22 +11,38 @@ import (
 	"paranode/assets/vrml/internal/graph"
 )
 
-func value(s graph.Setting, depth int) string {
+func (w *writer) value(s graph.Setting, depth int) string {
+	const shortest = len("0,")
+	if count := len(s.Numbers) + len(s.Strings); w.room < shortest*count {
+		w.room = -1
+		return ""
+	}
 	kind := s.Field.Kind
 	var items []string
 	for _, text := range s.Strings {
-		items = append(items, Quote(text))
+		if items = append(items, w.text(text)); !w.spend(len(items[len(items)-1]) + 1) {
+			return ""
+		}
 	}
 	for group := range slices.Chunk(s.Numbers, kind.Width) {
 		var words []string
 		for _, v := range group {
 			words = append(words, numeral(v, kind))
 		}
-		items = append(items, strings.Join(words, ", "))
+		if items = append(items, strings.Join(words, ", ")); !w.spend(len(items[len(items)-1]) + 1) {
+			return ""
+		}
 	}
-	if !kind.Many && kind.Width == 1 {
+	switch {
+	case !w.fits(s.Value) && kind.Many:
+		return apart(items, kind, depth)
+	case !kind.Many && kind.Width == 1:
 		return append(items, `""`)[0]
 	}
+	return list(items, kind, depth)
+}
+
+func list(items []string, kind graph.Kind, depth int) string {
 	gap := ", "
 	if kind.Width > 1 {
 		gap = ",  "

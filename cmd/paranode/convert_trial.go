@@ -29,7 +29,7 @@ func tryScript(ctx context.Context, script string) error {
 	case err != nil:
 		return fmt.Errorf("the script cannot be tried: %w", err)
 	case result.Failed:
-		return fmt.Errorf("the script would not run: %s: %s", strings.TrimPrefix(faults.message, name+":"), loadInstead)
+		return fmt.Errorf("the script would not run: %s: %s", strings.Replace(faults.message, name+":", "line ", 1), loadInstead)
 	}
 	return nil
 }

@@ -87,9 +87,7 @@ func (s *Stage) teleported(e commons.Event) {
 		return
 	}
 	avatar := s.player.object
-	if avatar.Mounted() != nil {
-		avatar.Dismount()
-	}
+	avatar.Detach()
 	if avatar.SetPosition(e.To); e.Facing != nil && coordinates.holds(*e.Facing) {
 		avatar.SetFacing(*e.Facing)
 	}

@@ -92,7 +92,7 @@ func (s *Stage) fireWatch(w *keyWatch, key commons.Key, value lua.LValue) {
 		fields = append(fields, npl.Field{Name: "value", Value: value})
 	}
 	if key.By != "" {
-		fields = append(fields, textField("nid", key.By))
+		fields = append(fields, textField("nid", key.By), textField("writer", key.By))
 	}
 	s.group.Fire(w.handler, fields...)
 }

@@ -18,8 +18,10 @@ type newcomer struct {
 	since time.Duration
 }
 
+// playerFields name the player twice, since a handler that is an address gets a message,
+// whose nid is always its sender's.
 func playerFields(p commons.Player) []npl.Field {
-	return []npl.Field{textField("nid", p.Node), textField("nick", p.Nick)}
+	return []npl.Field{textField("nid", p.Node), textField("nick", p.Nick), textField("player", p.Node)}
 }
 
 func (s *Stage) playerJoined(p commons.Player) {
@@ -105,7 +107,7 @@ func (s *Stage) latestNick(p commons.Player) commons.Player {
 
 func (c call) playerRecord(p commons.Player) lua.LValue {
 	c.group.Charge(c.L, resultCost, int64(len(p.Node)+len(p.Nick)))
-	fields := playerFields(p)
+	fields := []npl.Field{textField("nid", p.Node), textField("nick", p.Nick)}
 	if avatar := c.avatarOf(p.Node); avatar != nil {
 		fields = append(fields, npl.Field{Name: "avatar", Value: &avatar.handle})
 	}

@@ -4,6 +4,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/node/internal/presence/commons"
+	"paranode/npl"
 )
 
 // mannerWords are what scripts call the manners.
@@ -27,10 +28,9 @@ func (s *Stage) hearLine(said commons.Line) {
 	case said.Manner == commons.Say:
 		s.bubble(said.From.Node, said.Text)
 	}
-	fields := append(playerFields(said.From), textField("manner", mannerWords[said.Manner]), textField("text", said.Text))
-	if announced {
-		fields = fields[2:]
-	} else {
+	fields := []npl.Field{textField("manner", mannerWords[said.Manner]), textField("text", said.Text)}
+	if !announced {
+		fields = append(fields, playerFields(said.From)...)
 		s.greetNow(said.From.Node)
 	}
 	if said.To.Node != "" {

@@ -1,0 +1,135 @@
+package commons
+
+import (
+	"encoding/hex"
+	"flag"
+	"fmt"
+	"os"
+	"testing"
+	"time"
+
+	"github.com/fxamacker/cbor/v2"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"paranode/node/internal/presence/seat"
+)
+
+var update = flag.Bool("update", false, "write the fixture of the current format")
+
+const fixture = "testdata/stored-v1.cbor"
+
+func TestWhatVersion1StoredIsRead(t *testing.T) {
+	m, host, _ := hosted(t, "ann")
+	host.Date(newYear)
+	host.set("score/red", "3")
+	m.ok(host.Allow("votes", EachPlayer))
+	m.ok(host.Ban("bob", "cheating"))
+	m.ok(host.Mute("cyd", true))
+	fresh := host.Unsaved()
+	if m.run(time.Minute); host.Unsaved() != nil {
+		t.Error("there is more to save when nothing has changed")
+	}
+	if *update {
+		m.ok(os.WriteFile(fixture, fresh, 0o600))
+	}
+	old, err := os.ReadFile(fixture)
+	m.ok(err)
+	for _, data := range [][]byte{fresh, old} {
+		c := m.add(wardenSeat, "", data)
+		c.saw()
+		if string(c.Get("score/red")) != "3" || !c.mayWrite("ann", "votes/ann") || !c.Banned("bob") || !c.Muted("cyd") ||
+			c.ward.names.free(skeleton("ann"), "other") || c.Time(0) < newYear.Sub(time.Unix(0, 0)) || len(c.Players()) > 0 || c.Unsaved() != nil {
+			t.Errorf("got %s", c.summary())
+		}
+	}
+}
+
+func TestANewerOrDamagedStoreIsRefused(t *testing.T) {
+	m := newMesh(t)
+	for text, why := range map[string]string{"\xa2\x01\x02\x03\x61x": "version 2", "\xa1\x01": "damaged", "\xa0": "damaged", "": "damaged"} {
+		_, err := New(Config{Self: wardenSeat, Warden: wardenSeat.Group, Stored: []byte(text)})
+		m.fails(err, why)
+	}
+}
+
+var everything = message{
+	Hello: &hello{"ann", true}, Stance: playingIn, Ping: 1, Requests: []change{{Kind: keyKind, Name: "a", Value: []byte{1}, Serial: 1}},
+	Echo: &echo{1, 2, 3}, Welcome: &welcome{4}, Changes: []change{{keyKind, "a", []byte{1}, "H", true, 0}, {memberKind, "cyd", []byte("c"), "", false, 5}},
+	More: true, Done: 1, Refused: []change{{Kind: keyKind, Value: []byte("no")}}, Refusal: "out",
+	Lines:  []line{{Say, "hi", &mgl64.Vec3{}, 6, "bob", "b"}},
+	Orders: []order{{7, &mgl64.Vec3{}, new(0.0), new(false)}}, Receipts: []uint64{8},
+}
+
+func TestTheWireFormatIsFixed(t *testing.T) {
+	const path = "testdata/message-v1.hex"
+	got := hex.EncodeToString(encode(&everything))
+	if *update {
+		newMesh(t).ok(os.WriteFile(path, []byte(got), 0o600))
+	}
+	if want, _ := os.ReadFile(path); got != string(want) {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestUnknownKeysAndKindsAreSkipped(t *testing.T) {
+	m, host, ps := hosted(t, "ann")
+	data, err := cbor.Marshal(map[int]any{
+		99: []any{map[string]int{"new": 1}},
+		7:  []map[int]any{{1: 99, 2: "\x00"}, {1: 1, 2: "a", 3: []byte("x"), 50: true}},
+	})
+	m.ok(err)
+	m.ok(ps[0].Receive(0, host.seat(), data))
+	ps[0].saw("a=x")
+}
+
+func TestAWardenCannotMakeAPlayerHoard(t *testing.T) {
+	m, host, ps := hosted(t, "ann", "bob")
+	m.ok(host.forge(ps[1], message{Welcome: &welcome{}, More: true}))
+	for _, p := range ps {
+		var err error
+		for i := 0; err == nil && i < 2000; i++ {
+			err = host.forge(p, message{Changes: []change{{Kind: keyKind, Name: fmt.Sprint(i), Value: make([]byte, MaxValue)}}, More: true})
+		}
+		m.fails(err, "than a world may have")
+	}
+}
+
+// A message from anyone to anyone may end their link, and nothing else.
+func FuzzReceive(f *testing.F) {
+	f.Add(encode(&everything))
+	for _, m := range []message{{Stance: goodbye}, {Welcome: &welcome{}, Changes: everything.Changes, Done: 9}, {Lines: everything.Lines}, {Orders: everything.Orders}, {Requests: everything.Requests}} {
+		f.Add(encode(&m))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		m, host, ps := hosted(t, "ann", "bob", "cyd")
+		ps[1].follow.outbox.serial = 5
+		m.ok(ps[1].request(change{Kind: keyKind, Name: "a", Value: []byte{1}}))
+		stranger := m.add(seat.Player("zed"), "", nil)
+		m.link(stranger, host)
+		for _, pair := range [][2]*peer{{ps[0], host}, {ps[0], ps[1]}, {host, ps[1]}, {stranger, host}} {
+			_ = pair[1].Receive(m.now, pair[0].seat(), data)
+			pair[1].Flush(m.now, func(seat.ID, []byte) {})
+			m.cut(pair[0], pair[1])
+		}
+		if m.run(4 * tick); !ps[2].Admits("bob") || len(host.Keys("")) > 0 {
+			t.Errorf("the warden has %s", host.summary())
+		}
+	})
+}
+
+func FuzzStored(f *testing.F) {
+	data, _ := os.ReadFile(fixture)
+	f.Add(data)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		cfg := Config{Self: wardenSeat, Warden: wardenSeat.Group, Stored: data}
+		c, err := New(cfg)
+		if err != nil {
+			return
+		}
+		c.Leave()
+		cfg.Stored = c.Unsaved()
+		if again, err := New(cfg); err != nil || len(again.Keys("")) != len(c.Keys("")) {
+			t.Errorf("it cannot read what it saved: %v", err)
+		}
+	})
+}

@@ -17,7 +17,7 @@ const (
 	// arrivalRounds of that let a world's script build it and its players appear,
 	// before it is described and takes commands. arrivalPatience is for one that is
 	// slow to admit the player, or to load.
-	arrivalRounds, arrivalPatience = 6, 5 * time.Second
+	arrivalRounds, arrivalPatience = 6, 3 * time.Second
 	// replyRounds let a script answer a click before the next command looks.
 	replyRounds = 3
 	// flushRounds have a tick between them, in which a line is sent.

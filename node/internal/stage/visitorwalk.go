@@ -113,6 +113,8 @@ func (s *Stage) tendGuide() {
 func (s *Stage) progressOf(w *Walk) Outcome {
 	t := w.goal.thing
 	switch {
+	case !s.present:
+		return Halted
 	case t != nil && !t.valid():
 		return Vanished
 	case t != nil && (w.click || standsInTheWay(t.object)) && s.withinReach(t.object):

@@ -57,7 +57,8 @@ func (a *attendant) next() (o order, found bool) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if found = a.arrived && len(a.waiting) > 0 && len(a.underway) < maxCommands; found {
-		o, a.waiting = a.waiting[0], slices.Delete(a.waiting, 0, 1)
+		o = a.waiting[0]
+		a.waiting = slices.Delete(a.waiting, 0, 1)
 	}
 	return o, found
 }

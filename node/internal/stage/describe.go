@@ -85,7 +85,9 @@ func (s *Stage) descriptionOf(t *thing) description {
 		e.Gait = sharedGait(o.Gait())
 	}
 	d := description{e, s.trimOf(t), t.shared().seat}
-	if t == s.player {
+	if t.shared().foreign {
+		d.Essence = t.shared().essence // what a borrower changes of it is for itself alone
+	} else if t == s.player {
 		// Others name and label it themselves.
 		player, _ := s.member.Commons.Player(s.member.Self().Node)
 		if d.Essence.Name = ""; d.Trim.Text == s.cfg.Nick || d.Trim.Text == player.Nick {

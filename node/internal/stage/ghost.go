@@ -14,7 +14,7 @@ type ghosts struct {
 	// count is of the things that others made, and borrowed those of them that are owned here.
 	count    int
 	borrowed []*thing
-	// players are those who have an avatar in the table or something on loan.
+	// players are those who have an avatar in the table.
 	players []*knownPlayer
 	// riders are the ghosts whose owners give them seats. reseat says that a mount may
 	// have come or gone.

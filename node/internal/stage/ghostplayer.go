@@ -69,14 +69,8 @@ func (s *Stage) watchPlayers() {
 		p.nick, p.entered = player.Nick, entered
 	}
 	g.players = slices.DeleteFunc(g.players, func(p *knownPlayer) bool {
-		// One who only looks on again takes its own avatar away, and may be back with it
-		// before the roster says so.
-		if !s.member.Commons.Admits(p.node) {
-			table.Forget(s.now, p.node)
-			return true
-		}
 		_, known := table.Get(replica.Avatar(p.node))
-		return s.cfg.Player && !known && s.avatarOf(p.node) == nil
+		return !known && s.avatarOf(p.node) == nil
 	})
 }
 

@@ -23,7 +23,6 @@ func (c call) lendOut() {
 	c.group.Charge(c.L, handCost, 0)
 	c.must(c.publishThing(t))
 	c.must(c.member.Entities.Lend(e.id, node))
-	c.meetPlayer(node)
 	c.takeOwner(t)
 }
 

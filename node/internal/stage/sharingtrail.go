@@ -22,7 +22,10 @@ type trail struct {
 
 const tickSeconds = 1.0 / world.TickRate
 
-func trailFrom(o *world.Object, now float64) trail { return trail{last: o.Position(), at: now} }
+// trailFrom is that of an object that has long been where it is.
+func trailFrom(o *world.Object, now float64) trail {
+	return trail{last: o.Position(), at: now - 2*maxMoveGap}
+}
 
 // follow gives the motion to publish. One that a timer moves is reported as gliding
 // to each position over the time until the next, and so is never ahead of itself.

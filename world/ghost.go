@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"paranode/world/internal/collide"
 	"paranode/world/internal/geom"
 )
 
@@ -95,8 +96,23 @@ func (a *actor) drift() {
 	if !a.fresh || a.o.seat() != nil {
 		a.velocity, a.falling = geom.Vec3{}, false
 	}
-	a.moved, a.fresh = a.fresh, false
+	// Like any character's, its velocity leaves out that of its floor.
+	if a.fresh && a.ferried != (geom.Vec3{}) {
+		if a.velocity = a.velocity.Sub(a.ferried.Mul(TickRate)); a.velocity.Len() < minGhostPace {
+			a.velocity = geom.Vec3{}
+		}
+	}
+	a.moved, a.fresh, a.ferried = a.fresh, false, geom.Vec3{}
 	a.keepStep()
+}
+
+// noteFloor has a ghost that is about on a solid count that solid's move as its floor's.
+func (a *actor) noteFloor(solid *collide.Shape, way geom.Vec3) {
+	down := geom.Ray{Origin: a.o.position.Add(geom.Vec3{Y: ghostFooting}), Direction: geom.Vec3{Y: -1}}
+	distance, work := solid.Hit(down, 2*ghostFooting)
+	if a.o.scene.work += int64(work); distance <= 2*ghostFooting {
+		a.ferried = way
+	}
 }
 
 // drifting is busy for a ghost.

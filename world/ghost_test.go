@@ -136,6 +136,18 @@ func TestAGhostSolidCarriesThoseOnIt(t *testing.T) {
 	s.wantAt("the passenger", own, vec{6, 3, 0})
 }
 
+func TestAGhostOnAMovingFloorDoesNotRunOnTheSpot(t *testing.T) {
+	s := newSet(t)
+	boat, o := s.ghost(solid(4, 1, 4), vec{}), s.ghost(person, vec{0, 1.05, 0})
+	for range TickRate {
+		boat.Place(Motion{Position: boat.Position().Add(vec{0.1, 0, 0})})
+		s.glide(o, vec{4.1, 0, 0}, 1)
+	}
+	if o.Walking() || o.tread().Pace != 0 {
+		t.Errorf("it has %v and %+v", o.Velocity(), o.tread())
+	}
+}
+
 func TestARiderOfAGhostIsAPassengerUntilItIsTheScenesOwn(t *testing.T) {
 	s := newSet(t)
 	horse, rider := s.ghost(person, vec{}), s.add(person, vec{5, 0, 0})

@@ -149,6 +149,9 @@ const (
 	// A ghost has leapt, and met nothing on its way, if it went leapSlack further than
 	// its velocity accounts for, which is more than a correction, or over maxSweep.
 	leapSlack, maxSweep = 1.0, maxStrides * slowStride
+	// A ghost is on a moving solid if its feet are within ghostFooting of it, and stands
+	// still there if it goes slower than minGhostPace: each is reckoned with its own error.
+	ghostFooting, minGhostPace = 0.3, 0.5
 	// minWallSide, both ways, is enough to hide a person.
 	minWallSide = 1.5
 	// hillMargin is how far above the ground a line of sight starts and ends.

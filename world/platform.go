@@ -47,6 +47,9 @@ func (s *Scene) ferryAll() {
 func (o *Object) ferry(position geom.Vec3, rotation geom.Quat) {
 	s, shape := o.scene, o.shape()
 	for _, passenger := range s.search(s.characters, o.area().Grown(maxFerry+coverMargin), math.MaxInt) {
+		if a := passenger.actor(); a != nil && passenger.ghost() {
+			a.noteFloor(&shape, position.Sub(o.position))
+		}
 		if !passenger.free() || o.ridesOn(passenger) {
 			continue
 		}

@@ -70,15 +70,17 @@ func TestSoundsPlayedOnAGlobalObjectAreHeardOnce(t *testing.T) {
 func TestPortalsAndBehavioursTravelWithTheirObjects(t *testing.T) {
 	w := hostWorld(t, "")
 	w.leave(w.host)
-	w.assets["lamp.npl"] = `function onfield() print(self:IsOwner()) end`
+	w.assets["lamp.npl"] = `print(self:IsOwner())`
 	w.host = w.add(w.host.member.Self(), `o = global(block("o", 5, 5)) o:SetBehavior("lamp.npl")
 		o:SetPortal("para://k51qzi5uqu5dlvj2baxnqndepeb86cbk3ng7n3i46uzyxzyqj2xjonzllnv0v8")`)
 	ann := w.join("ann", 0, "")
 	if there, here := w.host.named("o"), ann.named("o"); ann.portalOf(here) != w.host.portalOf(there) || ann.portalOf(here) == "" || ann.behaviorOf(here) != "lamp.npl" {
 		t.Errorf("ann has %q and %q; the host said %q", ann.portalOf(here), ann.behaviorOf(here), w.host.lines)
 	}
-	w.do(w.host, `o:SetField("on", true)`).want("true")
+	w.host.want("true")
 	ann.want("false")
+	w.do(w.host, `o:SetBehavior(nil) o:SetPortal(nil)`)
+	w.do(ann, `say(get("o"):GetBehavior(), get("o"):GetPortal())`).want("nil nil")
 }
 
 // claim has a player say something of its avatar that no script could.

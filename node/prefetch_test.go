@@ -1,0 +1,42 @@
+package node
+
+import (
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"paranode/assets"
+)
+
+// Prefetched reports whether a session has fetched a world ahead, and is fetching none.
+func Prefetched(s *Session) bool {
+	return s.prefetcher.fetched.Load() > 0 && s.prefetcher.running.Load() == 0
+}
+
+func TestAPrefetchTakesTheSmallestAssetsThatFit(t *testing.T) {
+	chosen, bytes := smallAssets([]assets.Entry{
+		{Path: "film.glb", Size: prefetchAssets - 5}, {Path: "main.npl", Size: 100}, {Path: "a.png", Size: 4}, {Path: "b.png", Size: 6},
+	})
+	if len(chosen) != 2 || !chosen["a.png"] || !chosen["b.png"] || bytes != 110 {
+		t.Errorf("chose %v, in %d bytes", chosen, bytes)
+	}
+}
+
+func TestAnAllowanceGivesABurstAndThenOneEachInterval(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var a allowance
+		for _, step := range []struct {
+			wait time.Duration
+			want int
+		}{{0, 8}, {4 * time.Second, 0}, {time.Second, 1}, {time.Hour, 8}} {
+			time.Sleep(step.wait)
+			taken := 0
+			for a.take(prefetchBurst, prefetchInterval) {
+				taken++
+			}
+			if taken != step.want {
+				t.Errorf("%d after %v, want %d", taken, step.wait, step.want)
+			}
+		}
+	})
+}

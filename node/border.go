@@ -134,7 +134,7 @@ func (s *Session) cross(from *leg, to neighbor, behind world.Bearing) {
 	bearing := s.depart(from, to.leg)
 	from.lead.Store(&bearing)
 	s.mu.Lock()
-	if last := len(s.history) - 1; last >= 0 && s.history[last].id == to.id && s.history[last].border != nil && to.plot.Beyond {
+	if last := len(s.history) - 1; last >= 0 && s.history[last].id == to.id && s.history[last].border != nil {
 		s.history = s.history[:last]
 	} else {
 		s.remember(stop{from.id, behind.Reversed(), &back})

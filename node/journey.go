@@ -16,7 +16,9 @@ import (
 type journey struct {
 	legs   map[string]*leg
 	serial uint64
-	trip   *trip
+	// first is the world that the journey began in.
+	first string
+	trip  *trip
 	// turnedOut is why the player must leave its world, or nil.
 	turnedOut  error
 	borders    borders

@@ -22,6 +22,8 @@ import (
 type leg struct {
 	id     string
 	serial uint64
+	// forgiven says that the player chose this world as it is, so no fault bars the way back to it.
+	forgiven bool
 	// ctx ends when the leg is no longer wanted, and gone is closed when it has stopped.
 	ctx  context.Context
 	drop context.CancelFunc
@@ -54,7 +56,7 @@ type leg struct {
 
 func (s *Session) newLeg(id string) *leg {
 	s.serial++
-	l := &leg{id: id, serial: s.serial, gone: make(chan struct{}), started: make(chan struct{})}
+	l := &leg{id: id, serial: s.serial, forgiven: id == s.first, gone: make(chan struct{}), started: make(chan struct{})}
 	l.ctx, l.drop = context.WithCancel(s.ctx)
 	s.legs[id] = l
 	return l
@@ -97,7 +99,6 @@ func (s *Session) fetchAndStart(l *leg, link npl.Link, found *playable, scriptLi
 // start runs a world's main neuron.
 func (s *Session) start(l *leg, p *playable, onlooker bool, display ui.Display) (err error) {
 	l.title, l.playable, l.scope = cmp.Or(p.ns.Manifest.Name, l.id), p, s.node.newScope(s.print)
-	l.inhabited.Store(!onlooker)
 	l.scope.onFault = func(text string) {
 		if l.inhabited.Load() {
 			s.notify(text)
@@ -157,7 +158,7 @@ func (l *leg) leading() (world.Bearing, bool) {
 func (l *leg) fault(f *npl.Fault) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if !l.ticked && l.broken == nil {
+	if !l.ticked && !l.forgiven && l.broken == nil {
 		l.broken = fmt.Errorf("its main neuron fails: %w", f)
 	}
 }

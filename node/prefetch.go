@@ -3,6 +3,7 @@ package node
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"sync"
@@ -66,6 +67,9 @@ func (p *prefetcher) fetch(ctx context.Context, n *Node, id string, f *prefetch)
 	defer cancel()
 	found, err := n.findPlayable(ctx, npl.Link{Namespace: id}, prefetchScripts)
 	if err != nil {
+		if _, lost := errors.AsType[notFound](err); !lost || ctx.Err() != nil {
+			p.fetched.Add(prefetchScripts) // they may have come
+		}
 		return
 	}
 	f.found.Store(found)

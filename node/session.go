@@ -61,7 +61,9 @@ func (n *Node) newSession(options PlayOptions) *Session {
 // setOut starts the first world. A player who is bound for a beacon looks on until
 // that is known.
 func (s *Session) setOut(found *playable, at string) error {
-	l := s.newLeg(found.edition.ID)
+	s.first = found.edition.ID
+	l := s.newLeg(s.first)
+	l.inhabited.Store(true)
 	// Whoever hears from the world first waits here until there is one to be in.
 	s.mu.Lock()
 	s.current = l
@@ -189,7 +191,7 @@ func (s *Session) Loaded(ctx context.Context) *world.Snapshot {
 	for {
 		latest := s.Snapshot()
 		switch {
-		case latest == nil || latest.Filling || s.here().busy():
+		case latest == nil || latest.Filling || s.here().busy() || s.view.busy():
 			complete = nil
 		case complete == nil:
 			complete = latest

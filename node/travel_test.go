@@ -150,9 +150,11 @@ imports.tower = "para://`+tower+`"`)
 func TestPlayStartsAtTheLinksBeacon(t *testing.T) {
 	m := newMesh(t)
 	name, _ := m.site("late", `me:SetPosition(1, 0, 2) NPL.after(0.3, function() ParaWorld.SetBeacon("well", 7, 0, 8) end)`)
-	if at := m.traveller(name + "?at=well").position(); at != (mgl64.Vec3{7, 0, 8}) {
+	first := m.traveller(name + "?at=well")
+	if at := first.position(); at != (mgl64.Vec3{7, 0, 8}) {
 		t.Errorf("first seen at %v", at)
 	}
+	first.Close()
 	lost := m.traveller(name + "?at=pond")
 	if at := lost.position(); at != (mgl64.Vec3{1, 0, 2}) || !lost.noticed(`"pond"`)() {
 		t.Errorf("first seen at %v, with the notice %q", at, lost.Notice())
@@ -285,4 +287,36 @@ func TestAWorldSeesATravellerLeave(t *testing.T) {
 	host.log.awaitText("joined " + tr.peer.ID())
 	tr.order(tr.Travel(street))
 	host.log.awaitText("left " + tr.peer.ID())
+}
+
+func TestAFaultDoesNotBarTheWayBackToTheFirstWorld(t *testing.T) {
+	m := newMesh(t)
+	ruin, _ := m.site("ruin", `error("crumbling")`)
+	inn, _ := m.site("inn", ``)
+	tr := m.traveller(ruin)
+	tr.order(tr.Travel(inn))
+	tr.until(tr.in("inn"))
+	tr.order(tr.Back())
+	tr.until(tr.in("ruin"))
+}
+
+func TestAHostsPortalWorksForPlayersAndTheLeaversGhostGoes(t *testing.T) {
+	m := newMesh(t)
+	cave, _ := m.site("cave", ``)
+	square, _ := m.site("square", `NPL.this(function() if msg.go then me:ToCharacter():WalkTo(3, 0, 0) end end)
+ParaWorld.onappear = function() local o = ParaScene.GetObject(msg.object) print(o:GetPortal() or "someone") end
+ParaWorld.ondisappear = function() print("gone") end
+-- server/start.npl --
+local imp = ParaScene.CreateCharacter("imp", "builtin:biped", "", true)
+imp:SetPosition(3, 0, 0) imp:SetPortal("cave") ParaScene.Attach(imp)
+-- paranode.toml --
+public = ["main.npl"]
+imports.cave = "para://`+cave+`"
+groups.server = {files = ["server/**"], main = "server/start.npl"}`)
+	leaver, stayer := m.traveller(square), m.traveller(square)
+	leaver.printed.awaitText("cave")
+	stayer.printed.awaitText("someone")
+	leaver.order(leaver.peer.Send(t.Context(), square+"/main.npl", []byte(`{"go": true}`)))
+	leaver.until(leaver.in("cave"))
+	stayer.printed.awaitText("gone")
 }

@@ -67,6 +67,13 @@ func (v *view) surround(neighbors []neighbor) {
 	v.neighbors = neighbors
 }
 
+// busy reports whether a neighbour waits for tiles or assets.
+func (v *view) busy() bool {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return slices.ContainsFunc(v.neighbors, neighbor.busy)
+}
+
 func (v *view) refresh() {
 	if v.leg == nil {
 		return
@@ -79,7 +86,7 @@ func (v *view) refresh() {
 		v.leg.epoch = int64(v.shown.Tick) + 1 - int64(latest.Tick)
 	}
 	now := v.leg.retimed(latest)
-	now.Origin, now.Avatar = v.origin, stage.AvatarID
+	now.Origin = v.origin
 	for _, n := range v.neighbors {
 		beside := n.player.Snapshot()
 		if epoch := int64(now.Tick) - int64(beside.Tick); max(epoch-n.epoch, n.epoch-epoch) > clockSlack {
@@ -98,7 +105,7 @@ func (v *view) refresh() {
 func (l *leg) retimed(s *world.Snapshot) *world.Snapshot {
 	c := *s
 	c.Scene, c.Epoch, c.Tick = l.serial, l.epoch, uint64(max(0, int64(s.Tick)+l.epoch))
-	if l.epoch != 0 {
+	if c.Avatar = stage.AvatarID; l.epoch != 0 {
 		c.Voices = slices.Clone(c.Voices)
 		for i := range c.Voices {
 			c.Voices[i].Start += float64(l.epoch) / world.TickRate

@@ -76,7 +76,7 @@ func (r *Renderer) gatherLayer(layer *Layer, index int) {
 		}
 		moved := r.motion.changed(cluster)
 		for j := range cluster.Objects {
-			if v := &cluster.Objects[j]; !r.land.estate.shows(index, v.Position.Add(shift)) && (layer.Plot != nil || v.ID != layer.Snapshot.Avatar) {
+			if !r.land.estate.shows(layer, index, &cluster.Objects[j], shift) {
 				continue
 			}
 			o := object{Visible: cluster.Objects[j], now: now, rank: rank{cluster.Objects[j].ID, index, j}}

@@ -71,9 +71,17 @@ func (e *estate) reaches(layer int, l lot) bool {
 	return false
 }
 
-// shows reports whether a layer's object at a place is drawn.
-func (e *estate) shows(layer int, at mgl64.Vec3) bool {
-	return !e.divided() || e.reaches(layer, lot{[2]float64{at[0] - overhang, at[2] - overhang}, [2]float64{at[0] + overhang, at[2] + overhang}})
+// shows reports whether an object of a layer is drawn. The player is at home wherever it
+// stands, and a scene that it has just left may not yet know.
+func (e *estate) shows(layer *Layer, index int, v *world.Visible, shift mgl64.Vec3) bool {
+	if !e.divided() {
+		return true
+	}
+	if v.ID != 0 && v.ID == layer.Snapshot.Avatar {
+		return index == e.home
+	}
+	at := v.Position.Add(shift)
+	return e.reaches(index, lot{[2]float64{at[0] - overhang, at[2] - overhang}, [2]float64{at[0] + overhang, at[2] + overhang}})
 }
 
 // splits reports whether a border runs through a lot.

@@ -12,8 +12,7 @@ import (
 
 // keyWatch is a script's interest in the keys at and under a path.
 type keyWatch struct {
-	path string
-	// handler is nil once it is cancelled.
+	path    string
 	handler *npl.Handler
 }
 
@@ -55,25 +54,36 @@ func (c call) cancelWatch() int {
 	if !ok {
 		c.fail("self is not a watch: call it with a colon, as in watch:cancel()")
 	}
-	if w.handler == nil {
-		return 0
-	}
-	watches := c.company.watches
-	c.group.Charge(c.L, int64(len(watches[w.path])), 0)
-	if watches[w.path] = slices.DeleteFunc(watches[w.path], func(other *keyWatch) bool { return other == w }); len(watches[w.path]) == 0 {
-		delete(watches, w.path)
-	}
+	c.group.Charge(c.L, int64(len(c.company.watches[w.path])), 0)
 	w.handler.Release()
-	w.handler = nil
-	c.giveBack(w.weight())
+	c.sweepWatches(w.path)
 	return 0
+}
+
+// sweepWatches drops those on a path that were cancelled, or whose neuron was suspended.
+func (s *Stage) sweepWatches(path string) {
+	watches := s.company.watches
+	left := slices.DeleteFunc(watches[path], func(w *keyWatch) bool {
+		ended := w.handler.Value() == lua.LNil
+		if ended {
+			s.giveBack(w.weight())
+		}
+		return ended
+	})
+	if len(left) == 0 {
+		delete(watches, path)
+	} else {
+		watches[path] = left
+	}
 }
 
 // watchesOver gives those on a path, and then those on each path above it.
 func (s *Stage) watchesOver(path string) iter.Seq[[]*keyWatch] {
 	return func(yield func([]*keyWatch) bool) {
-		for at := path; yield(s.company.watches[at]) && at != ""; {
-			at = commons.Parent(at)
+		for at := path; len(s.company.watches) > 0; at = commons.Parent(at) {
+			if s.sweepWatches(at); !yield(s.company.watches[at]) || at == "" {
+				return
+			}
 		}
 	}
 }

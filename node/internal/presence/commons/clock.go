@@ -24,9 +24,9 @@ type clock struct {
 
 type sample struct{ offset, trip time.Duration }
 
-// Date says when this member's clock read zero, before anything else is done. The
-// world's clock is then the warden's calendar, so that it runs on while the warden
-// is down and agrees with that of a successor.
+// Date says when this member's clock read zero, before the first Flush. The world's
+// clock is then the warden's calendar, so that it runs on while the warden is down and
+// agrees with that of a successor.
 func (c *Commons) Date(start time.Time) {
 	if since := start.Sub(time.Unix(0, 0)); c.ward != nil && !c.cfg.Lockstep && since < latest {
 		c.clock.offset = max(c.clock.offset, since)

@@ -98,8 +98,7 @@ func (c *Commons) hearWarden(arrived time.Duration, m *message) error {
 	}
 	for _, ch := range m.Refused[:min(len(m.Refused), maxRefused)] {
 		if why := Clean(string(ch.Value)); ch.Kind == 0 {
-			c.notify(why)
-		} else {
+				} else {
 			c.news.add(Event{Kind: Refused, Why: why})
 		}
 	}
@@ -171,5 +170,4 @@ func (c *Commons) beRefused(why string) {
 	for _, node := range slices.Sorted(maps.Keys(c.roster.members)) {
 		c.dropMember(node)
 	}
-	c.notify(why)
 }

@@ -67,6 +67,7 @@ func (w *ward) owes(l *link) bool {
 func (c *Commons) feed(now time.Duration, l *link, budget *int) {
 	w, f := c.ward, &l.feed
 	if l.out.Echo != nil {
+		l.out.Echo.At = (f.pingAt + c.clock.offset).Microseconds()
 		l.out.Echo.Kept = uint32(min(max(0, now-f.pingAt), silence).Microseconds())
 	}
 	if !w.owes(l) {

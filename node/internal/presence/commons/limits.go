@@ -18,7 +18,7 @@ const (
 	// cannot reserve them all. Those longest unused go first.
 	maxNames, maxNamesEach = 16384, 4
 	// maxRules bounds each of the grants, the bans and the mutes.
-	maxRules = 8192
+	maxRules = 4096
 )
 
 // When a player has gone.

@@ -190,8 +190,8 @@ func TestAKickedPlayerIsToldAndStaysOut(t *testing.T) {
 	m.ok(ps[0].forge(host, message{Requests: []change{{Kind: kickKind, Name: "bob", Value: []byte("x"), Serial: 1}}}))
 	m.ok(host.Kick("bob", "be\nnice"))
 	m.run(time.Second)
-	ps[1].saw("-ann", "notice: kicked from the world: be nice")
-	if host.saw("-bob"); ps[0].Admits("bob") || host.Admits("bob") || ps[1].Refusal() == "" {
+	ps[1].saw("-ann")
+	if host.saw("-bob"); ps[0].Admits("bob") || host.Admits("bob") || ps[1].Refusal() != "kicked from the world: be nice" {
 		t.Error("bob is still admitted")
 	}
 	m.fails(ps[1].Speak(Say, "", "hi"), "be nice")

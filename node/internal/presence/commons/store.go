@@ -1,6 +1,7 @@
 package commons
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -40,12 +41,14 @@ func (c *Commons) Unsaved() []byte {
 	return data
 }
 
+const restoring = "cannot read the world's stored keys, bans and nicknames"
+
 func (c *Commons) restore(data []byte) error {
 	if data == nil {
 		return nil
 	}
-	damaged := func(why any) error {
-		return fmt.Errorf("reading the world's stored keys, bans and nicknames: they are damaged (%v): restore them from a backup, or remove them to start afresh", why)
+	damaged := func(why error) error {
+		return fmt.Errorf("%s: they are damaged: %w: restore the group's commons file from a backup, or remove it to start afresh", restoring, why)
 	}
 	var head struct {
 		Version int `cbor:"1,keyasint"`
@@ -54,14 +57,14 @@ func (c *Commons) restore(data []byte) error {
 		return damaged(err)
 	}
 	if head.Version > storeVersion {
-		return fmt.Errorf("reading the world's stored keys, bans and nicknames: they have version %d, and this program knows version %d: upgrade paranode", head.Version, storeVersion)
+		return fmt.Errorf("%s: they have version %d, which is newer than this version reads (%d): upgrade paranode", restoring, head.Version, storeVersion)
 	}
 	var s stored
 	if err := storeDecoding.Unmarshal(data, &s); err != nil {
 		return damaged(err)
 	}
 	if s.Version < 1 || s.Clock < 0 || s.Clock > latest.Microseconds() {
-		return damaged("no version or no time")
+		return damaged(errors.New("they have no version, or an impossible time"))
 	}
 	for _, ch := range s.Changes {
 		if !ch.Kind.known() || ch.Kind == memberKind {

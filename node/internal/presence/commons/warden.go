@@ -65,7 +65,7 @@ func (c *Commons) hearMember(arrived time.Duration, l *link, m *message) error {
 		return nil
 	}
 	if m.Ping != 0 {
-		f.pingAt, l.out.Echo = arrived, &echo{Ping: m.Ping, At: (arrived + c.clock.offset).Microseconds()}
+		f.pingAt, l.out.Echo = arrived, &echo{Ping: m.Ping}
 	}
 	if (m.Stance == lookingOn || m.Stance == playingIn) && !l.peer.Hosted() {
 		f.visitor.wants = m.Stance == playingIn

@@ -64,6 +64,9 @@ func (s *Session) heed(here *leg, news stage.Whereabouts) {
 		s.begin(trip{cause: byForce, back: true})
 	}
 	s.mu.Lock()
+	if news.Guided {
+		s.hasty = 0
+	}
 	ordered := s.ordered
 	if s.trip == nil || s.trip.cause != byForce {
 		s.ordered = nil

@@ -320,3 +320,20 @@ groups.server = {files = ["server/**"], main = "server/start.npl"}`)
 	leaver.until(leaver.in("cave"))
 	stayer.printed.awaitText("gone")
 }
+
+func TestAWorldThatHasTurnedThePlayerAwayIsSkippedOnTheWayBack(t *testing.T) {
+	m := newMesh(t)
+	club, host := m.site("club", bouncer)
+	street, _ := m.site("street", ``)
+	park, _ := m.site("park", ``)
+	tr := m.traveller(street)
+	tr.order(tr.Travel(club))
+	tr.until(tr.in("club"))
+	tr.order(tr.Travel(park))
+	tr.until(tr.in("park"))
+	must(host.Ask(t.Context(), club+"/server/door.npl", fmt.Appendf(nil, `{"how": "Ban", "who": %q}`, tr.peer.ID())))
+	tr.order(tr.Back())
+	tr.until(tr.noticed("cannot go back"))
+	tr.order(tr.Back())
+	tr.until(tr.in("street"))
+}

@@ -32,6 +32,8 @@ type Whereabouts struct {
 	Behind world.Bearing
 	// Sight is how far the player can see.
 	Sight float64
+	// Guided says that the player is on a walk that it asked for in words.
+	Guided bool
 	// Near are the worlds whose portals are near. The first is the nearest.
 	Near []string
 	// Borders are never changed.
@@ -175,7 +177,7 @@ func (s *Stage) watchTraveller(report *Whereabouts) {
 		w.footprints = [2]world.Bearing{w.footprints[1], w.last}
 	}
 	report.Bearing, report.Behind, report.Sight = w.last, w.footprints[0], s.scene.Sight()
-	report.Near, report.Borders = near, w.borders
+	report.Near, report.Borders, report.Guided = near, w.borders, s.guide.walk != nil
 }
 
 // onFoot reports whether the player could be put back where it is, and not fall.

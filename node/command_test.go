@@ -79,9 +79,9 @@ func TestPlayersTalkInEachManner(t *testing.T) {
 
 	hedgehog.gets("reply hm", "!! there is nobody to reply to")
 	hedgehog.gets("tell ann lee is late", "!! that may be <Ann>, <Ann Lee>")
-	hedgehog.gets("tell zed hi", "!! no other player")
+	hedgehog.gets("tell zed hi", `!! cannot find "zed": no other player`)
 	hedgehog.gets("whisper", "whisper NICK TEXT")
-	hedgehog.gets("who", "Players here: 3", "<Ann Lee> "+lee.ID(), "<Ёжик> "+hedgehog.ID()+" (you)")
+	hedgehog.gets("who", "Players here: 3", "<Ann Lee> "+lee.ID(), "<Ёжик> (you) "+hedgehog.ID())
 	hedgehog.gets("go <ann>", "You have reached <Ann>.")
 	hedgehog.types(`/WHISPER "ann" Lee is late`)
 	ann.shown.awaitText("<Ёжик> whispers to <Ann>: Lee is late")
@@ -159,6 +159,11 @@ func TestALobbyIsPlayedInWords(t *testing.T) {
 	walk := p.Command("go north 1000")
 	p.gets("stop", "You stop.")
 	<-walk
+
+	for range 2000 {
+		p.Command("look")
+	}
+	p.shown.awaitText("commands were dropped")
 }
 
 func TestAJourneyFinishesBeforeTheNextCommand(t *testing.T) {

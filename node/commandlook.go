@@ -189,6 +189,9 @@ func findTarget(targets []target, name, preposition string) (target, error) {
 	if word, rest := phrase.Cut(name); len(found) == 0 && phrase.Fold(word) == preposition {
 		found = phrase.Find(names, rest)
 	}
+	if len(found) == 0 {
+		return target{}, fmt.Errorf("cannot find %s: %w", quoted(name), errNoTarget)
+	}
 	return oneTarget(targets, found)
 }
 

@@ -1,6 +1,7 @@
 package node
 
 import (
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -16,6 +17,7 @@ type attendant struct {
 
 	mu      sync.Mutex
 	waiting []order
+	dropped int
 	ended   bool
 
 	// The rest belongs to its goroutine.
@@ -40,9 +42,8 @@ func (t *talk) enqueue(line string) <-chan struct{} {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.ended || len(a.waiting) >= maxCommands {
-		if close(o.done); !a.ended {
-			t.show(ErrorLine, "a command was dropped: too many are waiting")
-		}
+		a.dropped++ // told later, since the caller may be Show itself
+		close(o.done)
 		return o.done
 	}
 	a.waiting = append(a.waiting, o)
@@ -61,6 +62,13 @@ func (a *attendant) next() (o order, found bool) {
 		a.waiting = slices.Delete(a.waiting, 0, 1)
 	}
 	return o, found
+}
+
+func (a *attendant) takeDropped() (count int) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	count, a.dropped = a.dropped, 0
+	return count
 }
 
 func (a *attendant) end() {
@@ -92,6 +100,9 @@ func (s *Session) attend() {
 			if l := s.here(); l != nil && l.running() {
 				s.do(s.attendStage)
 			}
+		}
+		if count := a.takeDropped(); count > 0 {
+			s.talk.show(ErrorLine, fmt.Sprintf("%d commands were dropped: %d were waiting already", count, maxCommands))
 		}
 		for o, found := a.next(); found; o, found = a.next() {
 			var err error

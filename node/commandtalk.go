@@ -34,10 +34,10 @@ func namesOf(players []Player) (names []phrase.Names) {
 
 // findPlayer takes a list in which a player may appear under several names.
 func findPlayer(players []Player, name string) (Player, error) {
-	return onePlayer(players, phrase.Find(namesOf(players), name))
+	return onePlayer(players, phrase.Find(namesOf(players), name), name)
 }
 
-func onePlayer(players []Player, found []int) (Player, error) {
+func onePlayer(players []Player, found []int, typed string) (Player, error) {
 	var distinct []Player
 	for _, i := range found {
 		if !slices.ContainsFunc(distinct, func(p Player) bool { return p.Peer == players[i].Peer }) {
@@ -46,7 +46,7 @@ func onePlayer(players []Player, found []int) (Player, error) {
 	}
 	switch len(distinct) {
 	case 0:
-		return Player{}, errNoPlayer
+		return Player{}, fmt.Errorf("cannot find %s: %w", quoted(typed), errNoPlayer)
 	case 1:
 		return distinct[0], nil
 	}
@@ -91,7 +91,8 @@ func confide(manner commons.Manner) handler {
 		return s.utter(manner, func(st *stage.Stage) (Player, string, error) {
 			players := s.talk.others(st)
 			found, text := phrase.Lead(namesOf(players), line)
-			to, err := onePlayer(players, found)
+			first, _ := phrase.Cut(line)
+			to, err := onePlayer(players, found, first)
 			if err == nil && text == "" {
 				err = fmt.Errorf("there is nothing to say to %s: put it after the name", phrase.Nick(to.Nick))
 			}
@@ -120,13 +121,13 @@ func who(s *Session, _ string) (until, error) {
 	return nil, s.onStage(func(st *stage.Stage) error {
 		var lines []string
 		for _, p := range st.Member().Commons.Players() {
-			line := phrase.Nick(p.Nick) + " " + p.Node
+			line := phrase.Nick(p.Nick)
 			if ignored, is := s.talk.ignoring(p.Node); is {
 				line += " (" + standing(ignored) + ")"
 			} else if p.Node == s.talk.node.ID() {
 				line += " (you)"
 			}
-			lines = append(lines, line)
+			lines = append(lines, line+" "+p.Node)
 		}
 		s.talk.show(InfoLine, slices.Insert(firstOf(lines, maxWho), 0, fmt.Sprintf("Players here: %d", len(lines)))...)
 		return nil

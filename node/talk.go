@@ -13,7 +13,7 @@ import (
 // TalkOptions say how a session talks with its player.
 type TalkOptions struct {
 	// Show takes each line for the player, one call at a time. The world waits for it,
-	// so it must not wait for the session.
+	// so it may give a Command but must not wait for the session.
 	Show func(Line)
 	// Describe has each world described on arrival, as by the command look.
 	Describe bool

@@ -61,7 +61,9 @@ func (a *app) playText(v *visit, show *showing) {
 			if !typed {
 				<-last
 			}
-			last = session.Command(line)
+			if v.playing.Err() == nil { // nothing is done after quit
+				last = session.Command(line)
+			}
 		})
 		if err != nil {
 			a.out.Say("Cannot read more commands: %v", err)

@@ -76,7 +76,9 @@ func (s *Stage) Survey() View {
 		view.Sights = append(view.Sights, Sight{Kind: BeaconSight, Name: beacon.Name, point: beacon.Position})
 	}
 	for _, crowd := range s.member.Entities.Crowds() {
-		view.Sights = append(view.Sights, Sight{Kind: CrowdSight, Name: fmt.Sprintf("crowd of %d", crowd.Count), point: crowd.Centre})
+		if coordinates.holds(lengthOfWay(crowd.Centre)) {
+			view.Sights = append(view.Sights, Sight{Kind: CrowdSight, Name: fmt.Sprintf("crowd of %d", crowd.Count), point: crowd.Centre})
+		}
 	}
 	for i := range view.Sights {
 		sight := &view.Sights[i]

@@ -33,11 +33,12 @@ type Walk struct {
 	// Clicked says that it ended with a click.
 	Clicked bool
 
-	goal       Sight
-	click      bool
-	aim, was   mgl64.Vec3
-	stride     float64
-	deadline   int64
+	goal     Sight
+	click    bool
+	aim, was mgl64.Vec3
+	stride   float64
+	deadline int64
+	// standstill says that the avatar had no waypoints at the last tick.
 	standstill bool
 }
 

@@ -12,6 +12,8 @@ const (
 	burstTime = 0.25
 	// motionCost is about the bytes of an update.
 	motionCost = 10
+	// stowawayBytes is the most that goes with a heartbeat when there is no upload left.
+	stowawayBytes = 1 << 10
 	// nearness, in metres, is added to a distance to weigh a wait by it.
 	nearness = 4.0
 )

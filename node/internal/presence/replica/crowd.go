@@ -104,7 +104,7 @@ func (t *Table) takeCensus() {
 	}
 	for _, l := range t.order {
 		if t.isWarden() && !l.peer.Hosted() {
-			count(t.find(Avatar(l.peer.Node)))
+			count(l.avatar())
 		}
 	}
 	var parts []Crowd

@@ -149,7 +149,9 @@ func (t *Table) Make(serial uint64, form Form, motion Motion) (ID, error) {
 	e := &entity{id: id, made: true, present: true, owned: true, host: t.cfg.Self.Node, motion: motion.Sane()}
 	t.add(e)
 	t.setForm(e, form)
-	t.offer(e)
+	if t.offer(e); !t.cfg.Self.Hosted() {
+		t.avatar = e
+	}
 	return id, nil
 }
 
@@ -159,7 +161,7 @@ func (t *Table) Remove(id ID) {
 		t.endLoan(e)
 		t.withdraw(e)
 		t.delete(e)
-		e.present = false
+		e.present, t.avatar = false, nil
 	}
 }
 

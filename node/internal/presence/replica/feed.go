@@ -65,7 +65,9 @@ func (t *Table) hearShow(l *link, r *wire.Reader) error {
 	case !t.allows(l, &l.forms, 1, formRate, formBurst):
 		return errFlood
 	}
-	l.describing = &description{feed: f, form: form}
+	if l.describing = (&description{feed: f, form: form}); !l.peer.Hosted() {
+		l.own = f
+	}
 	return l.open(handle, f)
 }
 
@@ -250,7 +252,11 @@ func (t *Table) orphan(f *feed, expires time.Duration) {
 			e.orphaned, t.orphans = true, append(t.orphans, e)
 		}
 	}
-	if f.primed = false; e.steered == f {
+	switch f.primed = false; {
+	case e.steered != f:
+	case e.feed != nil && t.local(e.feed.link, e.feed.latest.Stamp) > e.epoch:
+		t.follow(e, e.feed)
+	default:
 		t.letCoast(e)
 	}
 }

@@ -11,10 +11,16 @@ const (
 	// focusUnit is the millimetres in which a focus is sent.
 	focusUnit = 250
 	// A peer is told when its idea of the focus is off by focusError metres, or of
-	// the eye by eyeError, and for a player by focusPart of the way to it.
-	focusError, eyeError, focusPart = 1.0, 2.0, 0.2
+	// the eye by eyeError.
+	focusError, eyeError = 1.0, 2.0
+	// Another player may be off by focusPart of the way to it, since sight is mutual:
+	// whichever of the two sees the other shows its avatar, and so gives its focus.
+	// It is told sooner of a step round a wall, or of a halt of restTime.
+	focusPart, restTime = 0.5, time.Second
 	// That is no more often than focusGap, unless it is off by focusLeap times as much.
 	focusGap, focusLeap = 500 * time.Millisecond, 8
+	// wallTicks is how often it looks for that wall.
+	wallTicks = 10
 	// maxEye is how far from the focus an eye is believed to be.
 	maxEye = 1000
 )
@@ -23,19 +29,24 @@ const (
 type toldFocus struct {
 	position, eye vec // the eye is an offset
 	follows, sent bool
-	at            time.Duration
+	// walled says that a wall has come between that and the truth.
+	walled bool
+	at     time.Duration
 }
 
 // SetFocus says where a player is, with or without an avatar. A hosted group has
 // no focus: it is interested in all that players own, and all that hosts make.
 func (t *Table) SetFocus(focus Focus) {
-	t.focus = Focus{reckon.Clamp(focus.Position, reckon.MaxCoordinate), reckon.Clamp(focus.Eye, reckon.MaxCoordinate)}
-	t.focused = true
+	focus = Focus{reckon.Clamp(focus.Position, reckon.MaxCoordinate), reckon.Clamp(focus.Eye, reckon.MaxCoordinate)}
+	if focus.Position != t.focus.Position {
+		t.focusMovedAt = t.now
+	}
+	t.focus, t.focused = focus, true
 }
 
 // focusFor is what a peer should have. One that holds the avatar works it out.
 func (t *Table) focusFor(l *link) toldFocus {
-	focus, avatar := t.focus, t.mine(0)
+	focus, avatar := t.focus, t.avatar
 	if !t.focused && avatar != nil {
 		focus = Focus{avatar.motion.Position, avatar.motion.Position.Add(vec{0, headHeight, 0})}
 	}
@@ -52,8 +63,9 @@ func (t *Table) focusWrong(l *link, truth toldFocus) float64 {
 		return focusLeap + 1
 	}
 	slack := 0.0
-	if l.focused {
-		slack = focusPart * reckon.Distance(l.focus.Position, truth.position)
+	resting := t.now-t.focusMovedAt >= restTime && t.now-l.told.at >= heartbeat
+	if l.focused && !resting && !l.told.walled && !t.cfg.Lockstep {
+		slack = min(focusPart*reckon.Distance(l.focus.Position, truth.position), (stretch-1)*t.rules.Range)
 	}
 	wrong := 0.0
 	if !t.rules.NoWalls {
@@ -62,7 +74,7 @@ func (t *Table) focusWrong(l *link, truth toldFocus) float64 {
 	switch {
 	case truth.follows && l.told.follows:
 		return wrong
-	case l.told.follows && l.views[t.mine(0)] != nil:
+	case l.told.follows && l.views[t.avatar] != nil:
 		return focusLeap + 1 // the focus has left an avatar that the peer still follows
 	}
 	return max(wrong, reckon.Distance(truth.position, l.told.position)/max(focusError, slack))
@@ -79,6 +91,11 @@ func (t *Table) tellFocus(l *link) {
 	truth := t.focusFor(l)
 	if truth.follows && l.told.follows {
 		l.told.position = truth.position
+	}
+	if t.tick%wallTicks == 0 && l.focused && !l.told.walled && t.cfg.Terrain != nil && !t.rules.NoWalls &&
+		reckon.Distance(l.told.position, truth.position) > eyeError {
+		head := vec{0, headHeight, 0}
+		l.told.walled = !t.clear(l.told.position.Add(head), truth.position.Add(head))
 	}
 	gap := focusGap
 	if !l.peer.Hosted() && t.short() {
@@ -105,7 +122,7 @@ func (t *Table) hearFocus(l *link, r *wire.Reader) {
 	follows, position, eye := r.Bool(), reckon.Clamp(r.Point(focusUnit), reckon.MaxCoordinate), r.Point(focusUnit)
 	if r.Err == nil && !l.peer.Hosted() {
 		l.follows = follows
-		if avatar := t.find(Avatar(l.peer.Node)); follows && avatar != nil {
+		if avatar := l.avatar(); follows && avatar != nil {
 			position = avatar.motion.Position
 		}
 		t.refocus(l, position, reckon.Clamp(eye, maxEye))
@@ -132,7 +149,7 @@ func (t *Table) followFoci() {
 		if !l.follows {
 			continue
 		}
-		if avatar := t.find(Avatar(l.peer.Node)); avatar != nil && avatar.motion.Position != l.focus.Position {
+		if avatar := l.avatar(); avatar != nil && avatar.motion.Position != l.focus.Position {
 			t.refocus(l, avatar.motion.Position, l.focus.Eye.Sub(l.focus.Position))
 		}
 	}

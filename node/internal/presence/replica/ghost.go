@@ -12,6 +12,10 @@ import (
 // worth showing as a slide.
 const snapDistance = 30
 
+// hangBack is the most metres of latency left uncompensated for a character that
+// keeps changing course. Its ghost then overshoots that much less at each turn.
+const hangBack = 0.18
+
 const never = time.Duration(math.MaxInt64)
 
 // ghost is an entity as dead reckoning moves it.
@@ -39,7 +43,11 @@ func (g *ghost) predict(now time.Duration) Motion {
 
 // follow puts a ghost on a feed's latest course.
 func (t *Table) follow(e *entity, f *feed) {
-	t.steer(e, f.latest.Course(), t.local(f.link, f.latest.Stamp), f.latest.Leap)
+	course, epoch := f.latest.Course(), t.local(f.link, f.latest.Stamp)
+	if speed := reckon.Length(course.Velocity); f.latest.Rough && speed > 0 {
+		epoch += min(f.link.roundTrip/2, time.Duration(hangBack/speed*float64(time.Second)))
+	}
+	t.steer(e, course, epoch, f.latest.Leap)
 	e.steered = f
 }
 

@@ -93,7 +93,6 @@ func (t *Table) surveyDue(l *link) bool {
 // the tick's ration goes.
 func (t *Table) survey() {
 	in := &t.interest
-	in.rays, in.reviews = raysPerTick, reviewsPerTick
 	for _, l := range t.order {
 		if !l.focused {
 			continue
@@ -195,6 +194,7 @@ func (t *Table) review(l *link, e *entity) (settled bool) {
 	if v != nil {
 		limit *= stretch
 	}
+	seen := plain
 	switch {
 	case e.made && seat.Player(e.borrower) == l.peer, d <= min(touch+e.form.Radius, limit):
 	case d > limit || !t.adjoin(l.locale, t.localeAt(p)):
@@ -203,20 +203,23 @@ func (t *Table) review(l *link, e *entity) (settled bool) {
 		}
 		return true
 	case t.rules.NoWalls || t.cfg.Terrain == nil:
-	case v != nil && t.now-v.seenAt < sightLife:
-		return true
-	case t.inSight(l.focus, e):
+	case v != nil && v.sight == plain && !t.cfg.Lockstep && t.now-v.seenAt < sightLife:
+		return true // if that was its last move, the ring's refresh looks again
+	default:
+		seen = t.sight(l.focus, e)
+	}
+	switch {
+	case seen != hidden:
+		v = t.show(l, e)
+		v.sight, v.seenAt = seen, t.now
 	case v == nil:
-		return true
-	case v.hiddenAt <= v.seenAt:
-		v.hiddenAt = t.now
+	case v.sight != hidden:
+		v.sight, v.seenAt = hidden, t.now
 		return false
-	case t.now-v.hiddenAt < hiddenLife:
+	case t.now-v.seenAt < hiddenLife:
 		return false
 	default:
 		t.hide(v)
-		return true
 	}
-	t.show(l, e).seenAt = t.now
 	return true
 }

@@ -26,6 +26,9 @@ const (
 	maxSize = 1e6
 	// maxStamp, in milliseconds, is over 30 years, and far from overflowing a Duration.
 	maxStamp = 1 << 40
+	// A reflected update has so many bytes and so many in its signature, and goes to
+	// so many peers, at most.
+	maxUpdate, maxSignature, maxAudience = 512, 1024, 256
 	// maxTrails is how many players the speed limit remembers out of sight, and
 	// maxWarps how many of each one's leaps may wait to be excused.
 	maxTrails, maxWarps = 4096, 4
@@ -42,6 +45,8 @@ const (
 	writeRate, writeBurst = 1000, 4000
 	// A signature costs as much as a hundred other records. More are ignored.
 	signedRate, signedBurst = 400, 400
+	// It may ask for so many updates to be reflected, and is told that more were not.
+	reflectRate, reflectBurst = 80, 80
 )
 
 // Links.

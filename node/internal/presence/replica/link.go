@@ -36,13 +36,14 @@ type link struct {
 	relayLink
 
 	// What the peer tells this member.
-	heardAt                                         time.Duration
-	heard, silent, caughtUp                         bool
-	feeds                                           []*feed
-	fed                                             map[ID]*feed
-	describing                                      *description
-	crowds                                          []Crowd
-	effort, forms, proposals, writes, signed, leaps bucket
+	heardAt                                               time.Duration
+	heard, silent, caughtUp                               bool
+	feeds                                                 []*feed
+	fed                                                   map[ID]*feed
+	own                                                   *feed // a player's avatar
+	describing                                            *description
+	crowds                                                []Crowd
+	effort, forms, proposals, writes, signed, asks, leaps bucket
 }
 
 // Link starts a conversation with a member whose seat has been verified. Until
@@ -112,6 +113,14 @@ func (t *Table) linkTo(peer seat.ID) *link {
 func (t *Table) CaughtUp(host seat.ID) bool {
 	l := t.linkTo(host)
 	return l != nil && l.caughtUp
+}
+
+// avatar is the peer's, if it has shown it.
+func (l *link) avatar() *entity {
+	if l.own != nil && l.own.entity != nil && l.own.entity.present {
+		return l.own.entity
+	}
+	return nil
 }
 
 // post queues a record for the next Flush.

@@ -104,7 +104,7 @@ func (t *Table) hear(l *link, kind byte, r *wire.Reader) error {
 	case recCrowds:
 		return t.hearCrowds(l, r)
 	default:
-		return t.hearRelay(l, kind, r)
+		t.hearRelay(l, kind, r)
 	}
 	return nil
 }

@@ -16,8 +16,17 @@ func (t *Table) clear(from, to vec) bool {
 	return !t.cfg.Terrain.Blocked(from, to)
 }
 
-// inSight reports whether a player can see an entity, or soon might.
-func (t *Table) inSight(focus Focus, e *entity) bool {
+// sight is how well a player sees an entity.
+type sight uint8
+
+const (
+	hidden sight = iota
+	// imminent would be seen after a step aside by either.
+	imminent
+	plain
+)
+
+func (t *Table) sight(focus Focus, e *entity) sight {
 	head := focus.Position.Add(vec{0, headHeight, 0})
 	middle := e.motion.Position.Add(vec{0, max(float64(e.form.Height/2), 0.1), 0})
 	way := middle.Sub(head)
@@ -31,10 +40,10 @@ func (t *Table) inSight(focus Focus, e *entity) bool {
 	}
 	top := vec{middle[0], e.motion.Position[1] + e.form.Height + 0.1, middle[2]}
 	if t.clear(head, top) || t.clear(head, middle) {
-		return true
+		return plain
 	}
 	if reckon.Distance(focus.Eye, head) > 0.5 && (t.clear(focus.Eye, top) || t.clear(focus.Eye, middle)) {
-		return true
+		return plain
 	}
 	margin := min(max(sightMargin, sightLead*reckon.Length(e.motion.Velocity)), maxSightMargin)
 	for _, sign := range [...]float64{1, -1} {
@@ -42,8 +51,34 @@ func (t *Table) inSight(focus Focus, e *entity) bool {
 		// A step aside counts only if it does not itself go through a wall.
 		there, here := middle.Add(reckon.Scale(aside, margin+e.form.Radius)), head.Add(reckon.Scale(aside, sightMargin))
 		if t.clear(head, there) && t.clear(there, middle) || t.clear(here, middle) && t.clear(head, here) {
-			return true
+			return imminent
 		}
 	}
-	return false
+	return hidden
+}
+
+// findFloor looks for what a falling entity is about to land on, so that its ghosts
+// stop there and do not sink while the word is on its way.
+func (t *Table) findFloor(e *entity) {
+	const clearance, precision = 0.05, 0.02
+	c := &e.watch.Course
+	if !c.Falling || c.Velocity[1] >= 0 || t.cfg.Terrain == nil || !e.owned || t.interest.rays < raysPerTick/2 {
+		return
+	}
+	above, below := c.Position.Add(vec{0, clearance, 0}), c.After(2*lookAhead).Position.Add(vec{0, clearance, 0})
+	// Straight down from where it will be, so that a wall is not taken for a floor.
+	above[0], above[2] = below[0], below[2]
+	if t.clear(above, below) {
+		return
+	}
+	for top := above; above[1]-below[1] > precision && t.interest.rays > 0; {
+		if middle := (vec{top[0], (above[1] + below[1]) / 2, top[2]}); t.clear(top, middle) {
+			above = middle
+		} else {
+			below = middle
+		}
+	}
+	if above[1] < c.Position[1] {
+		c.Floored, c.Floor = true, above[1]
+	}
 }

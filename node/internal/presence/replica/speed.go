@@ -18,6 +18,9 @@ const (
 	trailLife, leftTrailLife = 5 * time.Minute, 10 * time.Second
 	// warpLife is how long a player in sight has to make an excused leap.
 	warpLife = 10 * time.Second
+	// warpWait is how long a ghost is held before that is reported: the host's word
+	// of a leap may be just behind it.
+	warpWait = 300 * time.Millisecond
 )
 
 // leash is a ghost's account with the speed limit.
@@ -26,6 +29,7 @@ type leash struct {
 	spent      float64
 	at         time.Duration
 	complainAt time.Duration
+	held       bool
 }
 
 // trail is what the speed limit knows of a player apart from its ghost.
@@ -59,8 +63,11 @@ func (t *Table) restrain(e *entity, m Motion) Motion {
 	// Standing still saves up no more than the slack.
 	earned := t.reach(t.now - e.leash.at)
 	spent := max(e.leash.spent-earned, -t.reach(100*time.Millisecond))
-	m, held := t.hold(e, e.motion.Position, m, spent)
-	if held && t.now >= e.leash.complainAt {
+	m, held := t.hold(e, e.motion.Position, m, spent, warpLife)
+	if held && !e.leash.held {
+		e.leash.complainAt = max(e.leash.complainAt, t.now+warpWait)
+	}
+	if e.leash.held = held; held && t.now >= e.leash.complainAt {
 		e.leash.complainAt = t.now + time.Second
 		t.report(Speeding, e, "")
 	}
@@ -68,14 +75,14 @@ func (t *Table) restrain(e *entity, m Motion) Motion {
 }
 
 // hold moves a ghost from a place towards a motion, with some of its slack spent.
-func (t *Table) hold(e *entity, from vec, m Motion, spent float64) (_ Motion, held bool) {
+func (t *Table) hold(e *entity, from vec, m Motion, spent float64, warpAge time.Duration) (_ Motion, held bool) {
 	step := m.Position.Sub(from)
 	cost, credit := effort(step), max(t.slack()-spent, 0)
 	switch e.leash.at = t.now; {
 	case cost <= credit:
 		e.leash.spent = max(spent+cost, 0)
 		return m, false
-	case t.excused(e, m.Position):
+	case t.excused(e, m.Position, warpAge):
 		e.leash.spent = 0
 		return m, false
 	}
@@ -93,14 +100,14 @@ func (t *Table) hold(e *entity, from vec, m Motion, spent float64) (_ Motion, he
 
 // excused uses up a warp from whose end an avatar could have come to a place, and
 // those before it.
-func (t *Table) excused(e *entity, p vec) bool {
+func (t *Table) excused(e *entity, p vec, maxAge time.Duration) bool {
 	tr := t.trails[e.id.Maker.Node]
 	if tr == nil {
 		return false
 	}
 	for i, w := range tr.warps {
 		age := t.now - w.at
-		if (age < warpLife || !e.gliding) && effort(p.Sub(w.to)) <= t.slack()+t.reach(age+coast) {
+		if age < maxAge && effort(p.Sub(w.to)) <= t.slack()+t.reach(age+coast) {
 			tr.warps = slices.Delete(tr.warps, 0, i+1)
 			return true
 		}
@@ -143,7 +150,7 @@ func (t *Table) resumeTrail(e *entity) {
 	e.leash = leash{at: t.now}
 	if tr := t.trails[e.id.Maker.Node]; tr != nil && tr.seen && t.now < tr.expires && t.rules.SpeedLimit > 0 {
 		e.leash.complainAt = tr.leash.complainAt
-		e.motion, _ = t.hold(e, tr.last, e.motion, tr.leash.spent-t.reach(t.now-tr.leash.at))
+		e.motion, _ = t.hold(e, tr.last, e.motion, tr.leash.spent-t.reach(t.now-tr.leash.at), t.now-tr.leash.at+warpLife)
 	}
 }
 

@@ -21,6 +21,8 @@ type Table struct {
 	tick int64
 
 	entities map[ID]*entity
+	// avatar is a player's own, or nil.
+	avatar   *entity
 	holdings map[seat.ID]*holding
 	held     int
 	// stirring are those of this member's whose course the next Flush must look at,
@@ -33,15 +35,16 @@ type Table struct {
 	links map[seat.ID]*link
 	order []*link
 
-	focus    Focus
-	focused  bool
-	interest interest
-	trails   map[string]*trail
-	company  []seat.ID
-	warden   introductions
-	census   census
-	budget   budget
-	relay    relay
+	focus        Focus
+	focused      bool
+	focusMovedAt time.Duration
+	interest     interest
+	trails       map[string]*trail
+	company      []seat.ID
+	warden       introductions
+	census       census
+	budget       budget
+	relay        relay
 
 	events []Event
 	stats  Stats
@@ -89,7 +92,7 @@ func (t *Table) SetRules(rules Rules) {
 
 // Flush sends what is due. It is called once a tick, after the moves.
 func (t *Table) Flush(now time.Duration, send seat.Send) {
-	t.now = now
+	t.now, t.interest.rays, t.interest.reviews = now, raysPerTick, reviewsPerTick
 	t.tendLoans()
 	t.followFoci()
 	t.watch()

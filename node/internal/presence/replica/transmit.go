@@ -12,6 +12,9 @@ import (
 	"paranode/node/internal/presence/seat"
 )
 
+// hideWait is how long the word that walls have hidden something waits for a message.
+const hideWait = 500 * time.Millisecond
+
 // transmit sends each peer one message, if anything for it is urgent.
 func (t *Table) transmit(send seat.Send) {
 	t.refill()
@@ -72,7 +75,7 @@ func (t *Table) beating(l *link) bool {
 func (t *Table) sendTo(l *link, bar float64, send seat.Send) {
 	room := t.roomOn(l)
 	chosen := func(v *view) bool { return t.pressing(v) && (bar == 0 || v.passedAt != t.tick && t.priority(v) >= bar) }
-	if l.greeted && !l.urgent && len(l.hides) == 0 && !t.beating(l) && !t.catchingUp(l) &&
+	if l.greeted && !l.urgent && (len(l.hides) == 0 || t.now-l.sentAt < hideWait) && !t.beating(l) && !t.catchingUp(l) &&
 		(room <= 0 || !slices.ContainsFunc(l.due, chosen)) {
 		return
 	}
@@ -83,9 +86,14 @@ func (t *Table) sendTo(l *link, bar float64, send seat.Send) {
 	if room < math.MaxInt && cost(l.due) > room {
 		slices.SortStableFunc(l.due, func(a, b *view) int { return cmp.Compare(t.priority(b), t.priority(a)) })
 	}
+	// Heartbeats alone may use up a tiny budget, so each takes something small along.
+	stowaway := t.now-l.sentAt >= heartbeat
 	l.due = slices.DeleteFunc(l.due, func(v *view) bool {
 		// A bare motion costs little once the packet is paid for.
 		rides := v.shown && v.needs&^(needMotion|likeMotion) == 0 && (bar == 0 || len(l.due) <= 4)
+		if stowaway && v.cost() <= stowawayBytes && t.pressing(v) {
+			rides, stowaway = true, false
+		}
 		if w.total+len(w.b) < room && (rides || chosen(v)) {
 			w.view(v)
 		}
@@ -158,7 +166,7 @@ func (w *writer) preamble() {
 			w.record(recEcho, t.scratch().Int(l.lag().Round(time.Millisecond).Milliseconds()))
 		}
 	}
-	t.advertise(w)
+	t.advertise(l)
 	t.rideFocus(l)
 	for r := (wire.Reader{Rest: l.outbox}); len(r.Rest) > 0; {
 		w.record(r.Byte(), r.Bytes(seat.MaxMessage))

@@ -17,6 +17,8 @@ const (
 	farError = 0.015
 	// relayError is for the maker's word of what a borrower moves.
 	relayError = 2.0
+	// What is just out of sight is worth a message of its own only at unseenError.
+	unseenError = 2.5
 	// lookAhead is the seconds after which the error is judged too: an update takes
 	// about that long to arrive, so a sharp turn is sent before it shows.
 	lookAhead = 0.15
@@ -58,7 +60,10 @@ type view struct {
 	course    reckon.Course
 	reflected bool
 
-	sentAt, dueAt, seenAt, hiddenAt, reformAt time.Duration
+	sentAt, dueAt, reformAt time.Duration
+	// sight is how well the peer saw it at seenAt.
+	sight  sight
+	seenAt time.Duration
 	// passedAt is the last tick whose upload did not reach it.
 	passedAt int64
 }
@@ -73,7 +78,7 @@ type change struct {
 func (t *Table) show(l *link, e *entity) *view {
 	v := l.views[e]
 	if v == nil {
-		v = &view{entity: e, link: l, inEntity: len(e.views), inLink: len(l.viewList), seenAt: t.now}
+		v = &view{entity: e, link: l, inEntity: len(e.views), inLink: len(l.viewList), sight: plain, seenAt: t.now}
 		l.views[e], l.viewList, e.views = v, append(l.viewList, v), append(e.views, v)
 		t.want(v, needMotion)
 	}
@@ -91,6 +96,7 @@ func (t *Table) hide(v *view) {
 	delete(l.views, e)
 	if v.ended = true; v.shown {
 		l.hides = append(l.hides, v.handle)
+		l.urgent = l.urgent || v.sight != hidden || e.cell == nil
 	}
 }
 
@@ -117,10 +123,10 @@ func (t *Table) offer(e *entity) {
 }
 
 func (t *Table) withdraw(e *entity) {
+	t.interest.remove(e, t.tick)
 	for len(e.views) > 0 {
 		t.hide(e.views[len(e.views)-1])
 	}
-	t.interest.remove(e, t.tick)
 }
 
 func (t *Table) stir(e *entity) {
@@ -150,9 +156,14 @@ func (t *Table) watch() {
 		default:
 			return false
 		}
+		if len(e.views) == 0 {
+			return !e.stirring
+		}
+		t.findFloor(e)
+		ahead := e.watch.Course.After(lookAhead).Position
 		for _, v := range e.views {
 			if v.leapt = v.leapt || leapt; v.shown && v.needs&needMotion == 0 {
-				t.judge(v)
+				t.judge(v, ahead)
 			}
 		}
 		return !e.stirring
@@ -167,16 +178,13 @@ func (v *view) distance() float64 {
 	return max(reckon.Distance(v.entity.motion.Position, v.link.focus.Position)-v.entity.form.Radius, 0)
 }
 
-func (t *Table) judge(v *view) {
+// judge compares a peer's prediction with where an entity is, and will soon be.
+func (t *Table) judge(v *view, ahead vec) {
 	e, truth := v.entity, &v.entity.watch.Course
-	if !e.owned && seat.Player(e.borrower) == v.link.peer {
+	if v.needs &^= likeMotion; !e.owned && seat.Player(e.borrower) == v.link.peer {
 		return
 	}
 	if !e.stirring {
-		if v.reflected && v.course.Resting() && reckon.Distance(v.course.Position, truth.Position) < 0.001 &&
-			reckon.Angle(v.course.Rotation, truth.Rotation) < 0.001 {
-			return
-		}
 		if v.reflected || !v.base.Holds(truth.Motion) {
 			t.want(v, needMotion)
 		}
@@ -195,14 +203,14 @@ func (t *Table) judge(v *view) {
 	}
 	age := t.now - v.sentAt
 	guess := v.course.After(age.Seconds())
-	off := truth.Position.Sub(guess.Position)
-	ahead := off.Add(reckon.Scale(truth.Velocity.Sub(guess.Velocity), lookAhead))
-	if guess.Falling != truth.Falling && v.course.Floored {
-		ahead[1] = off[1] // a landing that was foreseen to within a tick
-	}
-	wrong := max(reckon.Length(off), reckon.Length(ahead)) / length
+	later := v.course.After(age.Seconds() + lookAhead).Position
+	off := reckon.Distance(truth.Position, guess.Position)
+	wrong := max(off, reckon.Distance(ahead, later)) / length
 	if !e.form.Character || age >= turnGap && !e.watch.Veering {
 		wrong = max(wrong, reckon.Angle(guess.Rotation, truth.Rotation)/angle)
+	}
+	if v.sight != plain && off < unseenError {
+		wrong = min(wrong, 1)
 	}
 	switch {
 	case wrong > 1 || v.leapt || age >= heartbeat && !t.cfg.Lockstep:

@@ -2,9 +2,13 @@ package reckon
 
 import "github.com/go-gl/mathgl/mgl64"
 
-// A correction fades with these time constants, in seconds. A slower one for the
-// position would keep a walker's ghost over half a metre off after a turn.
-const shiftFade, twistFade = 0.06, 0.07
+const (
+	// A correction fades with these time constants, in seconds.
+	shiftFade, twistFade = 0.08, 0.07
+	// The part of it beyond gentleShift metres goes by hastyFade, or a walker's ghost
+	// would stay over half a metre off after a turn whose word was held up.
+	gentleShift, hastyFade = 0.35, 0.015
+)
 
 // Blend is what is left of the difference between where a ghost was shown and
 // where its latest course had it. The zero value is none.
@@ -33,8 +37,12 @@ func (b *Blend) Apply(m Motion, seconds float64) Motion {
 	if b.Done() {
 		return m
 	}
-	if b.shift = Scale(b.shift, fade(seconds/shiftFade)); Length(b.shift) < 0.002 {
+	size := Length(b.shift)
+	gentle := min(size, gentleShift)
+	if rest := float64(gentle*fade(seconds/shiftFade)) + float64((size-gentle)*fade(seconds/hastyFade)); rest < 0.002 {
 		b.shift = mgl64.Vec3{}
+	} else {
+		b.shift = Scale(b.shift, rest/size)
 	}
 	m.Position = Clamp(m.Position.Add(b.shift), MaxCoordinate)
 	left := fade(seconds / twistFade)

@@ -122,7 +122,7 @@ func (r *Reader) Motion(tag byte, s *State, stamp int64) {
 		more = r.Byte()
 	}
 	next := State{
-		Stamp: stamp, position: s.expected(stamp), turn: s.turn,
+		Stamp: stamp, Rough: tag&rough != 0, position: s.expected(stamp), turn: s.turn,
 		falling: tag&falling != 0, floored: more&floored != 0, arc: more&arc != 0, Leap: more&leap != 0,
 	}
 	length, speed := units(tag)

@@ -29,6 +29,8 @@ type State struct {
 	falling, floored, arc          bool
 	// Leap says that the entity did not travel here.
 	Leap bool
+	// Rough says that it keeps changing course, and was not worth writing exactly.
+	Rough bool
 }
 
 // Course is what the state means.

@@ -77,6 +77,7 @@ func (t *Table) hearTrack(l *link, r *wire.Reader) error {
 	if r.Err != nil || l.peer.Hosted() || !f.id.Maker.Hosted() || f.term == 0 {
 		return errRole
 	}
+	t.warden.moved = true
 	return l.open(handle, f)
 }
 

@@ -93,8 +93,9 @@ func (t *Table) setField(e *entity, name string, value []byte) error {
 	if err := fits(e.fields, name, value); err != nil {
 		return err
 	}
+	// A player keeps to half of the writes that it is allowed, and a long one counts as several.
 	paced := t.cfg.Lockstep || t.cfg.Self.Hosted() ||
-		l.written.take(t.now, float64(max(len(value), effortRate/4/writeRate)), effortRate/4, effortBurst/4)
+		l.written.take(t.now, float64(1+len(value)/1024), writeRate/2, writeBurst/2)
 	if l.choked() || !paced {
 		return errors.New("too many writes are on their way to the object's maker: write less often")
 	}

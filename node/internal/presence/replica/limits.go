@@ -42,7 +42,7 @@ const (
 	// A form may cost the scene a model. A player sends each entity's every formGap at most.
 	formRate, formBurst, formGap = 40, 400, 100 * time.Millisecond
 	// Writes to others' fields past these are refused, and do not end the link.
-	writeRate, writeBurst = 1000, 4000
+	writeRate, writeBurst = 2000, 8000
 	// A signature costs as much as a hundred other records. More are ignored.
 	signedRate, signedBurst = 400, 400
 	// It may ask for so many updates to be reflected, and is told that more were not.

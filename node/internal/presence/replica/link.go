@@ -25,24 +25,27 @@ type link struct {
 	hides, spareHandles []uint64
 	handles             uint64
 	// outbox has records that go whatever the window and the budget say.
-	outbox       wire.Buffer
+	outbox wire.Buffer
+	// urgent has a message go this tick. paid says that the ration has counted its packet.
 	urgent, paid bool
 	told         toldFocus
 	toldCrowds   toldCrowds
 	loans        int
-	written      bucket
+	// written and caused keep a player within what the peer allows it.
+	written, caused bucket
 	outlook
 	circle
 	relayLink
 
 	// What the peer tells this member.
-	heardAt                                               time.Duration
-	heard, silent, caughtUp                               bool
-	feeds                                                 []*feed
-	fed                                                   map[ID]*feed
-	own                                                   *feed // a player's avatar
-	describing                                            *description
-	crowds                                                []Crowd
+	heardAt                 time.Duration
+	heard, silent, caughtUp bool
+	feeds                   []*feed
+	fed                     map[ID]*feed
+	own                     *feed // a player's avatar
+	describing              *description
+	crowds                  []Crowd
+	// These ration what it makes this member do.
 	effort, forms, proposals, writes, signed, asks, leaps bucket
 }
 

@@ -36,6 +36,9 @@ func (t *Table) receive(l *link, arrived time.Duration, message []byte) error {
 	l.sample(arrived)
 	l.heard, l.heardAt = true, max(l.heardAt, arrived)
 	l.received += int64(len(message) + packetCost)
+	if !t.allows(l, &l.effort, recordEffort, effortRate, effortBurst) {
+		return errFlood
+	}
 	if l.silent {
 		l.silent = false
 		t.revive(l)

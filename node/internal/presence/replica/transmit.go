@@ -39,6 +39,9 @@ func (t *Table) roomOn(l *link) int {
 	if t.cfg.Lockstep {
 		return math.MaxInt
 	}
+	if !t.cfg.Self.Hosted() && !l.caused.take(t.now, 0, effortRate/4, effortBurst/8) {
+		return 0 // any more, and the peer could take it for a flood
+	}
 	return l.room(t.now)
 }
 
@@ -131,7 +134,7 @@ type writer struct {
 
 // spill leaves room for the longest record.
 func (w *writer) spill() {
-	if len(w.b) > seat.MaxMessage-4*MaxLook {
+	if w.l.caused.spent += recordEffort; len(w.b) > seat.MaxMessage-4*MaxLook {
 		w.finish()
 		w.b = w.b[:0].Uint(0)
 	}
@@ -140,7 +143,7 @@ func (w *writer) spill() {
 func (w *writer) finish() {
 	size := len(w.b) + packetCost
 	if w.total += size; !w.t.cfg.Lockstep {
-		w.l.sent += int64(size)
+		w.l.sent, w.l.caused.spent = w.l.sent+int64(size), w.l.caused.spent+float64(size)
 	}
 	if !w.l.free {
 		w.t.budget.spend(size)

@@ -12,7 +12,7 @@ const toyShop = `
 -- toys/top.lua --
 function onstart()
   self:SetTexture("./paint.png")
-  print("spins", self.name, self:IsOwner())
+  print("spins", self.name, self:IsGhost())
   self:SetFacing(0/0)
 end
 -- toys/paint.png --
@@ -37,7 +37,7 @@ NPL.after(0, function() print("goes on") end)
 name = "nursery-`+id[:1]+`"
 imports.shop = "para://`+id+`"`)).Name)
 		// A release's groups would print, if its file had started them.
-		printed.expect("para://"+id+"/toys/top.lua", "goes on", "spins top true")
+		printed.expect("para://"+id+"/toys/top.lua", "goes on", "spins top false")
 		player.log.awaitText("toys/top.lua@" + id + ":4: SetFacing: facing must be")
 		player.log.awaitText(id + "/toys/paint.png")
 		session.Close()

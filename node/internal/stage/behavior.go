@@ -53,7 +53,9 @@ var behaviorMethods = api{
 // giveBehavior takes (self, address).
 func (c call) giveBehavior() {
 	t, given := c.mine(), c.arg(2, "address")
-	if t == c.player {
+	if !t.madeHere() {
+		c.fail("%s is only borrowed: its maker alone can change its behaviour", t)
+	} else if t == c.player {
 		c.fail("%s is an avatar, which cannot carry a behaviour: attach an object that does", t)
 	}
 	address := ""
@@ -71,6 +73,8 @@ func (c call) giveBehavior() {
 	}
 	c.restyled(t)
 }
+
+func (t *thing) madeHere() bool { return t.shared() == nil || !t.shared().foreign }
 
 // behavior reads an address, and spells it as every member will understand it.
 func (a argument) behavior() string {
@@ -158,7 +162,7 @@ func (s *Stage) dropBehavior(t *thing) bool {
 	s.listenFor(b)
 	for _, v := range b.voices {
 		if v.Loop {
-			v.stop()
+			s.endBehaviorVoice(v)
 		}
 	}
 	delete(s.behaviors.of, t)

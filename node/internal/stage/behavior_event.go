@@ -38,6 +38,9 @@ func (s *Stage) tellBehavior(t *thing, event world.Event) {
 		at := other.object.Position()
 		msg = append(msg, numberField("other", float64(event.Other)), npl.Field{Name: "player", Value: lua.LBool(other == s.player)},
 			numberField("otherx", at[0]), numberField("othery", at[1]), numberField("otherz", at[2]))
+		if node := s.playerOf(other); node != "" {
+			msg = append(msg, textField("nid", node))
+		}
 	}
 	switch event.Kind {
 	case world.FrameMove:
@@ -59,7 +62,16 @@ func (*behaviorFrame) Begin()     {}
 func (w *behaviorFrame) End(bool) { w.framed = false }
 
 // behaviorSawField passes on a change of a field.
-func (s *Stage) behaviorSawField(t *thing, name string) {}
+func (s *Stage) behaviorSawField(t *thing, name string) {
+	if b := s.behaviors.of[t]; b != nil && b.guest.Defines("onfield") {
+		b.guest.Fire("onfield", nil, textField("event", "onfield"), textField("field", name),
+			npl.Field{Name: "value", Value: s.group.Unpack(nil, s.fieldOf(t, name))})
+	}
+}
 
 // behaviorSawOwner passes on a change of owner.
-func (s *Stage) behaviorSawOwner(t *thing) {}
+func (s *Stage) behaviorSawOwner(t *thing) {
+	if b := s.behaviors.of[t]; b != nil {
+		b.guest.Fire("onowner", nil, textField("event", "onowner"), textField("owner", s.ownerOf(t)))
+	}
+}

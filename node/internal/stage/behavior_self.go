@@ -20,9 +20,10 @@ var (
 		GetSentientRadius SetSentientRadius IsAlwaysSentient SetAlwaysSentient IsSentient
 		GetTransparency SetTransparency Say SetLight PlayAnimation StopAnimation GetAnimations
 		ToCharacter IsWalking IsStanding GetVelocity GetSpeed SetSpeed GetJumpSpeed SetJumpSpeed
-		IsFlying SetFlying IsPathfinding SetPathfinding`)
+		IsFlying SetFlying IsPathfinding SetPathfinding Detach
+		IsGlobal IsGhost Lend Reclaim Return GetField GetFields SetField OpenField`)
 	// These would reach the vehicle of a character that is driving one.
-	steeringForBehaviors = strings.Fields(`SetPosition WalkTo MoveTo QueueWalk QueueFacing QueueWait Stop Jump`)
+	steeringForBehaviors = strings.Fields(`SetPosition WalkTo MoveTo QueueWalk QueueFacing QueueWait Stop Jump SetVelocity`)
 	// selfProperties are read as scripts read them. The events are not among them,
 	// since those hold scripts' functions.
 	selfProperties = []string{"name", "id", "owner"}
@@ -37,7 +38,7 @@ func (s *Stage) behaviorGlobals(t *thing) []npl.Field {
 			"__newindex": action(func(c call) { c.L.RaiseError("self has no writable field: define a global function for an event") }),
 			"__tostring": call.describe,
 		}))
-		all.worldType = s.group.ObjectType(s.bind(api{"Time": call.behaviorTime}), nil)
+		all.worldType = s.group.ObjectType(s.bind(api{"Time": playerCalls["Time"]}), nil)
 	}
 	return []npl.Field{
 		{Name: "self", Value: &lua.LUserData{Value: t, Metatable: all.selfType}},
@@ -45,10 +46,7 @@ func (s *Stage) behaviorGlobals(t *thing) []npl.Field {
 	}
 }
 
-func (c call) behaviorTime() int { return c.numbers(c.now.Seconds()) }
-
 func (s *Stage) selfMethods() map[string]lua.LGFunction {
-	methods := s.bind(api{"IsOwner": func(c call) int { return c.truth(c.owns(c.me())) }})
 	guarded := api{
 		"SetTexture":   func(c call) int { c.confineAsset(2); return c.asScript() },
 		"SetParticles": call.sprayForBehavior,
@@ -61,6 +59,7 @@ func (s *Stage) selfMethods() map[string]lua.LGFunction {
 		guarded[name] = call.steerForBehavior
 	}
 	// These are not bound, as the script's method pays.
+	methods := s.bind(api{"IsMaker": func(c call) int { return c.truth(c.me().madeHere()) }})
 	for name, method := range guarded {
 		methods[name] = func(L *lua.LState) int { return method(call{s, L, name}) }
 	}
@@ -136,12 +135,18 @@ func (c call) sprayForBehavior() int {
 func (c call) playForBehavior() int {
 	b := c.behaviors.of[c.me()]
 	c.confineAsset(2)
-	b.voices = slices.DeleteFunc(b.voices, func(v *voice) bool { return v.stopped })
+	results := c.asScript()
+	// A host hears nothing, so its voices are all stopped, but players hear its loops.
+	b.voices = slices.DeleteFunc(b.voices, func(v *voice) bool { return v.stopped && (c.cfg.Player || !v.Loop) })
 	if len(b.voices) == maxBehaviorVoices {
-		b.voices[0].stop()
+		c.endBehaviorVoice(b.voices[0])
 		b.voices = slices.Delete(b.voices, 0, 1)
 	}
-	results := c.asScript()
 	b.voices = append(b.voices, c.L.CheckUserData(-1).Value.(*voice))
 	return results
+}
+
+func (s *Stage) endBehaviorVoice(v *voice) {
+	s.retune(v, true)
+	v.stop()
 }

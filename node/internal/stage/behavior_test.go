@@ -32,11 +32,11 @@ func TestABehaviourStartsOnALocalObjectAndGoesWithIt(t *testing.T) {
 		NPL.after(2.5, function() print(o:GetPosition())  o:SetBehavior("c.lua") end)
 		NPL.after(4, function() ParaScene.Delete(o) end)`, `
 		function onstart()
-			print(self, self.name, self.id, self.owner, self:IsOwner())
+			print(self, self.name, self.id, self.owner, self:IsGhost())
 			NPL.every(1, function() local x = self:GetPosition()  self:SetPosition(x + 1, 0, 0) end)
 		end`,
 		"c.lua", `NPL.every(1, function() print("second", self:GetPosition()) end)`,
-	).finish().want("nil", "b.lua", `object "o" o 2 here true`, "7 0 0", "second 7 0 0")
+	).finish().want("nil", "b.lua", `object "o" o 2 here false`, "7 0 0", "second 7 0 0")
 }
 
 func TestABehaviourHearsItsObjectsEventsBesideScripts(t *testing.T) {
@@ -82,7 +82,7 @@ func TestABehaviourHasNothingButItsOwnObject(t *testing.T) {
 		o.onclick = function() end
 		o:AttachTo(block("base", 9, 9, 1, 1, 1))  o:SetBehavior("b.lua")`, `
 		print(secret, ParaScene, ParaAsset, ParaUI, ParaAudio, NPL.activate, NPL.load, NPL.guest, ParaWorld.Set, ParaWorld.Teleport)
-		print(self.onclick, self.SetBehavior, self.SetPortal, self.GetMount, self.GetPerceived, self.SetController, self.AttachTo, self.Lend)
+		print(self.onclick, self.SetBehavior, self.SetPortal, self.GetMount, self.GetPerceived, self.SetController, self.AttachTo, self.SetGlobal)
 		print(getmetatable(self), pcall(setfenv, self.GetPosition, {}), self:ToCharacter() == self)
 		print(pcall(function() self.onclick = print end))
 		print(coroutine.wrap(function() return self:GetFacing() end)())`,

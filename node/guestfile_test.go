@@ -58,3 +58,23 @@ func TestABehaviourThatIsMissingElsewhereIsReported(t *testing.T) {
 		t.Errorf("a run gave %v, and logged %q", err, said)
 	}
 }
+
+func TestAHostAndItsPlayerBothRunAnotherNamespacesBehaviour(t *testing.T) {
+	m := newMesh(t)
+	keeper, host, player := m.add(), m.add(), m.add()
+	shop := keeper.publish(folder(t, `
+-- counter.lua --
+local function tell() if self:IsGhost() and self:GetField("set") then print("saw", self:GetField("set")) end end
+onfield = tell
+function onstart() if self:IsGhost() then tell() else self:SetField("set", "by the host's copy") end end`)).Name
+	_, printed := player.play(host.publish(folder(t, `
+local nothing
+-- server/start.npl --
+local o = ParaScene.CreateCharacter("o", "builtin:box", "", true)
+o:SetBehavior("counter.lua@shop")
+ParaScene.Attach(o)
+-- paranode.toml --
+imports.shop = "para://`+shop+`"
+groups.server = {files = ["server"], main = "server/start.npl"}`)).Name)
+	printed.expect("saw by the host's copy")
+}

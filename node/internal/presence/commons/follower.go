@@ -98,7 +98,7 @@ func (c *Commons) hearWarden(arrived time.Duration, m *message) error {
 	}
 	for _, ch := range m.Refused[:min(len(m.Refused), maxRefused)] {
 		if why := Clean(string(ch.Value)); ch.Kind == 0 {
-				} else {
+		} else {
 			c.news.add(Event{Kind: Refused, Why: why})
 		}
 	}

@@ -102,4 +102,6 @@ var (
 	hostTalkLimit, shoutLimit = rate{100, 400}, rate{20, 100}
 	// stanceLimit is for entering and leaving, of which everyone is told.
 	stanceLimit = rate{1, 10}
+	// helloLimit is for one player's links to the warden, each of which costs a whole copy.
+	helloLimit = rate{0.5, 16}
 )

@@ -229,3 +229,18 @@ func TestABanLastsUntilItIsLifted(t *testing.T) {
 	m.run(time.Second)
 	host.saw("+bob")
 }
+
+func TestAPlayerWhoKeepsLinkingIsPutOff(t *testing.T) {
+	m, host, ps := hosted(t, "ann")
+	knock := func() error {
+		m.link(ps[0], host)
+		return ps[0].forge(host, message{Hello: &hello{Again: true}})
+	}
+	var err error
+	for i := 0; i < 20 && err == nil; i++ {
+		err = knock()
+	}
+	m.fails(err, "keeps linking")
+	m.cut(ps[0], host)
+	m.run(3 * time.Second).ok(knock())
+}

@@ -3,9 +3,6 @@ package commons
 import (
 	"bytes"
 	"errors"
-	"fmt"
-	"maps"
-	"slices"
 	"time"
 
 	"paranode/node/internal/presence/seat"
@@ -19,6 +16,7 @@ type ward struct {
 	// missing are the visitors with no link, in the order of their going.
 	missing []*visitor
 	kicked  map[string]kick
+	hellos  map[string]bucket
 	visits  uint64
 	// settledAt is zero until the first hello.
 	settledAt time.Duration
@@ -47,7 +45,7 @@ type kick struct {
 func newWard() *ward {
 	return &ward{
 		journal: journal{standing: map[slot]*record{}}, names: newNames(),
-		visitors: map[seat.ID]*visitor{}, kicked: map[string]kick{},
+		visitors: map[seat.ID]*visitor{}, kicked: map[string]kick{}, hellos: map[string]bucket{},
 	}
 }
 
@@ -58,7 +56,9 @@ func (c *Commons) hearMember(arrived time.Duration, l *link, m *message) error {
 		if f.greeted {
 			return errors.New("it said hello twice")
 		}
-		f.greeted = true
+		if f.greeted = true; !l.peer.Hosted() && !c.ward.mayKnock(c.now, l.peer.Node) {
+			return errors.New("it keeps linking again")
+		}
 		c.receiveVisitor(l, m.Hello, m.Stance == playingIn)
 	}
 	if f.visitor == nil {
@@ -129,115 +129,4 @@ func (c *Commons) decide(ch change) {
 	w.journal.add(ch)
 	c.show(ch)
 	c.compact(true)
-}
-
-func (c *Commons) turnOut(ch change) {
-	w, player := c.ward, seat.Player(ch.Name)
-	if w.visitors[player] == nil || ch.removes() {
-		return
-	}
-	if ch.Kind == kickKind {
-		maps.DeleteFunc(w.kicked, func(_ string, k kick) bool { return c.now >= k.until })
-		w.kicked[ch.Name] = kick{string(ch.Value), c.now + kickTime}
-	}
-	if l := c.links[player]; l != nil {
-		l.feed, l.out.Refusal = feed{greeted: true}, string(ch.Value)
-	}
-	c.dismiss(player)
-}
-
-// objection is why a player may not come in, or "".
-func (c *Commons) objection(node string) string {
-	switch k := c.ward.kicked[node]; {
-	case c.Banned(node):
-		return string(c.rules[slot{banKind, node}].Value)
-	case c.now < k.until:
-		return k.verdict
-	case !validNode(node):
-		return "refused by the world: that is not a peer ID"
-	case !c.Admits(node) && len(c.roster.members) >= maxMembers:
-		return full
-	}
-	return ""
-}
-
-var full = fmt.Sprintf("the world is full: it has room for %d players: try again later", MaxPlayers)
-
-func (c *Commons) receiveVisitor(l *link, h *hello, in bool) {
-	w, node := c.ward, l.peer.Node
-	if !l.peer.Hosted() {
-		if l.out.Refusal = c.objection(node); l.out.Refusal != "" {
-			return
-		}
-	}
-	if w.settledAt == 0 {
-		w.settledAt = c.now + settling
-	}
-	if !h.Again {
-		c.dismiss(l.peer) // its scripts have started afresh, so the hosts' should see it do so
-	}
-	v := w.visitors[l.peer]
-	if v != nil {
-		l.feed.visitor, w.missing = v, slices.DeleteFunc(w.missing, func(other *visitor) bool { return other == v })
-		return
-	}
-	v = &visitor{seat: l.peer}
-	if l.feed.visitor, w.visitors[l.peer] = v, v; !l.peer.Hosted() {
-		v.nick, v.wants, w.unsaved = w.names.claim(node, h.Nick, c.Admits), in, true
-		c.enrol(v)
-	}
-}
-
-// enrol tells everyone what a player has become.
-func (c *Commons) enrol(v *visitor) {
-	ch := change{Kind: memberKind, Name: v.seat.Node, Value: []byte(v.nick)}
-	if v.in = v.wants; v.in && len(c.roster.players) >= MaxPlayers {
-		c.turnOut(change{Kind: kickKind, Name: v.seat.Node, Value: []byte(full)})
-		return
-	} else if v.in {
-		c.ward.visits++
-		ch.Serial = c.ward.visits
-	}
-	c.decide(ch)
-}
-
-func (c *Commons) tendStance(v *visitor) {
-	if v.restless() && v.stances.take(stanceLimit, c.now, 1) {
-		c.enrol(v)
-	}
-}
-
-func (c *Commons) dismiss(peer seat.ID) {
-	w := c.ward
-	v := w.visitors[peer]
-	if v == nil {
-		return
-	}
-	delete(w.visitors, peer)
-	w.missing = slices.DeleteFunc(w.missing, func(other *visitor) bool { return other == v })
-	if !peer.Hosted() {
-		c.decide(change{Kind: memberKind, Name: peer.Node})
-	}
-}
-
-// miss gives a member whose link has ended a while to come back.
-func (c *Commons) miss(l *link) {
-	if v := l.feed.visitor; v != nil && c.cfg.Lockstep {
-		c.dismiss(l.peer)
-	} else if v != nil {
-		v.goneAt, c.ward.missing = min(c.now+grace, l.heardAt+absence), append(c.ward.missing, v)
-	}
-}
-
-func (c *Commons) tendVisitors() {
-	for _, v := range slices.Clone(c.ward.missing) {
-		if c.now >= v.goneAt {
-			c.dismiss(v.seat)
-		}
-	}
-	for _, l := range c.order {
-		if v := l.feed.visitor; v != nil {
-			c.tendStance(v)
-		}
-	}
 }

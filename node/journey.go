@@ -218,31 +218,6 @@ func (s *Session) handOver(to *leg) {
 	s.current = to
 }
 
-// remember needs the lock.
-func (s *Session) remember(left stop) {
-	if s.history = append(s.history, left); len(s.history) > maxHistory {
-		s.history = slices.Delete(s.history, 0, 1)
-	}
-}
-
-// forgetLastStop needs the lock. The stop before it lay beside that world, not this.
-func (s *Session) forgetLastStop() {
-	s.history = s.history[:len(s.history)-1]
-	s.history = slices.DeleteFunc(s.history, func(earlier stop) bool { return earlier.id == s.current.id })
-	if last := len(s.history) - 1; last >= 0 {
-		s.history[last].border = nil
-	}
-}
-
-func (s *Session) lastStop() (stop, bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if len(s.history) == 0 {
-		return stop{}, false
-	}
-	return s.history[len(s.history)-1], true
-}
-
 // dropIdleLegs stops the worlds that the player is neither in, bound for nor beside.
 func (s *Session) dropIdleLegs() {
 	here := s.here()

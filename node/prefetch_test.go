@@ -1,6 +1,7 @@
 package node
 
 import (
+	"fmt"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -39,4 +40,29 @@ func TestAnAllowanceGivesABurstAndThenOneEachInterval(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAWorldFullOfPortalsStartsOnlyAFewPrefetches(t *testing.T) {
+	n, err := New(t.Context(), Config{Local: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer n.Close()
+	s, near, began := n.newSession(PlayOptions{}), make([]string, 100), time.Now()
+	defer s.Close()
+	for i := range near {
+		near[i] = fmt.Sprint("k", i)
+	}
+	s.prefetcher.running.Store(maxPrefetches)
+	if s.prefetch(near); len(s.prefetcher.recent) > 0 {
+		t.Errorf("%d started while there was no room", len(s.prefetcher.recent))
+	}
+	s.prefetcher.running.Store(0)
+	for range near {
+		s.prefetch(near)
+		s.work.Wait()
+	}
+	if got := len(s.prefetcher.recent); got < prefetchBurst || got > prefetchBurst+int(time.Since(began)/prefetchInterval) {
+		t.Errorf("%d started", got)
+	}
 }

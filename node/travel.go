@@ -41,14 +41,6 @@ type trip struct {
 	runningAt time.Time
 }
 
-// stop is a world that the player has left.
-type stop struct {
-	id   string
-	spot world.Bearing
-	// border, unless nil, is its land as the next world sees it.
-	border *world.Plot
-}
-
 // question is a trip that waits for the player's word.
 type question struct {
 	trip  trip

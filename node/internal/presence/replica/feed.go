@@ -2,9 +2,6 @@ package replica
 
 import (
 	"errors"
-	"fmt"
-	"maps"
-	"slices"
 	"time"
 
 	"paranode/node/internal/presence/replica/wire"
@@ -24,15 +21,6 @@ type feed struct {
 	primed       bool
 }
 
-// description gathers an entity from its Show to its first motion.
-type description struct {
-	feed     *feed
-	form     Form
-	fields   map[string][]byte
-	borrower string
-	term     uint64
-}
-
 func (l *link) open(handle uint64, f *feed) error {
 	if handle == uint64(len(l.feeds)) {
 		l.feeds = append(l.feeds, nil)
@@ -50,25 +38,6 @@ func (l *link) readHandle(r *wire.Reader) (uint64, *feed) {
 		return 0, nil
 	}
 	return handle, l.feeds[handle]
-}
-
-func (t *Table) hearShow(l *link, r *wire.Reader) error {
-	handle, f := r.Uint(maxMade), &feed{id: ID{makerName(l.peer), r.Any()}, link: l}
-	form := readForm(r)
-	switch {
-	case r.Err != nil:
-		return r.Err
-	case !l.peer.Hosted() && (f.id.Serial != 0 || handle > maxBorrowed):
-		return errors.New("a player may make only its avatar")
-	case l.describing != nil:
-		return errors.New("it describes two entities at once")
-	case !t.allows(l, &l.forms, 1, formRate, formBurst):
-		return errFlood
-	}
-	if l.describing = (&description{feed: f, form: form}); !l.peer.Hosted() {
-		l.own = f
-	}
-	return l.open(handle, f)
 }
 
 func (t *Table) hearTrack(l *link, r *wire.Reader) error {
@@ -126,65 +95,6 @@ func (t *Table) hearOf(l *link, kind byte, r *wire.Reader) error {
 		t.hearLease(e, r)
 	}
 	return t.overheld(e)
-}
-
-func (d *description) hear(l *link, kind byte, r *wire.Reader) error {
-	switch {
-	case kind == recOwner && l.peer.Hosted():
-		d.borrower, d.term = r.Text(maxName), r.Any()
-		return nil
-	case kind != recField:
-		return errRole
-	}
-	name, value := readField(r)
-	if err := fits(d.fields, name, value); err != nil || value == nil {
-		return err
-	}
-	if d.fields == nil {
-		d.fields = map[string][]byte{}
-	}
-	d.fields[name] = value
-	return nil
-}
-
-func (t *Table) reform(e *entity, form Form) {
-	changed := !form.equal(e.shownForm())
-	if proposed := e.proposed; e.loan.proposalDue {
-		t.setForm(e, form)
-		e.proposed = proposed // the maker has yet to hear of it
-	} else if t.setForm(e, form); changed {
-		t.report(Reformed, e, "")
-	}
-}
-
-// describe makes a ghost, or brings one that has outlasted its link up to date.
-func (t *Table) describe(d *description) *entity {
-	f := d.feed
-	e := t.entities[f.id]
-	if e == nil {
-		e = &entity{id: f.id}
-		t.add(e)
-	}
-	f.entity, e.feed, e.loan = e, f, loan{}
-	t.reform(e, d.form)
-	for _, name := range slices.Sorted(maps.Keys(e.fields)) {
-		if d.fields[name] == nil {
-			t.store(e, name, nil)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(d.fields)) {
-		t.store(e, name, d.fields[name])
-	}
-	t.hand(e, f.link.peer.Node, d.borrower, d.term)
-	return e
-}
-
-func (t *Table) overheld(e *entity) error {
-	if h := t.holdings[e.id.Maker]; h.count > 2*maxMade || h.bytes > 2*maxMadeBytes || t.held > maxHeldBytes {
-		t.drop(e)
-		return fmt.Errorf("it has this member hold %d entities of %d bytes, which is too much", h.count, h.bytes)
-	}
-	return nil
 }
 
 func (t *Table) hearMotion(l *link, tag byte, r *wire.Reader) error {
@@ -260,20 +170,6 @@ func (t *Table) orphan(f *feed, expires time.Duration) {
 	default:
 		t.letCoast(e)
 	}
-}
-
-func (t *Table) hearCaughtUp(l *link) {
-	if l.caughtUp {
-		return
-	}
-	l.caughtUp = true
-	t.dropOrphans(func(e *entity) bool {
-		if e.id.Maker != makerName(l.peer) {
-			return false
-		}
-		e.expires = l.heardAt + redescribeGrace
-		return t.cfg.Lockstep
-	})
 }
 
 // revive brings back the ghosts of a peer that was silent.

@@ -137,9 +137,9 @@ func (r *rooms) Blocked(from, to vec) bool {
 	return false
 }
 
-// building gives the bytes a second into a player among 1,024 walkers in 256 rooms,
-// some of them players and the rest a host's.
-func building(tb testing.TB, players int, rules Rules, d time.Duration) float64 {
+// building gives the bytes and updates a second into a player among 1,024 walkers in
+// 256 rooms, some of them players and the rest a host's.
+func building(tb testing.TB, players int, rules Rules, d time.Duration) (bytes, updates float64) {
 	n := lossy(tb, 1)
 	n.terrain, n.rules, n.introducing = &rooms{side: 10, door: 1.5}, rules, true
 	host := n.host("a")
@@ -155,22 +155,34 @@ func building(tb testing.TB, players int, rules Rules, d time.Duration) float64 
 		}
 	}
 	n.measure(d, nil)
-	total := 0
 	for _, p := range all {
-		total += p.in
+		bytes, updates = bytes+float64(p.in), updates+float64(p.Stats().Received)
 	}
-	return float64(total) / float64(players) / d.Seconds()
+	return bytes / float64(players) / d.Seconds(), updates / float64(players) / d.Seconds()
 }
 
 var allToAll = Rules{NoWalls: true, NoCrowds: true, Detail: 1000}
+
+// One host's updates share packets, so bytes fall by less than updates do.
+func TestWallsCutUpdatesFortyfold(t *testing.T) {
+	bytes, updates := building(t, 2, Rules{}, 5*time.Second)
+	allBytes, allUpdates := building(t, 2, allToAll, 2*time.Second)
+	t.Logf("%.0f updates and %.0f bytes a second, against %.0f and %.0f", updates, bytes, allUpdates, allBytes)
+	if 40*updates > allUpdates || 8*bytes > allBytes {
+		t.Fail()
+	}
+}
 
 func BenchmarkBuilding(b *testing.B) {
 	for _, players := range []int{4, 32, 1024} {
 		b.Run(fmt.Sprint(players, "players"), func(b *testing.B) {
 			for b.Loop() {
-				b.ReportMetric(building(b, players, Rules{}, 5*time.Second), "B/s")
+				bytes, updates := building(b, players, Rules{}, 5*time.Second)
+				b.ReportMetric(bytes, "B/s")
+				b.ReportMetric(updates, "updates/s")
 				if players < 1024 {
-					b.ReportMetric(building(b, players, allToAll, 5*time.Second), "all-B/s")
+					bytes, _ = building(b, players, allToAll, 5*time.Second)
+					b.ReportMetric(bytes, "all-B/s")
 				}
 			}
 		})

@@ -49,6 +49,7 @@ type Runner struct {
 	group  *npl.Group
 	stage  *stage.Stage
 	box    *mail.Box
+	world  string
 	player bool
 
 	snapshot atomic.Pointer[world.Snapshot]
@@ -65,7 +66,7 @@ type Runner struct {
 func Start(cfg Config) (*Runner, error) {
 	ctx, interrupt := context.WithCancel(context.Background())
 	cfg.Group.Start, cfg.Group.Stopwatch = time.Now(), time.Now
-	r := &Runner{box: cfg.Box, player: cfg.Stage.Player, interrupt: interrupt,
+	r := &Runner{box: cfg.Box, world: cfg.Group.Namespace.ID, player: cfg.Stage.Player, interrupt: interrupt,
 		errands: make(chan func()), stopping: make(chan struct{}), stopped: make(chan struct{})}
 	r.group = npl.NewGroup(ctx, cfg.Group)
 	cfg.Stage.Seed, cfg.Stage.Presence.Start = cfg.Group.Seed, cfg.Group.Start
@@ -115,12 +116,12 @@ func (r *Runner) join(start time.Time, alarm *time.Timer) bool {
 }
 
 func (r *Runner) run(start time.Time, alarm *time.Timer) {
-	nextTick := time.Since(start)
+	nextTick, door := time.Since(start), &doorkeeper{r.group, r.box, r.world, r.stage.Member().Commons.Banned}
 	for first := true; ; first = false {
 		now := time.Since(start)
 		// Mail waits for the first slice, so that the main neuron runs before it.
 		if !first {
-			r.box.Drain(r.group)
+			r.box.Drain(door)
 		}
 		r.group.Slice(now)
 		r.box.Flush()

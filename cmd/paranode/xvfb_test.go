@@ -174,8 +174,8 @@ type patch struct {
 	centre image.Point
 }
 
-// find reads the screen from the XWD file in which Xvfb keeps it.
-func (x *xvfb) find(h hue) (p patch) {
+// photograph reads the screen from the XWD file in which Xvfb keeps it.
+func (x *xvfb) photograph() *image.RGBA {
 	x.t.Helper()
 	dump, err := os.ReadFile(x.screen)
 	if err != nil {
@@ -183,10 +183,24 @@ func (x *xvfb) find(h hue) (p patch) {
 	}
 	// The pixels end the file, four bytes each, in the server's byte order.
 	pixels := dump[len(dump)-4*screenWidth*screenHeight:]
-	for i := range screenWidth * screenHeight {
-		if v := binary.NativeEndian.Uint32(pixels[4*i:]); h.matches([3]byte{byte(v >> 16), byte(v >> 8), byte(v)}) {
-			p.area++
-			p.centre = p.centre.Add(image.Pt(i%screenWidth, i/screenWidth))
+	picture := image.NewRGBA(image.Rect(0, 0, screenWidth, screenHeight))
+	for i := 0; i < len(pixels); i += 4 {
+		binary.BigEndian.PutUint32(picture.Pix[i:], binary.NativeEndian.Uint32(pixels[i:])<<8|0xff)
+	}
+	return picture
+}
+
+func (x *xvfb) find(h hue) patch { return x.findIn(h, image.Rect(0, 0, screenWidth, screenHeight)) }
+
+func (x *xvfb) findIn(h hue, area image.Rectangle) (p patch) {
+	x.t.Helper()
+	picture := x.photograph()
+	for row := area.Min.Y; row < area.Max.Y; row++ {
+		for column := area.Min.X; column < area.Max.X; column++ {
+			if h.matches([3]byte(picture.Pix[picture.PixOffset(column, row):])) {
+				p.area++
+				p.centre = p.centre.Add(image.Pt(column, row))
+			}
 		}
 	}
 	p.centre = p.centre.Div(max(p.area, 1))

@@ -27,10 +27,11 @@ func TestPastTheBudgetDistantThingsSufferFirstAndNoneStarves(t *testing.T) {
 	var near, far, free accuracy
 	host.pipes[ann.id].bytes = 0
 	n.each = func(m *member) {
-		if m == ann {
+		switch m {
+		case ann:
 			near.sample(m, host.walkers[:10])
 			far.sample(m, host.walkers[10:])
-		} else if m == local {
+		case local:
 			free.sample(m, host.walkers)
 		}
 	}

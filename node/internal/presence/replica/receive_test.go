@@ -74,8 +74,10 @@ func TestAPlayerThatBreaksTheProtocolIsAnError(t *testing.T) {
 		}
 	}
 	table, flood := linked(aHost), append(start(), bytes.Repeat([]byte{0x7f, 0}, 100_000)...)
-	if table.Receive(0, aPlayer, flood) != nil || table.Receive(0, aPlayer, flood) != nil || table.Receive(0, aPlayer, flood) == nil {
-		t.Error("a flood should be borne for a moment, and no longer")
+	for i := range 3 {
+		if err := table.Receive(0, aPlayer, flood); (err != nil) != (i == 2) {
+			t.Errorf("flood %d gave %v, and only the third is too much", i, err)
+		}
 	}
 }
 

@@ -14,7 +14,7 @@ const (
 	// A turn is steady after so many ticks. A character's takes longer, since most
 	// end as soon as it faces its way.
 	steadySpin, steadyCharacterSpin = 2, 16
-	// MaxSpin, in radians a second, is more than ticks can show.
+	// MaxSpin is more radians a second than ticks can show.
 	MaxSpin = 200.0
 	// Moves further apart than maxGap seconds say nothing of rates.
 	maxGap = 0.2

@@ -8,7 +8,7 @@ local function land()
   self:Return()
 end
 
-local function mayThrow(msg) return msg.player and not self:IsGhost() and not onframemove end
+local function mayThrow(msg) return msg.player and self:IsOwner() and not onframemove end
 
 local function throw(msg)
   if not mayThrow(msg) then return end
@@ -24,7 +24,7 @@ onclick, oncollision = throw, throw
 function onstart() self:SetPerceptiveRadius(4) end
 
 function onperceived(msg)
-  if msg.nid and self:IsMaker() and not self:IsGhost() then self:Lend(msg.nid) end
+  if msg.nid and self:IsMaker() and self:IsOwner() then self:Lend(msg.nid) end
 end
 
 function onlost(msg)

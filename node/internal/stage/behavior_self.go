@@ -59,7 +59,10 @@ func (s *Stage) selfMethods() map[string]lua.LGFunction {
 		guarded[name] = call.steerForBehavior
 	}
 	// These are not bound, as the script's method pays.
-	methods := s.bind(api{"IsMaker": func(c call) int { return c.truth(c.me().madeHere()) }})
+	methods := s.bind(api{
+		"IsMaker": func(c call) int { return c.truth(c.me().madeHere()) },
+		"IsOwner": func(c call) int { return c.truth(c.owns(c.me())) },
+	})
 	for name, method := range guarded {
 		methods[name] = func(L *lua.LState) int { return method(call{s, L, name}) }
 	}

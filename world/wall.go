@@ -1,7 +1,6 @@
 package world
 
 import (
-	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -24,28 +23,22 @@ func (s *Scene) Walled(from, to mgl64.Vec3) bool {
 	if !(length > allowance && start.Len()+length <= 4*MaxCoordinate) {
 		return false
 	}
-	ray, walled := geom.Ray{Origin: start, Direction: way.Unit()}, false
-	s.fixtures.Walk(func(area geom.Rect) bool {
-		if walled {
+	ray := geom.Ray{Origin: start, Direction: way.Unit()}
+	// One of a wall's two longest sides is level.
+	return s.fixtures.AnyAlong(start.Flat(), end.Flat(), minWallSide/2, func(o *Object) bool {
+		shape, hides := o.wall()
+		if !hides {
 			return false
 		}
-		enter, _ := ray.Box(area.Between(math.Inf(-1), math.Inf(1)))
-		return enter <= length
-	}, func(o *Object) {
-		if walled {
-			return
+		if near, _ := shape.Hit(ray, length); near == 0 || near >= length-partGap {
+			return false
 		}
-		if shape, hides := o.wall(); hides {
-			if near, _ := shape.Hit(ray, length); near > 0 && near < length-partGap {
-				inside, _ := shape.Hit(geom.Ray{Origin: end, Direction: ray.Direction}, 0)
-				walled = inside > 0
-			}
-		}
-	})
-	return walled || s.hillBetween(start, end)
+		inside, _ := shape.Hit(geom.Ray{Origin: end, Direction: ray.Direction}, 0)
+		return inside > 0 && large(&shape)
+	}) || s.hillBetween(start, end)
 }
 
-// wall gives the part of the object that hides things, if any does.
+// wall gives the part of the object that hides things if it is large, if any does.
 func (o *Object) wall() (shape collide.Shape, hides bool) {
 	more := o.has()
 	if o.flags&(opaque|shifted) != opaque || !o.blocks() || more.seat != nil && o.Root().kind == Character ||
@@ -57,10 +50,14 @@ func (o *Object) wall() (shape collide.Shape, hides bool) {
 	} else if more.mesh.collider == nil || more.mesh.collider.glazed {
 		return shape, false
 	}
+	return shape, true
+}
+
+func large(shape *collide.Shape) bool {
 	bounds := shape.Bounds()
 	sides := bounds.Max.Sub(bounds.Min).Array()
 	slices.Sort(sides[:])
-	return shape, sides[1] >= minWallSide
+	return sides[1] >= minWallSide
 }
 
 // hillBetween looks from a little above the ground, which would else hide what lies

@@ -40,8 +40,10 @@ func (l *liveScene) report() {
 		l.setView(*news.View)
 	}
 	if link := news.Link; link != nil && link.Para != "" {
-		if l.fire(l.onLink, "onlink", textField("link", link.Para), textField("description", link.Description)); l.onLink == nil {
-			l.warn("a para:// link is not followed: give the scene an onlink handler")
+		if l.onLink != nil {
+			l.fire(l.onLink, "onlink", textField("link", link.Para), textField("description", link.Description))
+		} else if err := l.followLink(link.Para); err != nil {
+			l.warn("an Anchor is not followed: " + err.Error())
 		}
 	} else if link != nil {
 		if err := l.follow(link); err != nil {

@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -26,7 +27,7 @@ type wayfarer struct {
 	told       []string
 }
 
-func setOut(t *testing.T, main string, onlooker bool) *wayfarer {
+func setOut(t *testing.T, main string, onlooker bool, others ...string) *wayfarer {
 	w := &wayfarer{}
 	cfg := Config{Player: true, Owner: "here", Journey: Journey{
 		Imports: map[string]string{"far": farWorld}, Onlooker: onlooker,
@@ -44,7 +45,11 @@ func setOut(t *testing.T, main string, onlooker bool) *wayfarer {
 		},
 	}}
 	cfg.Presence.World = "test"
-	w.play = start(t, files{"main.npl": prelude + doorway + main}, cfg)
+	f := files{"main.npl": prelude + doorway + main}
+	for pair := range slices.Chunk(others, 2) {
+		f[pair[0]] = pair[1]
+	}
+	w.play = start(t, f, cfg)
 	w.tick(world.Input{})
 	return w
 }
@@ -150,6 +155,16 @@ func TestAScriptsTravelHasNoPeers(t *testing.T) {
 	w.wantDepartures(2)
 	if first := w.departures[0]; first.Link.Namespace != farWorld || first.Link.Peers != nil || !w.departures[1].Back {
 		t.Errorf("got %+v", w.departures)
+	}
+}
+
+func TestAnAnchorWithNoHandlerTravels(t *testing.T) {
+	w := setOut(t, `ParaScene.LoadScene("", "a.wrl")`, false,
+		"a.wrl", wrl+`Transform { translation 6 0 0 children Anchor { url "para://far?at=x" children `+cube+` } }`)
+	w.finish().clickDown(6).finish().want()
+	w.wantDepartures(1)
+	if link := w.departures[0].Link; link.Namespace != farWorld || link.At != "x" {
+		t.Errorf("it leads to %+v", link)
 	}
 }
 

@@ -174,6 +174,6 @@ func (s *Stage) endWalk(outcome Outcome) {
 	if o := w.goal.thing.object; s.scene.Sees(me, o) {
 		_, _, height := girth(o)
 		w.Clicked = true
-		s.dispatch(world.Event{Kind: world.Click, Object: o.ID(), Other: me.ID(), Point: o.Position().Add(mgl64.Vec3{0, height / 2, 0})})
+		s.dispatch(world.Event{Kind: world.Click, Object: o.ID(), Other: me.ID(), Point: o.Position().Add(mgl64.Vec3{0, float64(height / 2), 0})})
 	}
 }

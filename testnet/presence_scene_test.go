@@ -131,11 +131,12 @@ func (s scene) run(t *testing.T) result {
 	return r
 }
 
-// each does some work for many nodes, of which a few are at it at a time.
+// each does some work for many nodes, of which a few are at it at a time: libp2p queues
+// only 16 QUIC connections that arrive at one instant.
 func each(t *testing.T, n int, work func(i int) error) {
 	t.Helper()
 	var all errgroup.Group
-	all.SetLimit(32)
+	all.SetLimit(12)
 	for i := range n {
 		all.Go(func() error { return work(i) })
 	}

@@ -70,7 +70,7 @@ func BenchmarkManyEntitiesInView(b *testing.B) {
 	for b.Loop() {
 		report(b, measure(b, scene{
 			players: 1, still: true, owners: 10, herd: 85, size: 150, interest: everything,
-			settle: 15 * time.Second, measure: 30 * time.Second,
+			settle: 10 * time.Second, measure: 15 * time.Second,
 		}), 850)
 	}
 }
@@ -79,7 +79,7 @@ func BenchmarkBuilding(b *testing.B) {
 	for b.Loop() {
 		building := scene{
 			players: 8, owners: 8, herd: 127, columns: 32, rows: 25, size: 8, locales: true,
-			settle: 15 * time.Second, measure: 20 * time.Second,
+			settle: 8 * time.Second, measure: 15 * time.Second,
 		}
 		on := measure(b, building)
 		building.locales, building.interest = false, everything
@@ -107,7 +107,7 @@ func sameDensity(b *testing.B, apart float64, transient bool) {
 	field := func(players int) scene {
 		return scene{
 			players: players, transient: transient, size: apart * math.Sqrt(float64(players)),
-			settle: 15 * time.Second, measure: 15 * time.Second,
+			settle: 10 * time.Second, measure: 15 * time.Second,
 		}
 	}
 	both := func(r result) float64 { return mean(r.players).in + mean(r.players).out }
@@ -125,7 +125,7 @@ func sameDensity(b *testing.B, apart float64, transient bool) {
 
 func BenchmarkFullRoom(b *testing.B) {
 	for b.Loop() {
-		r := measure(b, scene{players: 64, size: 20, settle: 15 * time.Second, measure: 15 * time.Second})
+		r := measure(b, scene{players: 64, size: 20, settle: 8 * time.Second, measure: 5 * time.Second})
 		report(b, r, 63)
 		b.ReportMetric(float64(r.fewest), "fewest-ghosts")
 		b.ReportMetric(kbits(worstUpload(r.players)), "worst-upload-kbit/s")

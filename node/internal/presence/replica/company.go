@@ -14,6 +14,9 @@ const (
 	companyPeriod = time.Second
 	// Two who have met count as nearer by companyStretch, so that they do not part at once.
 	companyStretch = 1.25
+	// Where there are too many to choose from they count as nearer by companyLoyalty
+	// metres too, or each stroll would make and break links.
+	companyLoyalty = 8.0
 	// pairsPerTick rations the distances that the warden works out.
 	pairsPerTick = 32768
 )
@@ -93,6 +96,9 @@ func (t *Table) introduce() {
 func (t *Table) choose(l *link) (pairs int) {
 	near, pairs := t.neighbours(l)
 	if len(near) > companySize {
+		for _, other := range l.met {
+			other.gap -= companyLoyalty
+		}
 		byDistance(near, func(other *link) float64 { return other.gap })
 		near, pairs = near[:companySize], 8*pairs
 	}

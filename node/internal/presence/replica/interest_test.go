@@ -194,3 +194,18 @@ func TestCompanyIsCappedAndMutual(t *testing.T) {
 		}
 	}
 }
+
+func TestAGhostJustOutOfSightDoesNotStrayThroughTheWall(t *testing.T) {
+	n := newNetwork(t, 1)
+	n.terrain = &rooms{side: 10, door: 1.5}
+	host, ann := n.host("a"), n.player("ann", vec{4, 0, 6})
+	id, deepest := host.addWalker(1, vec{10.8, 0, 2}, 7).id, math.Inf(1)
+	n.each = func(*member) {
+		if ann.has(id) && !n.terrain.Blocked(ann.focus.Eye, ann.where(id)) {
+			deepest = min(deepest, ann.where(id)[0])
+		}
+	}
+	if n.run(2 * time.Minute); deepest < 9.7 || ann.count(Vanished) == 0 {
+		t.Errorf("it came to x = %.2f, and went %d times", deepest, ann.count(Vanished))
+	}
+}

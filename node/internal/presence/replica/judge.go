@@ -16,7 +16,8 @@ const (
 	farError = 0.015
 	// relayError is for the maker's word of what a borrower moves.
 	relayError = 2.0
-	// What is just out of sight is worth a message of its own only at unseenError.
+	// What is just out of sight is worth a message of its own only at unseenError, or
+	// if its ghost is straying into view.
 	unseenError = 2.5
 	// lookAhead is the seconds after which the error is judged too: an update takes
 	// about that long to arrive, so a sharp turn is sent before it shows.
@@ -109,8 +110,8 @@ func (t *Table) judge(v *view, ahead vec) {
 	if !e.form.Character || age >= turnGap && !e.watch.Veering {
 		wrong = max(wrong, reckon.Angle(guess.Rotation, truth.Rotation)/angle)
 	}
-	if v.sight != plain && off < unseenError {
-		wrong = min(wrong, 1)
+	if wrong > 1 && (v.sight == hidden || v.sight == imminent && off < unseenError) && !t.exposed(v, later) {
+		wrong = 1
 	}
 	switch {
 	case wrong > 1 || v.leapt || age >= heartbeat && !t.cfg.Lockstep:

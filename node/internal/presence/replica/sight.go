@@ -57,6 +57,17 @@ func (t *Table) sight(focus Focus, e *entity) sight {
 	return hidden
 }
 
+// exposed reports whether a player would see a ghost at a place. With no rays to
+// spare it says so.
+func (t *Table) exposed(v *view, p vec) bool {
+	if t.interest.rays < raysPerTick/2 {
+		return true
+	}
+	focus, middle := v.link.focus, p.Add(vec{0, float64(v.entity.form.Height / 2), 0})
+	head := focus.Position.Add(vec{0, headHeight, 0})
+	return t.clear(head, middle) || reckon.Distance(focus.Eye, head) > 0.5 && t.clear(focus.Eye, middle)
+}
+
 // findFloor looks for what a falling entity is about to land on, so that its ghosts
 // stop there and do not sink while the word is on its way.
 func (t *Table) findFloor(e *entity) {

@@ -4,13 +4,9 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"time"
 
 	"paranode/node/internal/presence/seat"
 )
-
-// hideWait is how long the word that walls have hidden something waits for a message.
-const hideWait = 500 * time.Millisecond
 
 // transmit sends each peer one message, if anything for it is urgent.
 func (t *Table) transmit(send seat.Send) {
@@ -75,7 +71,7 @@ func (t *Table) beating(l *link) bool {
 func (t *Table) sendTo(l *link, bar float64, send seat.Send) {
 	room := t.roomOn(l)
 	chosen := func(v *view) bool { return t.pressing(v) && (bar == 0 || v.passedAt != t.tick && t.priority(v) >= bar) }
-	if l.greeted && !l.urgent && (len(l.hides) == 0 || t.now-l.sentAt < hideWait) && !t.beating(l) && !t.catchingUp(l) &&
+	if l.greeted && !l.urgent && !t.beating(l) && !t.catchingUp(l) &&
 		(room <= 0 || !slices.ContainsFunc(l.due, chosen)) {
 		return
 	}

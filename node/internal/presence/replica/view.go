@@ -73,8 +73,7 @@ func (t *Table) hide(v *view) {
 	l.viewList = slices.Delete(l.viewList, len(l.viewList)-1, len(l.viewList))
 	delete(l.views, e)
 	if v.ended = true; v.shown {
-		l.hides = append(l.hides, v.handle)
-		l.urgent = l.urgent || v.sight != hidden || e.cell == nil
+		l.hides, l.urgent = append(l.hides, v.handle), true
 	}
 }
 

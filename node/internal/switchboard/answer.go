@@ -72,7 +72,7 @@ func (p *Port) accept(id peer.ID, line line, hello greeting, keep func() bool) (
 		return refusedAbsent
 	case c != nil && c.asked && seat.Compare(p.self, from) < 0, p.overtaken(from, hello):
 		return refusedCrossed
-	case !p.hasRoom(from, id) || len(p.signalled) >= 2*maxHostLinks || !keep():
+	case !p.hasRoom(from, id) || p.swamped(from) || !keep():
 		return refusedBusy
 	}
 	p.raise(from, id, line, hello, p.greet().frame())

@@ -121,6 +121,21 @@ func TestAFullPortRefusesPlayersButNotHosts(t *testing.T) {
 	})
 }
 
+func TestASeatGetsOneLinkInATick(t *testing.T) {
+	simulate(t, func(t *testing.T, m *mesh) {
+		a := m.add()
+		server := a.serve("server")
+		for range 2 {
+			for _, want := range []string{"", refusedBusy} {
+				if _, refusal := a.linkAs(stranger(0), m.charter.Namespace, "server"); refusal != want {
+					t.Fatalf("the call got %q, want %q", refusal, want)
+				}
+			}
+			server.Take()
+		}
+	})
+}
+
 func TestOnePeerHasOnlySoManyLinks(t *testing.T) {
 	simulate(t, func(t *testing.T, m *mesh) {
 		a := m.add()

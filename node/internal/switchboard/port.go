@@ -28,9 +28,9 @@ type Port struct {
 	// taken is signalled when paused readers may go on.
 	taken *sync.Cond
 
-	links  map[seat.ID]*link
-	calls  map[seat.ID]*call
-	serial uint64
+	links         map[seat.ID]*link
+	calls         map[seat.ID]*call
+	serial, takes uint64
 	// heard has the greeting that began the latest link with each seat.
 	heard map[seat.ID]stamp
 	// remote counts the links to other nodes.
@@ -86,7 +86,10 @@ func (p *Port) Send(to seat.ID, frame []byte) {
 		return
 	}
 	if len(frame) > maxFrame || l.backlog+len(frame) > maxBacklog {
-		p.board.cfg.Log.Warn("cut the link with " + to.String() + ": it was sent more than it can take")
+		// The log may block.
+		p.board.wg.Go(func() {
+			p.board.cfg.Log.Warn("cut the link with " + to.String() + ": it was sent more than it can take")
+		})
 		l.cut()
 		return
 	}
@@ -137,6 +140,7 @@ func (p *Port) Take() []presence.Signal {
 	signals := p.signals
 	clear(p.signalled)
 	p.signals, p.signalled, p.unread = nil, p.signalled[:0], 0
+	p.takes++
 	p.taken.Broadcast()
 	return signals
 }
@@ -201,17 +205,25 @@ func (p *Port) greet() greeting {
 	return greeting{Claim: p.claim, Session: p.session, Serial: p.serial}
 }
 
-type stamp struct{ session, serial uint64 }
+// stamp is a greeting, and how many Takes there had been when it came.
+type stamp struct{ session, serial, takes uint64 }
 
 func (p *Port) note(from seat.ID, g greeting) {
 	if len(p.heard) >= 2*maxHostLinks {
 		maps.DeleteFunc(p.heard, func(s seat.ID, _ stamp) bool { return p.links[s] == nil })
 	}
-	p.heard[from] = stamp{g.Session, g.Serial}
+	p.heard[from] = stamp{g.Session, g.Serial, p.takes}
 }
 
 // overtaken says whether a call is older than a link that its caller has had since.
 func (p *Port) overtaken(from seat.ID, hello greeting) bool {
 	last := p.heard[from]
 	return last.session == hello.Session && hello.Serial < last.serial
+}
+
+// swamped says whether a call must wait for the member to catch up. Each Up costs it a
+// description of the world, so a seat gets one in a tick.
+func (p *Port) swamped(from seat.ID) bool {
+	last, heard := p.heard[from]
+	return heard && last.takes == p.takes || len(p.signalled) >= 2*maxHostLinks
 }

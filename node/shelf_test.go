@@ -13,7 +13,7 @@ const guestbookWorld = `
 NPL.this(function()
   local began = ParaWorld.Time()
   print("visits", ParaWorld.Get("visits"))
-  ParaWorld.Watch("visits", function(e) print("now", e.value, ParaWorld.Time() >= began) end)
+  ParaWorld.Watch("visits", function(visits) print("now", visits, ParaWorld.Time() >= began) end)
   ParaWorld.onchat = function(e) print(e.text, ParaScene.GetPlayer():GetPosition()) end
 end)
 -- server/start.npl --

@@ -32,6 +32,14 @@ type watch struct{ Watcher }
 // Fire queues an activation of a handler with a message of those fields.
 func (g *Group) Fire(h *Handler, fields ...Field) { g.fire(h, fields) }
 
+// FireWith is Fire for a handler that, if it is a function, takes those arguments
+// in place of the message. They must be among the fields' values, or nil.
+func (g *Group) FireWith(h *Handler, args []lua.LValue, fields ...Field) {
+	if g.fire(h, fields) && h.to == nil {
+		g.queue[len(g.queue)-1].call.args = args
+	}
+}
+
 // FireWatched is Fire that tells w what becomes of the event. A handler in
 // another group gets it, unwatched. A neuron whose top level failed does not.
 func (g *Group) FireWatched(h *Handler, w Watcher, fields ...Field) {

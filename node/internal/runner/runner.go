@@ -116,7 +116,7 @@ func (r *Runner) join(start time.Time, alarm *time.Timer) bool {
 }
 
 func (r *Runner) run(start time.Time, alarm *time.Timer) {
-	nextTick, door := time.Since(start), &doorkeeper{r.group, r.box, r.world, r.stage.Member().Commons.Banned}
+	nextTick, door := time.Since(start), &doorkeeper{r.group, r.box, r.world, r.stage.Banned}
 	for first := true; ; first = false {
 		now := time.Since(start)
 		// Mail waits for the first slice, so that the main neuron runs before it.

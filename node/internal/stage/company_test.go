@@ -173,7 +173,7 @@ func TestAHostKicksBansAndMutes(t *testing.T) {
 
 func TestKeysAreSharedAndWatched(t *testing.T) {
 	g := gather(t, "a")
-	const watch = `local W = ParaWorld local function show(e) say(e.path, type(e.value) == "table" and e.value.x or e.value, e.nid) end `
+	const watch = `local W = ParaWorld local function show(value, path) say(path, type(value) == "table" and value.x or value, msg.nid) end `
 	host := g.host("a", watch+`W.Set("score/red", 1) W.Set("/score/blue/", {x = 2}) W.Set("scores", false) W.Allow("votes", "own")
 		W.Watch("votes", show)
 		NPL.after(2, function() W.Set("score/red", 2) W.Clear("score") end)`)

@@ -104,5 +104,5 @@ func (s *Stage) fireWatch(w *keyWatch, key commons.Key, value lua.LValue) {
 	if key.By != "" {
 		fields = append(fields, textField("nid", key.By), textField("writer", key.By))
 	}
-	s.group.Fire(w.handler, fields...)
+	s.group.FireWith(w.handler, []lua.LValue{value, lua.LString(key.Path)}, fields...)
 }

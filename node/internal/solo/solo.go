@@ -138,6 +138,7 @@ func (r *run) add(cfg Config, notary hosting.Notary, name, main, reason string) 
 	var err error
 	m.stage, err = stage.New(m.group, stage.Config{
 		Player: name == npl.PlayerGroup, Gallery: cfg.Gallery, Owner: r.node, Seed: seed, Presence: r.membership(cfg.Namespace, name),
+		Journey: stage.Journey{Imports: cfg.Namespace.Manifest.Imports, Inform: cfg.Log},
 	})
 	if err != nil {
 		m.group.Close()

@@ -17,7 +17,7 @@ func beside(name, link string, x, z float64) string {
 }
 
 func (tr traveller) sees(neighbours int) func() bool {
-	return func() bool { return len(tr.Snapshot().Neighbours) == neighbours }
+	return func() bool { return len(tr.Snapshot().Neighbors) == neighbours }
 }
 
 func TestABorderIsCrossedWithoutAJumpAndCrossedBack(t *testing.T) {
@@ -27,7 +27,7 @@ func TestABorderIsCrossedWithoutAJumpAndCrossedBack(t *testing.T) {
 	tr := m.traveller(west)
 	tr.until(tr.sees(1))
 	tr.printed.expect("in west nil nil")
-	if n := tr.Snapshot().Neighbours[0]; n.Origin != (mgl64.Vec3{23, 0, 0}) || n.Snapshot.UI != nil || strings.Contains(strings.Join(host.log.all(), ""), "joined") {
+	if n := tr.Snapshot().Neighbors[0]; n.Origin != (mgl64.Vec3{23, 0, 0}) || n.Snapshot.UI != nil || strings.Contains(strings.Join(host.log.all(), ""), "joined") {
 		t.Errorf("the neighbour is %+v, and its host has logged %q", n, host.log.all())
 	}
 
@@ -45,8 +45,8 @@ func TestABorderIsCrossedWithoutAJumpAndCrossedBack(t *testing.T) {
 				boom := now.Camera.Eye.Sub(now.Camera.LookAt).Sub(last.Camera.Eye.Sub(last.Camera.LookAt))
 				// A test that is kept waiting may miss the last ticks in the old world.
 				slack := 0.001 + 0.2*float64(min(1, now.Scene^last.Scene))
-				if now.Tick <= last.Tick || step.Len() > 0.1*float64(now.Tick-last.Tick)+slack || boom.Len() > 1e-6 || len(now.Neighbours) != 1 {
-					t.Fatalf("from tick %d to %d it moved %v, the camera %v, with %d neighbours", last.Tick, now.Tick, step, boom, len(now.Neighbours))
+				if now.Tick <= last.Tick || step.Len() > 0.1*float64(now.Tick-last.Tick)+slack || boom.Len() > 1e-6 || len(now.Neighbors) != 1 {
+					t.Fatalf("from tick %d to %d it moved %v, the camera %v, with %d neighbours", last.Tick, now.Tick, step, boom, len(now.Neighbors))
 				}
 			}
 			last = now

@@ -185,3 +185,49 @@ func TestAJourneyFinishesBeforeTheNextCommand(t *testing.T) {
 	p.gets("go "+broken.Link, "cannot enter", "oops")
 	p.gets("go "+yard.Link, `You are in "yard"`)
 }
+
+func TestYesDialsWhatTheQuestionNamed(t *testing.T) {
+	island, keeper := newMesh(t).site("island", ``)
+	p := newMesh(t).byText("home", `door("`+island+`?peer=`+keeper.Addrs()[0]+`", 3)`)
+	p.gets("go object", `-- "`+keeper.Addrs()[0]+`"`, "Type /yes")
+	p.gets("no", "You stay where you are.")
+	p.gets("yes", "no question")
+	p.types("west 3")
+	p.gets("go object", "Type /yes")
+	p.gets("yes", `You are in "island"`)
+}
+
+func TestAPlayerWhomTheHostHoldsIsToldSo(t *testing.T) {
+	p := newMesh(t).byText("gaol", `
+-- server/start.npl --
+ParaWorld.onjoin = function() ParaWorld.SetMovable(msg.nid, false) end
+-- paranode.toml --
+groups.server = {files = ["server/**"], main = "server/start.npl"}`)
+	eventually(t, func() bool { return strings.Contains(p.types("north 1"), "!! cannot walk") }, func() any { return p.shown.all() })
+	before, _, _ := strings.Cut(p.types("look"), ", facing")
+	p.gets("east 9", "!! cannot walk: this world does not let you move now")
+	p.gets("look", before)
+}
+
+func TestLookNamesTheLocaleAndDistantCrowds(t *testing.T) {
+	p := newMesh(t).byText("fair", `
+-- server/start.npl --
+ParaWorld.SetLocale("green", {min = {-500, -9, -500}, max = {500, 9, 500}})
+for i = 1, 5 do
+  local reveller = ParaScene.CreateCharacter("", "builtin:biped", "", true)
+  reveller:SetPosition(200, 0, i) ParaScene.Attach(reveller)
+end
+-- paranode.toml --
+groups.server = {files = ["server/**"], main = "server/start.npl"}`)
+	eventually(t, func() bool { return strings.Contains(p.types("look"), "Far off: a crowd of 5, 200 m east") }, func() any { return p.types("look") })
+	p.gets("look", `You are in "green" of "fair"`)
+}
+
+func TestANeighbourIsAnExit(t *testing.T) {
+	m := newMesh(t)
+	east, _ := m.site("east", ``)
+	p := m.byText("west", beside("dunes", east, 3, 0))
+	eventually(t, func() bool { return len(p.Snapshot().Neighbors) == 1 }, func() any { return p.shown.all() })
+	p.gets("look", `-- Exit: "dunes", 4 m east, another world`)
+	p.gets("go dunes", `You are in "east"`)
+}

@@ -14,17 +14,26 @@ type stop struct {
 	border *world.Plot
 }
 
-// remember needs the lock.
+// remember needs the lock. The first stop is kept, so that no run of worlds can make
+// the player lose it. No stop is of the same world as the next.
 func (s *Session) remember(left stop) {
-	if s.history = append(s.history, left); len(s.history) > maxHistory {
-		s.history = slices.Delete(s.history, 0, 1)
+	if s.history = append(s.history, left); len(s.history) <= maxHistory {
+		return
 	}
+	end := 2
+	if s.history[end].id == s.history[0].id {
+		end++
+	}
+	s.history = slices.Delete(s.history, 1, end)
+	s.history[0].border = nil
 }
 
 // forgetLastStop needs the lock. The stop before it lay beside that world, not this.
 func (s *Session) forgetLastStop() {
 	s.history = s.history[:len(s.history)-1]
-	s.history = slices.DeleteFunc(s.history, func(earlier stop) bool { return earlier.id == s.current.id })
+	if last := len(s.history) - 1; last >= 0 && s.history[last].id == s.current.id {
+		s.history = s.history[:last]
+	}
 	if last := len(s.history) - 1; last >= 0 {
 		s.history[last].border = nil
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"paranode/node/internal/phrase"
 	"paranode/node/internal/stage"
 	"paranode/world"
 )
@@ -41,8 +42,11 @@ func (s *Session) conduct() {
 			return
 		case <-s.poked:
 		}
-		here := s.here()
+		s.mu.Lock()
+		here := s.current
 		news := here.takeNews()
+		s.underway = s.underway || news.Departure != nil
+		s.mu.Unlock()
 		s.heed(here, news)
 		s.tendTrip()
 		// Until a tick after the player has come, the news is an onlooker's.
@@ -51,25 +55,25 @@ func (s *Session) conduct() {
 			s.tendBorders(here, news)
 		}
 		s.dropIdleLegs()
+		s.mu.Lock()
+		s.underway = s.trip != nil || s.turnedOut != nil
+		s.mu.Unlock()
 	}
 }
 
 // heed starts the trip that the player, its world or the warden asks for.
 func (s *Session) heed(here *leg, news stage.Whereabouts) {
 	if news.Refusal != "" && s.turnedOut == nil {
-		s.turnedOut, s.trip = fmt.Errorf("turned out of %s: %s", here.name(), news.Refusal), nil
+		s.turnedOut, s.trip = fmt.Errorf("turned out of %s: %s", here.name(), phrase.Quote(news.Refusal, maxReason)), nil
 		s.warn(s.turnedOut.Error())
 	}
 	if s.turnedOut != nil && s.trip == nil {
 		s.begin(trip{cause: byForce, back: true})
 	}
 	s.mu.Lock()
-	if news.Guided {
-		s.hasty = 0
-	}
 	ordered := s.ordered
 	if s.trip == nil || s.trip.cause != byForce {
-		s.ordered = nil
+		s.ordered, s.underway = nil, s.underway || ordered != nil
 	}
 	s.mu.Unlock()
 	switch d := news.Departure; {
@@ -120,7 +124,7 @@ func (s *Session) tendTrip() {
 		s.fail(t, err)
 		return
 	}
-	if !t.to.running() {
+	if !t.to.running() || !s.here().running() { // a world cannot be left before its first tick
 		return
 	}
 	if t.runningAt.IsZero() {
@@ -170,6 +174,9 @@ func (s *Session) complete(t *trip) {
 	if t.back {
 		last := s.history[len(s.history)-1]
 		arrival.Bearing, s.history = &last.spot, s.history[:len(s.history)-1]
+		if t.cause != byWorld {
+			s.haste.hold()
+		}
 	} else {
 		s.remember(left)
 	}

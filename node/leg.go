@@ -10,6 +10,7 @@ import (
 
 	"paranode/node/internal/mail"
 	"paranode/node/internal/pause"
+	"paranode/node/internal/phrase"
 	"paranode/node/internal/presence/commons"
 	"paranode/node/internal/runner"
 	"paranode/node/internal/stage"
@@ -108,7 +109,7 @@ func (s *Session) start(l *leg, p *playable, onlooker bool, display ui.Display) 
 	if err = l.scope.keepRelease(p.edition, p.ns); err == nil {
 		l.player, err = l.scope.start(groupPlan{ns: p.ns, main: p.main, display: display, fault: l.fault, stage: stage.Config{
 			Player: true, Nick: s.nick,
-			Hear: func(line commons.Line) bool { return l.inhabited.Load() && s.hear(line) },
+			Hear: func(line commons.Line) bool { return l.inhabited.Load() && s.dialog.Hear(line) },
 			Journey: stage.Journey{
 				Onlooker: onlooker, Lead: l.leading, Inform: s.warn,
 				Report: func(news stage.Whereabouts) { l.report(news); s.poke() },
@@ -159,7 +160,7 @@ func (l *leg) fault(f *npl.Fault) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if !l.ticked && !l.forgiven && l.broken == nil {
-		l.broken = fmt.Errorf("its main neuron fails: %w", f)
+		l.broken = fmt.Errorf("its main neuron fails: %s", phrase.Quote(f.Error(), maxReason))
 	}
 }
 
@@ -179,6 +180,13 @@ func (l *leg) takeNews() stage.Whereabouts {
 	return news
 }
 
+// urging reports whether the world has a departure that has yet to be taken.
+func (l *leg) urging() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.news.Departure != nil
+}
+
 // running reports whether the world has started and been seen.
 func (l *leg) running() bool { return closed(l.started) && l.err == nil && l.player.Snapshot() != nil }
 
@@ -190,7 +198,7 @@ func (l *leg) failure() error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.news.Refusal != "" {
-		return fmt.Errorf("it has turned you away: %s", l.news.Refusal)
+		return fmt.Errorf("it has turned you away: %s", phrase.Quote(l.news.Refusal, maxReason))
 	}
 	return cmp.Or(l.err, l.broken)
 }

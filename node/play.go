@@ -10,6 +10,7 @@ import (
 
 	"paranode/assets"
 	"paranode/node/internal/catalog"
+	"paranode/node/internal/phrase"
 	"paranode/npl"
 	"paranode/world/ui"
 )
@@ -79,7 +80,7 @@ func (n *Node) Play(ctx context.Context, link string, options PlayOptions) (*Ses
 	}
 
 	s := n.newSession(options)
-	if err := s.startTalk(options.Talk); err != nil {
+	if err := s.openDialog(options.Talk); err != nil {
 		s.Close()
 		return nil, err
 	}
@@ -87,6 +88,7 @@ func (n *Node) Play(ctx context.Context, link string, options PlayOptions) (*Ses
 		s.Close()
 		return nil, fmt.Errorf("cannot play %s: %w", edition.ID, err)
 	}
+	s.work.Go(s.dialog.Attend)
 	return s, nil
 }
 
@@ -125,9 +127,12 @@ func (n *Node) findPlayable(ctx context.Context, link npl.Link, scriptLimit int6
 	}
 	found, err := preparePlay(ctx, edition, scriptLimit, nil)
 	if err != nil && ctx.Err() != nil {
-		err = notFound{errors.New("its scripts did not arrive in time")}
+		return nil, notFound{errors.New("its scripts did not arrive in time")}
 	}
-	return found, err
+	if err != nil { // it may hold the world's own words
+		return nil, fmt.Errorf("it cannot be played: %s", phrase.Quote(err.Error(), maxReason))
+	}
+	return found, nil
 }
 
 // preparePlay fetches an edition's scripts, and finds the one to start.

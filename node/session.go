@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"paranode/node/internal/dialog"
 	"paranode/node/internal/pause"
 	"paranode/npl"
 	"paranode/world"
@@ -25,7 +26,7 @@ type Session struct {
 	work sync.WaitGroup
 
 	notice atomic.Pointer[notice]
-	talk   talk
+	dialog *dialog.Dialog
 	view   view
 	poked  chan struct{}
 	journey
@@ -40,10 +41,10 @@ type Session struct {
 	// ordered is a trip that the player has asked for, and that has yet to begin.
 	ordered  *trip
 	question *question
-	// hasty counts the moves that worlds have made in a row, the last at movedAt.
-	hasty   int
-	movedAt time.Time
-	err     error
+	// underway says that conduct has a trip in hand, or a wish for one.
+	underway bool
+	haste    haste
+	err      error
 }
 
 type notice struct {
@@ -108,7 +109,7 @@ func (s *Session) Steer(input world.Input) {
 	// A key that stays down does not show that the player has had a say.
 	if last := s.held; input.Forward != last.Forward || input.Right != last.Right || input.Up != last.Up || len(input.Clicks) > 0 ||
 		slices.ContainsFunc(input.Devices.Strokes, func(stroke ui.Stroke) bool { return stroke.Kind == ui.Press }) {
-		s.hasty = 0
+		s.haste.forgive()
 	}
 	if input.Devices.Display != (ui.Display{}) {
 		s.display = input.Devices.Display
@@ -150,7 +151,7 @@ func (s *Session) notify(text string) { s.notice.Store(&notice{text, time.Now()}
 // warn tells the player why it is not where it meant to be.
 func (s *Session) warn(text string) {
 	s.notify(text)
-	s.inform(text)
+	s.dialog.Warn(text)
 }
 
 // Stats are of the node that a session is on.

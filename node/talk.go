@@ -1,13 +1,9 @@
 package node
 
 import (
-	"fmt"
-	"sync"
-	"sync/atomic"
-
+	"paranode/node/internal/dialog"
 	"paranode/node/internal/home"
-	"paranode/node/internal/phrase"
-	"paranode/node/internal/presence/commons"
+	"paranode/node/internal/stage"
 )
 
 // TalkOptions say how a session talks with its player.
@@ -22,84 +18,53 @@ type TalkOptions struct {
 	Quit func()
 }
 
-// talk is a session's conversation with its player.
-type talk struct {
-	TalkOptions
-	node    *Node
-	ignored atomic.Pointer[[]home.Ignored]
-	// echoes counts the player's own lines, and tidings what inform has shown.
-	echoes, tidings atomic.Int64
-	// attendant runs the commands.
-	attendant attendant
+// Command runs a line that the player has typed, such as "say hello" or "/go north".
+// It returns at once, and commands start in the order given. The answer, or why it
+// failed, goes to TalkOptions.Show. The channel is closed when the command has
+// finished: when words have gone out, or a walk or a journey has ended.
+func (s *Session) Command(line string) <-chan struct{} { return s.dialog.Command(line) }
 
-	mu   sync.Mutex
-	door door
-	// correspondent last whispered or told something to the player.
-	correspondent Player
+// openDialog is called before the session's first world starts.
+func (s *Session) openDialog(options TalkOptions) (err error) {
+	n := s.node
+	cfg := dialog.Config{Self: n.ID(), Home: n.home, Saved: n.shareIgnored, Describe: options.Describe, Quit: options.Quit}
+	if options.Show != nil {
+		cfg.Show = func(l dialog.Line) { options.Show(Line{LineKind(l.Kind), Player(l.From), Player(l.To), l.Text}) }
+	}
+	s.dialog, err = dialog.New(commanded{s}, cfg)
+	return err
 }
 
-// startTalk is called before the session's first world starts.
-func (s *Session) startTalk(options TalkOptions) error {
-	t := &s.talk
-	t.TalkOptions, t.node = options, s.node
-	ignored, err := t.node.home.Ignored()
-	if err != nil {
-		return fmt.Errorf("cannot tell who is muted: %w", err)
-	}
-	t.ignored.Store(&ignored)
-	t.attendant.wake = make(chan struct{}, 1)
-	s.work.Go(s.attend)
-	return nil
-}
-
-// hear takes a line that has reached the player, on the group's goroutine, and
-// reports whether it is shown or the player ignores its speaker.
-func (s *Session) hear(heard commons.Line) bool {
-	t := &s.talk
-	if heard.Notice {
-		t.show(ErrorLine, heard.Text)
-		return true
-	}
-	kind, known := mannerKinds[heard.Manner]
-	line := Line{Kind: kind, From: asPlayer(heard.From), To: asPlayer(heard.To), Text: phrase.Plain(heard.Text)}
-	if speaker, ignored := t.ignoring(line.From.Peer); !known || ignored && (speaker.Blocked || !kind.private()) {
-		return false
-	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if other := line.From.Peer; other == t.node.ID() {
-		t.echoes.Add(1)
-	} else if other != "" {
-		if kind.private() {
-			t.correspondent = line.From
-		}
-		// The first words may come before the attendant has seen the speaker join.
-		t.deliver(t.door.admit(line.From)...)
-	}
-	t.deliver(line)
-	return true
-}
-
-// inform shows the player news of its journey. Any goroutine may call it.
-func (s *Session) inform(text string) {
-	s.talk.show(InfoLine, text)
-	s.talk.tidings.Add(1)
-}
-
-// show keeps the texts together.
-func (t *talk) show(kind LineKind, texts ...string) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for _, text := range texts {
-		t.deliver(Line{Kind: kind, Text: phrase.Plain(text)})
+func (n *Node) shareIgnored(list []home.Ignored) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	for _, s := range n.sessions {
+		s.dialog.SetIgnored(list)
 	}
 }
 
-// deliver needs the lock.
-func (t *talk) deliver(lines ...Line) {
-	for _, line := range lines {
-		if t.Show != nil {
-			t.Show(line)
+// commanded is a session with the methods that only its dialog may call.
+type commanded struct{ *Session }
+
+func (c commanded) Running() bool { return c.here().running() }
+
+func (c commanded) Do(work func(*stage.Stage)) bool {
+	for {
+		l := c.here()
+		if done := l.player.Do(work); done || l == c.here() {
+			return done
 		}
 	}
+}
+
+func (c commanded) Travelling() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.ordered != nil || c.underway || c.current.urging()
+}
+
+func (c commanded) Acted() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.haste.forgive()
 }

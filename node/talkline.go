@@ -1,9 +1,6 @@
 package node
 
-import (
-	"paranode/node/internal/phrase"
-	"paranode/node/internal/presence/commons"
-)
+import "paranode/node/internal/dialog"
 
 // LineKind says whose a Line is, and in what manner. Later versions may add kinds.
 type LineKind string
@@ -44,34 +41,5 @@ type Line struct {
 
 // String starts with a mark of whose line it is, which no nickname or text can forge.
 func (l Line) String() string {
-	from, to, text := phrase.Nick(l.From.Nick), phrase.Nick(l.To.Nick), phrase.Plain(l.Text)
-	switch l.Kind {
-	case SayLine, ShoutLine:
-		return from + " " + string(l.Kind) + "s: " + text
-	case WhisperLine:
-		return from + " whispers to " + to + ": " + text
-	case TellLine:
-		return from + " tells " + to + ": " + text
-	case EmoteLine:
-		return "* " + from + " " + text
-	case AnnounceLine:
-		return "[host] " + text
-	case JoinLine:
-		return "-- " + from + " has joined."
-	case LeaveLine:
-		return "-- " + from + " has left."
-	case ErrorLine:
-		return "!! " + text
-	default:
-		return "-- " + text
-	}
+	return dialog.Line{Kind: dialog.Kind(l.Kind), From: dialog.Player(l.From), To: dialog.Player(l.To), Text: l.Text}.String()
 }
-
-var mannerKinds = map[commons.Manner]LineKind{
-	commons.Say: SayLine, commons.Emote: EmoteLine, commons.Whisper: WhisperLine,
-	commons.Shout: ShoutLine, commons.Tell: TellLine, commons.Announce: AnnounceLine,
-}
-
-func asPlayer(p commons.Player) Player { return Player{Peer: p.Node, Nick: p.Nick} }
-
-func (k LineKind) private() bool { return k == WhisperLine || k == TellLine }

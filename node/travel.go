@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"time"
 
-	"paranode/node/internal/stage"
 	"paranode/npl"
 	"paranode/world"
 )
@@ -87,7 +86,8 @@ func (s *Session) order(t trip) error {
 	if s.ctx.Err() != nil {
 		return errors.New("cannot travel: the session has ended")
 	}
-	t.cause, s.ordered, s.hasty = byPlayer, &t, 0
+	t.cause, s.ordered = byPlayer, &t
+	s.haste.forgive()
 	s.poke()
 	return nil
 }
@@ -111,17 +111,6 @@ func (s *Session) Err() error {
 	return s.err
 }
 
-// do runs work on the goroutine of the world that the player is in, and waits for
-// it. It reports false if that world has stopped.
-func (s *Session) do(work func(*stage.Stage)) bool {
-	for {
-		l := s.here()
-		if done := l.player.Do(work); done || l == s.here() {
-			return done
-		}
-	}
-}
-
 // ask puts a portal's question. One that is open stays, so that a world cannot change
 // what the player is about to agree to.
 func (s *Session) ask(t trip) {
@@ -140,30 +129,10 @@ func (s *Session) ask(t trip) {
 	s.mu.Unlock()
 	switch {
 	case open:
-		s.inform("A portal's world was not found. Answer the last question with /yes or /no, and then try it again.")
+		s.dialog.Inform("A portal's world was not found. Answer the last question with /yes or /no, and then try it again.")
 	case len(t.withheld) == 0:
 		s.warn(fmt.Sprintf("cannot enter %s: it was not found, and its link's addresses are too long to show", t.link.Namespace))
 	default:
-		for _, line := range append(lines, "Type /yes to connect to them, or /no.") {
-			s.inform(line)
-		}
+		s.dialog.Inform(append(lines, "Type /yes to connect to them, or /no.")...)
 	}
-}
-
-// mayMove counts a move that a world makes for the player, and reports whether it is allowed.
-func (s *Session) mayMove() bool {
-	s.mu.Lock()
-	if time.Since(s.movedAt) >= settledTime {
-		s.hasty = 0
-	}
-	s.hasty++
-	count := s.hasty
-	if count <= maxHastyMoves {
-		s.movedAt = time.Now()
-	}
-	s.mu.Unlock()
-	if count == maxHastyMoves+1 {
-		s.warn(fmt.Sprintf("stopped travelling: worlds have sent you on %d times in a row: walk on, or type /back", maxHastyMoves))
-	}
-	return count <= maxHastyMoves
 }

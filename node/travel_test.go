@@ -337,3 +337,21 @@ func TestAWorldThatHasTurnedThePlayerAwayIsSkippedOnTheWayBack(t *testing.T) {
 	tr.order(tr.Back())
 	tr.until(tr.in("street"))
 }
+
+func TestAPortalWithinAWorldCountsAgainstItsSpeedLimit(t *testing.T) {
+	m := newMesh(t)
+	name, host := m.site("track", `door("?at=end", 3)
+-- server/start.npl --
+ParaWorld.SetSpeedLimit(6) ParaWorld.SetBeacon("end", 90, 0, 0, 0)
+ParaWorld.onappear = function() print("seen") end
+ParaWorld.onspeeding = function() print("held back", ParaScene.GetObject(msg.object):GetPosition() < 45) end
+-- paranode.toml --
+groups.server = {files = ["server/**"], main = "server/start.npl"}`)
+	tr := m.traveller(name)
+	host.log.awaitText("seen")
+	tr.walkUntil(1, func() bool { return tr.position()[0] >= 90 })
+	eventually(t, func() bool { return host.log.count("held back") > 0 }, func() any { return host.log.all() })
+	if host.log.count("true") == 0 {
+		t.Errorf("its ghost has leapt: %q", host.log.all())
+	}
+}

@@ -17,6 +17,10 @@ const (
 	// settledTime, or anything that the player does, starts the count again.
 	maxHastyMoves = 8
 	settledTime   = 30 * time.Second
+	// Whatever the player does, they may try moveBurst at once and then one each moveInterval.
+	moveBurst, moveInterval = 16, time.Second
+	// maxReason is the bytes that are shown of a world's words on why it fails or refuses.
+	maxReason = 400
 
 	// questionTime is how long a portal's question waits for its answer.
 	questionTime = time.Minute

@@ -95,7 +95,7 @@ func (v *view) refresh() {
 		// A neighbour has no say in what the player hears, or in the air.
 		beside = n.retimed(beside)
 		beside.UI, beside.Voices, beside.Sky, beside.Sight, beside.Camera = nil, nil, nil, 0, world.Camera{}
-		now.Neighbours = append(now.Neighbours, world.Neighbour{Snapshot: beside, Plot: n.plot})
+		now.Neighbors = append(now.Neighbors, world.Neighbor{Snapshot: beside, Plot: n.plot})
 	}
 	v.fade(now)
 	v.shown, v.source, v.stale = now, latest, nil

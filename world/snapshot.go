@@ -42,12 +42,12 @@ type Snapshot struct {
 	Origin mgl64.Vec3
 	// Avatar is the player's object.
 	Avatar ID
-	// Neighbours are the scenes that lie beside it. They have none of their own.
-	Neighbours []Neighbour
+	// Neighbors are the scenes that lie beside it. They have none of their own.
+	Neighbors []Neighbor
 }
 
-// Neighbour is a scene that is seen across a border.
-type Neighbour struct {
+// Neighbor is a scene that is seen across a border.
+type Neighbor struct {
 	Snapshot *Snapshot
 	Plot
 }
@@ -143,10 +143,10 @@ func (s *Snapshot) LooksLike(other *Snapshot) bool {
 	return (s.Tick == other.Tick || !s.Lively && !other.Lively) && s.Sky == other.Sky && s.UI == other.UI && s.Ground.Hidden == other.Ground.Hidden &&
 		s.Camera == other.Camera && s.Hidden == other.Hidden && s.Sight == other.Sight && s.Ground.Paged == other.Ground.Paged &&
 		slices.Equal(s.Clusters, other.Clusters) && slices.Equal(s.Ground.Tiles, other.Ground.Tiles) &&
-		s.Scene == other.Scene && s.Origin == other.Origin && slices.EqualFunc(s.Neighbours, other.Neighbours, Neighbour.looksLike)
+		s.Scene == other.Scene && s.Origin == other.Origin && slices.EqualFunc(s.Neighbors, other.Neighbors, Neighbor.looksLike)
 }
 
-func (n Neighbour) looksLike(other Neighbour) bool {
+func (n Neighbor) looksLike(other Neighbor) bool {
 	return n.Plot == other.Plot && n.Snapshot.LooksLike(other.Snapshot)
 }
 
@@ -156,7 +156,7 @@ func (s *Snapshot) Beside(scene uint64) (*Snapshot, mgl64.Vec3) {
 	if s.Scene == scene {
 		return s, mgl64.Vec3{}
 	}
-	for _, n := range s.Neighbours {
+	for _, n := range s.Neighbors {
 		if n.Snapshot.Scene == scene {
 			return n.Snapshot, n.Origin
 		}

@@ -108,6 +108,7 @@ If the default home is busy, the next free player home beside it is used.`,
 				show.headless = true
 				a.out.Say("There is no display, so the world is played without a window.")
 			}
+			a.out.Talking = show.text || show.headless
 			a.restrainHeap()
 			n, err := a.playerNode(ctx)
 			if err != nil {
@@ -129,7 +130,7 @@ func (a *app) play(ctx context.Context, n *node.Node, link, nick string, show *s
 			options.Print, options.Talk.Show, options.Talk.Describe = a.showPrinted, a.showLine, true
 		} else if show.headless {
 			// Stdout is the scripts' alone.
-			options.Talk.Show = func(line node.Line) { a.out.Say("%s", line) }
+			options.Talk.Show = func(line node.Line) { a.out.SayProse(line.String()) }
 		}
 		return n.Play(ctx, link, options)
 	})

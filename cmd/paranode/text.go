@@ -6,8 +6,9 @@ import (
 	"io"
 	"os"
 	"strings"
-	"unicode"
-	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"paranode/cmd/paranode/internal/terminal"
 	"paranode/node"
@@ -21,24 +22,15 @@ const printKind node.LineKind = "print"
 
 func (a *app) showLine(line node.Line) { a.out.Prose(line, line.String()) }
 
-// showPrinted bars a script's line unless it starts with a letter or a digit. The
-// lines of talk start with marks, and a script may print what a player has said.
+// showPrinted keeps a script's lines from passing for talk.
 func (a *app) showPrinted(text string) {
 	if a.out.JSON {
 		a.out.Result(node.Line{Kind: printKind, Text: text})
 		return
 	}
 	for line := range strings.SplitSeq(text, "\n") {
-		if first, _ := utf8.DecodeRuneInString(line); line != "" && !startsWord(first) {
-			line = "| " + line
-		}
-		a.out.Prose(nil, line)
+		a.out.Prose(nil, terminal.Barred(line))
 	}
-}
-
-// startsWord leaves out the letters that look like marks, or like nothing.
-func startsWord(r rune) bool {
-	return unicode.IsDigit(r) || unicode.IsUpper(r) || unicode.IsLower(r)
 }
 
 // playText gives the session the commands on stdin. Those of a pipe or a file each
@@ -77,6 +69,12 @@ func (a *app) playText(v *visit, show *showing) {
 
 func eachLine(input io.Reader, use func(string)) error {
 	lines := bufio.NewReaderSize(input, maxInputLine)
+	// Windows PowerShell writes files in UTF-16, whose mark is no UTF-8.
+	if first, err := lines.Peek(1); errors.Is(err, io.EOF) {
+		return nil // a terminal would wait for a second end
+	} else if err == nil && first[0] >= 0xfe {
+		lines = bufio.NewReaderSize(transform.NewReader(lines, unicode.BOMOverride(transform.Nop)), maxInputLine)
+	}
 	for atStart := true; ; {
 		part, more, err := lines.ReadLine()
 		if errors.Is(err, io.EOF) {

@@ -15,8 +15,8 @@ func Compose(now, previous *world.Snapshot, blend float64, camera world.Camera) 
 	// The frame keeps its place as the player crosses borders, or the grass would jump.
 	origin := mgl64.Vec3{now.Origin[0], -planeHeight(now), now.Origin[2]}
 	camera.Eye, camera.LookAt = camera.Eye.Add(origin), camera.LookAt.Add(origin)
-	f := Frame{Camera: camera, Layers: append(make([]Layer, 0, 1+len(now.Neighbours)), Layer{Snapshot: now, Origin: origin})}
-	for _, n := range now.Neighbours {
+	f := Frame{Camera: camera, Layers: append(make([]Layer, 0, 1+len(now.Neighbors)), Layer{Snapshot: now, Origin: origin})}
+	for _, n := range now.Neighbors {
 		plot := n.Moved(origin)
 		f.Layers = append(f.Layers, Layer{Snapshot: n.Snapshot, Origin: plot.Origin, Plot: &plot})
 	}
@@ -36,11 +36,11 @@ func Compose(now, previous *world.Snapshot, blend float64, camera world.Camera) 
 
 // planeHeight is that of the first scene that shows its plane. A frame has only one.
 func planeHeight(s *world.Snapshot) float64 {
-	at := slices.IndexFunc(s.Neighbours, func(n world.Neighbour) bool { return hasPlane(n.Snapshot) })
+	at := slices.IndexFunc(s.Neighbors, func(n world.Neighbor) bool { return hasPlane(n.Snapshot) })
 	if at < 0 || hasPlane(s) {
 		return 0
 	}
-	return s.Neighbours[at].Origin[1]
+	return s.Neighbors[at].Origin[1]
 }
 
 func hasPlane(s *world.Snapshot) bool { return !s.Ground.Paged && !s.Ground.Hidden }

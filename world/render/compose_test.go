@@ -51,7 +51,7 @@ func TestEachWorldsGroundShowsOnItsOwnLandAlone(t *testing.T) {
 		"a plane that is low": {paintedLand(1, red), &world.Snapshot{Scene: 2}, -1, [2]string{"red", "green"}},
 	} {
 		plot := world.Plot{MinX: 10, MinZ: -500, MaxX: 500, MaxZ: 500, Origin: mgl64.Vec3{16, c.height, 0}}
-		c.home.Neighbours = []world.Neighbour{{Snapshot: c.beside, Plot: plot}}
+		c.home.Neighbors = []world.Neighbor{{Snapshot: c.beside, Plot: plot}}
 		picture, _ := composed(c.home, nil, 0, fromAbove(10, 0))
 		for x := range 160 {
 			if got := strongest(picture, x); got != c.want[x/80] && x != 79 && x != 80 {
@@ -76,8 +76,8 @@ func TestCrossingABorderChangesNothingInThePicture(t *testing.T) {
 	// Each has the avatar, a box on its own land, and a box on the other's.
 	west, east := scene(1, &world.Snapshot{}, 10.5, 5, 18), scene(2, sand, -5, 0, -14)
 	before, after := *west, *east
-	before.Neighbours = []world.Neighbour{{Snapshot: scene(2, sand, 40, 0, -14), Plot: plot}}
-	after.Neighbours, after.Origin = []world.Neighbour{{Snapshot: west, Plot: plot.Opposite()}}, plot.Origin
+	before.Neighbors = []world.Neighbor{{Snapshot: scene(2, sand, 40, 0, -14), Plot: plot}}
+	after.Neighbors, after.Origin = []world.Neighbor{{Snapshot: west, Plot: plot.Opposite()}}, plot.Origin
 
 	want, stats := composed(&before, nil, 0, fromAbove(10, 0))
 	got, statsAfter := composed(&after, &before, 0, fromAbove(-6, 0))

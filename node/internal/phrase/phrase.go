@@ -5,6 +5,7 @@ package phrase
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -152,6 +153,17 @@ func Plain(text string) string {
 		return r
 	}, text)), " ")
 }
+
+// Shorten gives one plain line of at most so many bytes, and then an ellipsis.
+func Shorten(text string, bytes int) string {
+	if len(text) > bytes {
+		text = strings.ToValidUTF8(text[:bytes], "") + "…"
+	}
+	return Plain(text)
+}
+
+// Quote shortens another's text, and sets it apart from the words round it.
+func Quote(text string, bytes int) string { return strconv.QuoteToGraphic(Shorten(text, bytes)) }
 
 // blanks are the letters and symbols that are drawn as spaces.
 const blanks = "\u115f\u1160\u2800\u3164\uffa0"

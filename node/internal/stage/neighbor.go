@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"paranode/world"
 )
 
@@ -12,6 +14,12 @@ type Border struct {
 	// Name is the script's own for it, and World the other's namespace.
 	Name, World string
 	world.Plot
+}
+
+// wayIn is the nearest place that is well over the border.
+func (b Border) wayIn(from mgl64.Vec3) mgl64.Vec3 {
+	const inset = minNeighborSide / 2
+	return mgl64.Vec3{min(max(from[0], b.MinX+inset), b.MaxX-inset), from[1], min(max(from[2], b.MinZ+inset), b.MaxZ-inset)}
 }
 
 // setNeighbor takes (name, {link, area, origin}), or nil for the table.

@@ -1,5 +1,7 @@
 package stage
 
+import "paranode/world"
+
 const (
 	// maxPortals are more doors than a town has. Each tick looks at them all.
 	maxPortals = 1024
@@ -14,6 +16,10 @@ const (
 	portalBytes = 256
 	// linkCost is for each byte of a link that is parsed, in Lua instructions.
 	linkCost = 40
+
+	// quietTicks lie between two messages about a world's links to beacons that it lacks,
+	// so that it cannot push the node's other lines out of sight.
+	quietTicks = 5 * world.TickRate
 
 	// prefetchRange, in metres, is some seconds' walk from a portal.
 	prefetchRange = 30.0

@@ -32,8 +32,6 @@ type Whereabouts struct {
 	Behind world.Bearing
 	// Sight is how far the player can see.
 	Sight float64
-	// Guided says that the player is on a walk that it asked for in words.
-	Guided bool
 	// Near are the worlds whose portals are near. The first is the nearest.
 	Near []string
 	// Borders are never changed.
@@ -68,6 +66,8 @@ type ways struct {
 	footprints [2]world.Bearing
 	// wish is acted on in the next tick in which the player is present.
 	wish *Departure
+	// quietUntil is the tick from which the player may hear again that a wish has failed.
+	quietUntil int64
 }
 
 var travelCalls = api{
@@ -115,7 +115,11 @@ func (s *Stage) grantWish() *Departure {
 	switch s.ways.wish = nil; {
 	case d == nil:
 	case !d.Back && d.Link.Namespace == s.cfg.Presence.World:
-		s.MoveTo(d.Link.At)
+		if at := d.Link.At; at == "" || s.HasBeacon(at) || s.ticks >= s.ways.quietUntil {
+			if !s.MoveTo(at) && s.cfg.Journey.Report != nil {
+				s.ways.quietUntil = s.ticks + quietTicks
+			}
+		}
 	case s.cfg.Journey.Report != nil:
 		return d
 	case d.Back:
@@ -177,7 +181,7 @@ func (s *Stage) watchTraveller(report *Whereabouts) {
 		w.footprints = [2]world.Bearing{w.footprints[1], w.last}
 	}
 	report.Bearing, report.Behind, report.Sight = w.last, w.footprints[0], s.scene.Sight()
-	report.Near, report.Borders, report.Guided = near, w.borders, s.guide.walk != nil
+	report.Near, report.Borders = near, w.borders
 }
 
 // onFoot reports whether the player could be put back where it is, and not fall.

@@ -20,6 +20,7 @@ const (
 	PlayerSight
 	BeaconSight
 	PortalSight
+	BorderSight
 	CrowdSight
 	DirectionSight
 )
@@ -74,6 +75,11 @@ func (s *Stage) Survey() View {
 	}
 	for _, beacon := range s.member.Atlas.Beacons() {
 		view.Sights = append(view.Sights, Sight{Kind: BeaconSight, Name: beacon.Name, point: beacon.Position})
+	}
+	for _, border := range s.ways.borders {
+		if point := border.wayIn(me.Position()); groundLength(point.Sub(me.Position())) <= min(surveyRange, s.scene.Sight()) {
+			view.Sights = append(view.Sights, Sight{Kind: BorderSight, Name: border.Name, Link: border.World, point: point})
+		}
 	}
 	for _, crowd := range s.member.Entities.Crowds() {
 		if coordinates.holds(lengthOfWay(crowd.Centre)) {

@@ -23,16 +23,5 @@ func (s *Stage) Delivering(node string) bool {
 	return slices.Contains(s.member.Commons.Wanted(), seat.Player(node))
 }
 
-// Departures counts the times that a portal or a script has sent the player to another
-// world, from the first call on.
-func (s *Stage) Departures() int {
-	if report := s.cfg.Journey.Report; report != nil && !s.guide.counting {
-		s.guide.counting = true
-		s.cfg.Journey.Report = func(news Whereabouts) {
-			if report(news); news.Departure != nil {
-				s.guide.departures++
-			}
-		}
-	}
-	return s.guide.departures
-}
+// Present reports whether the player is in this world, and no onlooker.
+func (s *Stage) Present() bool { return s.present }

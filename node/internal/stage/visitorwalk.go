@@ -45,9 +45,6 @@ type Walk struct {
 // guide walks the player for someone who plays by text.
 type guide struct {
 	walk *Walk
-	// departures are counted once someone has asked for them.
-	counting   bool
-	departures int
 }
 
 // Approach walks to a sight of this stage's: up to a body, and into anything else,
@@ -155,9 +152,9 @@ func (s *Stage) asNearAsCanBe(goal *Sight) bool {
 		_, most, height := girth(goal.thing.object)
 		return s.beside(goal.thing.object, most, height)
 	}
-	// Someone may be standing on a beacon. A direction has no height to be missed.
+	// Someone may be standing on a beacon. A direction or a border has no height to be missed.
 	way := s.bearingTo(goal.point)
-	if goal.Kind == DirectionSight {
+	if goal.Kind == DirectionSight || goal.Kind == BorderSight {
 		return way.Distance <= onTheSpot
 	}
 	return way.Distance <= armsLength && math.Abs(way.Rise) <= storey

@@ -35,6 +35,6 @@ func (l *logLines) Handle(_ context.Context, record slog.Record) error {
 			text += "; " + attr.Key + ": " + value
 		}
 	}
-	l.out.Say("%s", strings.ReplaceAll(text, "\n", "\n  "))
+	l.out.logEntry(strings.ReplaceAll(text, "\n", "\n  "))
 	return nil
 }

@@ -1,8 +1,11 @@
 package terminal
 
 import (
+	"io"
 	"os"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/term"
 	"golang.org/x/text/width"
@@ -13,13 +16,40 @@ const hang = "    "
 
 // Prose is Report for a line whose start says whose it is. On a terminal it is wrapped
 // with an indent, so that no part of it can pass for the start of another.
-func (o *Output) Prose(result any, line string) {
-	if file, ok := o.stdout.(*os.File); ok && o.stdoutSeen {
+func (o *Output) Prose(result any, line string) { o.Report(result, fitted(o.stdout, line)) }
+
+// SayProse is Prose for stderr.
+func (o *Output) SayProse(line string) { o.Say("%s", fitted(o.stderr, line)) }
+
+// fitted wraps a line if it is for a terminal.
+func fitted(to io.Writer, line string) string {
+	if file, ok := to.(*os.File); ok {
 		if columns, _, err := term.GetSize(int(file.Fd())); err == nil && columns > 2*len(hang) {
-			line = wrap(Clean(line), columns-1)
+			return wrap(Clean(line), columns-1)
 		}
 	}
-	o.Report(result, line)
+	return line
+}
+
+// Barred marks a script's line unless it starts with a digit or a letter that has case. The
+// lines of talk start with marks, and other letters may look like those, or like nothing.
+func Barred(line string) string {
+	if first, _ := utf8.DecodeRuneInString(line); line == "" || unicode.IsDigit(first) || unicode.IsUpper(first) || unicode.IsLower(first) {
+		return line
+	}
+	return "| " + line
+}
+
+// logEntry writes lines of the log, which may have a script's words anywhere.
+func (o *Output) logEntry(text string) {
+	if o.Talking {
+		lines := strings.Split(Barred(text), "\n")
+		for i, line := range lines {
+			lines[i] = fitted(o.stderr, line)
+		}
+		text = strings.Join(lines, "\n")
+	}
+	o.Say("%s", text)
 }
 
 // wrap breaks after the last space that fits, or else anywhere.

@@ -1,6 +1,9 @@
 package terminal
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestAWrappedLineCannotPassForAnother(t *testing.T) {
 	for line, want := range map[string]string{
@@ -12,5 +15,15 @@ func TestAWrappedLineCannotPassForAnother(t *testing.T) {
 		if got := wrap(line, 14); got != want {
 			t.Errorf("%q gives %q", line, got)
 		}
+	}
+}
+
+func TestALogEntryCannotPassForTalk(t *testing.T) {
+	var stderr strings.Builder
+	log := (&Output{stderr: &stderr, Talking: true}).Logger()
+	log.Info("-- Type yes.npl: to go on\n-- or else")
+	log.Info("main.npl: fine")
+	if got := stderr.String(); got != "| -- Type yes.npl: to go on\n  -- or else\nmain.npl: fine\n" {
+		t.Errorf("got %q", got)
 	}
 }

@@ -23,6 +23,8 @@ import (
 type Output struct {
 	// JSON asks for every result as a line of JSON.
 	JSON bool
+	// Talking says that talk is shown too, for which no entry of the log may pass.
+	Talking bool
 
 	mu             sync.Mutex
 	stdout, stderr io.Writer

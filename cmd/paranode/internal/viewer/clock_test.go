@@ -87,11 +87,11 @@ func TestTheCameraIsNotBlendedAcrossACut(t *testing.T) {
 func TestTheCameraGlidesOverABorderAndCutsAtAPortal(t *testing.T) {
 	from, to := walking(7, 100), walking(8, 1)
 	from.Scene, to.Scene = 1, 2
-	to.Neighbours = []world.Neighbour{{Snapshot: from, Plot: world.Plot{Origin: mgl64.Vec3{-100, 0, 0}}}}
+	to.Neighbors = []world.Neighbor{{Snapshot: from, Plot: world.Plot{Origin: mgl64.Vec3{-100, 0, 0}}}}
 	if x := (moment{from, to, 7.25}).camera().LookAt.X(); x != 0.25 {
 		t.Errorf("over a border it is at %v", x)
 	}
-	from, to.Neighbours = walking(7, 0), nil
+	from, to.Neighbors = walking(7, 0), nil
 	if x := (moment{from, to, 7.25}).camera().LookAt.X(); x != 1 {
 		t.Errorf("through a portal it is at %v", x)
 	}

@@ -1,4 +1,4 @@
-package node
+package dialog
 
 import (
 	"errors"
@@ -14,8 +14,8 @@ import (
 var errNoPlayer = errors.New("no other player here has that name: who lists them")
 
 // others are the players but this one, in the order of their coming.
-func (t *talk) others(st *stage.Stage) (players []Player) {
-	self := t.node.ID()
+func (d *Dialog) others(st *stage.Stage) (players []Player) {
+	self := d.cfg.Self
 	for _, p := range st.Member().Commons.Players() {
 		if p.Node != self {
 			players = append(players, asPlayer(p))
@@ -65,15 +65,15 @@ func onePlayer(players []Player, found []int, typed string) (Player, error) {
 
 // utter speaks to the player that choose gives, if any, and finishes when the line has
 // gone out. A line may wait its turn, and the player hears its own when it is said.
-func (s *Session) utter(manner commons.Manner, choose func(*stage.Stage) (to Player, text string, err error)) (finished until, err error) {
-	err = s.onStage(func(st *stage.Stage) error {
+func (d *Dialog) utter(manner commons.Manner, choose func(*stage.Stage) (to Player, text string, err error)) (finished until, err error) {
+	err = d.onStage(func(st *stage.Stage) error {
 		to, text, err := choose(st)
 		if err != nil {
 			return err
 		}
-		echoes, flushed, deadline := s.talk.echoes.Load(), afterRounds(flushRounds), time.Now().Add(speechPatience)
+		echoes, flushed, deadline := d.echoes.Load(), afterRounds(flushRounds), time.Now().Add(speechPatience)
 		finished = func(st *stage.Stage) bool {
-			return s.talk.echoes.Load() > echoes && flushed(st) && !st.Delivering(to.Peer) || time.Now().After(deadline)
+			return d.echoes.Load() > echoes && flushed(st) && !st.Delivering(to.Peer) || time.Now().After(deadline)
 		}
 		return st.Speak(manner, to.Peer, text)
 	})
@@ -81,15 +81,15 @@ func (s *Session) utter(manner commons.Manner, choose func(*stage.Stage) (to Pla
 }
 
 func speak(manner commons.Manner) handler {
-	return func(s *Session, text string) (until, error) {
-		return s.utter(manner, func(*stage.Stage) (Player, string, error) { return Player{}, text, nil })
+	return func(d *Dialog, text string) (until, error) {
+		return d.utter(manner, func(*stage.Stage) (Player, string, error) { return Player{}, text, nil })
 	}
 }
 
 func confide(manner commons.Manner) handler {
-	return func(s *Session, line string) (until, error) {
-		return s.utter(manner, func(st *stage.Stage) (Player, string, error) {
-			players := s.talk.others(st)
+	return func(d *Dialog, line string) (until, error) {
+		return d.utter(manner, func(st *stage.Stage) (Player, string, error) {
+			players := d.others(st)
 			found, text := phrase.Lead(namesOf(players), line)
 			first, _ := phrase.Cut(line)
 			to, err := onePlayer(players, found, first)
@@ -102,14 +102,14 @@ func confide(manner commons.Manner) handler {
 }
 
 // reply goes by peer ID, and so never to someone who has since taken the nickname.
-func reply(s *Session, text string) (until, error) {
-	s.talk.mu.Lock()
-	to := s.talk.correspondent
-	s.talk.mu.Unlock()
+func reply(d *Dialog, text string) (until, error) {
+	d.mu.Lock()
+	to := d.correspondent
+	d.mu.Unlock()
 	if to.Peer == "" {
 		return nil, errors.New("there is nobody to reply to: no whisper or tell has come")
 	}
-	return s.utter(commons.Tell, func(st *stage.Stage) (Player, string, error) {
+	return d.utter(commons.Tell, func(st *stage.Stage) (Player, string, error) {
 		if _, here := st.Member().Commons.Player(to.Peer); !here {
 			return to, "", fmt.Errorf("cannot reply: %s is not in this world now", phrase.Nick(to.Nick))
 		}
@@ -117,19 +117,19 @@ func reply(s *Session, text string) (until, error) {
 	})
 }
 
-func who(s *Session, _ string) (until, error) {
-	return nil, s.onStage(func(st *stage.Stage) error {
+func who(d *Dialog, _ string) (until, error) {
+	return nil, d.onStage(func(st *stage.Stage) error {
 		var lines []string
 		for _, p := range st.Member().Commons.Players() {
 			line := phrase.Nick(p.Nick)
-			if ignored, is := s.talk.ignoring(p.Node); is {
+			if ignored, is := d.ignoring(p.Node); is {
 				line += " (" + standing(ignored) + ")"
-			} else if p.Node == s.talk.node.ID() {
+			} else if p.Node == d.cfg.Self {
 				line += " (you)"
 			}
 			lines = append(lines, line+" "+p.Node)
 		}
-		s.talk.show(InfoLine, slices.Insert(firstOf(lines, maxWho), 0, fmt.Sprintf("Players here: %d", len(lines)))...)
+		d.show(InfoLine, slices.Insert(firstOf(lines, maxWho), 0, fmt.Sprintf("Players here: %d", len(lines)))...)
 		return nil
 	})
 }

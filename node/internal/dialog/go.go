@@ -1,4 +1,4 @@
-package node
+package dialog
 
 import (
 	"errors"
@@ -42,46 +42,44 @@ func readStroll(text string) (direction string, metres float64, err error) {
 	return direction, metres, nil
 }
 
-func goTo(s *Session, where string) (finished until, err error) {
+func goTo(d *Dialog, where string) (finished until, err error) {
 	link := strings.Trim(where, `"'`)
-	if parsed, err := npl.ParseLink(link); err == nil || strings.HasPrefix(link, "para://") {
-		if finished = s.thwarted(); parsed.Namespace == s.World() {
-			finished = afterRounds(replyRounds)
-		}
-		return finished, s.Travel(link)
+	if _, err := npl.ParseLink(link); err == nil || strings.HasPrefix(strings.ToLower(link), "para://") {
+		return d.answered(), d.journey.Travel(link)
 	}
 	direction, metres, err := readStroll(where)
 	if err != nil {
 		return nil, err
 	}
-	err = s.onStage(func(st *stage.Stage) error {
+	err = d.onStage(func(st *stage.Stage) error {
 		if direction != "" {
-			finished = s.walk(st, st.Toward(direction, metres), false)
+			finished = d.walk(st, st.Toward(direction, metres), false)
 			return nil
 		}
 		t, err := findTarget(sightTargets(st), where, "to")
 		if err == nil {
-			finished = s.walk(st, t.sight, false)
-		} else if p, missing := findPlayer(s.talk.others(st), where); errors.Is(err, errNoTarget) && missing == nil {
+			finished = d.walk(st, t.sight, false)
+		} else if p, missing := findPlayer(d.others(st), where); errors.Is(err, errNoTarget) && missing == nil {
 			err = fmt.Errorf("cannot go to %s: they are too far off, or out of sight", phrase.Nick(p.Nick))
 		}
 		return err
 	})
 	if errors.Is(err, errNoTarget) && phrase.Fold(where) == "back" {
-		return goBack(s, "")
+		return goBack(d, "")
 	}
 	return finished, err
 }
 
-// answered finishes once the script has had time to answer what the player is about to
-// do, and any journey that comes of it has ended.
-func (s *Session) answered(st *stage.Stage) until {
-	departures, waited, thwarted := st.Departures(), afterRounds(replyRounds), s.thwarted()
-	return func(st *stage.Stage) bool { return waited(st) && (st.Departures() == departures || thwarted(st)) }
+// answered finishes once the script has had time to answer what the player has done,
+// and any trip that comes of it has ended.
+func (d *Dialog) answered() until {
+	waited, patience := afterRounds(replyRounds), afterRounds(int(tripPatience/attendTime))
+	return func(st *stage.Stage) bool { return waited(st) && (!d.journey.Travelling() || patience(st)) }
 }
 
-func (s *Session) walk(st *stage.Stage, goal stage.Sight, click bool) until {
-	answered := s.answered(st)
+func (d *Dialog) walk(st *stage.Stage, goal stage.Sight, click bool) until {
+	d.journey.Acted()
+	answered := d.answered()
 	w, told := st.Approach(goal, click), false
 	return func(st *stage.Stage) bool {
 		if w.Outcome == stage.Underway {
@@ -89,13 +87,13 @@ func (s *Session) walk(st *stage.Stage, goal stage.Sight, click bool) until {
 		}
 		if !told {
 			told = true
-			s.talk.show(walkReport(w, goal))
+			d.show(walkReport(w, goal))
 		}
 		return answered(st)
 	}
 }
 
-func walkReport(w *stage.Walk, goal stage.Sight) (LineKind, string) {
+func walkReport(w *stage.Walk, goal stage.Sight) (Kind, string) {
 	name, stroll := sightName(goal), goal.Kind == stage.DirectionSight
 	switch {
 	case w.Clicked && w.Outcome == stage.Reached:
@@ -118,34 +116,26 @@ func walkReport(w *stage.Walk, goal stage.Sight) (LineKind, string) {
 	return ErrorLine, "the way to " + name + " is blocked: it is " + bearingText(w.Left)
 }
 
-func stopWalking(s *Session, _ string) (until, error) {
-	return afterRounds(1), s.onStage(func(st *stage.Stage) error {
+func stopWalking(d *Dialog, _ string) (until, error) {
+	return afterRounds(1), d.onStage(func(st *stage.Stage) error {
 		if !st.Halt() {
-			s.talk.show(InfoLine, "You are not walking.")
+			d.show(InfoLine, "You are not walking.")
 		}
 		return nil
 	})
 }
 
-// thwarted is for a journey that is about to begin. One that succeeds finishes every
-// command, by the change of world, and one that does not informs the player.
-func (s *Session) thwarted() until {
-	tidings, patience := s.talk.tidings.Load(), afterRounds(int((tripPatience+beaconPatience)/attendTime))
-	return func(st *stage.Stage) bool { return s.talk.tidings.Load() > tidings || patience(st) }
-}
-
-func goBack(s *Session, _ string) (until, error) { return s.thwarted(), s.Back() }
+func goBack(d *Dialog, _ string) (until, error) { return d.answered(), d.journey.Back() }
 
 func answer(yes bool) handler {
-	return func(s *Session, _ string) (until, error) {
-		finished := s.thwarted()
-		if !s.Confirm(yes) {
+	return func(d *Dialog, _ string) (until, error) {
+		if !d.journey.Confirm(yes) {
 			return nil, errors.New("there is no question to answer")
 		}
 		if !yes {
-			s.talk.show(InfoLine, "You stay where you are.")
+			d.show(InfoLine, "You stay where you are.")
 			return nil, nil
 		}
-		return finished, nil
+		return d.answered(), nil
 	}
 }

@@ -1,4 +1,4 @@
-package node
+package dialog
 
 import (
 	"errors"
@@ -24,34 +24,35 @@ func buttonTargets(controls []stage.Control) (targets []target) {
 			add(c, controlName(*c), 0)
 		}
 		for item := 0; item < len(c.Items) && items < maxItemTargets; item, items = item+1, items+1 {
-			add(c, shortened(c.Items[item], maxNameBytes), item)
+			add(c, phrase.Shorten(c.Items[item], maxNameBytes), item)
 		}
 	}
 	return targets
 }
 
-func use(s *Session, name string) (finished until, err error) {
-	err = s.onStage(func(st *stage.Stage) error {
-		finished = s.answered(st)
+func use(d *Dialog, name string) (finished until, err error) {
+	err = d.onStage(func(st *stage.Stage) error {
+		finished = d.answered()
+		d.journey.Acted()
 		t, err := findTarget(append(buttonTargets(st.Controls()), sightTargets(st)...), name, "the")
 		switch {
 		case err != nil:
 			return err
 		case t.control == nil && t.sight.Clickable:
-			finished = s.walk(st, t.sight, true)
+			finished = d.walk(st, t.sight, true)
 			return nil
 		case t.control == nil && t.sight.Kind == stage.PortalSight:
-			finished = s.walk(st, t.sight, false)
+			finished = d.walk(st, t.sight, false)
 			return nil
 		case t.control == nil:
 			return fmt.Errorf("cannot use %s: it does nothing when clicked: go walks to it", t.label)
 		case t.control.Disabled:
 			return fmt.Errorf("cannot use %s: it is disabled", t.label)
 		case t.control.Kind == ui.List:
-			s.talk.show(InfoLine, "You choose "+t.label+".")
+			d.show(InfoLine, "You choose "+t.label+".")
 			st.Choose(*t.control, t.item)
 		default:
-			s.talk.show(InfoLine, "You press "+t.label+".")
+			d.show(InfoLine, "You press "+t.label+".")
 			st.Press(*t.control)
 		}
 		return nil
@@ -59,8 +60,9 @@ func use(s *Session, name string) (finished until, err error) {
 	return finished, err
 }
 
-func fillBox(s *Session, line string) (until, error) {
-	return afterRounds(replyRounds), s.onStage(func(st *stage.Stage) error {
+func fillBox(d *Dialog, line string) (until, error) {
+	d.journey.Acted()
+	return d.answered(), d.onStage(func(st *stage.Stage) error {
 		var boxes []target
 		var names []phrase.Names
 		for _, c := range st.Controls() {
@@ -75,7 +77,7 @@ func fillBox(s *Session, line string) (until, error) {
 			return errors.New("no box on the screen has that name: look shows what there is")
 		}
 		if err == nil {
-			s.talk.show(InfoLine, "You type "+quoted(text)+" into "+box.label+".")
+			d.show(InfoLine, "You type "+quoted(text)+" into "+box.label+".")
 			st.Fill(*box.control, text)
 		}
 		return err

@@ -1,10 +1,9 @@
-package node
+package dialog
 
 import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"paranode/node/internal/phrase"
@@ -12,18 +11,12 @@ import (
 	"paranode/node/internal/stage"
 )
 
-// Command runs a line that the player has typed, such as "say hello" or "/go north".
-// It returns at once, and commands start in the order given. The answer, or why it
-// failed, goes to TalkOptions.Show. The channel is closed when the command has
-// finished: when words have gone out, or a walk or a journey has ended.
-func (s *Session) Command(line string) <-chan struct{} { return s.talk.enqueue(line) }
-
 // until reports, on the goroutine of the world in which a command started, whether it
 // has finished. A nil one has.
 type until func(*stage.Stage) bool
 
 // handler starts a command, given what follows its name.
-type handler func(s *Session, rest string) (until, error)
+type handler func(d *Dialog, rest string) (until, error)
 
 type verb struct {
 	// names start with the usual one.
@@ -60,13 +53,13 @@ func verbs() []verb {
 
 func (v verb) usage() string { return strings.TrimSpace(strings.Join(v.names, " or ") + " " + v.takes) }
 
-func (s *Session) verbs() []verb {
-	return slices.DeleteFunc(verbs(), func(v verb) bool { return v.names[0] == "quit" && s.talk.Quit == nil })
+func (d *Dialog) verbs() []verb {
+	return slices.DeleteFunc(verbs(), func(v verb) bool { return v.names[0] == "quit" && d.cfg.Quit == nil })
 }
 
-func (s *Session) findVerb(word string) (verb, error) {
+func (d *Dialog) findVerb(word string) (verb, error) {
 	word = phrase.Fold(strings.TrimPrefix(word, "/"))
-	for _, v := range s.verbs() {
+	for _, v := range d.verbs() {
 		if slices.Contains(v.names, word) {
 			return v, nil
 		}
@@ -74,7 +67,7 @@ func (s *Session) findVerb(word string) (verb, error) {
 	return verb{}, fmt.Errorf("there is no command %s: help lists them, and say talks", quoted(word))
 }
 
-func (s *Session) obey(line string) (until, error) {
+func (d *Dialog) obey(line string) (until, error) {
 	if len(line) > maxCommandBytes {
 		return nil, fmt.Errorf("the command is too long: the limit is %d bytes", maxCommandBytes)
 	}
@@ -83,31 +76,31 @@ func (s *Session) obey(line string) (until, error) {
 	if word == "" {
 		return nil, nil
 	}
-	v, err := s.findVerb(word)
+	v, err := d.findVerb(word)
 	switch {
 	case err != nil && directionOf(word) != "":
-		return goTo(s, line)
+		return goTo(d, line)
 	case err != nil:
 		return nil, err
 	case rest == "" && v.takes != "" && v.takes[0] != '[', rest != "" && v.takes == "":
 		return nil, fmt.Errorf("that command is written as: %s", v.usage())
 	}
-	return v.start(s, rest)
+	return v.start(d, rest)
 }
 
 var errStopped = errors.New("the world has stopped")
 
 // onStage runs work on the goroutine of the player's world.
-func (s *Session) onStage(work func(*stage.Stage) error) error {
+func (d *Dialog) onStage(work func(*stage.Stage) error) error {
 	err := errStopped
-	s.do(func(st *stage.Stage) { err = work(st) })
+	d.journey.Do(func(st *stage.Stage) { err = work(st) })
 	return err
 }
 
-func help(s *Session, topic string) (until, error) {
-	list := s.verbs()
+func help(d *Dialog, topic string) (until, error) {
+	list := d.verbs()
 	if topic != "" {
-		v, err := s.findVerb(topic)
+		v, err := d.findVerb(topic)
 		if err != nil {
 			return nil, err
 		}
@@ -117,25 +110,17 @@ func help(s *Session, topic string) (until, error) {
 	for _, v := range list {
 		lines = append(lines, v.usage()+": "+v.does)
 	}
-	s.talk.show(InfoLine, lines...)
+	d.show(InfoLine, lines...)
 	return nil, nil
 }
 
-func quit(s *Session, _ string) (until, error) {
-	s.talk.Quit()
+func quit(d *Dialog, _ string) (until, error) {
+	d.cfg.Quit()
 	return nil, nil
-}
-
-// shortened is one plain line of at most so many bytes, and then an ellipsis.
-func shortened(text string, bytes int) string {
-	if len(text) > bytes {
-		text = strings.ToValidUTF8(text[:bytes], "") + "…"
-	}
-	return phrase.Plain(text)
 }
 
 // quoted sets another's text apart from the node's own words.
-func quoted(text string) string { return strconv.QuoteToGraphic(shortened(text, maxShownBytes)) }
+func quoted(text string) string { return phrase.Quote(text, maxShownBytes) }
 
 // firstOf gives the first lines, and a count of the rest.
 func firstOf(lines []string, most int) []string {

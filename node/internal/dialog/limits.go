@@ -1,4 +1,4 @@
-package node
+package dialog
 
 import (
 	"time"
@@ -6,7 +6,6 @@ import (
 	"paranode/world"
 )
 
-// Talk and commands.
 const (
 	// maxCommandBytes holds a link with many peers.
 	maxCommandBytes = 8 << 10
@@ -22,6 +21,8 @@ const (
 	replyRounds = 3
 	// flushRounds have a tick between them, in which a line is sent.
 	flushRounds = 2
+	// tripPatience outlasts any one trip. It is for a world that starts one after another.
+	tripPatience = 150 * time.Second
 	// speechPatience is how long a line may take to go out, which for a tell includes
 	// a new connection.
 	speechPatience = 12 * time.Second

@@ -1,4 +1,4 @@
-package node
+package dialog
 
 import (
 	"fmt"
@@ -29,7 +29,7 @@ func (d *door) admit(p Player) []Line {
 	return d.pass(JoinLine, p, &d.joined)
 }
 
-func (d *door) pass(kind LineKind, p Player, unshown *int) []Line {
+func (d *door) pass(kind Kind, p Player, unshown *int) []Line {
 	if d.shown++; d.shown > doorLines {
 		*unshown++
 		return nil

@@ -1,8 +1,7 @@
-package node
+package dialog
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -13,10 +12,10 @@ import (
 	"paranode/world/ui"
 )
 
-func look(s *Session, name string) (until, error) {
-	return nil, s.onStage(func(st *stage.Stage) error {
+func look(d *Dialog, name string) (until, error) {
+	return nil, d.onStage(func(st *stage.Stage) error {
 		if name == "" {
-			s.describe(st)
+			d.describe(st)
 			return nil
 		}
 		t, err := findTarget(sightTargets(st), name, "at")
@@ -24,17 +23,19 @@ func look(s *Session, name string) (until, error) {
 			return err
 		}
 		line := sightLine(t.sight)
-		if detail := cmp.Or(t.sight.Node, t.sight.Link); detail != "" {
-			line += " " + shortened(detail, maxCommandBytes)
+		if t.sight.Node != "" {
+			line += " " + t.sight.Node
+		} else if t.sight.Link != "" {
+			line += " " + phrase.Quote(t.sight.Link, maxCommandBytes)
 		}
-		s.talk.show(InfoLine, line)
+		d.show(InfoLine, line)
 		return nil
 	})
 }
 
-func (s *Session) describe(st *stage.Stage) {
+func (d *Dialog) describe(st *stage.Stage) {
 	view := st.Survey()
-	where := quoted(s.Title())
+	where := quoted(d.journey.Title())
 	if view.Locale != "" {
 		where = quoted(view.Locale) + " of " + where
 	}
@@ -47,7 +48,7 @@ func (s *Session) describe(st *stage.Stage) {
 		{"Thing", []stage.SightKind{stage.ThingSight}},
 		{"Player", []stage.SightKind{stage.PlayerSight}},
 		{"Far off", []stage.SightKind{stage.CrowdSight}},
-		{"Exit", []stage.SightKind{stage.PortalSight, stage.BeaconSight}},
+		{"Exit", []stage.SightKind{stage.PortalSight, stage.BorderSight, stage.BeaconSight}},
 	} {
 		var listed []string
 		for _, sight := range view.Sights {
@@ -57,7 +58,7 @@ func (s *Session) describe(st *stage.Stage) {
 		}
 		lines = append(lines, firstOf(listed, maxListed)...)
 	}
-	s.talk.show(InfoLine, append(lines, firstOf(controlLines(st.Controls()), maxControlLines)...)...)
+	d.show(InfoLine, append(lines, firstOf(controlLines(st.Controls()), maxControlLines)...)...)
 }
 
 func tenths(v float64) string {
@@ -71,13 +72,15 @@ func sightName(sight stage.Sight) string {
 	case stage.CrowdSight:
 		return "a " + sight.Name
 	}
-	return quoted(shortened(sight.Name, maxNameBytes))
+	return quoted(phrase.Shorten(sight.Name, maxNameBytes))
 }
 
 func sightLine(sight stage.Sight) string {
 	line := sightName(sight) + ", " + bearingText(sight.Bearing)
 	if sight.Kind == stage.PortalSight {
 		line += ", a portal"
+	} else if sight.Kind == stage.BorderSight {
+		line += ", another world"
 	}
 	if sight.Clickable {
 		line += ", can be used"
@@ -109,9 +112,9 @@ func bearingText(b stage.Bearing) string {
 
 func controlName(c stage.Control) string {
 	if c.Kind == ui.Button {
-		return cmp.Or(shortened(c.Text, maxNameBytes), shortened(c.Name, maxNameBytes), "button")
+		return cmp.Or(phrase.Shorten(c.Text, maxNameBytes), phrase.Shorten(c.Name, maxNameBytes), "button")
 	}
-	return cmp.Or(shortened(c.Name, maxNameBytes), "box")
+	return cmp.Or(phrase.Shorten(c.Name, maxNameBytes), "box")
 }
 
 func controlLines(controls []stage.Control) (lines []string) {
@@ -125,13 +128,13 @@ func controlLines(controls []stage.Control) (lines []string) {
 		case ui.List:
 			var items []string
 			for _, item := range c.Items[:min(len(c.Items), maxListed)] {
-				items = append(items, quoted(shortened(item, maxNameBytes)))
+				items = append(items, quoted(phrase.Shorten(item, maxNameBytes)))
 			}
 			if line = "List: " + cmp.Or(strings.Join(items, ", "), "empty"); len(c.Items) > maxListed {
 				line += fmt.Sprintf(" and %d more", len(c.Items)-maxListed)
 			}
 			if c.Text != "" {
-				line += "; chosen: " + quoted(shortened(c.Text, maxNameBytes))
+				line += "; chosen: " + quoted(phrase.Shorten(c.Text, maxNameBytes))
 			}
 		default:
 			for text := range strings.Lines(c.Text) {
@@ -147,67 +150,4 @@ func controlLines(controls []stage.Control) (lines []string) {
 		lines = append(lines, line)
 	}
 	return lines
-}
-
-// target is what a command can name: a sight, or else a control or an item of one.
-type target struct {
-	names phrase.Names
-	// label is the same for those of which any will do, and then the first is taken.
-	label   string
-	sight   stage.Sight
-	control *stage.Control
-	item    int
-}
-
-// sightTargets are nearest first. What is out of sight takes its whole name.
-func sightTargets(st *stage.Stage) (targets []target) {
-	sights := st.Survey().Sights
-	for _, sight := range sights {
-		t := target{label: sightName(sight), sight: sight}
-		switch name := shortened(sight.Name, maxNameBytes); {
-		case sight.Kind == stage.PlayerSight:
-			t.names = namesOf([]Player{{sight.Node, sight.Name}})[0]
-		case !sight.Hidden:
-			t.names.Usual = []string{name, shortened(sight.Text, maxNameBytes)}
-		case !slices.ContainsFunc(sights, func(other stage.Sight) bool { return other.Name == sight.Name && !other.Hidden }):
-			t.names.Whole = []string{name}
-		}
-		targets = append(targets, t)
-	}
-	return targets
-}
-
-var errNoTarget = errors.New("nothing here has that name: look shows what there is")
-
-// findTarget lets the name follow a preposition.
-func findTarget(targets []target, name, preposition string) (target, error) {
-	names := make([]phrase.Names, len(targets))
-	for i, t := range targets {
-		names[i] = t.names
-	}
-	found := phrase.Find(names, name)
-	if word, rest := phrase.Cut(name); len(found) == 0 && phrase.Fold(word) == preposition {
-		found = phrase.Find(names, rest)
-	}
-	if len(found) == 0 {
-		return target{}, fmt.Errorf("cannot find %s: %w", quoted(name), errNoTarget)
-	}
-	return oneTarget(targets, found)
-}
-
-func oneTarget(targets []target, found []int) (target, error) {
-	var labels []string
-	seen := map[string]bool{}
-	for _, i := range found {
-		if label := phrase.Fold(targets[i].label); !seen[label] {
-			seen[label], labels = true, append(labels, targets[i].label)
-		}
-	}
-	switch {
-	case len(found) == 0:
-		return target{}, errNoTarget
-	case len(labels) > 1:
-		return target{}, ambiguous(labels)
-	}
-	return targets[found[0]], nil
 }

@@ -1,4 +1,4 @@
-package node
+package dialog
 
 import (
 	"fmt"
@@ -9,7 +9,7 @@ import (
 	"paranode/node/internal/stage"
 )
 
-// attendant runs a session's commands on a goroutine of its own, so that neither the
+// attendant runs the commands on a goroutine of its own, so that neither the
 // window nor the world waits for the other. It also watches who comes and goes, and
 // which world the player is in.
 type attendant struct {
@@ -31,14 +31,14 @@ type attendant struct {
 
 // order is one command.
 type order struct {
-	line string
-	done chan struct{}
-	// finished is nil once only the arrival in another world is awaited.
+	line     string
+	done     chan struct{}
 	finished until
 }
 
-func (t *talk) enqueue(line string) <-chan struct{} {
-	a, o := &t.attendant, order{line: line, done: make(chan struct{})}
+// Command queues a line. The channel is closed when the command has finished.
+func (d *Dialog) Command(line string) <-chan struct{} {
+	a, o := &d.attendant, order{line: line, done: make(chan struct{})}
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.ended || len(a.waiting) >= maxCommands {
@@ -80,12 +80,13 @@ func (a *attendant) end() {
 	a.ended, a.underway, a.waiting = true, nil, nil
 }
 
-func (s *Session) attend() {
-	a := &s.talk.attendant
+// Attend runs the commands until the journey is done.
+func (d *Dialog) Attend() {
+	a := &d.attendant
 	defer a.end()
-	if s.talk.Show == nil { // there is nothing to do until the first command
+	if d.cfg.Show == nil { // there is nothing to do until the first command
 		select {
-		case <-s.Done():
+		case <-d.journey.Done():
 		case <-a.wake:
 		}
 	}
@@ -93,21 +94,24 @@ func (s *Session) attend() {
 	defer rounds.Stop()
 	for {
 		select {
-		case <-s.Done():
+		case <-d.journey.Done():
 			return
 		case <-a.wake:
+			if a.arrived { // a command must not start in a world that has yet to be described
+				d.journey.Do(func(st *stage.Stage) { d.follow(st) })
+			}
 		case <-rounds.C:
-			if l := s.here(); l != nil && l.running() {
-				s.do(s.attendStage)
+			if d.journey.Running() {
+				d.journey.Do(d.attendStage)
 			}
 		}
 		if count := a.takeDropped(); count > 0 {
-			s.talk.show(ErrorLine, fmt.Sprintf("%d commands were dropped: %d were waiting already", count, maxCommands))
+			d.show(ErrorLine, fmt.Sprintf("%d commands were dropped: %d were waiting already", count, maxCommands))
 		}
 		for o, found := a.next(); found; o, found = a.next() {
 			var err error
-			if o.finished, err = s.obey(o.line); err != nil {
-				s.talk.show(ErrorLine, err.Error())
+			if o.finished, err = d.obey(o.line); err != nil {
+				d.show(ErrorLine, err.Error())
 			}
 			if err == nil && o.finished != nil {
 				a.underway = append(a.underway, o)
@@ -118,18 +122,29 @@ func (s *Session) attend() {
 	}
 }
 
-// attendStage runs on the world's goroutine, while the attendant's waits.
-func (s *Session) attendStage(st *stage.Stage) {
-	t, a, now := &s.talk, &s.talk.attendant, time.Now()
-	if st != a.world {
-		a.world, a.entered, a.rounds, a.arrived = st, now, 0, false
-		t.mu.Lock()
-		t.door = door{departed: t.door.departed}
-		t.mu.Unlock()
-		for i := range a.underway {
-			a.underway[i].finished = nil
+// follow notices a change of world, and reports whether the player is in this one. Like
+// attendStage it runs on the world's goroutine, while the attendant's waits.
+func (d *Dialog) follow(st *stage.Stage) bool {
+	a := &d.attendant
+	if !st.Present() {
+		a.world, a.arrived = nil, false
+	} else if st != a.world {
+		a.world, a.entered, a.rounds, a.arrived = st, time.Now(), 0, false
+		d.mu.Lock()
+		d.door = door{departed: d.door.departed}
+		d.mu.Unlock()
+		for i := range a.underway { // what they awaited was of the last world
+			a.underway[i].finished = d.answered()
 		}
 	}
+	return st.Present()
+}
+
+func (d *Dialog) attendStage(st *stage.Stage) {
+	if !d.follow(st) {
+		return
+	}
+	a, now := &d.attendant, time.Now()
 	if !a.arrived {
 		if a.rounds++; !st.Settled() {
 			a.rounds = 0
@@ -137,16 +152,16 @@ func (s *Session) attendStage(st *stage.Stage) {
 		if a.arrived = a.rounds >= arrivalRounds || now.Sub(a.entered) >= arrivalPatience; !a.arrived {
 			return
 		}
-		if t.Describe {
-			s.describe(st)
+		if d.cfg.Describe {
+			d.describe(st)
 		}
 	}
-	others := t.others(st)
-	t.mu.Lock()
-	t.deliver(t.door.update(now, others, t.ignores)...)
-	t.mu.Unlock()
+	others := d.others(st)
+	d.mu.Lock()
+	d.deliver(d.door.update(now, others, d.ignores)...)
+	d.mu.Unlock()
 	a.underway = slices.DeleteFunc(a.underway, func(o order) bool {
-		over := o.finished == nil || o.finished(st)
+		over := o.finished(st)
 		if over {
 			close(o.done)
 		}

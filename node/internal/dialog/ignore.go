@@ -1,9 +1,8 @@
-package node
+package dialog
 
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"paranode/node/internal/home"
@@ -11,8 +10,8 @@ import (
 	"paranode/node/internal/stage"
 )
 
-func (t *talk) ignoring(peer string) (home.Ignored, bool) {
-	for _, ignored := range *t.ignored.Load() {
+func (d *Dialog) ignoring(peer string) (home.Ignored, bool) {
+	for _, ignored := range *d.ignored.Load() {
 		if ignored.Peer == peer {
 			return ignored, true
 		}
@@ -29,47 +28,47 @@ func standing(ignored home.Ignored) string {
 
 // ignore is mute, or with block that command.
 func ignore(block bool) handler {
-	return func(s *Session, name string) (until, error) {
+	return func(d *Dialog, name string) (until, error) {
 		if name == "" {
-			s.talk.listIgnored()
+			d.listIgnored()
 			return nil, nil
 		}
 		var known []Player
-		if err := s.onStage(func(st *stage.Stage) error { known = s.talk.others(st); return nil }); err != nil {
+		if err := d.onStage(func(st *stage.Stage) error { known = d.others(st); return nil }); err != nil {
 			return nil, err
 		}
 		// Whoever has had the last word and left can still be blocked.
-		s.talk.mu.Lock()
-		known = append(known, s.talk.door.departed...)
-		s.talk.mu.Unlock()
+		d.mu.Lock()
+		known = append(known, d.door.departed...)
+		d.mu.Unlock()
 		player, err := findPlayer(known, name)
 		if err != nil {
 			return nil, err
 		}
 		ignored := home.Ignored{Peer: player.Peer, Nick: player.Nick, Blocked: block}
-		if err := s.shareIgnored(s.talk.node.home.Ignore(ignored)); err != nil {
+		if err := d.shareIgnored(d.cfg.Home.Ignore(ignored)); err != nil {
 			return nil, err
 		}
 		effect := "you hear only their whispers and tells"
 		if block {
 			effect = "you hear nothing from them"
 		}
-		s.talk.show(InfoLine, fmt.Sprintf("%s is %s: %s, in any world.", phrase.Nick(player.Nick), standing(ignored), effect))
+		d.show(InfoLine, fmt.Sprintf("%s is %s: %s, in any world.", phrase.Nick(player.Nick), standing(ignored), effect))
 		return nil, nil
 	}
 }
 
 // heed is unmute and unblock. A player is found by today's nickname or the saved one.
-func heed(s *Session, name string) (until, error) {
+func heed(d *Dialog, name string) (until, error) {
 	var known []Player
-	err := s.onStage(func(st *stage.Stage) error {
-		known = slices.DeleteFunc(s.talk.others(st), func(p Player) bool { return !s.talk.ignores(p.Peer) })
+	err := d.onStage(func(st *stage.Stage) error {
+		known = slices.DeleteFunc(d.others(st), func(p Player) bool { return !d.ignores(p.Peer) })
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	for _, ignored := range *s.talk.ignored.Load() {
+	for _, ignored := range *d.ignored.Load() {
 		known = append(known, Player{ignored.Peer, ignored.Nick})
 	}
 	player, err := findPlayer(known, name)
@@ -77,40 +76,38 @@ func heed(s *Session, name string) (until, error) {
 		err = fmt.Errorf("nobody called %s is muted or blocked: mute lists those who are", quoted(name))
 	}
 	if err == nil {
-		err = s.shareIgnored(s.talk.node.home.Heed(player.Peer))
+		err = d.shareIgnored(d.cfg.Home.Heed(player.Peer))
 	}
 	if err == nil {
-		s.talk.show(InfoLine, fmt.Sprintf("You hear %s again.", phrase.Nick(player.Nick)))
+		d.show(InfoLine, fmt.Sprintf("You hear %s again.", phrase.Nick(player.Nick)))
 	}
 	return nil, err
 }
 
-func (t *talk) ignores(peer string) bool {
-	_, ignored := t.ignoring(peer)
+func (d *Dialog) ignores(peer string) bool {
+	_, ignored := d.ignoring(peer)
 	return ignored
 }
 
-// shareIgnored gives a list that was just saved to all of the node's sessions.
-func (s *Session) shareIgnored(list []home.Ignored, err error) error {
-	if err != nil {
-		return err
+// SetIgnored replaces the list of who is muted or blocked.
+func (d *Dialog) SetIgnored(list []home.Ignored) { d.ignored.Store(&list) }
+
+// shareIgnored takes the outcome of saving a list.
+func (d *Dialog) shareIgnored(list []home.Ignored, err error) error {
+	if err == nil {
+		d.SetIgnored(list)
+		d.cfg.Saved(list)
 	}
-	n := s.talk.node
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	for _, session := range slices.AppendSeq([]*Session{s}, maps.Values(n.sessions)) {
-		session.talk.ignored.Store(&list)
-	}
-	return nil
+	return err
 }
 
-func (t *talk) listIgnored() {
+func (d *Dialog) listIgnored() {
 	var lines []string
-	for _, ignored := range slices.Backward(*t.ignored.Load()) {
+	for _, ignored := range slices.Backward(*d.ignored.Load()) {
 		lines = append(lines, fmt.Sprintf("%s is %s: %s", phrase.Nick(ignored.Nick), standing(ignored), ignored.Peer))
 	}
 	if len(lines) == 0 {
 		lines = []string{"Nobody is muted or blocked."}
 	}
-	t.show(InfoLine, firstOf(lines, maxWho)...)
+	d.show(InfoLine, firstOf(lines, maxWho)...)
 }

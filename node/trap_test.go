@@ -7,6 +7,7 @@ import (
 
 	"paranode/node"
 	"paranode/testnet"
+	"paranode/world"
 )
 
 // These are about what a stranger's world may try on its player.
@@ -36,7 +37,11 @@ func TestACommandDoesNotWaitForADepartureThatIsIgnored(t *testing.T) {
 	p := newMesh(t).byText("home", `ParaUI.CreateUIObject("button", "wait", "_lt", 0, 0, 90, 20):AttachToRoot()
 		local function nag() ParaWorld.Back() NPL.after(0.03, nag) end nag()`)
 	p.shown.awaitText("8 times in a row")
+	before := p.Snapshot().Tick
 	p.gets("use wait", "You press")
+	if ticks := p.Snapshot().Tick - before; ticks > 15*world.TickRate { // it is heeded again after 30 s
+		t.Errorf("it took %d ticks", ticks)
+	}
 }
 
 func TestAWalkDoesNotLetAWorldSendThePlayerOnWithoutEnd(t *testing.T) {

@@ -46,7 +46,7 @@ type result struct {
 	sightings
 }
 
-type rate struct{ in, out float64 }
+type rate struct{ in, out, packetsIn float64 }
 
 func (s scene) write(t *testing.T, owners []*node.Node) string {
 	t.Helper()
@@ -120,7 +120,7 @@ func (s scene) run(t *testing.T) result {
 	rates, seconds := make([]rate, len(nodes)), s.measure.Seconds()
 	for i, n := range nodes {
 		used := mesh.Traffic(n).Since(before[i])
-		rates[i] = rate{float64(used.BytesIn) / seconds, float64(used.BytesOut) / seconds}
+		rates[i] = rate{float64(used.BytesIn) / seconds, float64(used.BytesOut) / seconds, float64(used.PacketsIn) / seconds}
 	}
 	updates += received(sessions)
 	r := result{
@@ -156,6 +156,7 @@ func received(sessions []*node.Session) (sum int64) {
 func mean(rates []rate) (m rate) {
 	for _, r := range rates {
 		m.in += r.in / float64(len(rates))
+		m.packetsIn += r.packetsIn / float64(len(rates))
 		m.out += r.out / float64(len(rates))
 	}
 	return m

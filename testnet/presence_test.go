@@ -52,7 +52,8 @@ func report(b *testing.B, r result, expected int) {
 		"ns/op": 0, "nodes": float64(r.nodes), "entities": float64(r.entities), "m/s": r.speed,
 		"ghosts": r.ghosts(), "updates/ghost/s": r.updates, "%-within-0.5m": r.within(float64(expected)), "m-p99": r.percentile(99),
 		"player-in-kbit/s": kbits(mean(r.players).in), "player-out-kbit/s": kbits(mean(r.players).out),
-		"host-in-kbit/s": kbits(mean(r.owners).in), "host-out-kbit/s": kbits(mean(r.owners).out),
+		"player-in-packets/s": mean(r.players).packetsIn,
+		"host-in-kbit/s":      kbits(mean(r.owners).in), "host-out-kbit/s": kbits(mean(r.owners).out),
 	} {
 		b.ReportMetric(value, unit)
 	}

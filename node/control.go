@@ -91,5 +91,10 @@ func handleRepeatable[Request, Result any](n *Node, s *control.Server, name stri
 }
 
 // Console is the URL of the node's control API, on loopback. Requests need the
-// token that is in the home's control.json.
-func (n *Node) Console() string { return n.control.URL }
+// token that is in the home's control.json. A node on a Config.Network has none.
+func (n *Node) Console() string {
+	if n.control == nil {
+		return ""
+	}
+	return n.control.URL
+}

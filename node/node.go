@@ -118,8 +118,6 @@ func New(ctx context.Context, cfg Config) (*Node, error) {
 	steps := []func(context.Context) error{n.openHome, n.openMesh, n.resume}
 	if cfg.Network == nil {
 		steps = append(steps, n.serveControl)
-	} else {
-		n.control = &control.Server{} // it has no URL
 	}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
@@ -260,7 +258,7 @@ func (n *Node) Close() error {
 			n.sending.Unlock()
 		}
 		n.work.Wait()
-		if n.control != nil && n.cfg.Network == nil {
+		if n.control != nil {
 			ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 			n.control.Close(ctx)
 			cancel()

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"math"
 	"net"
+	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -170,7 +171,7 @@ func (m *member) call(to *member) {
 func (m *member) quiet() {
 	m.t.Helper()
 	time.Sleep(2 * dialTime)
-	if left := append(m.taken, m.Take()...); len(left) > 0 {
+	if left := slices.Concat(m.taken, m.Take()); len(left) > 0 {
 		m.t.Fatalf("%s got %d more signals, the first %d from %s", m.self, len(left), left[0].Kind, left[0].Peer)
 	}
 }

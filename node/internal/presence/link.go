@@ -21,13 +21,13 @@ const (
 type link struct {
 	peer  seat.ID
 	state linkState
-	// admitted says that the atlas and the entities have been given the link. Until
-	// then what is for them is held.
-	admitted  bool
-	held      []arrival
-	heldBytes int
-	// upAt is when it came up, and wantedAt when it was last wanted.
-	upAt, wantedAt time.Duration
+	gate
+	// upAt is when it came up, wantedAt when it was last wanted, and downAt when it ended.
+	upAt, wantedAt, downAt time.Duration
+	// restedAt is when the peer may again have linkBurst links at once.
+	restedAt time.Duration
+	// called says that it counts towards maxCalled.
+	called bool
 	// failed says that a dial or the link has, and retry is the wait that ends at retryAt.
 	failed         bool
 	retry, retryAt time.Duration
@@ -44,48 +44,23 @@ func (m *Member) link(peer seat.ID) *link {
 
 func (m *Member) raise(l *link) {
 	l.state, l.upAt, l.wantedAt = up, m.now, m.now
-	m.Commons.Link(m.now, l.peer)
 	if l.peer.Hosted() {
-		m.open(l)
-	}
-}
-
-func (m *Member) open(l *link) {
-	l.admitted = true
-	m.Atlas.Link(l.peer)
-	m.Entities.Link(m.now, l.peer)
-	held := l.held
-	l.held, l.heldBytes = nil, 0
-	for _, a := range held {
-		m.receive(l, a)
-	}
-}
-
-// admit opens the links of players whom the warden has let in, and cuts those of
-// any that it has not.
-func (m *Member) admit() {
-	for _, l := range m.order {
-		switch {
-		case l.peer.Hosted():
-		case m.Commons.Admits(l.peer.Node):
-			if l.state == up && !l.admitted {
-				m.open(l)
+		// The machines know a group by its name, and would be left deaf to the host that
+		// linked first if the other went.
+		for _, other := range m.order {
+			if other != l && other.peer.Group == l.peer.Group {
+				m.cut(other)
 			}
-		case l.admitted:
-			m.shut(l) // the link itself stays for now, to carry the warden's last word
-			l.upAt = m.now
-		case l.state == up && m.now-l.upAt > admissionTime:
-			m.cut(l)
 		}
+	} else if rested := max(l.restedAt, m.now) + linkGap; rested <= m.now+linkBurst*linkGap || m.cfg.Lockstep {
+		l.restedAt = rested
+	} else {
+		m.cut(l)
+		return
 	}
-}
-
-func (m *Member) shut(l *link) {
-	if l.admitted {
-		m.Atlas.Unlink(l.peer)
-		m.Entities.Unlink(m.now, l.peer)
+	if m.Commons.Link(m.now, l.peer); l.peer.Hosted() {
+		m.open(l, false)
 	}
-	l.admitted, l.held, l.heldBytes = false, nil, 0
 }
 
 func (m *Member) cut(l *link) {
@@ -100,7 +75,7 @@ func (m *Member) lower(l *link) {
 	if l.state == up {
 		m.shut(l)
 		m.Commons.Unlink(m.now, l.peer)
-		if m.now-l.upAt > lastRetry {
+		if l.downAt = m.now; m.now-l.upAt > lastRetry {
 			l.retry = 0
 		}
 	}
@@ -129,28 +104,43 @@ func (m *Member) tend() {
 		wanted = slices.Concat(m.hosts(), m.Entities.Company(), m.Commons.Wanted())
 	}
 	for _, peer := range wanted {
-		l := m.link(peer)
-		if l.wantedAt = m.now; l.state == down && m.now >= l.retryAt {
-			l.state = dialling
-			m.cfg.Port.Dial(peer)
-		}
+		m.call(peer)
 	}
 	for _, peer := range m.Commons.Silent(m.now) {
 		m.cut(m.link(peer))
 	}
 	m.order = slices.DeleteFunc(m.order, func(l *link) bool {
-		if m.now-l.wantedAt <= linger {
-			return false
-		}
+		unwanted := m.now-l.wantedAt > linger
 		// A host leaves its links to those who called it.
-		if !m.cfg.Self.Hosted() {
+		if l.spent || unwanted && !m.cfg.Self.Hosted() {
 			m.cut(l)
 		}
-		if l.state == down {
-			delete(m.links, l.peer)
+		// One that has ended keeps the member ticking until all that follows has timed out.
+		if !unwanted || l.state != down || m.now-l.downAt <= linger {
+			return false
 		}
-		return l.state == down
+		if delete(m.links, l.peer); l.called {
+			m.called--
+		}
+		return true
 	})
+}
+
+func (m *Member) call(peer seat.ID) {
+	l := m.links[peer]
+	if l == nil {
+		if !peer.Hosted() && m.called >= maxCalled {
+			return
+		}
+		l = m.link(peer)
+		if l.called = !peer.Hosted(); l.called {
+			m.called++
+		}
+	}
+	if l.wantedAt = m.now; l.state == down && m.now >= l.retryAt {
+		l.state = dialling
+		m.cfg.Port.Dial(peer)
+	}
 }
 
 // Linked reports whether the member has any link to keep up, or to make.

@@ -56,6 +56,12 @@ type Member struct {
 	now     time.Duration
 	savedAt time.Duration
 	frame   []byte
+	// heldBytes and called add up the links'.
+	heldBytes, called int
+	// locales is the version of those that interest has been told of.
+	locales uint64
+	// crammed says that a lack of room has been logged.
+	crammed bool
 }
 
 // The first byte of a frame says which machine it is for.
@@ -126,13 +132,22 @@ func (m *Member) Absorb(now time.Duration) {
 			m.receive(l, arrival{arrived, s.Frame})
 		}
 	}
-	m.admit()
-	m.Entities.SetRules(m.Atlas.Rules())
+	for _, l := range m.order {
+		m.admit(l)
+	}
+	m.followAtlas()
+	if m.Entities.Stats().Omitted > 0 && !m.crammed && m.cfg.Log != nil {
+		m.crammed = true
+		m.cfg.Log("some shared objects are left out: there is no room for them all: the world must share fewer or smaller ones")
+	}
 }
 
-type arrival struct {
-	at    time.Duration
-	frame []byte
+func (m *Member) followAtlas() {
+	m.Entities.SetRules(m.Atlas.Rules())
+	if version := m.Atlas.LocalesVersion(); version != m.locales {
+		m.locales = version
+		m.Entities.Resurvey()
+	}
 }
 
 func (m *Member) receive(l *link, a arrival) {
@@ -149,9 +164,7 @@ func (m *Member) receive(l *link, a arrival) {
 	case l.admitted:
 		err = m.Entities.Receive(a.at, l.peer, a.frame[1:])
 	default:
-		if l.held, l.heldBytes = append(l.held, a), l.heldBytes+len(a.frame); l.heldBytes > maxHeld {
-			m.cut(l)
-		}
+		m.hold(l, a)
 	}
 	if err != nil {
 		if m.cut(l); m.cfg.Log != nil {
@@ -163,6 +176,7 @@ func (m *Member) receive(l *link, a arrival) {
 // Flush sends what is due, and makes and ends links. It ends each tick.
 func (m *Member) Flush(now time.Duration) {
 	m.now = now
+	m.followAtlas()
 	m.send()
 	m.tend()
 	if now-m.savedAt >= saveInterval {
@@ -195,7 +209,8 @@ func (m *Member) save() {
 
 // Busy reports whether a tick has work to do here, heartbeats aside.
 func (m *Member) Busy() bool {
-	return m.cfg.Port.Pending() || m.Commons.Busy() || m.Atlas.Busy() || m.Entities.Busy()
+	return m.cfg.Port.Pending() || m.Commons.Busy() || m.Atlas.Busy() ||
+		m.Atlas.LocalesVersion() != m.locales || m.Entities.Busy()
 }
 
 // Close says goodbye and ends all links.

@@ -17,17 +17,18 @@ var server = seat.ID{Node: "host", Group: "server"}
 
 // world is some members on one clock.
 type world struct {
-	t       *testing.T
-	loop    Loop
-	now     time.Duration
-	members []*Member
-	logged  []string
+	t        testing.TB
+	lockstep bool
+	loop     Loop
+	now      time.Duration
+	members  []*Member
+	logged   []string
 }
 
 func (w *world) add(self seat.ID) *Member {
 	m, err := New(Config{
 		Self: self, World: "w", Groups: []string{server.Group}, Host: func(string) string { return server.Node },
-		Port: w.loop.Port(self), Log: func(line string) { w.logged = append(w.logged, line) },
+		Lockstep: w.lockstep, Port: w.loop.Port(self), Log: func(line string) { w.logged = append(w.logged, line) },
 	}, func(_, _ mgl64.Vec3) bool { return false })
 	if err != nil {
 		w.t.Fatal(err)
@@ -59,12 +60,17 @@ func (w *world) until(what string, within time.Duration, done func() bool) {
 			w.t.Fatalf("%s did not happen within %v", what, within)
 		}
 		for _, m := range w.members {
-			m.Absorb(w.now)
-			m.Entities.Advance(w.now, func(replica.ID, replica.Motion) {})
-			m.Entities.Events()
-			m.Flush(w.now)
+			w.tick(m)
 		}
 	}
+}
+
+func (w *world) tick(m *Member) {
+	m.Absorb(w.now)
+	m.Entities.Advance(w.now, func(replica.ID, replica.Motion) {})
+	m.Entities.Events()
+	m.Commons.Events()
+	m.Flush(w.now)
 }
 
 func linked(m *Member, peer seat.ID) bool { return m.links[peer] != nil && m.links[peer].state == up }
@@ -83,7 +89,7 @@ func TestPlayersLinkWhileTheyAreNearAndLetGoAfterwards(t *testing.T) {
 		t.Error("players 5 km apart are linked")
 	}
 	place(bob, 5000)
-	w.until("the change of company", linger+5*time.Second, func() bool { return sees(cy, "bob") && len(ann.links) == 1 })
+	w.until("the change of company", 2*linger+5*time.Second, func() bool { return sees(cy, "bob") && len(ann.links) == 1 })
 }
 
 func TestAPlayerStartsWithoutItsHostAndJoinsWhenThatComes(t *testing.T) {

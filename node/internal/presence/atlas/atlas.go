@@ -36,6 +36,9 @@ type author struct {
 	group   string
 	entries map[key]*entry
 	weight  int
+	// copies counts the whole copies that have begun, and copying says that one has yet to end.
+	copies  uint64
+	copying bool
 }
 
 // New returns an empty atlas.
@@ -60,9 +63,11 @@ func (a *Atlas) author(group string) *author {
 func (a *Atlas) enter(by *author, e *entry) error {
 	k := e.key()
 	weight := by.weight - by.entries[k].weigh() + e.weigh()
-	if weight > maxWeight {
+	// On the way from one full atlas to another, a reader may hold some of both.
+	if weight > 2*maxWeight || weight > maxWeight && by == a.own {
 		return fmt.Errorf("the group's locales and beacons are at their limit of %d KiB: remove some first", maxWeight>>10)
 	}
+	e.copy = by.copies
 	if by.weight, by.entries[k] = weight, e; e.Removed {
 		delete(by.entries, k)
 	}

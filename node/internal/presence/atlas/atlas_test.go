@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -171,4 +172,42 @@ func FuzzReceive(f *testing.F) {
 			a.Adjoin(a.LocaleAt(e.Min), 0)
 		}
 	})
+}
+
+func TestAFullAtlasMayMoveWeightBetweenEntriesInOneTick(t *testing.T) {
+	host, player := New(arena), New(ann)
+	low, high, many := mgl64.Vec3{}, mgl64.Vec3{1, 1, 1}, slices.Repeat([]string{"yard"}, 100)
+	host.Link(ann)
+	must(t, host.SetLocale("a", low, high, nil))
+	must(t, host.SetLocale("z", low, high, many))
+	for i := 0; host.SetBeacon(Beacon{Name: fmt.Sprint("b", i)}) == nil; {
+		i++
+	}
+	pass(t, host, arena, player)
+	must(t, host.SetLocale("z", low, high, nil))
+	must(t, host.SetLocale("a", low, high, many))
+	if pass(t, host, arena, player); len(player.locales.byName["a"].neighbors) != 1 {
+		t.Error("the change did not come")
+	}
+}
+
+func TestEntriesStandWhileALongCopyArrives(t *testing.T) {
+	host, player := New(arena), New(ann)
+	for i := range 5000 {
+		must(t, host.SetBeacon(Beacon{Name: fmt.Sprint("b", i)}))
+	}
+	must(t, host.SetSpeedLimit(9))
+	host.Link(ann)
+	pass(t, host, arena, player)
+	host.Unlink(ann)
+	must(t, host.RemoveBeacon("b7"))
+	host.Link(ann)
+	host.Flush(func(_ seat.ID, message []byte) {
+		if must(t, player.Receive(arena, message)); player.Rules().SpeedLimit != 9 || player.Size() < 5000 {
+			t.Fatalf("%d entries stand, with %v", player.Size(), player.Rules())
+		}
+	})
+	if !reflect.DeepEqual(player.Beacons(), host.Beacons()) {
+		t.Error("the copies differ")
+	}
 }

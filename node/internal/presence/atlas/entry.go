@@ -48,6 +48,9 @@ type entry struct {
 	Reach    [3]float64 `cbor:"9,keyasint,omitzero"`
 	NoCrowds bool       `cbor:"10,keyasint,omitempty"`
 	NoWalls  bool       `cbor:"11,keyasint,omitempty"`
+
+	// copy is the last of its author's whole copies to have begun when it came.
+	copy uint64
 }
 
 func (e *entry) key() key { return key{e.Kind, fold(e.Name)} }

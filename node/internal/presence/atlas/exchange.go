@@ -13,9 +13,11 @@ import (
 
 // page is a message: some of a hosted group's entries.
 type page struct {
-	// First says that the group's earlier entries no longer stand.
+	// First starts a whole copy, which ends with the first page that lacks More. The
+	// group's earlier entries then no longer stand.
 	First   bool     `cbor:"1,keyasint,omitempty"`
 	Entries []*entry `cbor:"2,keyasint,omitempty"`
+	More    bool     `cbor:"3,keyasint,omitempty"`
 }
 
 var (
@@ -90,12 +92,12 @@ func (a *Atlas) pages(keys []key, first bool) (messages [][]byte) {
 			removed = append(removed, &entry{Kind: k.kind, Name: k.name, Removed: true})
 		}
 	}
-	for rest := append(removed, kept...); first || len(rest) > 0; first = false {
+	for rest, whole := append(removed, kept...), first; first || len(rest) > 0; first = false {
 		n := 0
 		for weight := 0; n < len(rest) && weight < pageWeight; n++ {
 			weight += max(rest[n].weigh(), entryWeight)
 		}
-		message, _ := encoding.Marshal(page{First: first, Entries: rest[:n]}) // every page can be encoded
+		message, _ := encoding.Marshal(page{First: first, Entries: rest[:n], More: whole && n < len(rest)}) // every page can be encoded
 		messages, rest = append(messages, message), rest[n:]
 	}
 	return messages
@@ -112,17 +114,14 @@ func (a *Atlas) Receive(from seat.ID, message []byte) error {
 	}
 	by := a.author(from.Group)
 	if p.First {
-		old := by.entries
-		by.entries, by.weight = map[key]*entry{}, 0
-		defer func() {
-			for k := range old {
-				a.decide(k)
-			}
-		}()
+		by.copies, by.copying = by.copies+1, true
 	}
 	for _, e := range p.Entries {
 		if e == nil || e.Kind == 0 || e.Kind >= kinds {
 			continue // a later version's
+		}
+		if by.weight+e.weigh() > 2*maxWeight {
+			a.endCopy(by) // earlier ones were cut short
 		}
 		err := e.check()
 		if err == nil {
@@ -132,5 +131,23 @@ func (a *Atlas) Receive(from seat.ID, message []byte) error {
 			return fmt.Errorf("bad place: %w", err)
 		}
 	}
+	if !p.More {
+		a.endCopy(by)
+	}
 	return nil
+}
+
+// endCopy removes the entries that a whole copy has not named.
+func (a *Atlas) endCopy(by *author) {
+	if !by.copying {
+		return
+	}
+	by.copying = false
+	for k, e := range by.entries {
+		if e.copy != by.copies {
+			by.weight -= e.weigh()
+			delete(by.entries, k)
+			a.decide(k)
+		}
+	}
 }

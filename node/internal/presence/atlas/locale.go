@@ -26,6 +26,9 @@ func (a *Atlas) RemoveLocale(name string) error {
 // LocaleAt is the smallest that holds a point.
 func (a *Atlas) LocaleAt(p mgl64.Vec3) replica.Locale { return a.locales.at(p).id }
 
+// LocalesVersion changes whenever a locale does.
+func (a *Atlas) LocalesVersion() uint64 { return a.locales.version }
+
 // LocaleName is that of the locale that holds a point, or "".
 func (a *Atlas) LocaleName(p mgl64.Vec3) string { return a.locales.at(p).Name }
 
@@ -56,7 +59,8 @@ type localeIndex struct {
 	lastID replica.Locale
 	cells  map[cell][]*locale
 	// levels counts the locales in each grid.
-	levels map[int]int
+	levels  map[int]int
+	version uint64
 }
 
 type cell struct {
@@ -86,6 +90,7 @@ func (l *locale) eachCell(visit func(cell)) {
 
 // replace files an entry under a folded name, or with nil none.
 func (index *localeIndex) replace(name string, e *entry) {
+	index.version++
 	old := index.byName[name]
 	if old != nil {
 		index.remove(old)

@@ -21,6 +21,7 @@ type follower struct {
 	incoming   []change
 	copyWeight int
 	settling   time.Duration
+	doubts     bucket
 
 	outbox  outbox
 	shadows map[slot]shadow
@@ -92,6 +93,9 @@ func (c *Commons) hearWarden(arrived time.Duration, m *message) error {
 	}
 	if f.copying && !m.More {
 		c.adopt()
+		if !c.cfg.Lockstep && !f.doubts.take(doubtLimit, c.now, float64(len(c.roster.unsure)+len(f.shadows))) {
+			return errors.New("it keeps starting its copy of the world again")
+		}
 	}
 	if m.Done > 0 && f.current {
 		c.settle(m.Done)

@@ -93,6 +93,9 @@ const (
 // A message is cut at about pieceBytes, so that a slow link shows signs of life.
 const pieceBytes, maxItems = 32 << 10, 2048
 
+// itemEffort is the bytes that each part of a message counts for, besides its own.
+const itemEffort = 64
+
 // A sender keeps to the first rate of each pair. The receiver allows the second,
 // which has room for what a stalled link delivers at once.
 var (
@@ -104,4 +107,10 @@ var (
 	stanceLimit = rate{1, 10}
 	// helloLimit is for one player's links to the warden, each of which costs a whole copy.
 	helloLimit = rate{0.5, 16}
+	// effortLimit is for all that a player sends, in bytes. Its writes take under half,
+	// even if it sends them all again over a few links.
+	effortLimit = rate{256 << 10, 4 << 20}
+	// doubtLimit is for the members and writes that a whole copy makes this member go
+	// through, although it does not name them.
+	doubtLimit = rate{64 << 10, 128 << 10}
 )

@@ -1,6 +1,7 @@
 package commons
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -14,11 +15,14 @@ type link struct {
 	// out is what the next Flush sends.
 	out     message
 	heardAt time.Duration
-	talk    bucket
+	allowance
 	waiting []waitingLine
 	// feed is the warden's.
 	feed feed
 }
+
+// allowance rations what a member makes this one do.
+type allowance struct{ talk, effort bucket }
 
 func (c *Commons) isWarden(peer seat.ID) bool { return c.follow != nil && peer.Group == c.cfg.Warden }
 
@@ -31,7 +35,7 @@ func (c *Commons) Link(now time.Duration, peer seat.ID) {
 	if c.isWarden(peer) {
 		c.greet(l)
 	} else if m := c.roster.members[peer.Node]; m != nil && !peer.Hosted() {
-		m.lost = false
+		m.lost, l.allowance = false, m.used
 	}
 }
 
@@ -45,6 +49,9 @@ func (c *Commons) Unlink(now time.Duration, peer seat.ID) {
 	delete(c.links, peer)
 	c.order = slices.DeleteFunc(c.order, func(other *link) bool { return other == l })
 	c.repost(peer)
+	if m := c.roster.members[peer.Node]; m != nil && !peer.Hosted() {
+		m.used = l.allowance
+	}
 	switch {
 	case c.ward != nil:
 		c.miss(l)
@@ -67,6 +74,9 @@ func (c *Commons) Receive(arrived time.Duration, from seat.ID, data []byte) (err
 		return fmt.Errorf("its message about players and keys cannot be read: %w", err)
 	}
 	c.Advance(arrived)
+	if !from.Hosted() && !c.cfg.Lockstep && !l.effort.take(effortLimit, c.now, float64(len(data)+itemEffort*(2+m.items()))) {
+		return errors.New("it sends faster than a player may")
+	}
 	l.heardAt = max(l.heardAt, arrived)
 	if c.ward != nil {
 		err = c.hearMember(arrived, l, &m)

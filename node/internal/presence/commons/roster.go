@@ -24,6 +24,8 @@ type member struct {
 	// vouches for it.
 	lost   bool
 	lostBy time.Duration
+	// used is its last link's, so that linking again gives it no more.
+	used allowance
 }
 
 type roster struct {
@@ -36,6 +38,12 @@ type roster struct {
 
 // Admits reports whether the warden has let a player in, to play or to look on.
 func (c *Commons) Admits(node string) bool { return c.roster.members[node] != nil }
+
+// Standing reports whether a player is admitted, and whether it has entered.
+func (c *Commons) Standing(node string) (admitted, in bool) {
+	m := c.roster.members[node]
+	return m != nil, m != nil && m.in
+}
 
 // Players lists those who have entered, in the order of their coming.
 func (c *Commons) Players() []Player {

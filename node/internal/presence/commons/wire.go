@@ -33,7 +33,11 @@ type message struct {
 
 func (m *message) empty() bool {
 	return m.Hello == nil && m.Stance == 0 && m.Ping == 0 && m.Echo == nil && m.Welcome == nil && m.Done == 0 && m.Refusal == "" &&
-		len(m.Requests)+len(m.Changes)+len(m.Refused)+len(m.Lines)+len(m.Orders)+len(m.Receipts) == 0
+		m.items() == 0
+}
+
+func (m *message) items() int {
+	return len(m.Requests) + len(m.Changes) + len(m.Refused) + len(m.Lines) + len(m.Orders) + len(m.Receipts)
 }
 
 type hello struct {

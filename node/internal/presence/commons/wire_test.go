@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 	"testing"
 	"time"
 
@@ -132,4 +133,41 @@ func FuzzStored(f *testing.F) {
 			t.Errorf("it cannot read what it saved: %v", err)
 		}
 	})
+}
+
+func TestAPlayerThatFloodsIsCutOff(t *testing.T) {
+	for _, flood := range []message{{Ping: 1}, {Changes: make([]change, maxItems)}} {
+		m, host, ps := hosted(t, "ann", "bob")
+		for _, to := range []*peer{host, ps[1]} {
+			var err error
+			for i := 0; err == nil && i < 50_000/(1+len(flood.Changes)/2); i++ {
+				err = ps[0].forge(to, flood)
+			}
+			m.fails(err, "faster than a player may")
+		}
+	}
+}
+
+func TestAWardenCannotKeepAPlayerComparingRosters(t *testing.T) {
+	m, host, ps := hosted(t, "ann")
+	for i := range maxMembers {
+		m.ok(host.forge(ps[0], message{Changes: []change{{Kind: memberKind, Name: fmt.Sprint(i), Value: []byte("x")}}}))
+	}
+	var err error
+	for i := 0; err == nil && i < 100; i++ {
+		err = host.forge(ps[0], message{Welcome: &welcome{Settling: 8000}})
+	}
+	m.fails(err, "keeps starting")
+}
+
+func TestLinkingAgainGivesNoMoreTalk(t *testing.T) {
+	m, _, ps := hosted(t, "ann", "bob")
+	for range 10 {
+		m.cut(ps[0], ps[1])
+		m.link(ps[0], ps[1])
+		m.ok(ps[0].forge(ps[1], message{Lines: slices.Repeat([]line{{Manner: Say, Text: "spam"}}, 30)}))
+	}
+	if ps[1].note(); len(ps[1].log) != int(talkLimit.burst) {
+		t.Errorf("%d lines were heard", len(ps[1].log))
+	}
 }

@@ -70,7 +70,8 @@ func gather(parts []Crowd) (c Crowd) {
 	return c
 }
 
-func (e *entity) alone() Crowd { return Crowd{e.motion.Position, e.form.Radius, 1} }
+// alone bounds the radius, which is only a player's word and is passed on to everyone.
+func (e *entity) alone() Crowd { return Crowd{e.motion.Position, min(e.form.Radius, cellSize), 1} }
 
 func (t *Table) lastChange() int64 {
 	if t.isWarden() {

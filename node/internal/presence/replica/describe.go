@@ -2,7 +2,6 @@ package replica
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -86,14 +85,6 @@ func (t *Table) describe(d *description) *entity {
 	}
 	t.hand(e, f.link.peer.Node, d.borrower, d.term)
 	return e
-}
-
-func (t *Table) overheld(e *entity) error {
-	if h := t.holdings[e.id.Maker]; h.count > 2*maxMade || h.bytes > 2*maxMadeBytes || t.held > maxHeldBytes {
-		t.drop(e)
-		return fmt.Errorf("it has this member hold %d entities of %d bytes, which is too much", h.count, h.bytes)
-	}
-	return nil
 }
 
 func (t *Table) hearCaughtUp(l *link) {

@@ -26,8 +26,9 @@ type entity struct {
 	proposed *Form
 	fields   map[string][]byte
 	open     map[string]bool
-	bytes    int
-	motion   Motion
+	// bytes are its look's and its fields'. weight is about the memory that a ghost takes.
+	bytes, weight int
+	motion        Motion
 
 	// owned says that this member moves it. borrower is a node, or "" for the maker,
 	// which is then at host. term names the loan.
@@ -66,6 +67,7 @@ func (t *Table) add(e *entity) {
 
 func (t *Table) delete(e *entity) {
 	t.charge(e, -e.bytes)
+	t.reweigh(e, 0)
 	delete(t.entities, e.id)
 	h := t.holdings[e.id.Maker]
 	if h.count--; h.count == 0 {
@@ -76,7 +78,6 @@ func (t *Table) delete(e *entity) {
 func (t *Table) charge(e *entity, size int) {
 	e.bytes += size
 	t.holdings[e.id.Maker].bytes += size
-	t.held += size
 }
 
 // room says whether this member may make more entities, and hold more bytes in them.

@@ -19,6 +19,8 @@ type feed struct {
 	// base is the last motion on the link, and latest the newest by any way.
 	base, latest wire.State
 	primed       bool
+	// omitted says that there was no room for its entity.
+	omitted bool
 }
 
 func (l *link) open(handle uint64, f *feed) error {
@@ -66,6 +68,8 @@ func (t *Table) hearOf(l *link, kind byte, r *wire.Reader) error {
 			t.orphan(f, 0)
 		}
 		return nil
+	case f.omitted:
+		return nil
 	case f.entity == nil:
 		return errRole
 	}
@@ -94,7 +98,7 @@ func (t *Table) hearOf(l *link, kind byte, r *wire.Reader) error {
 	case recLease:
 		t.hearLease(e, r)
 	}
-	return t.overheld(e)
+	return t.keep(e)
 }
 
 func (t *Table) hearMotion(l *link, tag byte, r *wire.Reader) error {
@@ -107,7 +111,7 @@ func (t *Table) hearMotion(l *link, tag byte, r *wire.Reader) error {
 	}
 	if d := l.describing; d != nil && d.feed == f {
 		l.describing = nil
-		if err := t.overheld(t.describe(d)); err != nil {
+		if err := t.keep(t.describe(d)); err != nil {
 			return err
 		}
 	}
@@ -133,7 +137,7 @@ func (t *Table) update(f *feed, state wire.State) {
 	case f.term != 0:
 		t.stats.Refused++
 	}
-	if e != nil && e.feed == f && !e.present {
+	if e != nil && e.feed == f && !e.present && !f.link.barred {
 		t.appear(e)
 	}
 }
@@ -153,6 +157,9 @@ func (t *Table) pilot(e *entity) *feed {
 
 // orphan ends a feed. A maker's ghost stays until a time.
 func (t *Table) orphan(f *feed, expires time.Duration) {
+	if f.omitted {
+		t.stats.Omitted--
+	}
 	e := t.entities[f.id]
 	if e == nil {
 		return
@@ -163,7 +170,13 @@ func (t *Table) orphan(f *feed, expires time.Duration) {
 			e.orphaned, t.orphans = true, append(t.orphans, e)
 		}
 	}
-	switch f.primed = false; {
+	f.primed = false
+	t.unsteer(e, f)
+}
+
+// unsteer takes a ghost off the course that it had from a feed.
+func (t *Table) unsteer(e *entity, f *feed) {
+	switch {
 	case e.steered != f:
 	case e.feed != nil && t.local(e.feed.link, e.feed.latest.Stamp) > e.epoch:
 		t.follow(e, e.feed)
@@ -175,7 +188,7 @@ func (t *Table) orphan(f *feed, expires time.Duration) {
 // revive brings back the ghosts of a peer that was silent.
 func (t *Table) revive(l *link) {
 	for _, f := range l.feeds {
-		if f != nil && f.entity != nil && f.entity.feed == f && !f.entity.present {
+		if f != nil && f.entity != nil && f.entity.feed == f && !f.entity.present && !l.barred {
 			t.appear(f.entity)
 		}
 	}

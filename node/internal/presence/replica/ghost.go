@@ -48,7 +48,7 @@ func (t *Table) follow(e *entity, f *feed) {
 		epoch += min(f.link.roundTrip/2, time.Duration(hangBack/speed*float64(time.Second)))
 	}
 	t.steer(e, course, epoch, f.latest.Leap)
-	e.steered = f
+	e.steered, e.leash.corrected = f, true
 }
 
 func (t *Table) steer(e *entity, course reckon.Course, epoch time.Duration, leap bool) {
@@ -115,7 +115,8 @@ func (t *Table) drop(e *entity) {
 // Advance moves the ghosts to a time, and reports in a repeatable order those whose
 // motion has changed. It is called once a tick, before the step.
 func (t *Table) Advance(now time.Duration, moved func(ID, Motion)) {
-	seconds := max(now-t.advancedAt, 0).Seconds()
+	t.stride = max(now-t.advancedAt, 0)
+	seconds := t.stride.Seconds()
 	t.now, t.advancedAt = now, now
 	t.tendLoans()
 	t.expire()
@@ -125,9 +126,15 @@ func (t *Table) Advance(now time.Duration, moved func(ID, Motion)) {
 		if !e.present || e.owned {
 			continue
 		}
+		was := e.motion
+		t.retrace(e)
 		e.free = e.blend.Apply(e.predict(now), seconds)
-		if motion := t.restrain(e, e.free); motion != e.motion {
-			if e.motion = motion; e.made {
+		motion := t.restrain(e, e.free)
+		if e.motion = motion; e.leash.corrected {
+			e.leash.mark(motion.Position)
+		}
+		if motion != was {
+			if e.made {
 				t.stir(e)
 			}
 			t.noticeAvatar(e)

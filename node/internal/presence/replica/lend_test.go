@@ -174,3 +174,13 @@ func TestThereAreNeverTwoOwners(t *testing.T) {
 		t.Errorf("only %d changes of owner were tried", handed)
 	}
 }
+
+func TestTheMakerSpeaksForABorrowerThatFallsSilent(t *testing.T) {
+	n, _, ann, bob, id := lent(t)
+	drive(n, ann, bob, id, tick, func(s float64) Motion { return Motion{Position: vec{1 + s, 0, 0}, Velocity: vec{1, 0, 0}} })
+	ann.pipes[bob.id].held = true
+	ann.Move(id, at(2, 0, 0))
+	if n.run(silence + time.Second); bob.where(id) != (vec{2, 0, 0}) {
+		t.Error(bob.where(id))
+	}
+}

@@ -15,8 +15,13 @@ const (
 	// maxMade and maxMadeBytes bound a maker's entities, and their looks and fields.
 	// Others hold twice that for it, since its old ghosts may outlast a new start.
 	maxMade, maxMadeBytes = 1 << 16, 64 << 20
-	// maxHeldBytes bounds the looks and fields of all ghosts.
-	maxHeldBytes = 512 << 20
+	// A ghost weighs its look and fields, and the memory that keeps it and each of them.
+	entityWeight, fieldWeight = 1600, 96
+	// A player holds one maker's worth of plain things, and a company of full avatars.
+	// A hosted group, which holds everything, has hostRoom times as much.
+	maxThingWeight, maxAvatarWeight, hostRoom = 128 << 20, 48 << 20, 4
+	// maxOmitted bounds the ghosts that are left out, since each still has a handle.
+	maxOmitted = 1 << 16
 	// maxLoans is how many things a player may have from one lender, and maxBorrowed
 	// from all.
 	maxLoans, maxBorrowed = 256, 1024
@@ -31,7 +36,7 @@ const (
 	maxUpdate, maxSignature, maxAudience = 512, 1024, 256
 	// maxTrails is how many players the speed limit remembers out of sight, and
 	// maxWarps how many of each one's leaps may wait to be excused.
-	maxTrails, maxWarps = 4096, 4
+	maxTrails, maxWarps = 8192, 4
 )
 
 // What a player may make another member do, each second and at once. An honest one
@@ -47,6 +52,8 @@ const (
 	signedRate, signedBurst = 400, 400
 	// It may ask for so many updates to be reflected, and is told that more were not.
 	reflectRate, reflectBurst = 80, 80
+	// Those may come to so many bytes: a walker's, to the largest company, twice over.
+	relayRate, relayBurst = 256 << 10, 256 << 10
 )
 
 // Links.

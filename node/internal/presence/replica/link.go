@@ -40,13 +40,14 @@ type link struct {
 	// What the peer tells this member.
 	heardAt                 time.Duration
 	heard, silent, caughtUp bool
+	barred                  bool
 	feeds                   []*feed
 	fed                     map[ID]*feed
 	own                     *feed // a player's avatar
 	describing              *description
 	crowds                  []Crowd
 	// These ration what it makes this member do.
-	effort, forms, proposals, writes, signed, asks, leaps bucket
+	effort, forms, proposals, writes, signed, asks, relayed, leaps bucket
 }
 
 // Link starts a conversation with a member whose seat has been verified. Until
@@ -144,8 +145,12 @@ func (t *Table) expire() {
 			l.silent = true
 			t.noticeCrowds(l)
 			for _, f := range l.feeds {
-				if f != nil && f.entity != nil {
+				switch {
+				case f == nil:
+				case f.entity != nil:
 					t.vanish(f.entity)
+				case t.entities[f.id] != nil:
+					t.unsteer(t.entities[f.id], f)
 				}
 			}
 		}

@@ -139,7 +139,8 @@ func (t *Table) passOn(origin *link, update, signature []byte, slots slotSet) {
 		l, size := t.links[seat.Player(node)], len(body)+packetCost
 		// A quarter of what may be saved up is kept for this member's own updates.
 		afford := b.rate == 0 || b.credit-float64(t.relay.promised+size) > b.rate*burstTime/4
-		if l == nil || served[l] || !afford || t.roomOn(l) <= len(l.outbox) {
+		if l == nil || served[l] || !afford || t.roomOn(l) <= len(l.outbox) ||
+			!origin.relayed.take(origin.heardAt, float64(size), relayRate, relayBurst) {
 			missed.add(slot)
 			continue
 		}

@@ -140,6 +140,6 @@ type Stats struct {
 	// Refused counts updates that did not come from the owner, and Reflected those
 	// passed on for others.
 	Refused, Reflected int64
-	// Ghosts is how many there are now.
-	Ghosts int
+	// Ghosts is how many there are now, and Omitted how many more there is no room for.
+	Ghosts, Omitted int
 }

@@ -1,6 +1,7 @@
 package replica
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -30,6 +31,16 @@ type leash struct {
 	at         time.Duration
 	complainAt time.Duration
 	held       bool
+	// corrected says that an update has come since the last Advance. marked is where
+	// the one before that left the ghost, with markedSpent at markedAt, if hasMark.
+	corrected, hasMark bool
+	marked             vec
+	markedSpent        float64
+	markedAt           time.Duration
+}
+
+func (l *leash) mark(p vec) {
+	l.corrected, l.hasMark, l.marked, l.markedSpent, l.markedAt = false, true, p, l.spent, l.at
 }
 
 // trail is what the speed limit knows of a player apart from its ghost.
@@ -55,15 +66,42 @@ func (t *Table) reach(d time.Duration) float64 {
 	return float64(speedMargin * t.rules.SpeedLimit * max(d, 0).Seconds())
 }
 
+func (t *Table) limits(e *entity) bool {
+	return t.rules.SpeedLimit > 0 && (e.borrower != "" || !e.id.Maker.Hosted())
+}
+
+// retrace lets a ghost that has been reckoned a long way astray, as when its owner or
+// its link stalls, be where it could have gone instead.
+func (t *Table) retrace(e *entity) {
+	l := &e.leash
+	if !l.corrected || !l.hasMark || !t.limits(e) {
+		return
+	}
+	truth := e.predict(t.now).Position
+	strayed := min(float64(speedMargin*effort(e.motion.Position.Sub(l.marked))), t.reach(t.now-l.markedAt))
+	spent := l.markedSpent + effort(truth.Sub(l.marked)) - strayed
+	if effort(truth.Sub(e.motion.Position)) > t.slack()-l.spent && spent <= t.slack() {
+		e.motion.Position, e.blend, l.spent, l.at = truth, reckon.Blend{}, max(spent, 0), t.now
+	}
+}
+
 // restrain gives as much of a ghost's motion as the speed limit allows.
 func (t *Table) restrain(e *entity, m Motion) Motion {
-	if t.rules.SpeedLimit == 0 || e.borrower == "" && e.id.Maker.Hosted() {
+	if !t.limits(e) {
 		return m
 	}
-	// Standing still saves up no more than the slack.
+	// Standing still saves up no more than the slack, but this member's own stall is not held against it.
+	stride := 100 * time.Millisecond
+	if !t.cfg.Lockstep {
+		stride = max(stride, t.stride)
+	}
 	earned := t.reach(t.now - e.leash.at)
-	spent := max(e.leash.spent-earned, -t.reach(100*time.Millisecond))
+	spent := max(e.leash.spent-earned, -t.reach(stride))
 	m, held := t.hold(e, e.motion.Position, m, spent, warpLife)
+	// A velocity moves nothing here, until the thing is thrown.
+	if speed := effort(m.Velocity); speed > speedMargin*t.rules.SpeedLimit || held && speed > t.rules.SpeedLimit {
+		m.Velocity = reckon.Scale(m.Velocity, t.rules.SpeedLimit/speed)
+	}
 	if held && !e.leash.held {
 		e.leash.complainAt = max(e.leash.complainAt, t.now+warpWait)
 	}
@@ -84,6 +122,7 @@ func (t *Table) hold(e *entity, from vec, m Motion, spent float64, warpAge time.
 		return m, false
 	case t.excused(e, m.Position, warpAge):
 		e.leash.spent = 0
+		e.leash.mark(m.Position)
 		return m, false
 	}
 	e.leash.spent = t.slack()
@@ -92,9 +131,6 @@ func (t *Table) hold(e *entity, from vec, m Motion, spent float64, warpAge time.
 		part[1] = step[1]
 	}
 	m.Position = from.Add(part)
-	if speed := effort(m.Velocity); speed > t.rules.SpeedLimit {
-		m.Velocity = reckon.Scale(m.Velocity, t.rules.SpeedLimit/speed)
-	}
 	return m, true
 }
 
@@ -115,14 +151,10 @@ func (t *Table) excused(e *entity, p vec, maxAge time.Duration) bool {
 	return false
 }
 
-// trail may be nil, if there are too many.
 func (t *Table) trail(node string) *trail {
 	if t.trails[node] == nil {
 		if len(t.trails) >= maxTrails {
-			maps.DeleteFunc(t.trails, func(_ string, tr *trail) bool { return t.now >= tr.expires })
-		}
-		if len(t.trails) >= maxTrails {
-			return nil
+			t.thinTrails()
 		}
 		t.trails[node] = new(trail)
 	}
@@ -130,12 +162,21 @@ func (t *Table) trail(node string) *trail {
 	return t.trails[node]
 }
 
+// thinTrails forgets the half that will expire first.
+func (t *Table) thinTrails() {
+	nodes := slices.SortedFunc(maps.Keys(t.trails), func(a, b string) int {
+		return cmp.Or(cmp.Compare(t.trails[a].expires, t.trails[b].expires), cmp.Compare(a, b))
+	})
+	for _, node := range nodes[:len(nodes)/2] {
+		delete(t.trails, node)
+	}
+}
+
 func (t *Table) leaveTrail(e *entity) {
 	if t.rules.SpeedLimit > 0 && !e.id.Maker.Hosted() {
-		if tr := t.trail(e.id.Maker.Node); tr != nil {
-			tr.seen, tr.last, tr.leash = true, e.motion.Position, e.leash
-			tr.leash.at = t.now
-		}
+		tr := t.trail(e.id.Maker.Node)
+		tr.seen, tr.last, tr.leash = true, e.motion.Position, e.leash
+		tr.leash.at = t.now
 	}
 }
 
@@ -179,9 +220,8 @@ func (t *Table) hearWarp(l *link, r *wire.Reader) error {
 }
 
 func (t *Table) excuse(node string, to vec) {
-	if tr := t.trail(node); tr != nil {
-		if tr.warps = append(tr.warps, warp{to, t.now}); len(tr.warps) > maxWarps {
-			tr.warps = slices.Delete(tr.warps, 0, 1)
-		}
+	tr := t.trail(node)
+	if tr.warps = append(tr.warps, warp{to, t.now}); len(tr.warps) > maxWarps {
+		tr.warps = slices.Delete(tr.warps, 0, 1)
 	}
 }

@@ -82,3 +82,51 @@ func TestAWarpExcusesOneLeapWhicheverComesFirst(t *testing.T) {
 		}
 	}
 }
+
+func TestAStallAtEitherEndIsNotSpeeding(t *testing.T) {
+	for _, who := range []string{"receiver", "owner", "link"} {
+		n, host, ann, _, avatar := limited(t)
+		m := at(50, 0, 0)
+		m.Velocity[0] = 4
+		ann.step = func() {
+			m.Position = m.Position.Add(m.Velocity.Mul(tick.Seconds()))
+			ann.Move(avatar, m)
+		}
+		n.run(time.Second)
+		stalled := map[string]*bool{"receiver": &host.paused, "owner": &ann.paused, "link": &ann.pipes[host.id].held}[who]
+		if *stalled = true; who == "link" {
+			m.Velocity[0] = -4
+		}
+		n.run(3 * time.Second)
+		*stalled = false
+		if n.run(2 * time.Second); host.count(Speeding) > 0 || host.where(avatar).Sub(m.Position).Len() > 0.5 {
+			t.Errorf("%s: %d reports, at %v for %v", who, host.count(Speeding), host.where(avatar), m.Position)
+		}
+	}
+}
+
+func TestAFeintIsNoWayRoundTheLimit(t *testing.T) {
+	for _, gap := range []time.Duration{tick, 200 * time.Millisecond, 2 * time.Second} {
+		n, host, ann, _, avatar := limited(t)
+		for range 10 * time.Second / gap {
+			// It claims to be going back, and turns up well ahead.
+			ann.avatar.watch.Course.Motion = Motion{Position: host.where(avatar).Add(vec{3 + 11*gap.Seconds()}), Velocity: vec{-4}}
+			ann.want(ann.links[makerName(host.id)].views[ann.avatar], needMotion)
+			n.run(gap)
+		}
+		if x := host.where(avatar)[0]; x > 50+speedMargin*4*10+4 {
+			t.Errorf("every %v: it got to %.1f in 10 s", gap, x)
+		}
+	}
+}
+
+func TestAThrowIsHeldToTheLimit(t *testing.T) {
+	n, host, ann, _, id := lent(t)
+	host.SetRules(Rules{SpeedLimit: 4})
+	ann.Move(id, Motion{Position: vec{1, 0, 0}, Velocity: vec{1000, 0, 0}})
+	ann.must(ann.Return(id))
+	n.until(time.Second, "it is back", func() bool { return host.owns(id) })
+	if e, _ := host.Get(id); e.Motion.Velocity != (vec{4, 0, 0}) {
+		t.Error(e.Motion)
+	}
+}

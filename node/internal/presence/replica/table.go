@@ -17,6 +17,8 @@ type Table struct {
 	rules Rules
 	// now is the latest Advance or Flush, and advancedAt the latest Advance.
 	now, advancedAt time.Duration
+	// stride is the time between the last two.
+	stride time.Duration
 	// tick counts flushes, from 1.
 	tick int64
 
@@ -24,7 +26,7 @@ type Table struct {
 	// avatar is a player's own, or nil.
 	avatar   *entity
 	holdings map[seat.ID]*holding
-	held     int
+	weight   ghostWeight
 	// stirring are those of this member's whose course the next Flush must look at,
 	// gliding the ghosts that Advance must move, and orphans those with no link.
 	stirring, gliding, orphans []*entity
@@ -86,6 +88,16 @@ func (t *Table) SetRules(rules Rules) {
 		t.rules, t.warden.stale = rules, true
 		for _, l := range t.order {
 			l.resurvey()
+		}
+	}
+}
+
+// Resurvey has interest looked at again soon, since the terrain has changed.
+func (t *Table) Resurvey() {
+	t.warden.moved, t.interest.changed = true, t.tick
+	for _, l := range t.order {
+		for i := range l.rings {
+			l.rings[i].again = true
 		}
 	}
 }

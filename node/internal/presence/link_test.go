@@ -1,7 +1,9 @@
 package presence
 
 import (
+	"context"
 	"fmt"
+	"runtime/pprof"
 	"slices"
 	"testing"
 	"time"
@@ -53,6 +55,7 @@ func TestStrangersCannotMakeAMemberHoard(t *testing.T) {
 	for i := range 1000 {
 		port := w.loop.Port(seat.Player(fmt.Sprint(i)))
 		port.Dial(server)
+		port.Take()
 		port.Send(server, frame)
 	}
 	host.Absorb(w.now)
@@ -60,7 +63,7 @@ func TestStrangersCannotMakeAMemberHoard(t *testing.T) {
 	for _, l := range host.order {
 		held += l.heldBytes
 	}
-	if held > 16<<20 {
+	if held < 4<<20 || held > 16<<20 {
 		t.Errorf("%d bytes are held", held)
 	}
 }
@@ -132,6 +135,7 @@ func TestAWardenCannotMakeAPlayerCallEveryone(t *testing.T) {
 	ann.cfg.Port = port
 	for round := range 200 {
 		w.run(tick)
+		warden.Take()
 		frame := []byte{forEntities, 0, 17, 2, 0, 0} // a new company
 		for i := range 300 {
 			frame = fmt.Appendf(append(frame, 17, 8, 1, 6), "%03d%03d", round, i)
@@ -186,7 +190,7 @@ func BenchmarkTick(b *testing.B) {
 					w.tick(p)
 				}
 				start := time.Now()
-				w.tick(host)
+				pprof.Do(b.Context(), pprof.Labels("member", "warden"), func(context.Context) { w.tick(host) })
 				spent, w.now = spent+time.Since(start), w.now+tick
 			}
 			for range 120 {

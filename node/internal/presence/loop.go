@@ -17,7 +17,7 @@ func (l *Loop) Port(self seat.ID) Port {
 	if l.ports == nil {
 		l.ports = map[seat.ID]*loopPort{}
 	}
-	l.ports[self] = &loopPort{loop: l, self: self, links: map[seat.ID]*loopPort{}}
+	l.ports[self] = &loopPort{loop: l, self: self, links: map[seat.ID]*loopPort{}, untaken: map[seat.ID]bool{}}
 	return l.ports[self]
 }
 
@@ -26,6 +26,8 @@ type loopPort struct {
 	self    seat.ID
 	links   map[seat.ID]*loopPort
 	signals []Signal
+	// untaken has the links whose Up is among the signals.
+	untaken map[seat.ID]bool
 }
 
 func (p *loopPort) signal(kind SignalKind, peer seat.ID, frame []byte) {
@@ -37,6 +39,7 @@ func (p *loopPort) Dial(to seat.ID) {
 		p.signal(Down, to, nil)
 	} else if p.links[to] == nil {
 		p.links[to], other.links[p.self] = other, p
+		p.untaken[to], other.untaken[p.self] = true, true
 		p.signal(Up, to, nil)
 		other.signal(Up, p.self, nil)
 	}
@@ -52,7 +55,7 @@ func (p *loopPort) Hangup(to seat.ID) {
 }
 
 func (p *loopPort) Send(to seat.ID, frame []byte) {
-	if other := p.links[to]; other != nil {
+	if other := p.links[to]; other != nil && !p.untaken[to] {
 		other.signal(Frame, p.self, bytes.Clone(frame))
 	}
 }
@@ -64,6 +67,7 @@ func (p *loopPort) Pending() bool     { return len(p.signals) > 0 }
 func (p *loopPort) Take() []Signal {
 	taken := p.signals
 	p.signals = nil
+	clear(p.untaken)
 	return taken
 }
 

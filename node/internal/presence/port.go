@@ -15,7 +15,7 @@ type Port interface {
 	// Hangup ends a link after what has been sent. Both ends get Down.
 	Hangup(to seat.ID)
 	// Send queues a frame of at most seat.MaxMessage+1 bytes, and does not keep the
-	// slice. With no link it does nothing.
+	// slice. With no link, or one whose Up has yet to be taken, it does nothing.
 	Send(to seat.ID, frame []byte)
 	// Flush sets off what has been queued, in one write for each link.
 	Flush()

@@ -24,6 +24,7 @@ type journey struct {
 	turnedOut  error
 	borders    borders
 	prefetcher prefetcher
+	mirrored   mirrored
 }
 
 // poke has conduct look at how things stand.
@@ -208,7 +209,7 @@ func (s *Session) arrive(to *leg, arrival stage.Arrival, across *world.Plot) {
 		s.handOver(to)
 	})
 	s.turnedOut = nil
-	to.mirrorOnce()
+	s.mirrorOnce(to)
 }
 
 // handOver gives a world the keys that the player holds.

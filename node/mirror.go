@@ -8,9 +8,26 @@ import (
 	"paranode/node/internal/pause"
 )
 
-// mirrorOnce starts to mirror a world that the player has entered, unless it is large.
-func (l *leg) mirrorOnce() {
-	if edition := l.playable.edition; edition.Release.Size() <= maxMirrorBytes {
+// mirrored is the releases that a session has set out to fetch whole, and their bytes.
+type mirrored struct {
+	releases map[string]bool
+	bytes    int64
+}
+
+// admit reports whether there is room for a release. Each counts once.
+func (m *mirrored) admit(release string, size int64) bool {
+	if !m.releases[release] && size <= maxMirrorBytes && m.bytes+size <= mirrorTotal {
+		if m.releases == nil {
+			m.releases = map[string]bool{}
+		}
+		m.releases[release], m.bytes = true, m.bytes+size
+	}
+	return m.releases[release]
+}
+
+// mirrorOnce starts to mirror a world that the player has entered, if there is room.
+func (s *Session) mirrorOnce(l *leg) {
+	if edition := l.playable.edition; s.mirrored.admit(edition.Release.Root().String(), edition.Release.Size()) {
 		l.mirroring.Do(func() { l.scope.spawn(func() { l.mirror(edition) }) })
 	}
 }

@@ -66,3 +66,17 @@ func TestAWorldFullOfPortalsStartsOnlyAFewPrefetches(t *testing.T) {
 		t.Errorf("%d started", got)
 	}
 }
+
+func TestAJourneyMirrorsOnlySoMuch(t *testing.T) {
+	var m mirrored
+	if m.admit("large", maxMirrorBytes+1) {
+		t.Error("a large world is mirrored")
+	}
+	for range 2 {
+		for i := range 9 {
+			if got := m.admit(fmt.Sprint(i), maxMirrorBytes); got != (i < 4) {
+				t.Errorf("world %d: %v", i, got)
+			}
+		}
+	}
+}

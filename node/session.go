@@ -77,7 +77,7 @@ func (s *Session) setOut(found *playable, at string) error {
 		s.trip = &trip{cause: byForce, link: npl.Link{Namespace: l.id, At: at}, to: l}
 	} else {
 		s.view.begin(l)
-		l.mirrorOnce()
+		s.mirrorOnce(l)
 	}
 	s.work.Go(func() { s.outlive(l) })
 	s.work.Go(s.conduct)

@@ -38,6 +38,9 @@ const (
 	prefetchScripts, prefetchAssets = 8 << 20, 16 << 20
 	// prefetchTotal is what one session may fetch of worlds that it might never enter.
 	prefetchTotal = 512 << 20
+	// mirrorTotal is what one session may fetch of whole worlds to serve them, so that a
+	// chain of worlds cannot fill the disk by sending the player on.
+	mirrorTotal = 4 * maxMirrorBytes
 
 	// maxNeighbors run at once, each with a group's memory and a share of the processor.
 	maxNeighbors = 4

@@ -1,6 +1,8 @@
 package node_test
 
 import (
+	"fmt"
+	"net"
 	"slices"
 	"strings"
 	"testing"
@@ -184,6 +186,21 @@ func TestAJourneyFinishesBeforeTheNextCommand(t *testing.T) {
 	p.gets("back", `You are in "inn"`)
 	p.gets("go "+broken.Link, "cannot enter", "oops")
 	p.gets("go "+yard.Link, `You are in "yard"`)
+}
+
+func TestASlowTripShowsAndCanBeCalledOff(t *testing.T) {
+	mute := must(net.Listen("tcp", "127.0.0.1:0"))
+	defer mute.Close()
+	m := newMesh(t)
+	p := m.byText("home", ``)
+	gone := p.Command(fmt.Sprintf("go para://%s?peer=/ip4/127.0.0.1/tcp/%d/p2p/12D3KooWMc6viLXu8bfYyTq9PcBEYj9mckWmmuP1wy4oBZmL6pdM",
+		strings.TrimPrefix(unpublished, "para://"), mute.Addr().(*net.TCPAddr).Port))
+	eventually(t, func() bool { return strings.Contains(p.Notice(), "/stop") }, func() any { return p.Notice() })
+	p.gets("stop", "You stay where you are.")
+	if <-gone; p.Notice() != "" {
+		t.Errorf("the notice is %q", p.Notice())
+	}
+	p.neverSaw("cannot enter")
 }
 
 func TestYesDialsWhatTheQuestionNamed(t *testing.T) {

@@ -57,7 +57,7 @@ func (s *Session) conduct() {
 		}
 		s.dropIdleLegs()
 		s.mu.Lock()
-		s.underway = s.trip != nil || s.turnedOut != nil
+		s.underway, s.delay = s.trip != nil || s.turnedOut != nil, s.trip.delay()
 		s.mu.Unlock()
 	}
 }
@@ -72,7 +72,11 @@ func (s *Session) heed(here *leg, news stage.Whereabouts) {
 		s.begin(trip{cause: byForce, back: true})
 	}
 	s.mu.Lock()
+	if s.calledOff && s.trip != nil && s.trip.cause != byForce {
+		s.trip = nil
+	}
 	ordered := s.ordered
+	s.calledOff = false
 	if s.trip == nil || s.trip.cause != byForce {
 		s.ordered, s.underway = nil, s.underway || ordered != nil
 	}
@@ -111,7 +115,7 @@ func (s *Session) begin(t trip) {
 	if l := s.legs[t.link.Namespace]; l != nil && (l.failure() != nil || len(t.link.Peers) > 0 && !closed(l.started)) {
 		l.drop()
 	}
-	t.to = s.launch(t.link, maxScriptBytes)
+	t.to, t.begunAt = s.launch(t.link, maxScriptBytes), time.Now()
 	s.trip = &t
 }
 

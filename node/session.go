@@ -41,6 +41,9 @@ type Session struct {
 	// ordered is a trip that the player has asked for, and that has yet to begin.
 	ordered  *trip
 	question *question
+	// calledOff asks conduct to give up its trip, and delay says that one is slow.
+	calledOff bool
+	delay     string
 	// underway says that conduct has a trip in hand, or a wish for one.
 	underway bool
 	haste    haste
@@ -132,13 +135,16 @@ func (s *Session) currentDisplay() ui.Display {
 	return s.display
 }
 
-// Notice is a portal's question or a recent error, to show the player, or "".
+// Notice is a portal's question, word of a slow trip or a recent error, to show the player, or "".
 func (s *Session) Notice() string {
 	s.mu.Lock()
-	q := s.openQuestion()
+	q, delay := s.openQuestion(), s.delay
 	s.mu.Unlock()
 	if q != nil {
 		return q.text
+	}
+	if delay != "" {
+		return delay
 	}
 	if last := s.notice.Load(); last != nil && time.Since(last.at) < noticeTime {
 		return last.text

@@ -63,6 +63,15 @@ func (c commanded) Travelling() bool {
 	return c.ordered != nil || c.underway || c.current.urging()
 }
 
+func (c commanded) CallOff() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	pending := c.ordered != nil || c.underway
+	c.ordered, c.calledOff = nil, true
+	c.poke()
+	return pending
+}
+
 func (c commanded) Acted() {
 	c.mu.Lock()
 	defer c.mu.Unlock()

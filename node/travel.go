@@ -37,7 +37,15 @@ type trip struct {
 
 	to *leg
 	// runningAt is when its world was first seen to run.
-	runningAt time.Time
+	begunAt, runningAt time.Time
+}
+
+// delay is what to show the player of a trip that is taking long, or "".
+func (t *trip) delay() string {
+	if t == nil || t.cause == byForce || time.Since(t.begunAt) < slowTrip {
+		return ""
+	}
+	return "On the way to " + t.to.name() + ". Type /stop to stay here."
 }
 
 // question is a trip that waits for the player's word.

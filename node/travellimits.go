@@ -8,6 +8,8 @@ const (
 	// findPatience outlasts the lookup of a name and of its release's holders, and
 	// tripPatience the fetching of any scripts that a player would wait for.
 	findPatience, tripPatience = 20 * time.Second, 2 * time.Minute
+	// slowTrip is when a player would wonder whether a portal works.
+	slowTrip = time.Second
 	// beaconPatience is how long after its start a world's hosts have to name a beacon.
 	beaconPatience = 2 * time.Second
 	// farewellTicks let ondepart run before a world stops, if they come within farewellTime.

@@ -29,6 +29,8 @@ type Journey interface {
 	Back() error
 	Confirm(yes bool) bool
 	Travelling() bool
+	// CallOff gives up a trip, unless the player was turned out, and reports whether there was one.
+	CallOff() bool
 	// Acted notes that the player has walked or used something of its own will.
 	Acted()
 

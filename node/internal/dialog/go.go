@@ -117,8 +117,11 @@ func walkReport(w *stage.Walk, goal stage.Sight) (Kind, string) {
 }
 
 func stopWalking(d *Dialog, _ string) (until, error) {
+	travelling := d.journey.CallOff()
 	return afterRounds(1), d.onStage(func(st *stage.Stage) error {
-		if !st.Halt() {
+		if walking := st.Halt(); travelling {
+			d.show(InfoLine, "You stay where you are.")
+		} else if !walking {
 			d.show(InfoLine, "You are not walking.")
 		}
 		return nil

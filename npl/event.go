@@ -11,6 +11,9 @@ import (
 type Field struct {
 	Name  string
 	Value lua.LValue
+	// Local allows any value. A handler that is a function can read it from the message,
+	// but it is no part of that, which can still be sent on.
+	Local bool
 }
 
 // Watcher is told when an event's activation runs. Its methods may fire events
@@ -50,29 +53,63 @@ func (g *Group) FireWatched(h *Handler, w Watcher, fields ...Field) {
 	}
 }
 
+// Heeds reports whether an event for h is worth making. If it is not for want of room,
+// the log says so.
+func (g *Group) Heeds(h *Handler) bool {
+	switch {
+	case h.Value() == lua.LNil:
+	case g.fired > g.cfg.Limits.Memory/eventShare:
+		g.notice("%s: an event was dropped: those of one tick may take half of the group's memory: use fewer handlers", h.neuron.name)
+	case h.to == nil && h.neuron.queued >= maxMailbox:
+		g.notice("%s: an event was dropped: %s", h.neuron.name, Full.Explain())
+	default:
+		return true
+	}
+	return false
+}
+
 // fire says whether the event is now last in this group's queue.
 func (g *Group) fire(h *Handler, fields []Field) bool {
-	if h.Value() == lua.LNil {
+	if !g.Heeds(h) {
 		return false
 	}
 	msg := sandbox.NewTable(0, len(fields))
 	for _, field := range fields {
-		setField(msg, field.Name, field.Value)
+		if !field.Local {
+			setField(msg, field.Name, field.Value)
+		}
 	}
 	size, err := codec.Measure(msg)
+	g.fired += size.Weight()
 	switch {
 	case err != nil:
 		g.notice("%s: an event was dropped: %v", h.neuron.name, err)
 	case h.to != nil:
 		return g.post(h.neuron, h.to, outgoing{table: msg, size: size, fresh: true}) && h.to.local != nil
-	case h.neuron.queued >= maxMailbox:
-		g.notice("%s: an event was dropped: %s", h.neuron.name, Full.Explain())
 	default:
-		g.vm.Allocated(size.Weight() + recordBytes)
+		g.vm.Allocated(size.Weight() + recordBytes + addLocals(msg, fields))
 		g.enqueue(job{to: h.neuron, msg: msg, call: &callback{fn: h.value, args: []lua.LValue{msg}}})
 		return true
 	}
 	return false
+}
+
+// addLocals puts the Local fields behind a message, and gives about what that weighs.
+func addLocals(msg *lua.LTable, fields []Field) (bytes int64) {
+	var locals *lua.LTable
+	for _, field := range fields {
+		if !field.Local {
+			continue
+		}
+		if locals == nil {
+			locals, bytes = sandbox.NewTable(0, 1), 2*recordBytes
+			behind := sandbox.NewTable(0, 1)
+			setField(behind, "__index", locals)
+			msg.Metatable = behind
+		}
+		setField(locals, field.Name, field.Value)
+	}
+	return bytes
 }
 
 // runWatched is the activation of a job that has a Watcher.

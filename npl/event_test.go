@@ -42,7 +42,7 @@ func withHandler(t *testing.T, main string) (*rig, *Handler) {
 }
 
 func (r *rig) fireWatched(h *Handler) *rig {
-	r.FireWatched(h, r, Field{"x", lua.LNumber(7)})
+	r.FireWatched(h, r, Field{Name: "x", Value: lua.LNumber(7)})
 	return r
 }
 
@@ -76,7 +76,7 @@ func TestWatcherHearsOnceOfAnEventThatNeverRuns(t *testing.T) {
 		"abandoned": func(r *rig, h *Handler) { r.fireWatched(h).Abandon() },
 		"closed":    func(r *rig, h *Handler) { r.fireWatched(h).Close() },
 		"released":  func(r *rig, h *Handler) { h.Release(); r.fireWatched(h) },
-		"not data":  func(r *rig, h *Handler) { r.FireWatched(h, r, Field{"x", h.Value()}) },
+		"not data":  func(r *rig, h *Handler) { r.FireWatched(h, r, Field{Name: "x", Value: h.Value()}) },
 		"full":      func(r *rig, h *Handler) { h.neuron.queued = maxMailbox; r.fireWatched(h) },
 		"suspended": func(r *rig, h *Handler) {
 			r.fireWatched(h).suspend(h.neuron, "for the test")

@@ -61,6 +61,9 @@ type Group struct {
 	// guests are those that are running, outermost first.
 	guests  []*guest
 	lodging lodging
+	hall    hall
+	// fired is the weight of the events that have been queued since the last slice.
+	fired int64
 
 	targets map[targetKey]*target
 	foreign foreignNamespaces
@@ -169,7 +172,7 @@ func (g *Group) Work() int64 { return g.work }
 // Abandon drops the messages that have not run, and says so: asks are refused,
 // and the rest are counted in the log. It is for a group that is stopping.
 func (g *Group) Abandon() {
-	dropped := 0
+	dropped := g.turnAway()
 	for _, waiting := range g.dropQueue() {
 		if waiting.call == nil {
 			g.refuse(waiting.asker, Unreachable)

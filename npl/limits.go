@@ -191,3 +191,11 @@ const (
 	// rarely, down to once in lastRefetch.
 	firstRefetch, lastRefetch = 5 * time.Second, 5 * time.Minute
 )
+
+// maxDetainedByOne bytes are far more than a newcomer's first messages, and maxDetained
+// is for a few thousand who come at once.
+const maxDetainedByOne, maxDetained = 64 << 10, 8 << 20
+
+// eventShare bounds the events of one tick at half of the group's memory. Others can
+// cause them, and one change may be copied for many handlers.
+const eventShare = 2

@@ -17,7 +17,7 @@ import (
 func (r *rig) lodge(address string, count int) (guests []*Guest) {
 	r.t.Helper()
 	for i := range count {
-		v, err := r.NewGuest(address, []Field{{"n", lua.LNumber(i + 1)}}, func() {})
+		v, err := r.NewGuest(address, []Field{{Name: "n", Value: lua.LNumber(i + 1)}}, func() {})
 		if err != nil {
 			r.t.Fatal(err)
 		}
@@ -32,14 +32,14 @@ func TestAGuestRunsInTheGroupsOrderWithStateOfItsOwn(t *testing.T) {
 		function onstart() print("start", n, NPL.activate, NPL.load, commonlib) end
 		function add(msg) count = count + msg.by  print(n, count) end`})
 	guests := r.lodge("g.lua", 2)
-	guests[0].Fire("add", nil, Field{"by", lua.LNumber(100)}) // before it has started
+	guests[0].Fire("add", nil, Field{Name: "by", Value: lua.LNumber(100)}) // before it has started
 	r.run(0).expect("start 1 nil nil nil", "start 2 nil nil nil")
 	before := r.Work()
-	guests[1].Fire("add", nil, Field{"by", lua.LNumber(2)})
+	guests[1].Fire("add", nil, Field{Name: "by", Value: lua.LNumber(2)})
 	if err := r.Start("main.npl", ""); err != nil {
 		t.Fatal(err)
 	}
-	guests[0].Fire("add", nil, Field{"by", lua.LNumber(5)})
+	guests[0].Fire("add", nil, Field{Name: "by", Value: lua.LNumber(5)})
 	guests[0].Fire("missing", nil)
 	r.run(0).expect("2 2", "main", "1 5").expectFaults()
 	if r.Work() <= before || !guests[0].Defines("add") || guests[0].Defines("count") {
@@ -263,7 +263,7 @@ func BenchmarkGuest(b *testing.B) {
 	r.run(0)
 	each := (heap() - before) / 256
 	for i := 0; b.Loop(); i++ {
-		if guests[i%256].Fire("beat", nil, Field{"by", lua.LNumber(1)}); i%256 == 255 {
+		if guests[i%256].Fire("beat", nil, Field{Name: "by", Value: lua.LNumber(1)}); i%256 == 255 {
 			r.run(0)
 		}
 	}

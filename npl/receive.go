@@ -9,6 +9,15 @@ import (
 // Receive takes letters from another group for the next slice, in order, and
 // returns how many it took. The rest must be offered again after a slice.
 func (g *Group) Receive(from Sender, letters []Letter) int {
+	if g.hall.detain(from, letters) {
+		return len(letters)
+	} else if !g.overtake(from) {
+		return 0
+	}
+	return g.receive(from, letters)
+}
+
+func (g *Group) receive(from Sender, letters []Letter) int {
 	stamp := newOrigin(from.Endpoint)
 	stamp.stranger = !from.Hosted || from.Namespace != g.cfg.Namespace.ID
 	for i, l := range letters {

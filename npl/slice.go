@@ -92,7 +92,7 @@ func (g *Group) Slice(now time.Duration) {
 	g.pollGuestFiles()
 	g.fireTimers()
 	g.responding, g.queue = g.queue, g.responding[:0]
-	g.outsideWeight = 0
+	g.outsideWeight, g.fired = 0, 0
 	for i := range g.responding {
 		j := &g.responding[i]
 		g.relay(j, i+1 < len(g.responding) && g.responding[i+1].overwrites(j))

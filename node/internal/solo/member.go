@@ -23,7 +23,7 @@ type member struct {
 	returned []npl.Letter
 	// sent counts the bytes that it has waiting in all inboxes.
 	sent int
-	// ticked says that it has had a tick, in the first of which a player enters.
+	// ticked says that it has had a tick.
 	ticked bool
 }
 

@@ -84,6 +84,7 @@ func Run(ctx context.Context, cfg Config) (*world.Snapshot, error) {
 	if err := r.add(cfg, notary, npl.PlayerGroup, cfg.Main, ""); err != nil {
 		return nil, err
 	}
+	r.enter(r.members[len(r.members)-1])
 	end := forever
 	if cfg.Ticks > 0 && cfg.Ticks < int64(end/world.Tick) {
 		end = time.Duration(cfg.Ticks) * world.Tick
@@ -137,7 +138,7 @@ func (r *run) add(cfg Config, notary hosting.Notary, name, main, reason string) 
 	})
 	var err error
 	m.stage, err = stage.New(m.group, stage.Config{
-		Player: name == npl.PlayerGroup, Gallery: cfg.Gallery, Owner: r.node, Seed: seed, Presence: r.membership(cfg.Namespace, name),
+		Player: name == npl.PlayerGroup, Gallery: cfg.Gallery, Owner: r.node, Seed: seed, Presence: r.membership(cfg, name),
 		Journey: stage.Journey{Imports: cfg.Namespace.Manifest.Imports, Inform: cfg.Log},
 	})
 	if err != nil {
@@ -148,17 +149,17 @@ func (r *run) add(cfg Config, notary hosting.Notary, name, main, reason string) 
 		m.stage.SetDisplay(cfg.Display)
 	}
 	r.members = append(r.members, m)
-	r.introduce(m)
+	r.exchange(m.stage.Member().Ready)
 	if main == "" {
 		return nil
 	}
 	return m.group.Start(main, reason)
 }
 
-func (r *run) membership(ns *npl.Namespace, group string) presence.Config {
-	self := seat.ID{Node: r.node, Group: group}
+func (r *run) membership(of Config, group string) presence.Config {
+	self, ns := seat.ID{Node: r.node, Group: group}, of.Namespace
 	cfg := presence.Config{
-		Self: self, World: ns.ID, Port: r.loop.Port(self), Lockstep: true,
+		Self: self, World: ns.ID, Port: r.loop.Port(self), Lockstep: true, Log: of.Log,
 		Host: func(string) string { return r.node },
 	}
 	for _, hosted := range ns.Manifest.Groups {
@@ -167,13 +168,23 @@ func (r *run) membership(ns *npl.Namespace, group string) presence.Config {
 	return cfg
 }
 
-// introduce gives a new member the state of the world, in no time.
-func (r *run) introduce(newcomer *member) {
+// enter runs the player's main neuron, and has the hosts hear of the player before they
+// read its mail, as they do on the mesh.
+func (r *run) enter(player *member) {
+	player.group.Slice(r.now)
+	player.stage.Begin()
+	r.exchange(func() bool {
+		return !slices.ContainsFunc(r.members, func(m *member) bool { return m != player && !m.stage.Greeted(r.node) })
+	})
+}
+
+// exchange has the members talk, in no time, until something is done.
+func (r *run) exchange(done func() bool) {
 	for range maxIntroduction {
 		for _, m := range slices.Backward(r.members) {
 			m.stage.Sync(r.now)
 		}
-		if newcomer.stage.Member().Ready() {
+		if done() {
 			return
 		}
 	}

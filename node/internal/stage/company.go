@@ -21,6 +21,11 @@ type company struct {
 	begun bool
 	// label is the nick that the avatar was last given to show.
 	label string
+	// mailDue is when a host stops holding each node's mail, and zero for one in joined.
+	mailDue map[string]time.Duration
+	// guessed is the latest time that a script was told, at guessedAt, if any was told
+	// by this node's calendar.
+	guessed, guessedAt time.Duration
 
 	watches      map[string][]*keyWatch
 	keyWatchType *lua.LTable
@@ -44,6 +49,23 @@ func (s *Stage) hearCommons() {
 	s.hearNews()
 	s.labelAvatar()
 	s.greetNewcomers()
+	s.admitMail()
+	s.sweepAllWatches()
+}
+
+// worldTime is the clock as scripts read it. Until the warden has answered, the best
+// guess at its calendar is this node's. The commons does not guess, so that a wrong
+// calendar does no harm unless a script has asked.
+func (s *Stage) worldTime() time.Duration {
+	c, now, cfg := &s.company, s.memberTime(), &s.cfg.Presence
+	told := s.common().Time(now)
+	if !s.member.Commons.Welcomed() && !cfg.Lockstep && cfg.Start.Unix() > 0 {
+		told = cfg.Start.Add(now).Sub(time.Unix(0, 0))
+	} else if c.guessed == 0 {
+		return told
+	}
+	c.guessed, c.guessedAt = max(told, c.guessed+(now-c.guessedAt)/2), now
+	return c.guessed
 }
 
 func (s *Stage) hearNews() {

@@ -2,13 +2,17 @@ package stage
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"paranode/node/internal/gallery"
 	"paranode/node/internal/presence"
 	"paranode/node/internal/presence/commons"
 	"paranode/node/internal/presence/seat"
+	"paranode/npl"
 	"paranode/world"
 )
 
@@ -241,8 +245,58 @@ func TestBadCallsOnParaWorldNameTheirFault(t *testing.T) {
 
 func TestWatchesCountAsMemoryAndGoWithASuspendedNeuron(t *testing.T) {
 	p := player(t, `NPL.activate("greedy.npl") NPL.after(1, function() ParaWorld.Set("a", 1) end)`,
-		"greedy.npl", `while true do ParaWorld.Watch("a", print) end`).finish()
+		"greedy.npl", `for i = 1, 100 do ParaWorld.Watch("a/" .. i, print) end hoard = {} while true do hoard[#hoard + 1] = {} end`).finish()
+	for range watchSweepTicks {
+		p.tick(world.Input{})
+	}
 	if faults := strings.Join(p.lines, "\n"); !strings.Contains(faults, "neuron suspended") || len(p.company.watches) > 0 {
-		t.Errorf("%d watches are left after %s", len(p.company.watches["a"]), faults)
+		t.Errorf("%d watches are left after %s", len(p.company.watches), faults)
+	}
+}
+
+func TestOthersWritesCannotBeCopiedBeyondAGroupsMemory(t *testing.T) {
+	w := hostWorld(t, "")
+	ann := w.join("ann", 0, `for i = 1, 1024 do ParaWorld.Watch("a", function() end) end say(why(ParaWorld.Watch, "a", print))`)
+	ann.want(`Watch: "a" has 1024 watches, which is the limit: cancel those that are done with`)
+	w.host.exec(`local t = {} for i = 1, 15000 do t[i] = {} end for i = 1, 20 do ParaWorld.Set("a/" .. i, t) end`)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	w.run(0.2)
+	if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 4*npl.DefaultMemory {
+		t.Errorf("%d MiB were allocated", (after.TotalAlloc-before.TotalAlloc)>>20)
+	}
+}
+
+func TestTheClockIsTheCalendarUntilTheWardenAnswersAndNeverGoesBack(t *testing.T) {
+	var loop presence.Loop
+	const start = 1_000_000_000
+	seated := func(self seat.ID, at int64) *Stage {
+		ns, _ := npl.OpenNamespace(t.Context(), "test", files{})
+		g := npl.NewGroup(t.Context(), npl.Config{Namespace: ns})
+		t.Cleanup(g.Close)
+		models := gallery.New(gallery.Config{Files: files{}})
+		t.Cleanup(models.Close)
+		s, err := New(g, Config{Player: !self.Hosted(), Owner: self.Node, Gallery: models, Presence: presence.Config{
+			Self: self, Groups: []string{"a"}, Host: func(string) string { return "H" }, Port: loop.Port(self), Start: time.Unix(at, 0),
+		}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return s
+	}
+	host, ann := seated(seat.ID{Node: "H", Group: "a"}, start), seated(seat.Player("ann"), start+2)
+	last := ann.worldTime()
+	if last != (start+2)*time.Second {
+		t.Errorf("at first it is %v", last)
+	}
+	for now := world.Tick; now < 6*time.Second; now += world.Tick {
+		host.Sync(now)
+		if ann.Sync(now); ann.worldTime() < last {
+			t.Fatalf("it went back at %v", now)
+		}
+		last = ann.worldTime()
+	}
+	if apart := (last - host.worldTime()).Abs(); apart > 2*world.Tick {
+		t.Errorf("they end %v apart", apart)
 	}
 }

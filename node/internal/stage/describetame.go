@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"paranode/node/internal/presence/commons"
 	"paranode/world"
 )
 
@@ -37,6 +38,16 @@ func avatarLabel(nick, text string) string {
 		return nick
 	}
 	return nick + " (" + text + ")"
+}
+
+// tameWords holds what a player writes above a thing to the rules of talk.
+func (s *Stage) tameWords(d, had *trim, node string) {
+	if s.member.Commons.Muted(node) {
+		d.Text, d.Bubble, d.Hushed = had.Text, had.Bubble, had.Hushed
+	}
+	if d.Bubble != had.Bubble {
+		d.Bubble = commons.Clean(d.Bubble)
+	}
 }
 
 // tameTrim bounds what a player gives a thing. What it had already may stay.

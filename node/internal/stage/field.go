@@ -163,8 +163,34 @@ func (s *Stage) takeField(t *thing, name string) {
 			return
 		}
 		s.keepFields(t)
+	} else if id := e.id; s.countGhostFields(e) != nil && !s.owns(t) {
+		s.dropGhost(t)
+		s.reformGhost(id) // which says so, and has it wait for room
+		return
 	}
 	s.tellField(t, name)
+}
+
+// weighGhostFields counts nothing for an avatar's, or a stranger could fill a scene with
+// them, and so vanish from it.
+func (s *Stage) weighGhostFields(id replica.ID) (bytes int64) {
+	if id.Maker.Hosted() {
+		for _, name := range s.member.Entities.Fields(id) {
+			bytes += sharedFieldBytes + int64(len(name)+len(s.member.Entities.Field(id, name)))
+		}
+	}
+	return bytes
+}
+
+func (s *Stage) countGhostFields(e *shared) error {
+	bytes := s.weighGhostFields(e.id)
+	if more := bytes - e.fieldBytes; more <= 0 {
+		s.giveBack(-more)
+	} else if err := s.scene.Reserve(more); err != nil {
+		return err
+	}
+	e.fieldBytes = bytes
+	return nil
 }
 
 func (s *Stage) tellField(t *thing, name string) {

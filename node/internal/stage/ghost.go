@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -89,6 +90,7 @@ func (s *Stage) reformGhost(id replica.ID) {
 		if !entered || id.Serial != 0 {
 			return
 		}
+		s.tameWords(&d.Trim, &trim{}, id.Maker.Node)
 		e.tameAvatar(&d, nick)
 	}
 	switch {
@@ -111,7 +113,7 @@ func (s *Stage) reformGhost(id replica.ID) {
 
 func (s *Stage) addGhost(e *shared, d *description, m replica.Motion) error {
 	// With room for its effects and its working state, which nothing refuses later.
-	need := weigh(d.Essence.Name) + entityBytes + 2*stateBytes + int64(len(d.Trim.Text)+len(d.Trim.Bubble))
+	need := weigh(d.Essence.Name) + entityBytes + 2*stateBytes + int64(len(d.Trim.Text)+len(d.Trim.Bubble)) + s.weighGhostFields(e.id)
 	if err := s.scene.Reserve(need); err != nil {
 		return err
 	}
@@ -125,7 +127,7 @@ func (s *Stage) addGhost(e *shared, d *description, m replica.Motion) error {
 		t.object.SetRole(s.ghostRole(e))
 		t.object.Place(world.Motion(m))
 		s.makeGlobal(t, e.id)
-		err = s.changeGhost(t, d, m)
+		err = cmp.Or(s.countGhostFields(e), s.changeGhost(t, d, m))
 	}
 	if err != nil {
 		s.remove(t)

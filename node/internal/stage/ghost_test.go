@@ -315,3 +315,60 @@ func TestACrowdHasFiguresThatNoScriptFinds(t *testing.T) {
 		t.Errorf("%d objects are left", ann.objects())
 	}
 }
+
+func TestAGhostsFieldsCountAsMemory(t *testing.T) {
+	w := hostWorld(t, `o = global(block("o", 5, 5)) o:SetField("a", ("x"):rep(4000))
+		function fill(value) for i = 1, 60 do o:SetField("f" .. i, value) end end`)
+	ann := w.join("ann", 0, "", func(c *Config) { c.Memory = 200_000 })
+	before := ann.scene.Bytes()
+	if w.do(w.host, `o:SetField("a", nil)`); before-ann.scene.Bytes() < 4000 {
+		t.Errorf("a field of 4000 bytes weighed %d", before-ann.scene.Bytes())
+	}
+	if w.do(w.host, `fill(("x"):rep(4000))`); ann.sharing.ghosts.count != 0 || len(w.notices) != 1 {
+		t.Errorf("%d ghosts are left, with the notices %q", ann.sharing.ghosts.count, w.notices)
+	}
+	w.do(w.host, `fill(1)`)
+	w.run(1)
+	w.do(ann, `say(get("o"):GetField("f60"))`).want("1")
+}
+
+func TestAMutedPlayerHasNoWordsAboveItsAvatarOrWhatItBorrows(t *testing.T) {
+	w := hostWorld(t, `o = global(block("o", 5, 5)) o:SetHeadOnText("box")`)
+	ann, bob := w.join("ann", 0, ""), w.join("bob", 3, `me:SetHeadOnText("rude") me:Say("a\nb", 100)`)
+	words := func(t *thing) string { return t.object.Text() + "|" + t.object.Effects().Bubble }
+	if got := words(ann.avatarOf("bob")); got != "nick-bob (rude)|a b" {
+		t.Errorf("at first: %q", got)
+	}
+	w.do(w.host, `ParaWorld.Mute("bob") o:Lend("bob")`)
+	w.do(bob, `get("o"):SetHeadOnText("rude") get("o"):Say("rude", 100)`)
+	if got := words(ann.avatarOf("bob")) + words(ann.named("o")); got != "nick-bob|box|" {
+		t.Errorf("muted: %q", got)
+	}
+}
+
+func TestAnObjectThatCannotBeSharedIsReportedOnce(t *testing.T) {
+	w := hostWorld(t, `o = global(man("o", 5, 5))`)
+	w.settle()
+	w.host.named("o").shared().sounds = []sharedSound{{Path: strings.Repeat("x", 9000)}}
+	w.host.exec(`o.onframemove = function() o:SetColor(math.random(), 0, 0) end`)
+	if w.run(1); len(w.notices) != 1 {
+		t.Errorf("%d notices", len(w.notices))
+	}
+}
+
+func TestTheSolidsThatAVRMLSceneShowsAreWalls(t *testing.T) {
+	const wall = `Shape { geometry Box { size 0.2 8 8 } }`
+	for source, hides := range map[string]bool{
+		wall: true,
+		`Collision { collide FALSE children ` + wall + ` }`: false,
+		`Collision { proxy ` + wall + ` }`:                  false,
+		`Shape { appearance Appearance { material Material { transparency 0.5 } } geometry Box { size 0.2 8 8 } }`: false,
+	} {
+		f := files{"main.npl": `ParaScene.LoadScene("s", "s.wrl")`, "s.wrl": wrl + "Transform { translation 5 0 0 children " + source + " }"}
+		for _, seen := range []bool{true, false} {
+			if p := start(t, f, Config{Player: seen, Owner: "here"}).finish(); p.want().walled(mgl64.Vec3{0, 1.5, 0}, mgl64.Vec3{10, 1.5, 0}) != hides {
+				t.Errorf("hides is not %v, with player %v, for %s", hides, seen, source)
+			}
+		}
+	}
+}

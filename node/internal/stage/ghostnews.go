@@ -12,7 +12,7 @@ import (
 func (s *Stage) ghostNews(t *thing) []npl.Field {
 	news := []npl.Field{numberField("object", float64(t.object.ID())), textField("name", t.name()), textField("owner", s.ownerOf(t))}
 	if node := s.playerOf(t); node != "" {
-		news = append(news, textField("nid", node))
+		news = append(news, textField("nid", node), textField("player", node))
 	}
 	return news
 }
@@ -44,6 +44,7 @@ func (s *Stage) tellOfGhosts() {
 
 func (s *Stage) tellSpeeding(id replica.ID, t *thing) {
 	if entity, known := s.member.Entities.Get(id); known && t != nil {
-		s.proclaim("onspeeding", textField("nid", entity.Owner.Node), numberField("object", float64(t.object.ID())))
+		s.proclaim("onspeeding", textField("nid", entity.Owner.Node), textField("player", entity.Owner.Node),
+			numberField("object", float64(t.object.ID())))
 	}
 }

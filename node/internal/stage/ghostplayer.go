@@ -11,8 +11,8 @@ import (
 // knownPlayer is another player as the roster last had it. Only one who has entered
 // has a nick to show, and so a ghost.
 type knownPlayer struct {
-	node, nick string
-	entered    bool
+	node, nick     string
+	entered, muted bool
 }
 
 // avatarOf is a player's own character or its ghost, or nil if it is out of sight.
@@ -47,7 +47,7 @@ func (s *Stage) meetPlayer(node string) (nick string, entered bool) {
 	g := &s.sharing.ghosts
 	player, entered := s.member.Commons.Player(node)
 	if s.avatarOf(node) == nil && !slices.ContainsFunc(g.players, func(p *knownPlayer) bool { return p.node == node }) {
-		g.players = append(g.players, &knownPlayer{node, player.Nick, entered})
+		g.players = append(g.players, &knownPlayer{node, player.Nick, entered, s.member.Commons.Muted(node)})
 	}
 	return player.Nick, entered
 }
@@ -57,16 +57,16 @@ func (s *Stage) watchPlayers() {
 	g, table := &s.sharing.ghosts, s.member.Entities
 	for _, p := range g.players {
 		player, entered := s.member.Commons.Player(p.node)
-		avatar := s.avatarOf(p.node)
+		avatar, muted := s.avatarOf(p.node), s.member.Commons.Muted(p.node)
 		switch {
-		case entered && (!p.entered || player.Nick != p.nick):
+		case entered && (!p.entered || player.Nick != p.nick || muted != p.muted):
 			s.reformGhost(replica.Avatar(p.node))
 		case !entered && avatar != nil:
 			s.dropGhost(avatar)
 		case avatar != nil:
 			s.boundModel(avatar)
 		}
-		p.nick, p.entered = player.Nick, entered
+		p.nick, p.entered, p.muted = player.Nick, entered, muted
 	}
 	g.players = slices.DeleteFunc(g.players, func(p *knownPlayer) bool {
 		_, known := table.Get(replica.Avatar(p.node))

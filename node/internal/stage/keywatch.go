@@ -26,6 +26,10 @@ func (c call) watchKeys() int {
 		given.mustBe("a function or a neuron's address")
 	}
 	c.hearNews() // which the current values already account for
+	c.group.Charge(c.L, int64(len(c.company.watches[w.path])), 0)
+	if c.sweepWatches(w.path); len(c.company.watches[w.path]) >= maxKeyWatches {
+		c.fail("%.80q has %d watches, which is the limit: cancel those that are done with", w.path, maxKeyWatches)
+	}
 	keys := c.keysUnder(w.path)
 	values := make([]lua.LValue, len(keys))
 	for i, key := range keys {
@@ -77,6 +81,15 @@ func (s *Stage) sweepWatches(path string) {
 	}
 }
 
+// sweepAllWatches finds those whose paths nobody writes.
+func (s *Stage) sweepAllWatches() {
+	if s.ticks%watchSweepTicks == 0 {
+		for path := range s.company.watches {
+			s.sweepWatches(path)
+		}
+	}
+}
+
 // watchesOver gives those on a path, and then those on each path above it.
 func (s *Stage) watchesOver(path string) iter.Seq[[]*keyWatch] {
 	return func(yield func([]*keyWatch) bool) {
@@ -91,7 +104,9 @@ func (s *Stage) watchesOver(path string) iter.Seq[[]*keyWatch] {
 func (s *Stage) keyChanged(key commons.Key) {
 	for watches := range s.watchesOver(key.Path) {
 		for _, w := range watches {
-			s.fireWatch(w, key, s.group.Unpack(nil, key.Value))
+			if s.group.Heeds(w.handler) {
+				s.fireWatch(w, key, s.group.Unpack(nil, key.Value))
+			}
 		}
 	}
 }

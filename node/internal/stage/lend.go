@@ -9,7 +9,7 @@ import (
 
 // lendOut takes (self, nid).
 func (c call) lendOut() {
-	t, node := c.movable(), c.arg(2, "nid").text(maxName)
+	t, node := c.movable(), c.arg(2, "nid").playerNode()
 	e := t.shared()
 	switch {
 	case c.cfg.Player:
@@ -23,6 +23,7 @@ func (c call) lendOut() {
 	c.group.Charge(c.L, handCost, 0)
 	c.must(c.publishThing(t))
 	c.must(c.member.Entities.Lend(e.id, node))
+	e.borrower = node
 	c.takeOwner(t)
 }
 
@@ -126,6 +127,7 @@ func (s *Stage) adoptTrim(t *thing) {
 		return
 	}
 	had := s.trimOf(t)
+	s.tameWords(&d.Trim, &had, e.borrower)
 	e.tameTrim(&d.Trim, &had)
 	if !s.owns(t) {
 		s.takeSeat(t, d.Seat, entity.Motion)

@@ -63,6 +63,7 @@ func (l *liveScene) place(piece *vrml.Piece) error {
 	if err := l.solidify(p); err != nil {
 		return err
 	}
+	o.SetOpaque(piece.Seen())
 	if was := poseOf(o); was != pose {
 		o.SetPosition(pose.Position)
 		o.SetRotation(mgl64.Quat{V: mgl64.Vec3(pose.Rotation[:3]), W: pose.Rotation[3]})

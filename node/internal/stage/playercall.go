@@ -10,7 +10,7 @@ import (
 )
 
 var playerCalls = api{
-	"GetPlayers": func(c call) int { return c.results(listOf(c, c.common().Players(), c.playerRecord)) },
+	"GetPlayers": func(c call) int { return c.results(listOf(c, c.playersHere(), c.playerRecord)) },
 	"GetPlayer":  call.findPlayer,
 	"GetNick": func(c call) int {
 		if nick := c.common().Nick(c.arg(1, "nid").playerNode()); nick != "" {
@@ -18,7 +18,7 @@ var playerCalls = api{
 		}
 		return c.results(lua.LNil)
 	},
-	"Time": func(c call) int { return c.numbers(c.common().Time(c.memberTime()).Seconds()) },
+	"Time": func(c call) int { return c.numbers(c.worldTime().Seconds()) },
 	"Say":  call.sayLine,
 
 	"Teleport": call.teleportPlayer,

@@ -28,6 +28,7 @@ func (s *Stage) playerJoined(p commons.Player) {
 	c := &s.company
 	c.begun = c.begun || s.cfg.Player && p.Node == s.cfg.Owner
 	c.newcomers = append(c.newcomers, newcomer{p, s.now})
+	s.holdMail(p.Node, s.now+avatarPatience+entryPatience) // greet ends it sooner
 	s.member.Commons.KeepBusy(true)
 }
 
@@ -38,6 +39,7 @@ func (s *Stage) playerLeft(p commons.Player) {
 		s.member.Entities.Forget(s.now, p.Node)
 	}
 	s.greetNow(p.Node)
+	delete(c.mailDue, p.Node)
 	c.newcomers = slices.DeleteFunc(c.newcomers, func(n newcomer) bool { return n.Node == p.Node })
 	if at := slices.IndexFunc(c.joined, func(other commons.Player) bool { return other.Node == p.Node }); at >= 0 {
 		c.joined = slices.Delete(c.joined, at, at+1)
@@ -70,7 +72,8 @@ func (s *Stage) greet(ready func(newcomer) bool) {
 			return false
 		}
 		c.joined = append(c.joined, n.Player)
-		s.proclaim("onjoin", playerFields(s.latestNick(n.Player))...)
+		s.proclaim("onjoin", s.joinFields(n.Player)...)
+		s.holdMail(n.Node, 0)
 		return true
 	})
 }
@@ -88,7 +91,7 @@ func (s *Stage) greetSubscribers() {
 		}
 		c.greeted[l.neuron] = true
 		for _, p := range c.joined {
-			s.group.Fire(l.handler, append(playerFields(s.latestNick(p)), textField("event", "onjoin"))...)
+			s.group.Fire(l.handler, append(s.joinFields(p), textField("event", "onjoin"))...)
 		}
 	}
 	if len(c.greeted) > len(subscribers) {
@@ -98,11 +101,37 @@ func (s *Stage) greetSubscribers() {
 	}
 }
 
-func (s *Stage) latestNick(p commons.Player) commons.Player {
+// greetingDue reports whether a neuron has assigned onjoin, and has yet to hear of someone.
+func (s *Stage) greetingDue() bool {
+	c := &s.company
+	return len(c.joined) > 0 && slices.ContainsFunc(s.subscribers["onjoin"], func(l subscriber) bool { return !c.greeted[l.neuron] })
+}
+
+func (s *Stage) joinFields(p commons.Player) []npl.Field {
 	if now, there := s.member.Commons.Player(p.Node); there {
-		return now
+		p = now // its nick may have changed
 	}
-	return p
+	fields := playerFields(p)
+	if avatar := s.avatarOf(p.Node); avatar != nil {
+		fields = append(fields, npl.Field{Name: "avatar", Value: &avatar.handle, Local: true})
+	}
+	return fields
+}
+
+// entering gives this node's player if it is about to be on the roster, as while its
+// main neuron first runs.
+func (s *Stage) entering() (p commons.Player, about bool) {
+	_, entered := s.member.Commons.Player(s.cfg.Owner)
+	about = s.cfg.Player && !entered && (s.present || !s.ways.begun && !s.cfg.Journey.Onlooker)
+	return commons.Player{Node: s.cfg.Owner, Nick: s.member.Commons.Nick(s.cfg.Owner)}, about
+}
+
+func (s *Stage) playersHere() []commons.Player {
+	players := s.common().Players()
+	if self, about := s.entering(); about {
+		return append(players, self)
+	}
+	return players
 }
 
 func (c call) playerRecord(p commons.Player) lua.LValue {
@@ -140,8 +169,11 @@ func (c call) findPlayer() int {
 		}
 	}
 	if !given.absent() {
-		if p, there := c.common().Player(given.playerNode()); there {
+		node := given.playerNode()
+		if p, there := c.common().Player(node); there {
 			return c.results(c.playerRecord(p))
+		} else if self, about := c.entering(); about && node == self.Node {
+			return c.results(c.playerRecord(self))
 		}
 	}
 	return c.results(lua.LNil)

@@ -16,6 +16,9 @@ func (s *Stage) Sync(now time.Duration) {
 	s.emit()
 }
 
+// Begin has a player enter now, as it otherwise does in its first tick.
+func (s *Stage) Begin() { s.tendWays() }
+
 func (s *Stage) absorb(now time.Duration) {
 	s.now = now
 	s.member.Absorb(now)

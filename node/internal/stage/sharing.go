@@ -36,6 +36,8 @@ type shared struct {
 	foreign, published bool
 	// owner moves it, while it is in the table.
 	owner seat.ID
+	// borrower is the player to whom it was last lent from here.
+	borrower string
 	// listed says that it is in sharing.pending, and restyled that its description
 	// may not be the look that was last given to the table.
 	listed, restyled bool
@@ -53,6 +55,10 @@ type shared struct {
 	// fields are those of a thing that was made here. The table has the rest.
 	fields           map[string]sharedField
 	onField, onOwner *npl.Handler
+	// fieldBytes is what the scene has reserved for a foreign thing's fields.
+	fieldBytes int64
+	// troubled says that the log has been told why it cannot be published.
+	troubled bool
 }
 
 func (t *thing) shared() *shared {
@@ -88,7 +94,7 @@ func (s *Stage) unshare(t *thing) {
 	for name, f := range e.fields {
 		s.giveBack(f.weigh(name))
 	}
-	s.giveBack(entityBytes + weighLook(e.look))
+	s.giveBack(entityBytes + weighLook(e.look) + e.fieldBytes)
 	delete(s.sharing.sounding, t)
 	delete(s.sharing.ghosts.riders, t)
 }

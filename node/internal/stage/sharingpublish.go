@@ -50,7 +50,7 @@ func (s *Stage) publish() {
 			return true // it was deleted
 		}
 		if err := s.publishThing(t); err != nil {
-			s.sharingNotice(fmt.Sprintf("cannot share %s: %v", t, s.explain(err)))
+			s.noticeOnce(&e.troubled, "cannot share %s: %v", t, s.explain(err))
 		}
 		e.listed = e.global() && e.trail.moving
 		return !e.listed

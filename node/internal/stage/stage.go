@@ -103,6 +103,9 @@ func New(g *npl.Group, cfg Config) (_ *Stage, err error) {
 	if s.member, err = presence.New(cfg.Presence, s.walled); err != nil {
 		return nil, err
 	}
+	if !cfg.Player && !cfg.Presence.Lockstep {
+		g.Detain(s.tooEarly)
+	}
 	g.Object("ParaWorld", g.ObjectType(s.bind(playerCalls, keyCalls, sharingCalls, placeCalls, travelCalls), s.bind(worldFields)))
 	g.Library("ParaAsset", s.bind(paraAsset, mediaAssets, liveAssets))
 	g.Library("ParaScene", s.bind(paraScene, ambience, liveCalls))
@@ -138,7 +141,7 @@ func (s *Stage) Used() bool { return s.used }
 
 // Moving reports whether a tick with no input may change or report something.
 func (s *Stage) Moving() bool {
-	return s.member.Busy() || s.sharingDue() || s.used && (s.scene.Moving() || s.live.moving() || len(s.paging.leaving)+len(s.land.due) > 0)
+	return s.member.Busy() || s.sharingDue() || s.greetingDue() || s.used && (s.scene.Moving() || s.live.moving() || len(s.paging.leaving)+len(s.land.due) > 0)
 }
 
 // Settling reports whether ticks still count although nothing is moving, because

@@ -2,6 +2,7 @@ package npl
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	lua "github.com/yuin/gopher-lua"
@@ -110,5 +111,19 @@ func TestHandlerAtReachesOnlyThisGroup(t *testing.T) {
 	r.fireWatched(h).run(0).expect("top", "begin", "tile 7", "end true").expectLog()
 	if h.Release(); len(r.handlers) != 1 || owner.neuron.handlers != 1 {
 		t.Errorf("%d handlers are left, want only the owner", len(r.handlers))
+	}
+}
+
+func TestEventsForAnotherGroupAskForTheSliceThatRenewsTheirAllowance(t *testing.T) {
+	r, h := withHandler(t, `Host.on("server/far.npl")`)
+	text := lua.LString(strings.Repeat("x", 100_000))
+	for range 200 {
+		r.Fire(h, Field{Name: "text", Value: text})
+		if _, wanted := r.Next(); wanted {
+			r.Slice(0)
+		}
+	}
+	if len(r.sent) != 200 {
+		t.Errorf("%d were sent: %q", len(r.sent), r.logged[:1])
 	}
 }

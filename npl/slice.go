@@ -75,7 +75,7 @@ func (g *Group) enqueue(j job) {
 // Next says when the group wants its next slice, if it does. A time that has
 // passed means at once.
 func (g *Group) Next() (at time.Duration, wanted bool) {
-	if len(g.queue) > 0 {
+	if len(g.queue) > 0 || g.fired > 0 {
 		return g.now, true
 	}
 	return g.timers.next()

@@ -29,6 +29,8 @@ type census struct {
 	at            time.Duration
 	tick, changed int64
 	turn          int
+	// parts is scratch space.
+	parts []Crowd
 }
 
 type knot struct {
@@ -46,16 +48,15 @@ type toldCrowds struct {
 	rules  Rules
 }
 
-// join takes in another crowd. The radius is a bound, and not the least.
+// join counts another crowd in, and moves the centre. The radius is left to enclose,
+// once all have joined.
 func (c *Crowd) join(other Crowd) {
-	if c.Count == 0 {
-		*c = other
-		return
-	}
-	way := other.Centre.Sub(c.Centre)
-	part, gap := float64(other.Count)/float64(c.Count+other.Count), reckon.Length(way)
-	c.Centre, c.Count = c.Centre.Add(reckon.Scale(way, part)), c.Count+other.Count
-	c.Radius = max(c.Radius+float64(gap*part), other.Radius+float64(gap*(1-part)))
+	c.Count += other.Count
+	c.Centre = c.Centre.Add(reckon.Scale(other.Centre.Sub(c.Centre), float64(other.Count)/float64(c.Count)))
+}
+
+func (c *Crowd) enclose(other Crowd) {
+	c.Radius = max(c.Radius, reckon.Distance(c.Centre, other.Centre)+other.Radius)
 }
 
 // gather makes one crowd of several.
@@ -63,9 +64,8 @@ func gather(parts []Crowd) (c Crowd) {
 	for _, part := range parts {
 		c.join(part)
 	}
-	c.Radius = 0
 	for _, part := range parts {
-		c.Radius = max(c.Radius, reckon.Distance(c.Centre, part.Centre)+part.Radius)
+		c.enclose(part)
 	}
 	return c
 }
@@ -157,7 +157,7 @@ func (t *Table) crowdsFor(l *link) []Crowd {
 	if t.rules.NoCrowds {
 		return nil
 	}
-	var parts []Crowd
+	parts := t.census.parts[:0]
 	from, near, far := l.focus.Position, t.rules.Range, t.rules.Horizon
 	for _, k := range t.census.knots {
 		switch d := reckon.Distance(k.Centre, from); {
@@ -173,26 +173,35 @@ func (t *Table) crowdsFor(l *link) []Crowd {
 			}
 		}
 	}
+	t.census.parts = parts
 	for size := max(near, cellSize); ; size *= 2 {
-		var groups [][]Crowd
-		index := map[square]int{}
-		for _, part := range parts {
-			at := squareAt(part.Centre, size)
-			if _, known := index[at]; !known {
-				index[at], groups = len(groups), append(groups, nil)
-			}
-			if groups[index[at]] = append(groups[index[at]], part); len(groups) > maxCrowds {
-				break
-			}
-		}
-		if len(groups) <= maxCrowds {
-			var crowds []Crowd
-			for _, group := range groups {
-				crowds = append(crowds, gather(group))
-			}
+		if crowds, few := gatherBySquare(parts, size); few {
 			return crowds
 		}
 	}
+}
+
+// gatherBySquare makes a crowd of the parts in each square, unless that makes too many.
+func gatherBySquare(parts []Crowd, size float64) (crowds []Crowd, few bool) {
+	squares, homes := make([]square, 0, maxCrowds), make([]uint8, len(parts))
+	for i, part := range parts {
+		at := squareAt(part.Centre, size)
+		home := slices.Index(squares, at)
+		if home < 0 {
+			if home, squares = len(squares), append(squares, at); home == maxCrowds {
+				return nil, false
+			}
+		}
+		homes[i] = uint8(home)
+	}
+	crowds = make([]Crowd, len(squares))
+	for i, part := range parts {
+		crowds[homes[i]].join(part)
+	}
+	for i, part := range parts {
+		crowds[homes[i]].enclose(part)
+	}
+	return crowds, true
 }
 
 // alike reports whether two lists of crowds look the same from a place.

@@ -17,9 +17,17 @@ type description struct {
 	term     uint64
 }
 
-func (t *Table) hearShow(l *link, r *wire.Reader) error {
+func (t *Table) hearShow(l *link, kind byte, r *wire.Reader) error {
 	handle, f := r.Uint(maxMade), &feed{id: ID{makerName(l.peer), r.Any()}, link: l}
-	form := readForm(r)
+	var form Form
+	if kind == recShow {
+		form = readForm(r)
+		l.looksIn.add(form)
+	} else if like := r.Any(); like < uint64(len(l.looksIn.forms)) {
+		form = l.looksIn.forms[like]
+	} else {
+		return errors.New("it names a form that it has not shown")
+	}
 	switch {
 	case r.Err != nil:
 		return r.Err

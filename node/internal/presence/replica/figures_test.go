@@ -3,6 +3,7 @@ package replica
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 	"time"
 
@@ -138,38 +139,56 @@ func (r *rooms) Blocked(from, to vec) bool {
 }
 
 // building gives the bytes and updates a second into a player among 1,024 walkers in
-// 256 rooms, some of them players and the rest a host's.
-func building(tb testing.TB, players int, rules Rules, d time.Duration) (bytes, updates float64) {
+// 256 rooms, some of them players and the rest a host's, and how many of those that
+// the first players can see are within half a metre of their ghosts.
+func building(tb testing.TB, players int, rules Rules, d time.Duration) (bytes, updates, percent float64) {
+	return storey(tb, 16, players, rules, d)
+}
+
+// storey is a building of any number of rooms across, with four walkers in each.
+func storey(tb testing.TB, across, players int, rules Rules, d time.Duration) (bytes, updates, percent float64) {
 	n := lossy(tb, 1)
 	n.terrain, n.rules, n.introducing = &rooms{side: 10, door: 1.5}, rules, true
 	host := n.host("a")
 	var all []*member
-	for i := range 1024 {
-		room := i * 37 % 256
-		corner := vec{float64(room%16*10) + 0.5, 0, float64(room/16*10) + 0.5}
+	var walkers []*walker
+	for i := range 4 * across * across {
+		room := i * 37 % (across * across)
+		corner := vec{float64(room%across*10) + 0.5, 0, float64(room/across*10) + 0.5}
 		if i < players {
 			all = append(all, n.player(fmt.Sprint("p", i), corner))
-			all[i].addWalker(0, corner, 9)
+			walkers = append(walkers, all[i].addWalker(0, corner, 9))
 		} else {
-			host.addWalker(uint64(i), corner, 9)
+			walkers = append(walkers, host.addWalker(uint64(i), corner, 9))
 		}
 	}
-	n.measure(d, nil)
+	var a accuracy
+	n.measure(d, func(m *member) {
+		if n.now%(4*tick) == 0 && slices.Contains(all[:min(players, 64)], m) {
+			a.sample(m, slices.DeleteFunc(slices.Clone(walkers), func(w *walker) bool { return n.terrain.Blocked(m.focus.Eye, w.motion.Position) }))
+		}
+	})
 	for _, p := range all {
 		bytes, updates = bytes+float64(p.in), updates+float64(p.Stats().Received)
 	}
-	return bytes / float64(players) / d.Seconds(), updates / float64(players) / d.Seconds()
+	return bytes / float64(players) / d.Seconds(), updates / float64(players) / d.Seconds(), a.percent()
 }
 
 var allToAll = Rules{NoWalls: true, NoCrowds: true, Detail: 1000}
 
 // One host's updates share packets, so bytes fall by less than updates do.
 func TestWallsCutUpdatesFortyfold(t *testing.T) {
-	bytes, updates := building(t, 2, Rules{}, 5*time.Second)
-	allBytes, allUpdates := building(t, 2, allToAll, 2*time.Second)
+	bytes, updates, _ := building(t, 2, Rules{}, 5*time.Second)
+	allBytes, allUpdates, _ := building(t, 2, allToAll, 2*time.Second)
 	t.Logf("%.0f updates and %.0f bytes a second, against %.0f and %.0f", updates, bytes, allUpdates, allBytes)
 	if 40*updates > allUpdates || 8*bytes > allBytes {
 		t.Fail()
+	}
+}
+
+func TestPlayersAreSeenThroughDoors(t *testing.T) {
+	if _, _, percent := storey(t, 4, 64, Rules{}, 8*time.Second); percent < 93.5 {
+		t.Errorf("%.1f%% close", percent)
 	}
 }
 
@@ -177,11 +196,12 @@ func BenchmarkBuilding(b *testing.B) {
 	for _, players := range []int{4, 32, 1024} {
 		b.Run(fmt.Sprint(players, "players"), func(b *testing.B) {
 			for b.Loop() {
-				bytes, updates := building(b, players, Rules{}, 5*time.Second)
+				bytes, updates, percent := building(b, players, Rules{}, 5*time.Second)
 				b.ReportMetric(bytes, "B/s")
 				b.ReportMetric(updates, "updates/s")
+				b.ReportMetric(percent, "%close")
 				if players < 1024 {
-					bytes, _ = building(b, players, allToAll, 5*time.Second)
+					bytes, _, _ = building(b, players, allToAll, 5*time.Second)
 					b.ReportMetric(bytes, "all-B/s")
 				}
 			}

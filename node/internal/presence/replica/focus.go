@@ -126,6 +126,8 @@ func (t *Table) hearFocus(l *link, r *wire.Reader) {
 			position = avatar.motion.Position
 		}
 		t.refocus(l, position, reckon.Clamp(eye, maxEye))
+		// The peer may have come into sight already, and a player has little to review.
+		l.rings[0].forced = l.rings[0].forced || !t.cfg.Self.Hosted() && len(t.borrowed) <= maxFresh
 	}
 }
 

@@ -1,6 +1,7 @@
 package replica
 
 import (
+	"fmt"
 	"math"
 	"reflect"
 	"testing"
@@ -284,5 +285,23 @@ func TestLockstepFallsIdleWithEverythingExact(t *testing.T) {
 	n.settle()
 	if !host.owns(box) || host.where(box) != (vec{1.001, 0, 7}) || bob.has(avatar) {
 		t.Fatal(host.Get(box))
+	}
+}
+
+func TestALookThatWasLatelyShownIsNotSentAgain(t *testing.T) {
+	n, host, ann := pair(t)
+	form := func(i uint64) Form { return Form{Look: fmt.Appendf(nil, "%200d", i/10+i%2*1000)} }
+	for i := range uint64(1000) {
+		host.make(i, form(i), at(1, 0, 0))
+		n.run(tick)
+	}
+	n.settle()
+	for i := range uint64(1000) {
+		if e, _ := ann.Get(ID{makerName(host.id), i}); !e.equal(form(i)) {
+			t.Fatalf("%d looks like %q", i, e.Look)
+		}
+	}
+	if payload := host.pipes[ann.id].bytes - host.messages*packetCost; payload > 60_000 {
+		t.Errorf("200 looks of 200 bytes took %d", payload)
 	}
 }

@@ -206,7 +206,7 @@ func (t *Table) review(l *link, e *entity) (settled bool) {
 	case v != nil && v.sight == plain && !t.cfg.Lockstep && t.now-v.seenAt < sightLife:
 		return true // if that was its last move, the ring's refresh looks again
 	default:
-		seen = t.sight(l.focus, e)
+		seen = t.sight(l, e)
 	}
 	switch {
 	case seen != hidden:

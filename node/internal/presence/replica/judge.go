@@ -17,8 +17,8 @@ const (
 	// relayError is for the maker's word of what a borrower moves.
 	relayError = 2.0
 	// What is just out of sight is worth a message of its own only at unseenError, or
-	// if its ghost is straying into view.
-	unseenError = 2.5
+	// if it or its ghost is coming into view.
+	unseenError = 1.5
 	// lookAhead is the seconds after which the error is judged too: an update takes
 	// about that long to arrive, so a sharp turn is sent before it shows.
 	lookAhead = 0.15
@@ -110,7 +110,7 @@ func (t *Table) judge(v *view, ahead vec) {
 	if !e.form.Character || age >= turnGap && !e.watch.Veering {
 		wrong = max(wrong, reckon.Angle(guess.Rotation, truth.Rotation)/angle)
 	}
-	if wrong > 1 && (v.sight == hidden || v.sight == imminent && off < unseenError) && !t.exposed(v, later) {
+	if wrong > 1 && (v.sight == hidden || v.sight == imminent && off < unseenError) && !t.exposed(v, later) && !t.exposed(v, ahead) {
 		wrong = 1
 	}
 	switch {

@@ -72,6 +72,9 @@ const (
 	minWindow, maxWindow, ackBytes = 4 << 10, 1 << 20, 2 << 10
 	// maxOutbox bounds the records that wait for a peer that does not acknowledge.
 	maxOutbox = 4 << 20
+	// A link remembers so many looks, of so many bytes. Longer ones would let a few bytes
+	// cause much work.
+	maxKeptLooks, maxKeptLook = 32, 512
 	// maxLatency is the most that is compensated.
 	maxLatency = time.Second
 )

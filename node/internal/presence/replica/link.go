@@ -24,6 +24,7 @@ type link struct {
 	// hides are handles that the peer has yet to be told are free.
 	hides, spareHandles []uint64
 	handles             uint64
+	looksOut            looks
 	// outbox has records that go whatever the window and the budget say.
 	outbox wire.Buffer
 	// urgent has a message go this tick. paid says that the ration has counted its packet.
@@ -46,6 +47,7 @@ type link struct {
 	own                     *feed // a player's avatar
 	describing              *description
 	crowds                  []Crowd
+	looksIn                 looks
 	// These ration what it makes this member do.
 	effort, forms, proposals, writes, signed, asks, relayed, leaps bucket
 }

@@ -84,8 +84,8 @@ func (t *Table) hear(l *link, kind byte, r *wire.Reader) error {
 		l.hearEcho(milliseconds(r.Int(2 * maxStamp)))
 	case recFocus:
 		t.hearFocus(l, r)
-	case recShow:
-		return t.hearShow(l, r)
+	case recShow, recShowLike:
+		return t.hearShow(l, kind, r)
 	case recTrack:
 		return t.hearTrack(l, r)
 	case recHide, recForm, recField, recOwner, recLease:

@@ -59,6 +59,7 @@ func TestAPlayerThatBreaksTheProtocolIsAnError(t *testing.T) {
 		"a second entity":  shown(start(), 0, 1),
 		"an avatar twice":  shown(shown(start(), 0, 0), 1, 0),
 		"a distant handle": shown(start(), 9, 0),
+		"an unknown form":  start().Record(recShowLike, wire.Buffer{0, 0, 0}),
 		"an unknown one":   append(start(), wire.MotionBit, 3, 0, 0),
 		"a loan":           shown(start(), 0, 0).Record(recOwner, wire.Buffer{0}.Text("q").Uint(1)),
 		"a warp":           start().Record(recWarp, wire.Buffer(nil).Text("p").Point(vec{}, 1)),
@@ -110,7 +111,7 @@ func TestWildNumbersAreTamed(t *testing.T) {
 func FuzzReceive(f *testing.F) {
 	message, _ := hex.DecodeString(fixture)
 	f.Add(message, []byte(shown(wire.Buffer{0}, 0, 0)))
-	for kind := recAck; kind <= recWitness; kind++ {
+	for kind := recAck; kind <= recShowLike; kind++ {
 		record := shown(wire.Buffer{0}, 0, 0).Record(kind, []byte{0, 1, 'a', 0, 1, 1, 0, 0, 0, 0})
 		f.Add([]byte(record), []byte(record))
 	}

@@ -35,6 +35,7 @@ const (
 	recMissed
 	recProbe
 	recWitness
+	recShowLike
 )
 
 func appendForm(b wire.Buffer, f Form) wire.Buffer {

@@ -7,6 +7,9 @@ const (
 	headHeight = 1.6
 	// sightMargin is how far either end may step aside before word could arrive.
 	sightMargin = 1.5
+	// vagueMargin is for a player whose avatar another does not hold, and whose focus that
+	// one therefore knows only roughly.
+	vagueMargin = 3.5
 	// An entity that goes fast is given sightLead seconds of its travel instead.
 	sightLead, maxSightMargin = 0.35, 8.0
 )
@@ -26,7 +29,8 @@ const (
 	plain
 )
 
-func (t *Table) sight(focus Focus, e *entity) sight {
+func (t *Table) sight(l *link, e *entity) sight {
+	focus := l.focus
 	head := focus.Position.Add(vec{0, headHeight, 0})
 	middle := e.motion.Position.Add(vec{0, max(float64(e.form.Height/2), 0.1), 0})
 	way := middle.Sub(head)
@@ -46,11 +50,16 @@ func (t *Table) sight(focus Focus, e *entity) sight {
 		return plain
 	}
 	margin := min(max(sightMargin, sightLead*reckon.Length(e.motion.Velocity)), maxSightMargin)
+	vague := !t.cfg.Self.Hosted() && l.avatar() == nil
 	for _, sign := range [...]float64{1, -1} {
 		aside := reckon.Scale(vec{-way[2], 0, way[0]}, sign/distance)
 		// A step aside counts only if it does not itself go through a wall.
-		there, here := middle.Add(reckon.Scale(aside, margin+e.form.Radius)), head.Add(reckon.Scale(aside, sightMargin))
-		if t.clear(head, there) && t.clear(there, middle) || t.clear(here, middle) && t.clear(head, here) {
+		there := middle.Add(reckon.Scale(aside, margin+e.form.Radius))
+		steps := func(length float64) bool {
+			here := head.Add(reckon.Scale(aside, length))
+			return t.clear(here, middle) && t.clear(head, here)
+		}
+		if t.clear(head, there) && t.clear(there, middle) || steps(sightMargin) || vague && steps(vagueMargin) {
 			return imminent
 		}
 	}

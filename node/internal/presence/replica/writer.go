@@ -113,7 +113,12 @@ func (w *writer) introduce(v *view) {
 		return
 	}
 	l.showAt = t.now + formGap
-	w.record(recShow, appendForm(t.scratch().Uint(v.handle).Uint(e.id.Serial), e.form))
+	if body, like := t.scratch().Uint(v.handle).Uint(e.id.Serial), l.looksOut.find(e.form); like >= 0 {
+		w.record(recShowLike, body.Uint(uint64(like)))
+	} else {
+		l.looksOut.add(e.form)
+		w.record(recShow, appendForm(body, e.form))
+	}
 	for _, name := range slices.Sorted(maps.Keys(e.fields)) {
 		v.fields = append(v.fields, change{name: name})
 	}

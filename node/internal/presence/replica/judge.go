@@ -24,6 +24,10 @@ const (
 	lookAhead = 0.15
 	// An update that has come this part of the way to being due rides with others.
 	nearlyDue = 0.7
+	// A packet costs as much as ten updates, so a link that has just carried one rests
+	// for packetGap, unless an error is this many times its threshold: for a walker, a
+	// turn of over 135 degrees.
+	packetGap, graveError = 30 * time.Millisecond, 6.5
 	// stillTime without a move is rest.
 	stillTime = 40 * time.Millisecond
 	// turnGap spaces the updates that a character's facing alone calls for.
@@ -115,6 +119,7 @@ func (t *Table) judge(v *view, ahead vec) {
 	}
 	switch {
 	case wrong > 1 || v.leapt || age >= heartbeat && !t.cfg.Lockstep:
+		v.mild = !v.leapt && reckon.Distance(ahead, later) <= graveError*length
 		t.want(v, needMotion)
 	case wrong > nearlyDue || age >= heartbeat-time.Second:
 		t.want(v, likeMotion)

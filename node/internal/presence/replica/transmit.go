@@ -71,8 +71,10 @@ func (t *Table) beating(l *link) bool {
 func (t *Table) sendTo(l *link, bar float64, send seat.Send) {
 	room := t.roomOn(l)
 	chosen := func(v *view) bool { return t.pressing(v) && (bar == 0 || v.passedAt != t.tick && t.priority(v) >= bar) }
+	resting := !t.cfg.Lockstep && !l.free && t.now-l.sentAt < packetGap
+	urgent := func(v *view) bool { return (!resting || !v.mild || v.needs&^likeMotion != needMotion) && chosen(v) }
 	if l.greeted && !l.urgent && !t.beating(l) && !t.catchingUp(l) &&
-		(room <= 0 || !slices.ContainsFunc(l.due, chosen)) {
+		(room <= 0 || !slices.ContainsFunc(l.due, urgent)) {
 		return
 	}
 	stamp := max(t.now.Milliseconds(), l.stampOut)

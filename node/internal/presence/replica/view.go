@@ -30,8 +30,10 @@ type view struct {
 	handle           uint64
 	// shown says that the peer has been told of it, and ended that it is to be forgotten.
 	shown, ended, listed, leapt bool
-	needs                       needs
-	fields                      []change
+	// mild says that the motion which is due can wait a tick.
+	mild   bool
+	needs  needs
+	fields []change
 	// base is the last motion on the link. The peer predicts by course, from sentAt;
 	// the two differ if that was reflected.
 	base      wire.State

@@ -31,6 +31,8 @@ type essence struct {
 	Gait     sharedGait `cbor:"10,keyasint,omitzero"`
 	Portal   string     `cbor:"11,keyasint,omitzero"`
 	Behavior string     `cbor:"12,keyasint,omitzero"`
+	// Clicks says that the maker wants to hear of them.
+	Clicks bool `cbor:"13,keyasint,omitzero"`
 }
 
 // sharedGait is a world.Gait.
@@ -77,6 +79,7 @@ func (s *Stage) descriptionOf(t *thing) description {
 	e := essence{
 		Name: t.name(), Model: s.outfitOf(t).model, Kind: body.Kind, Size: body.Size, Radius: body.Radius,
 		Shape: t.more.shape, Trigger: o.Trigger(), Scale: o.Scale(), Portal: s.portalOf(t), Behavior: s.behaviorOf(t),
+		Clicks: !s.cfg.Player && t.handler(world.Click) != nil,
 	}
 	if t.more.collider != nil {
 		e.Collider = t.more.collider.path

@@ -40,9 +40,16 @@ func (t *thing) handler(kind world.EventKind) *npl.Handler {
 // tell queues an activation for an object's event, if the object is still there.
 func (s *Stage) tell(event world.Event) {
 	t := s.byID.get(event.Object)
-	if t != nil {
-		s.tellBehavior(t, event)
+	if t == nil {
+		return
 	}
+	if s.tellBehavior(t, event); event.Kind == world.Click {
+		s.passClick(t, event)
+	}
+	s.tellHandler(t, event)
+}
+
+func (s *Stage) tellHandler(t *thing, event world.Event) {
 	handler := t.handler(event.Kind)
 	if handler == nil || event.Kind == world.FrameMove && t.more.framed {
 		return
@@ -121,6 +128,8 @@ func (c call) setField() int {
 	if t.more.handlers[kind] = handler; handler != nil && kind == world.FrameMove {
 		t.dozeWithTile()
 	}
-	c.heed(t, kind)
+	if c.heed(t, kind); kind == world.Click && !c.cfg.Player {
+		c.restyled(t)
+	}
 	return 0
 }

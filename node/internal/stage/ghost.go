@@ -62,6 +62,8 @@ func (s *Stage) takeEntityEvent(event replica.Event) {
 		s.dropGhost(t)
 	case event.Kind == replica.Handed:
 		s.takeOwner(t)
+	case event.Kind == replica.Clicked:
+		s.takeClick(t, event)
 	case event.Kind == replica.FieldSet:
 		s.takeField(t, event.Field)
 	case event.Kind == replica.FieldRefused:

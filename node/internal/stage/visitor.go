@@ -130,7 +130,7 @@ func (s *Stage) sightOf(t *thing) (_ Sight, worthy bool) {
 }
 
 func (s *Stage) clickable(t *thing) bool {
-	return t.handler(world.Click) != nil || s.behaviorHears(t, world.Click)
+	return t.handler(world.Click) != nil || s.behaviorHears(t, world.Click) || t.makerHearsClicks()
 }
 
 func (sight *Sight) place() mgl64.Vec3 {

@@ -72,7 +72,8 @@ func (c *chat) read(d *devices, screen focusing, command func(string)) *devices 
 			}
 		case s.Kind == ui.Type && strings.Contains(s.Text, "/"): // wherever the layout has it
 			c.open, mine = true, true
-			c.draft.insert(s.Text[strings.Index(s.Text, "/"):])
+			_, command, _ := strings.Cut(s.Text, "/")
+			c.draft.insert("/" + command)
 		}
 	}
 	c.taken = slices.DeleteFunc(c.taken, func(key ui.Key) bool { return !d.button(key).down || d.button(key).pressed })

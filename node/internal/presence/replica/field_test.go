@@ -109,3 +109,19 @@ func TestAPlayerPacesItsOwnFields(t *testing.T) {
 		t.Errorf("%d bytes went", ann.out)
 	}
 }
+
+func TestAHostTakesClicksOnWhatItHasShownAtAHandsPace(t *testing.T) {
+	n, host, ann := pair(t)
+	near, far := host.make(1, crate, at(0, 0, 0)), host.make(2, crate, at(5000, 0, 0))
+	n.settle()
+	ann.links[host.id].post(recClick, ann.scratch().Uint(far.Serial).Point(vec{}, 1))
+	if n.settle(); host.count(Clicked) != 0 {
+		t.Error("a click on what was never shown was taken")
+	}
+	for range 1000 {
+		ann.Click(near, vec{})
+	}
+	if n.settle(); host.count(Clicked) < clickBurst || host.count(Clicked) > 2*clickBurst {
+		t.Errorf("%d clicks were taken", host.count(Clicked))
+	}
+}

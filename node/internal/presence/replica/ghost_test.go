@@ -192,7 +192,9 @@ func TestGhostsOutlastAMoveOfTheirHost(t *testing.T) {
 	host.make(1, person, at(1, 0, 5))
 	host.must(host.SetField(kept, "same", []byte("y")))
 	n.run(2 * time.Second)
-	want := []Event{{Reformed, kept, ""}, {FieldSet, kept, "gone"}, {Handed, kept, ""}, {Vanished, lost, ""}}
+	want := []Event{
+		{Kind: Reformed, Entity: kept}, {Kind: FieldSet, Entity: kept, Field: "gone"}, {Kind: Handed, Entity: kept}, {Kind: Vanished, Entity: lost},
+	}
 	if e, _ := ann.Get(kept); !reflect.DeepEqual(ann.log, want) || e.Owner != host.id || e.Motion.Position != (vec{1, 0, 5}) {
 		t.Error(ann.log, e)
 	}

@@ -48,6 +48,8 @@ const (
 	formRate, formBurst, formGap = 40, 400, 100 * time.Millisecond
 	// Writes to others' fields past these are refused, and do not end the link.
 	writeRate, writeBurst = 2000, 8000
+	// Each click runs a script. More than a hand can make are ignored.
+	clickRate, clickBurst = 20, 40
 	// A signature costs as much as a hundred other records. More are ignored.
 	signedRate, signedBurst = 400, 400
 	// It may ask for so many updates to be reflected, and is told that more were not.

@@ -49,7 +49,7 @@ type link struct {
 	crowds                  []Crowd
 	looksIn                 looks
 	// These ration what it makes this member do.
-	effort, forms, proposals, writes, signed, asks, relayed, leaps bucket
+	effort, forms, proposals, writes, clicks, signed, asks, relayed, leaps bucket
 }
 
 // Link starts a conversation with a member whose seat has been verified. Until

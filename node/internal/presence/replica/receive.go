@@ -94,6 +94,8 @@ func (t *Table) hear(l *link, kind byte, r *wire.Reader) error {
 		t.hearCaughtUp(l)
 	case recWrite:
 		t.hearWrite(l, r)
+	case recClick:
+		t.hearClick(l, r)
 	case recRefusal:
 		t.hearRefusal(l, r)
 	case recReturn:

@@ -36,6 +36,7 @@ const (
 	recProbe
 	recWitness
 	recShowLike
+	recClick
 )
 
 func appendForm(b wire.Buffer, f Form) wire.Buffer {

@@ -124,6 +124,8 @@ const (
 	Speeding
 	// CrowdsChanged has no entity.
 	CrowdsChanged
+	// Clicked is the click of the player By, at Offset from an entity that this group made.
+	Clicked
 )
 
 // Event is something for the scene to act on.
@@ -131,6 +133,8 @@ type Event struct {
 	Kind   EventKind
 	Entity ID
 	Field  string
+	By     string
+	Offset mgl64.Vec3
 }
 
 // Stats count since the table was made.

@@ -163,7 +163,7 @@ func (t *Table) Events() []Event {
 
 func (t *Table) report(kind EventKind, e *entity, field string) {
 	if e.present {
-		t.events = append(t.events, Event{kind, e.id, field})
+		t.events = append(t.events, Event{Kind: kind, Entity: e.id, Field: field})
 	}
 }
 

@@ -114,7 +114,7 @@ func TestAHostTakesClicksOnWhatItHasShownAtAHandsPace(t *testing.T) {
 	n, host, ann := pair(t)
 	near, far := host.make(1, crate, at(0, 0, 0)), host.make(2, crate, at(5000, 0, 0))
 	n.settle()
-	ann.links[host.id].post(recClick, ann.scratch().Uint(far.Serial).Point(vec{}, 1))
+	ann.linkTo(host.id).post(recClick, ann.scratch().Uint(far.Serial).Point(vec{}, 1))
 	if n.settle(); host.count(Clicked) != 0 {
 		t.Error("a click on what was never shown was taken")
 	}

@@ -35,6 +35,7 @@ func town(t testing.TB, resting, walkers int, room float64) *set {
 // compare steps two scenes in turns, and reports each one's time and their ratio.
 func compare(b *testing.B, small, large *set) {
 	var spent [2]time.Duration
+	worked := [2]int64{small.Work(), large.Work()}
 	const turn = 20
 	runtime.GC()
 	for b.Loop() {
@@ -50,6 +51,8 @@ func compare(b *testing.B, small, large *set) {
 	b.ReportMetric(spent[0].Seconds()*1e3/turn/float64(b.N), "ms/small")
 	b.ReportMetric(spent[1].Seconds()*1e3/turn/float64(b.N), "ms/large")
 	b.ReportMetric(float64(spent[1])/float64(spent[0]), "ratio")
+	// Work counts operations, so it leaves out the waits for memory.
+	b.ReportMetric(float64(large.Work()-worked[1])/float64(small.Work()-worked[0]), "work-ratio")
 }
 
 func BenchmarkResting(b *testing.B) {

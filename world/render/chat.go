@@ -42,7 +42,7 @@ type ChatLine struct {
 
 // chatColumn is where a chat is drawn, from the bottom up.
 type chatColumn struct {
-	*sheet
+	sheet
 	face                      typeset.Face
 	em, left, width, top, low int
 }
@@ -51,7 +51,7 @@ type chatColumn struct {
 func (s *sheet) drawChat(chat *Chat, above ...image.Rectangle) {
 	em := s.fontSize(chatScale)
 	c := chatColumn{
-		sheet: s, face: typeset.Face{Fonts: [3]*typeset.Font{2: typeset.Medium()}, Size: fixed.I(em)},
+		sheet: *s, face: typeset.Face{Fonts: [3]*typeset.Font{2: typeset.Medium()}, Size: fixed.I(em)},
 		em: em, left: em / 2, width: min(chatWidth*em, s.size.Y*3/2, s.size.X-em), top: s.size.Y / 8, low: s.size.Y - em/2,
 	}
 	for _, taken := range above {

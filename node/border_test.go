@@ -11,9 +11,9 @@ import (
 	"paranode/world"
 )
 
-func beside(name, link string, x, z float64) string {
-	return fmt.Sprintf(`ParaWorld.SetNeighbor(%q, {link = %q, area = {x = %g, z = %g, width = 40, depth = 40}, origin = {%g, 0, %g}}) `,
-		name, link, x, z-20, x+20, z)
+func beside(name, link string, x float64) string {
+	return fmt.Sprintf(`ParaWorld.SetNeighbor(%q, {link = %q, area = {x = %g, z = -20, width = 40, depth = 40}, origin = {%g, 0, 0}}) `,
+		name, link, x, x+20)
 }
 
 func (tr traveller) sees(neighbours int) func() bool {
@@ -23,7 +23,7 @@ func (tr traveller) sees(neighbours int) func() bool {
 func TestABorderIsCrossedWithoutAJumpAndCrossedBack(t *testing.T) {
 	m := newMesh(t)
 	east, host := m.site("east", announced+`ParaUI.CreateUIObject("text", "sign", "_lt", 0, 0, 90, 20):AttachToRoot() door("?at=x", 9)`+bouncer)
-	west, _ := m.site("west", announced+beside("east", east, 3, 0))
+	west, _ := m.site("west", announced+beside("east", east, 3))
 	tr := m.traveller(west)
 	tr.until(tr.sees(1))
 	tr.printed.expect("in west nil nil")
@@ -63,7 +63,7 @@ func TestABorderIsCrossedWithoutAJumpAndCrossedBack(t *testing.T) {
 func TestBackReturnsOverABorder(t *testing.T) {
 	m := newMesh(t)
 	east, _ := m.site("east", ``)
-	west, _ := m.site("west", beside("east", east, 3, 0))
+	west, _ := m.site("west", beside("east", east, 3))
 	tr := m.traveller(west)
 	tr.until(tr.sees(1))
 	tr.walkUntil(1, tr.in("east"))
@@ -80,7 +80,7 @@ func TestOnlyTheNearestNeighboursInSightRun(t *testing.T) {
 	var names []string
 	for i := range 6 {
 		names = append(names, publisher.publish(folder(t, fmt.Sprintf("print(%d)\n-- paranode.toml --\nname = 'w%d'", i, i))).Name)
-		script += beside(fmt.Sprint(i), names[i], 10+40*float64(i), 0)
+		script += beside(fmt.Sprint(i), names[i], 10+40*float64(i))
 	}
 	home, _ := m.site("home", script+"\n-- paranode.toml --\npublic = ['main.npl']")
 	tr := m.traveller(home)
@@ -94,7 +94,7 @@ func TestOnlyTheNearestNeighboursInSightRun(t *testing.T) {
 
 func TestADeadNeighbourLeavesThePlayerInItsOwnWorld(t *testing.T) {
 	m := newMesh(t)
-	home, _ := m.site("home", beside("marsh", unpublished, 1, 0))
+	home, _ := m.site("home", beside("marsh", unpublished, 1))
 	tr := m.traveller(home)
 	tr.until(tr.noticed(`neighbouring world "marsh"`))
 	if tr.walkUntil(1, func() bool { return tr.position()[0] > 3 }); tr.Title() != "home" || !tr.sees(0)() {

@@ -94,7 +94,7 @@ func TestPlayersTalkInEachManner(t *testing.T) {
 	lee.neverSaw("late")
 	lee.neverSaw("thanks")
 
-	lee.Session.Close()
+	lee.Close()
 	ann.shown.awaitText("-- <Ann Lee> has left.")
 	ann.gets("block ann l", "<Ann Lee> is blocked")
 	if got := lee.types("say too late"); got != "" {
@@ -117,7 +117,7 @@ func TestMutesAndBlocksGoByPeerAndLast(t *testing.T) {
 	ann.gets("block eve", "<Eve> is blocked")
 
 	ann.stop()
-	eve.Session.Close()
+	eve.Close()
 	ann, eve = m.addAt(ann.home).playByText(yard, "Ann"), eve.playByText(yard, "Angel")
 	ann.sees("Angel")
 	eve.sees("Ann")
@@ -243,7 +243,7 @@ groups.server = {files = ["server/**"], main = "server/start.npl"}`)
 func TestANeighbourIsAnExit(t *testing.T) {
 	m := newMesh(t)
 	east, _ := m.site("east", ``)
-	p := m.byText("west", beside("dunes", east, 3, 0))
+	p := m.byText("west", beside("dunes", east, 3))
 	eventually(t, func() bool { return len(p.Snapshot().Neighbors) == 1 }, func() any { return p.shown.all() })
 	p.gets("look", `-- Exit: "dunes", 4 m east, another world`)
 	p.gets("go dunes", `You are in "east"`)

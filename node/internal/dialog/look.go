@@ -77,9 +77,10 @@ func sightName(sight stage.Sight) string {
 
 func sightLine(sight stage.Sight) string {
 	line := sightName(sight) + ", " + bearingText(sight.Bearing)
-	if sight.Kind == stage.PortalSight {
+	switch sight.Kind {
+	case stage.PortalSight:
 		line += ", a portal"
-	} else if sight.Kind == stage.BorderSight {
+	case stage.BorderSight:
 		line += ", another world"
 	}
 	if sight.Clickable {

@@ -46,7 +46,7 @@ func TestWhateverMembersDoTheyAgreeOnceAllRests(t *testing.T) {
 					t.Fatalf("seed %d: %s lacks %s", seed, p.cfg.Owner, made)
 				}
 				account := func(p *play, t *thing) string {
-					return fmt.Sprint(t.name(), t.object.Kind(), t.object.Color(), t.object.Text(), p.ownerOf(t), p.fieldOf(t, "f"))
+					return fmt.Sprint(t.name(), t.object.Kind(), t.object.Color(), t.object.Text(), p.ownerOf(t), string(p.fieldOf(t, "f")))
 				}
 				if a, b := account(w.host, made), account(p, ghost); a != b || made.object.DistanceTo(ghost.object) > 0.05 {
 					t.Errorf("seed %d: the host has %s at %v, and %s %s at %v", seed, a, made.object.Position(), p.cfg.Owner, b, ghost.object.Position())

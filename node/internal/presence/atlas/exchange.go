@@ -92,7 +92,7 @@ func (a *Atlas) pages(keys []key, first bool) (messages [][]byte) {
 			removed = append(removed, &entry{Kind: k.kind, Name: k.name, Removed: true})
 		}
 	}
-	for rest, whole := append(removed, kept...), first; first || len(rest) > 0; first = false {
+	for rest, whole := slices.Concat(removed, kept), first; first || len(rest) > 0; first = false {
 		n := 0
 		for weight := 0; n < len(rest) && weight < pageWeight; n++ {
 			weight += max(rest[n].weigh(), entryWeight)

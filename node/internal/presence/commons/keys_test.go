@@ -245,7 +245,7 @@ func TestAllCopiesConverge(t *testing.T) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		m, host, ps := hosted(t, "ann", "bob", "cyd")
 		m.delay = time.Duration(r.IntN(5)) * tick
-		followers := append(ps, m.add(secondSeat, "", nil))
+		followers := append(slices.Clip(ps), m.add(secondSeat, "", nil))
 		var stored []byte
 		for step := range 200 {
 			p, path := followers[r.IntN(4)], []string{"a", "a/x", "b", "b/x/y", "c"}[r.IntN(5)]

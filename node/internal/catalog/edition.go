@@ -44,6 +44,8 @@ func (c *Catalog) Open(ctx context.Context, link npl.Link) (*Edition, error) {
 	switch {
 	case err == nil:
 		return e, nil
+	case errors.Is(ctx.Err(), context.Canceled): // whatever else failed may have for that reason
+		return nil, ctx.Err()
 	case unreachable != nil && ctx.Err() == nil && len(c.cfg.Transport.Host.Network().Peers()) == 0:
 		return nil, fmt.Errorf("cannot open %s: %w", e.ID, unreachable)
 	}

@@ -119,6 +119,9 @@ func (t *Transport) hostOptions(cfg Config) []libp2p.Option {
 	options := []libp2p.Option{
 		libp2p.Identity(cfg.Key), libp2p.DisableMetrics(), libp2p.UserAgent("paranode"), libp2p.BandwidthReporter(t.traffic),
 	}
+	if t.packets != nil || cfg.Local {
+		options = append(options, libp2p.DisableIdentifyAddressDiscovery()) // there is no NAT to see through
+	}
 	if t.packets != nil {
 		return append(options, t.packets.options()...)
 	}
@@ -167,5 +170,7 @@ func (t *Transport) Port() int {
 func (t *Transport) Close() error {
 	t.stop()
 	<-t.rejoined
-	return errors.Join(t.DHT.Close(), t.Host.Close(), t.packets.close())
+	// libp2p's manager of observed addresses stops without unsubscribing. If 17 peers
+	// then identify themselves, the host's Close hangs, so the connections go first.
+	return errors.Join(t.DHT.Close(), t.Host.Network().Close(), t.Host.Close(), t.packets.close())
 }

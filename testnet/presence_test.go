@@ -108,7 +108,7 @@ func sameDensity(b *testing.B, apart float64, transient bool) {
 	field := func(players int) scene {
 		return scene{
 			players: players, transient: transient, size: apart * math.Sqrt(float64(players)),
-			settle: 10 * time.Second, measure: 15 * time.Second,
+			settle: 10 * time.Second, measure: 30 * time.Second, // which covers the polling of the name
 		}
 	}
 	both := func(r result) float64 { return mean(r.players).in + mean(r.players).out }

@@ -100,6 +100,21 @@ func (c *Catalog) search(name dht.Name, peers []peer.ID, patient bool, answered 
 	}
 }
 
+// poll looks for a record whose push was missed. A player asks the publisher if that
+// is connected, since a lookup costs more than half a minute of play does.
+func (c *Catalog) poll(name dht.Name) {
+	ns, _ := c.Get(name.String())
+	if charter, err := charterOf(ns.Record); err == nil && !ns.Pinned {
+		ctx, cancel := context.WithTimeout(c.ctx, lookupTimeout)
+		defer cancel()
+		if r, err := c.swapRecord(ctx, charter.Publisher(), name, nil); err == nil && r.Seq >= ns.Record.Seq {
+			_, _ = c.learn(r)
+			return
+		}
+	}
+	_ = c.search(name, nil, false, nil)
+}
+
 // Newer waits for a record of a known name above the sequence number seq.
 func (c *Catalog) Newer(ctx context.Context, name dht.Name, seq uint64) error {
 	id := name.String()
@@ -119,7 +134,7 @@ func (c *Catalog) Newer(ctx context.Context, name dht.Name, seq uint64) error {
 				continue // only this node signs the next, so polling ends
 			}
 			c.cfg.Transport.AwaitRejoin(ctx)
-			c.background(func() { _ = c.search(name, nil, false, nil) })
+			c.background(func() { c.poll(name) })
 			poll.Reset(pollInterval)
 		case <-ctx.Done():
 			return ctx.Err()

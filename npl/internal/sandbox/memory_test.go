@@ -69,13 +69,17 @@ func TestCensusIsCloseToTheHeap(t *testing.T) {
 			do local big = ("x"):rep(5e4) pcall(pcall, pcall, function() return #big end) end coroutine.yield() end) f() return f end)()`,
 	} {
 		t.Run(name, func(t *testing.T) {
-			w, before := newWorld(t, sandbox.Limits{}), heap()
-			w.run("a.lua", "kept = {} for i = 1, 4000 do kept[i] = "+item+" end")
-			counted := w.Measure([][]lua.LValue{{w.env("a.lua")}})[0]
-			if actual := heap() - before; counted < actual*2/3 || counted > actual*2 {
-				t.Errorf("counted %d bytes of %d", counted, actual)
+			// What an earlier test leaves may be freed between two readings, but only once.
+			var counted, actual int64
+			for range 3 {
+				w, before := newWorld(t, sandbox.Limits{}), heap()
+				w.run("a.lua", "kept = {} for i = 1, 4000 do kept[i] = "+item+" end")
+				counted, actual = w.Measure([][]lua.LValue{{w.env("a.lua")}})[0], heap()-before
+				if runtime.KeepAlive(w); counted >= actual*2/3 && counted <= actual*2 {
+					return
+				}
 			}
-			runtime.KeepAlive(w)
+			t.Errorf("counted %d bytes of %d", counted, actual)
 		})
 	}
 }

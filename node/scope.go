@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"paranode/node/internal/gallery"
+	"paranode/node/internal/home"
 	"paranode/node/internal/hosting"
 	"paranode/node/internal/presence"
 	"paranode/node/internal/runner"
@@ -31,8 +32,7 @@ type scope struct {
 
 	mu      sync.Mutex
 	runners []*runner.Runner
-	// shelves close those of its groups.
-	shelves []func()
+	shelves []*home.Shelf
 	// releases are the local releases that it keeps running, under their lock.
 	releases map[string]bool
 }
@@ -69,10 +69,10 @@ func (s *scope) start(plan groupPlan) (*runner.Runner, error) {
 		return nil, err
 	}
 	if plan.claim != nil {
-		var closeShelf func()
-		plan.shelf, closeShelf = n.openShelf(plan.ns.ID, plan.name)
+		shelf := n.home.Shelf(plan.ns.ID, plan.name, func(err error) { n.log.Error(err.Error()) })
+		plan.shelf = shelf
 		s.mu.Lock()
-		s.shelves = append(s.shelves, closeShelf)
+		s.shelves = append(s.shelves, shelf)
 		s.mu.Unlock()
 	}
 	plan.stage.Owner, plan.stage.Gallery, plan.stage.Presence = n.ID(), s.gallery, n.membership(plan, port)
@@ -134,8 +134,8 @@ func (s *scope) stopRunners() {
 		stopping.Go(r.Stop)
 	}
 	stopping.Wait()
-	for _, closeShelf := range shelves {
-		closeShelf()
+	for _, shelf := range shelves {
+		shelf.Close()
 	}
 	if s.gallery != nil {
 		s.gallery.Close()

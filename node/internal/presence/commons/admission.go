@@ -14,7 +14,7 @@ func (w *ward) mayKnock(now time.Duration, node string) bool {
 		clear(w.hellos)
 	}
 	b := w.hellos[node]
-	allowed := b.take(helloLimit, now, 1)
+	allowed := b.Take(helloLimit, now, 1)
 	w.hellos[node] = b
 	return allowed
 }
@@ -90,7 +90,7 @@ func (c *Commons) enrol(v *visitor) {
 }
 
 func (c *Commons) tendStance(v *visitor) {
-	if v.restless() && v.stances.take(stanceLimit, c.now, 1) {
+	if v.restless() && v.stances.Take(stanceLimit, c.now, 1) {
 		c.enrol(v)
 	}
 }

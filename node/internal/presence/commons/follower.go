@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"paranode/node/internal/presence/ration"
 )
 
 // follower is a member's dealings with a warden other than itself.
@@ -21,7 +23,7 @@ type follower struct {
 	incoming   []change
 	copyWeight int
 	settling   time.Duration
-	doubts     bucket
+	doubts     ration.Bucket
 
 	outbox  outbox
 	shadows map[slot]shadow
@@ -93,7 +95,7 @@ func (c *Commons) hearWarden(arrived time.Duration, m *message) error {
 	}
 	if f.copying && !m.More {
 		c.adopt()
-		if !c.cfg.Lockstep && !f.doubts.take(doubtLimit, c.now, float64(len(c.roster.unsure)+len(f.shadows))) {
+		if !c.cfg.Lockstep && !f.doubts.Take(doubtLimit, c.now, float64(len(c.roster.unsure)+len(f.shadows))) {
 			return errors.New("it keeps starting its copy of the world again")
 		}
 	}

@@ -18,7 +18,7 @@ func (c *Commons) listen(l *link, lines []line) {
 		if l.peer.Hosted() {
 			limit, cost = hostTalkLimit, 1
 		}
-		if len(l.waiting) >= maxWaiting || !l.talk.take(limit, c.now, cost) {
+		if len(l.waiting) >= maxWaiting || !l.talk.Take(limit, c.now, cost) {
 			continue
 		}
 		if spoken.Text = Clean(spoken.Text); spoken.Text != "" {
@@ -88,7 +88,7 @@ func (c *Commons) hearPlayer(l *link, speaker Player, spoken line) {
 
 // relay passes a shout on to everyone else.
 func (c *Commons) relay(from *link, speaker Player, text string) bool {
-	if !c.ward.shouts.take(shoutLimit, c.now, 1) {
+	if !c.ward.shouts.Take(shoutLimit, c.now, 1) {
 		from.refuse(0, "your shout was not heard: too many are shouting")
 		return false
 	}

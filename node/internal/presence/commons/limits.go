@@ -1,6 +1,10 @@
 package commons
 
-import "time"
+import (
+	"time"
+
+	"paranode/node/internal/presence/ration"
+)
 
 // Who is there.
 const (
@@ -99,18 +103,18 @@ const itemEffort = 64
 // A sender keeps to the first rate of each pair. The receiver allows the second,
 // which has room for what a stalled link delivers at once.
 var (
-	writePace, writeLimit = rate{16 << 10, 32 << 10}, rate{20 << 10, 640 << 10}
-	talkPace, talkLimit   = rate{2, 10}, rate{2.5, 25}
+	writePace, writeLimit = ration.Of(16<<10, 32<<10), ration.Of(20<<10, 640<<10)
+	talkPace, talkLimit   = ration.Of(2, 10), ration.Of(2.5, 25)
 	// hostTalkLimit covers announcements, and the shouts that pass within shoutLimit.
-	hostTalkLimit, shoutLimit = rate{100, 400}, rate{20, 100}
+	hostTalkLimit, shoutLimit = ration.Of(100, 400), ration.Of(20, 100)
 	// stanceLimit is for entering and leaving, of which everyone is told.
-	stanceLimit = rate{1, 10}
+	stanceLimit = ration.Of(1, 10)
 	// helloLimit is for one player's links to the warden, each of which costs a whole copy.
-	helloLimit = rate{0.5, 16}
+	helloLimit = ration.Of(0.5, 16)
 	// effortLimit is for all that a player sends, in bytes. Its writes take under half,
 	// even if it sends them all again over a few links.
-	effortLimit = rate{256 << 10, 4 << 20}
+	effortLimit = ration.Of(256<<10, 4<<20)
 	// doubtLimit is for the members and writes that a whole copy makes this member go
 	// through, although it does not name them.
-	doubtLimit = rate{64 << 10, 128 << 10}
+	doubtLimit = ration.Of(64<<10, 128<<10)
 )

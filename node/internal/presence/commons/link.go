@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"paranode/node/internal/presence/ration"
 	"paranode/node/internal/presence/seat"
 )
 
@@ -22,7 +23,7 @@ type link struct {
 }
 
 // allowance rations what a member makes this one do.
-type allowance struct{ talk, effort bucket }
+type allowance struct{ talk, effort ration.Bucket }
 
 func (c *Commons) isWarden(peer seat.ID) bool { return c.follow != nil && peer.Group == c.cfg.Warden }
 
@@ -74,7 +75,7 @@ func (c *Commons) Receive(arrived time.Duration, from seat.ID, data []byte) (err
 		return fmt.Errorf("its message about players and keys cannot be read: %w", err)
 	}
 	c.Advance(arrived)
-	if !from.Hosted() && !c.cfg.Lockstep && !l.effort.take(effortLimit, c.now, float64(len(data)+itemEffort*(2+m.items()))) {
+	if !from.Hosted() && !c.cfg.Lockstep && !l.effort.Take(effortLimit, c.now, float64(len(data)+itemEffort*(2+m.items()))) {
 		return errors.New("it sends faster than a player may")
 	}
 	l.heardAt = max(l.heardAt, arrived)

@@ -3,6 +3,8 @@ package commons
 import (
 	"errors"
 	"slices"
+
+	"paranode/node/internal/presence/ration"
 )
 
 // outbox is the requests that no warden has yet dealt with.
@@ -16,7 +18,7 @@ type outbox struct {
 	thinned int
 	// late says that the unsent ones have had to wait, and so need not all be sent.
 	late bool
-	pace bucket
+	pace ration.Bucket
 }
 
 // shadow is the warden's word for something that shows this member's own request.
@@ -77,7 +79,7 @@ func (c *Commons) sendRequests() {
 	if !o.due() || !f.current {
 		return
 	}
-	if !c.leaving && (c.backlog(f.link) > slowBacklog || c.playing() && o.pace.left(writePace, c.now) <= 0) {
+	if !c.leaving && (c.backlog(f.link) > slowBacklog || c.playing() && o.pace.Left(writePace, c.now) <= 0) {
 		o.late = true
 		return
 	}
@@ -86,7 +88,7 @@ func (c *Commons) sendRequests() {
 	}
 	f.link.out.Requests = slices.Clone(o.requests[o.sent:])
 	for _, ch := range f.link.out.Requests {
-		o.pace.spent += float64(ch.weight())
+		o.pace.Spend(float64(ch.weight()))
 	}
 	o.sent, o.late = len(o.requests), false
 }

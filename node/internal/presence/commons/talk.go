@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"github.com/go-gl/mathgl/mgl64"
+
+	"paranode/node/internal/presence/ration"
 )
 
 // Manner is a way of talking, which decides who hears.
@@ -36,7 +38,7 @@ type Line struct {
 // talk is this player's speech.
 type talk struct {
 	unsaid []Line
-	pace   bucket
+	pace   ration.Bucket
 }
 
 func (m Manner) private() bool { return m == Whisper || m == Tell }
@@ -107,7 +109,7 @@ func (c *Commons) announce(to string, said Line) error {
 // sayUnsaid keeps to a pace at which hearers drop nothing.
 func (c *Commons) sayUnsaid() {
 	t := &c.talk
-	for c.entered && len(t.unsaid) > 0 && t.pace.take(talkPace, c.now, t.unsaid[0].Manner.cost()) {
+	for c.entered && len(t.unsaid) > 0 && t.pace.Take(talkPace, c.now, t.unsaid[0].Manner.cost()) {
 		said := t.unsaid[0]
 		t.unsaid = t.unsaid[1:]
 		said.From, _ = c.Player(c.cfg.Self.Node)

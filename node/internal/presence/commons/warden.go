@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"paranode/node/internal/presence/ration"
 	"paranode/node/internal/presence/seat"
 )
 
@@ -16,11 +17,11 @@ type ward struct {
 	// missing are the visitors with no link, in the order of their going.
 	missing []*visitor
 	kicked  map[string]kick
-	hellos  map[string]bucket
+	hellos  map[string]ration.Bucket
 	visits  uint64
 	// settledAt is zero until the first hello.
 	settledAt time.Duration
-	shouts    bucket
+	shouts    ration.Bucket
 	unsaved   bool
 }
 
@@ -31,7 +32,7 @@ type visitor struct {
 	in, wants bool
 	// done is its last request.
 	done            uint64
-	writes, stances bucket
+	writes, stances ration.Bucket
 	goneAt          time.Duration
 }
 
@@ -45,7 +46,7 @@ type kick struct {
 func newWard() *ward {
 	return &ward{
 		journal: journal{standing: map[slot]*record{}}, names: newNames(),
-		visitors: map[seat.ID]*visitor{}, kicked: map[string]kick{}, hellos: map[string]bucket{},
+		visitors: map[seat.ID]*visitor{}, kicked: map[string]kick{}, hellos: map[string]ration.Bucket{},
 	}
 }
 
@@ -89,7 +90,7 @@ func (c *Commons) consider(l *link, ch change) {
 	}
 	var err error
 	switch {
-	case !l.peer.Hosted() && !v.writes.take(writeLimit, c.now, float64(ch.weight())):
+	case !l.peer.Hosted() && !v.writes.Take(writeLimit, c.now, float64(ch.weight())):
 		err = errors.New("this player writes too fast")
 	case !ch.Kind.known():
 		err = errors.New("the host is too old to know what was asked")

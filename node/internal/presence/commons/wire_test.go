@@ -167,7 +167,7 @@ func TestLinkingAgainGivesNoMoreTalk(t *testing.T) {
 		m.link(ps[0], ps[1])
 		m.ok(ps[0].forge(ps[1], message{Lines: slices.Repeat([]line{{Manner: Say, Text: "spam"}}, 30)}))
 	}
-	if ps[1].note(); len(ps[1].log) != int(talkLimit.burst) {
+	if ps[1].note(); len(ps[1].log) != int(talkLimit.Burst) {
 		t.Errorf("%d lines were heard", len(ps[1].log))
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"paranode/node/internal/presence/ration"
 	"paranode/node/internal/presence/replica/wire"
 	"paranode/node/internal/presence/seat"
 )
@@ -95,7 +96,7 @@ func (t *Table) setField(e *entity, name string, value []byte) error {
 	}
 	// A player keeps to half of the writes that it is allowed, and a long one counts as several.
 	paced := t.cfg.Lockstep || t.cfg.Self.Hosted() ||
-		l.written.take(t.now, float64(1+len(value)/1024), writeRate/2, writeBurst/2)
+		l.written.Take(ration.Of(writeRate/2, writeBurst/2), t.now, float64(1+len(value)/1024))
 	if l.choked() || !paced {
 		return errors.New("too many writes are on their way to the object's maker: write less often")
 	}

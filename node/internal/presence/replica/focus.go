@@ -3,6 +3,7 @@ package replica
 import (
 	"time"
 
+	"paranode/node/internal/presence/ration"
 	"paranode/node/internal/presence/replica/reckon"
 	"paranode/node/internal/presence/replica/wire"
 )
@@ -133,7 +134,7 @@ func (t *Table) hearFocus(l *link, r *wire.Reader) {
 
 func (t *Table) refocus(l *link, position, eye vec) {
 	if !l.focused || reckon.Distance(position, l.focus.Position) > t.rules.Detail/2 {
-		if !l.focused || t.cfg.Lockstep || l.leaps.take(t.now, 1, 1, 4) {
+		if !l.focused || t.cfg.Lockstep || l.leaps.Take(ration.Of(1, 4), t.now, 1) {
 			l.resurvey()
 			l.toldCrowds.at, l.reviewAt = 0, 0
 			t.warden.stale = true

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"paranode/node/internal/presence/ration"
 	"paranode/node/internal/presence/replica/wire"
 	"paranode/node/internal/presence/seat"
 )
@@ -165,7 +166,7 @@ func (t *Table) tendLoans() {
 	for i := len(t.lent) - 1; i >= 0; i-- {
 		e := t.lent[i]
 		l := t.links[seat.Player(e.borrower)]
-		if e.loan.proposalDue && l != nil && l.proposals.take(t.now, 1, formRate, formBurst) {
+		if e.loan.proposalDue && l != nil && l.proposals.Take(ration.Of(formRate, formBurst), t.now, 1) {
 			e.loan.proposalDue = false
 			t.report(Reformed, e, "")
 		}

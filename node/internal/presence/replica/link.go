@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"paranode/node/internal/presence/ration"
 	"paranode/node/internal/presence/replica/wire"
 	"paranode/node/internal/presence/seat"
 )
@@ -33,7 +34,7 @@ type link struct {
 	toldCrowds   toldCrowds
 	loans        int
 	// written and caused keep a player within what the peer allows it.
-	written, caused bucket
+	written, caused ration.Bucket
 	outlook
 	circle
 	relayLink
@@ -49,7 +50,7 @@ type link struct {
 	crowds                  []Crowd
 	looksIn                 looks
 	// These ration what it makes this member do.
-	effort, forms, proposals, writes, clicks, signed, asks, relayed, leaps bucket
+	effort, forms, proposals, writes, clicks, signed, asks, relayed, leaps ration.Bucket
 }
 
 // Link starts a conversation with a member whose seat has been verified. Until
@@ -171,21 +172,4 @@ func (t *Table) dropOrphans(doomed func(*entity) bool) {
 		e.orphaned = false
 		return true
 	})
-}
-
-// bucket rations something by time. The zero value is full.
-type bucket struct {
-	spent float64
-	at    time.Duration
-}
-
-func (b *bucket) take(now time.Duration, amount, rate, burst float64) bool {
-	if now > b.at {
-		b.spent, b.at = max(b.spent-float64(rate*(now-b.at).Seconds()), 0), now
-	}
-	if b.spent+amount > burst {
-		return false
-	}
-	b.spent += amount
-	return true
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"paranode/node/internal/presence/ration"
 	"paranode/node/internal/presence/replica/wire"
 	"paranode/node/internal/presence/seat"
 )
@@ -68,8 +69,8 @@ func (t *Table) receive(l *link, arrived time.Duration, message []byte) error {
 }
 
 // allows rations what a player makes this member do.
-func (t *Table) allows(l *link, b *bucket, amount int, rate, burst float64) bool {
-	return t.cfg.Lockstep || l.peer.Hosted() || b.take(l.heardAt, float64(amount), rate, burst)
+func (t *Table) allows(l *link, b *ration.Bucket, amount int, rate, burst float64) bool {
+	return t.cfg.Lockstep || l.peer.Hosted() || b.Take(ration.Of(rate, burst), l.heardAt, float64(amount))
 }
 
 // hear acts on a record. Each handler does nothing once the reader has failed.

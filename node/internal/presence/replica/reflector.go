@@ -6,6 +6,7 @@ import (
 	"math"
 	"time"
 
+	"paranode/node/internal/presence/ration"
 	"paranode/node/internal/presence/replica/wire"
 	"paranode/node/internal/presence/seat"
 )
@@ -128,7 +129,7 @@ func (t *Table) passOn(origin *link, update, signature []byte, slots slotSet) {
 	var missed slotSet
 	b := &t.budget
 	body := t.scratch().Text(origin.peer.Node).Bytes(update).Bytes(signature)
-	if !origin.asks.take(origin.heardAt, 1, reflectRate, reflectBurst) {
+	if !origin.asks.Take(ration.Of(reflectRate, reflectBurst), origin.heardAt, 1) {
 		missed, slots = slots, nil
 	}
 	served := map[*link]bool{origin: true}
@@ -140,7 +141,7 @@ func (t *Table) passOn(origin *link, update, signature []byte, slots slotSet) {
 		// A quarter of what may be saved up is kept for this member's own updates.
 		afford := b.rate == 0 || b.credit-float64(t.relay.promised+size) > b.rate*burstTime/4
 		if l == nil || served[l] || !afford || t.roomOn(l) <= len(l.outbox) ||
-			!origin.relayed.take(origin.heardAt, float64(size), relayRate, relayBurst) {
+			!origin.relayed.Take(ration.Of(relayRate, relayBurst), origin.heardAt, float64(size)) {
 			missed.add(slot)
 			continue
 		}
@@ -167,7 +168,7 @@ func (t *Table) hearReflected(via, origin *link, update, signature []byte) bool 
 	}
 	state, f := r.Course(), origin.fed[id]
 	if r.Err != nil || (via.heardAt-t.local(origin, stamp)).Abs() > reflectionLife ||
-		!via.signed.take(via.heardAt, 1, signedRate, signedBurst) ||
+		!via.signed.Take(ration.Of(signedRate, signedBurst), via.heardAt, 1) ||
 		!t.cfg.Signer.Verify(origin.peer.Node, t.signable(origin.session, update), signature) {
 		return false
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"paranode/node/internal/presence/ration"
 	"paranode/node/internal/presence/seat"
 )
 
@@ -32,7 +33,7 @@ func (t *Table) roomOn(l *link) int {
 	if t.cfg.Lockstep {
 		return math.MaxInt
 	}
-	if !t.cfg.Self.Hosted() && !l.caused.take(t.now, 0, effortRate/4, effortBurst/8) {
+	if !t.cfg.Self.Hosted() && !l.caused.Take(ration.Of(effortRate/4, effortBurst/8), t.now, 0) {
 		return 0 // any more, and the peer could take it for a flood
 	}
 	return l.room(t.now)

@@ -21,7 +21,7 @@ type writer struct {
 
 // spill leaves room for the longest record.
 func (w *writer) spill() {
-	if w.l.caused.spent += recordEffort; len(w.b) > seat.MaxMessage-4*MaxLook {
+	if w.l.caused.Spend(recordEffort); len(w.b) > seat.MaxMessage-4*MaxLook {
 		w.finish()
 		w.b = w.b[:0].Uint(0)
 	}
@@ -30,7 +30,8 @@ func (w *writer) spill() {
 func (w *writer) finish() {
 	size := len(w.b) + packetCost
 	if w.total += size; !w.t.cfg.Lockstep {
-		w.l.sent, w.l.caused.spent = w.l.sent+int64(size), w.l.caused.spent+float64(size)
+		w.l.sent += int64(size)
+		w.l.caused.Spend(float64(size))
 	}
 	if !w.l.free {
 		w.t.budget.spend(size)

@@ -28,6 +28,8 @@ type Manifest struct {
 	Imports map[string]string
 	// Groups are the hosted groups, sorted by name.
 	Groups []HostedGroup
+	// Fates says what becomes of the state of neurons that an earlier release had.
+	Fates []Fate
 
 	public patterns
 	// unknown are keys that this version does not know. They are the author's
@@ -42,10 +44,22 @@ type HostedGroup struct {
 	// Main is activated when the group starts. It may be empty.
 	Main    string
 	Roaming bool
+	// Durable holds back its mail until the state behind that is safe.
+	Durable bool
 	// Hosts are peer IDs or AnyHost, best first; empty for the publisher.
 	Hosts []string
 
 	files patterns
+}
+
+// Fate is one line of the manifest's table state.
+type Fate struct {
+	// Neuron is a path as the author wrote it, cleaned.
+	Neuron string
+	// Heir, unless empty, takes the state over.
+	Heir string
+	// Drop forgets it. With neither, it lies unused until the neuron is back.
+	Drop bool
 }
 
 // GroupOf names the group that a file belongs to.

@@ -29,10 +29,11 @@ type manifestText struct {
 }
 
 type groupText struct {
-	Files []string `toml:"files"`
-	Main  string   `toml:"main"`
-	Place string   `toml:"place"`
-	Hosts []string `toml:"hosts"`
+	Files   []string `toml:"files"`
+	Main    string   `toml:"main"`
+	Place   string   `toml:"place"`
+	Hosts   []string `toml:"hosts"`
+	Durable bool     `toml:"durable"`
 }
 
 // parseManifest reads paranode.toml. Its errors are Faults.
@@ -114,7 +115,7 @@ func (m *Manifest) readGroup(name string, text groupText) (group HostedGroup, er
 	if name == "" || len(name) > maxGroupName || strings.ContainsFunc(name, unicode.IsControl) {
 		return group, m.fault(key, "a group's name must be one line of 1 to %d bytes", maxGroupName)
 	}
-	group.Name = name
+	group.Name, group.Durable = name, text.Durable
 	if len(text.Files) == 0 {
 		return group, m.fault(key, `group %q has no files: add a line such as files = ["%s/**"]`, name, name)
 	}

@@ -9,8 +9,9 @@ import (
 // Table is what a node believes about the hosts of the namespaces that it has
 // chosen to know. The zero value is empty, and safe for concurrent use.
 type Table struct {
-	mu    sync.Mutex
-	known map[string]*belief
+	mu       sync.Mutex
+	known    map[string]*belief
+	watchers []func(namespace, group string)
 }
 
 type belief struct {
@@ -21,6 +22,14 @@ type belief struct {
 type tenure struct {
 	host  peer.ID
 	epoch uint64
+}
+
+// Watch has fn called, on a goroutine of its own, whenever a group's host or epoch has
+// changed. fn must not block.
+func (t *Table) Watch(fn func(namespace, group string)) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.watchers = append(t.watchers, fn)
 }
 
 // Learn takes a charter, unless a later one is known.
@@ -81,6 +90,9 @@ func (t *Table) Believe(claim Claim) bool {
 	inReach := claim.Epoch > current.epoch && claim.Epoch-current.epoch <= maxEpochJump || !ok && claim.Epoch <= maxFirstEpoch
 	if inReach {
 		b.hosts[claim.Group] = tenure{claim.Host, claim.Epoch}
+		for _, fn := range t.watchers {
+			go fn(claim.Charter.Namespace, claim.Group)
+		}
 	}
 	// Epochs decide between nodes. A host whose home was restored counts again from 1.
 	return inReach || ok && claim.Host == current.host

@@ -25,7 +25,9 @@ type Config struct {
 	Hosts *hosting.Table
 	// Connect finds a peer and connects to it.
 	Connect func(context.Context, peer.ID) error
-	Log     *slog.Logger
+	// Seek, unless nil, has the node look for a group's host. It does not block.
+	Seek func(namespace, group string)
+	Log  *slog.Logger
 }
 
 // Office is a node's end of the mail protocol.

@@ -3,6 +3,7 @@ package presence
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -35,6 +36,9 @@ type Config struct {
 	// Start is when the member's clock read zero.
 	Start time.Time
 	Nick  string
+	// Saved is what Checkpoint put in the group's earlier starts. It is nil if the
+	// group makes no checkpoints.
+	Saved iter.Seq2[string, []byte]
 	// Shelf, Signer, Upload and Log may be nil.
 	Shelf  Shelf
 	Signer replica.Signer

@@ -5,10 +5,12 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"paranode/node/internal/ledger"
 	"paranode/node/internal/mail"
 	"paranode/node/internal/stage"
 	"paranode/npl"
@@ -42,6 +44,15 @@ type Config struct {
 	Main, Reason string
 	// Started, unless nil, is called when the group has done waiting and begins to tick.
 	Started func()
+
+	// Journal, unless nil, takes the group's checkpoints, and Saved is what they have
+	// come to so far.
+	Journal Journal
+	Saved   ledger.Records
+	Durable bool
+	// Failed is told why Saved cannot be restored, if that is found after Start has
+	// returned. The runner has stopped by then, with no checkpoint.
+	Failed func(error)
 }
 
 // Runner is a running group.
@@ -51,6 +62,9 @@ type Runner struct {
 	box    *mail.Box
 	world  string
 	player bool
+	// journal is nil until the group has been restored.
+	journal Journal
+	handing atomic.Bool
 
 	snapshot atomic.Pointer[world.Snapshot]
 	mu       sync.Mutex
@@ -70,6 +84,9 @@ func Start(cfg Config) (*Runner, error) {
 		errands: make(chan func()), stopping: make(chan struct{}), stopped: make(chan struct{})}
 	r.group = npl.NewGroup(ctx, cfg.Group)
 	cfg.Stage.Seed, cfg.Stage.Presence.Start = cfg.Group.Seed, cfg.Group.Start
+	if cfg.Journal != nil {
+		cfg.Stage.Presence.Saved = cfg.Saved.Under(presenceRecords)
+	}
 	var err error
 	if r.stage, err = stage.New(r.group, cfg.Stage); err != nil {
 		cfg.Stage.Presence.Port.Close()
@@ -80,19 +97,32 @@ func Start(cfg Config) (*Runner, error) {
 		r.stage.SetDisplay(cfg.Display)
 		r.input.Devices.Display = cfg.Display
 	}
-	if cfg.Main != "" {
-		if err := r.group.Start(cfg.Main, cfg.Reason); err != nil {
-			r.close()
-			return nil, err
-		}
+	if err := r.box.Restore(cfg.Saved.Under(mailRecords)); err != nil {
+		r.close()
+		return nil, err
 	}
 	go func() {
-		defer r.close()
+		var err error
+		defer func() {
+			if r.close(); err != nil && cfg.Failed != nil {
+				cfg.Failed(err)
+			}
+		}()
 		alarm := time.NewTimer(0)
 		defer alarm.Stop()
 		if !r.join(cfg.Group.Start, alarm) {
 			return
 		}
+		if cfg.Journal != nil {
+			err = r.restore(cfg.Saved.Under)
+		}
+		if err == nil && cfg.Main != "" {
+			err = r.group.Start(cfg.Main, cfg.Reason)
+		}
+		if err != nil {
+			return
+		}
+		r.journal = cfg.Journal
 		if cfg.Started != nil {
 			cfg.Started()
 		}
@@ -117,6 +147,7 @@ func (r *Runner) join(start time.Time, alarm *time.Timer) bool {
 
 func (r *Runner) run(start time.Time, alarm *time.Timer) {
 	nextTick, door := time.Since(start), &doorkeeper{r.group, r.box, r.world, r.stage.Banned}
+	var checkpointed time.Duration
 	for first := true; ; first = false {
 		now := time.Since(start)
 		// Mail waits for the first slice, so that the main neuron runs before it.
@@ -133,6 +164,13 @@ func (r *Runner) run(start time.Time, alarm *time.Timer) {
 			nextTick += world.Tick
 		}
 		wake := now + idleSlice
+		if r.journal != nil {
+			if now-checkpointed >= checkpointInterval {
+				checkpointed = now
+				r.checkpoint()
+			}
+			wake = checkpointed + checkpointInterval
+		}
 		if at, wanted := r.group.Next(); wanted {
 			wake = min(wake, at)
 		}
@@ -182,7 +220,13 @@ func (r *Runner) tick(at time.Duration) {
 
 func (r *Runner) close() {
 	r.interrupt()
+	if r.journal != nil {
+		r.checkpoint()
+	}
 	if r.stage != nil {
+		if r.handing.Load() {
+			r.stage.Member().HandOver()
+		}
 		r.stage.Close()
 	}
 	r.group.Abandon()
@@ -213,7 +257,46 @@ func (r *Runner) Do(work func(*stage.Stage)) bool {
 		return true
 	case <-r.stopping:
 		return false
+	case <-r.stopped:
+		return false
 	}
+}
+
+// Release is what a group switches to.
+type Release struct {
+	Namespace *npl.Namespace
+	// Groups are the world's hosted groups, as presence.Config has them.
+	Groups []string
+	// Main is activated with the reason "reload", unless it is empty.
+	Main    string
+	Durable bool
+}
+
+// ErrStopped says that the group has stopped.
+var ErrStopped = errors.New("the group has stopped")
+
+// Reload switches to a release between two slices, and waits for that. If it fails,
+// the old one runs on.
+func (r *Runner) Reload(to Release) error {
+	err := ErrStopped
+	r.Do(func(st *stage.Stage) {
+		if err = st.Reload(to.Namespace); err != nil {
+			return
+		}
+		if st.Member().SetGroups(to.Groups); to.Main != "" {
+			err = r.group.Start(to.Main, "reload")
+		}
+	})
+	return err
+}
+
+// Wake makes the group look at its Journal again.
+func (r *Runner) Wake() { r.box.Wake() }
+
+// HandOver is Stop for a group that another node is about to take over.
+func (r *Runner) HandOver() {
+	r.handing.Store(true)
+	r.Stop()
 }
 
 // Stop ends the group between two slices, and waits for that.

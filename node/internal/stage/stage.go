@@ -118,6 +118,7 @@ func New(g *npl.Group, cfg Config) (_ *Stage, err error) {
 	s.objectType = g.ObjectType(s.bind(objectMethods, characterMethods, effectMethods, liveMethods,
 		sharingMethods, behaviorMethods, portalMethods), s.bind(objectFields))
 	s.installUI()
+	g.SetScene(s)
 	s.nothing = s.newThing(nil)
 	if s.player = s.nothing; cfg.Player {
 		s.addAvatar()

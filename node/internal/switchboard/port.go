@@ -49,6 +49,13 @@ func (p *Port) Settle() {
 	p.settled = true
 }
 
+// SetClaim replaces the claim of a group that runs on.
+func (p *Port) SetClaim(claim []byte) {
+	p.board.mu.Lock()
+	defer p.board.mu.Unlock()
+	p.claim = claim
+}
+
 // Upload is the member's share of the node's, in bytes a second.
 func (p *Port) Upload() int64 {
 	p.board.mu.Lock()

@@ -27,6 +27,8 @@ type Config struct {
 	Hosts *hosting.Table
 	// Connect finds a peer and connects to it.
 	Connect func(context.Context, peer.ID) error
+	// Seek, unless nil, has the node look for a group's host. It does not block.
+	Seek func(world, group string)
 	// Upload is the bytes a second that the node's members share.
 	Upload int64
 	Log    *slog.Logger

@@ -73,6 +73,7 @@ type Group struct {
 	// numbered are the timers of NPL.SetTimer.
 	numbered map[int64]*timer
 
+	scene Scene
 	types scriptTypes
 	sleep sleepPolicy
 	out   output

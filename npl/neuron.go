@@ -30,6 +30,8 @@ type neuron struct {
 	fixed int64
 	// broken says that its top level failed.
 	broken bool
+	// again says that its top level has run in an earlier release or start.
+	again bool
 	// member says that it belongs to this group, and so can take mail here.
 	member bool
 	public bool

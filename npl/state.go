@@ -23,11 +23,16 @@ type Scene interface {
 }
 
 // SetScene must be called before the first slice.
-func (g *Group) SetScene(s Scene) {}
+func (g *Group) SetScene(s Scene) { g.scene = s }
 
 // Loading gives the file whose top level is running, or "" in an activation. again
 // says that it has run before, in an earlier release or an earlier start.
-func (g *Group) Loading() (file string, again bool) { return "", false }
+func (g *Group) Loading() (file string, again bool) {
+	if n := g.running.neuron; n != nil && n.state == loading {
+		return n.name, n.again
+	}
+	return "", false
+}
 
 // Reload switches to another release of the namespace, between two slices, keeping
 // state and mail. If its code fails to load, the error is a Fault and the old runs on.

@@ -16,7 +16,7 @@ func (c call) createCharacter() int {
 	}
 	t, isNew := c.create(body)
 	if isNew {
-		t.object.SetFacing(facing)
+		c.change(t, turnTrait, func() { t.object.SetFacing(facing) })
 		t.object.SetScale(uniform(scale))
 	}
 	if t.dozeWithTile(); c.L.ToBool(4) && !c.cfg.Player {
@@ -41,7 +41,10 @@ func (c call) createMesh() int {
 func (c call) create(body world.Body) (t *thing, isNew bool) {
 	name, worn := c.arg(1, "name").text(maxName), outfit{model: c.arg(2, "asset").asset(gallery.Model)}
 	c.group.Charge(c.L, createCost, huskBytes+int64(len(name)))
-	t = c.own(name)
+	from := c.nextOrigin(name)
+	if t = c.own(name); from.ordinal > 0 {
+		t = c.plans.unnamed[from]
+	}
 	if isNew = t == nil; !isNew && c.outfitOf(t).model == worn.model {
 		worn = c.outfitOf(t)
 	}
@@ -49,7 +52,7 @@ func (c call) create(body world.Body) (t *thing, isNew bool) {
 	look, err := c.takeLook(worn)
 	c.must(err)
 	if isNew {
-		t, err = c.addAgain(body, name)
+		t, err = c.addAgain(body, name, from)
 	} else {
 		err = c.remake(t, body, worn.model)
 	}
@@ -59,6 +62,7 @@ func (c call) create(body world.Body) (t *thing, isNew bool) {
 	}
 	c.dress(t, look)
 	c.restyled(t)
+	c.touched(t)
 	if v := c.paging.filling; v != nil && (isNew || t.home != 0) {
 		v.adopt(t)
 	}
@@ -66,12 +70,18 @@ func (c call) create(body world.Body) (t *thing, isNew bool) {
 }
 
 // addAgain is add, with the fields that were kept for the name.
-func (c call) addAgain(body world.Body, name string) (*thing, error) {
+func (c call) addAgain(body world.Body, name string, from origin) (*thing, error) {
 	t, err := c.add(body, c.group.Current(), name)
 	if err != nil {
 		return nil, err
 	}
-	if err := c.restoreFields(t); err != nil {
+	if from.file != "" {
+		_, err = c.addPlan(t, from)
+	}
+	if err == nil {
+		err = c.restoreFields(t)
+	}
+	if err != nil {
 		c.remove(t)
 		return nil, err
 	}
@@ -83,7 +93,10 @@ func (c call) addAgain(body world.Body, name string) (*thing, error) {
 
 // remake gives a named thing a new body, in the shape that SetCollider chose.
 func (s *Stage) remake(t *thing, body world.Body, model string) error {
-	chosen, path := t.more.shape, ""
+	chosen, path := asCreated, ""
+	if t.more != nil {
+		chosen = t.more.shape
+	}
 	switch {
 	case body.Kind == world.Character:
 		chosen = asCreated

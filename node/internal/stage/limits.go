@@ -64,6 +64,7 @@ const (
 
 	thingBytes  = 64
 	detailBytes = 160
+	planBytes   = 160 // with its places in the maps
 	nameBytes   = 96  // a name's place in the index of names
 	pageBytes   = 560 // a page of the roll, and its place in the map
 	sharedBytes = 192 // a look or a collider, besides its paths

@@ -18,7 +18,8 @@ var paraScene = api{
 	"KeepActive":              call.keepActive,
 	"Pick":                    call.pick,
 	"Attach": func(c call) int {
-		c.scene.Enter(c.owned(c.arg(1, "obj").thing()).object)
+		t := c.arg(1, "obj").thing()
+		c.change(t, enteredTrait, func() { c.scene.Enter(c.owned(t).object) })
 		return 0
 	},
 	"GetObjectsBySphere": func(c call) int {

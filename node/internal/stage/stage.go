@@ -51,6 +51,7 @@ type Stage struct {
 	byName map[string][]*thing // oldest first, at most one for each neuron
 	// nothing is the invalid object, which is also a host's player.
 	nothing, player *thing
+	plans           plans
 
 	wardrobe  wardrobe
 	colliders map[string]*collider
@@ -91,6 +92,7 @@ func New(g *npl.Group, cfg Config) (_ *Stage, err error) {
 		group: g, cfg: cfg,
 		scene:       world.NewScene(world.Options{Seed: cfg.Seed, Memory: cfg.Memory, Unseen: !cfg.Player}),
 		byID:        roll{},
+		plans:       newPlans(),
 		byName:      map[string][]*thing{},
 		wardrobe:    wardrobe{looks: []*look{noLook: nil}, byOutfit: map[outfit]lookID{}},
 		colliders:   map[string]*collider{},
@@ -115,8 +117,8 @@ func New(g *npl.Group, cfg Config) (_ *Stage, err error) {
 	s.voiceType = g.ObjectType(s.bind(voiceMethods), s.bind(voiceFields))
 	s.assetType = g.ObjectType(nil, s.bind(assetFields))
 	s.regionType = g.ObjectType(s.bind(regionMethods), s.bind(regionFields))
-	s.objectType = g.ObjectType(s.bind(objectMethods, characterMethods, effectMethods, liveMethods,
-		sharingMethods, behaviorMethods, portalMethods), s.bind(objectFields))
+	s.objectType = g.ObjectType(s.bind(tracing(objectMethods, characterMethods, effectMethods, liveMethods,
+		sharingMethods, behaviorMethods, portalMethods)), s.bind(objectFields))
 	s.installUI()
 	g.SetScene(s)
 	s.nothing = s.newThing(nil)

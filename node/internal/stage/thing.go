@@ -107,6 +107,7 @@ func (s *Stage) remove(t *thing) {
 	s.setBehavior(t, "")
 	s.setPortal(t, "")
 	s.unshare(t)
+	s.dropPlan(t)
 	s.scene.Delete(t.object)
 	s.dress(t, noLook)
 	s.spray(t, spray{})

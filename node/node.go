@@ -73,6 +73,7 @@ type Node struct {
 	key       crypto.PrivKey
 	home      *home.Home
 	store     *assets.Store
+	cache     cache
 	transport *transport.Transport
 	catalog   *catalog.Catalog
 	hosts     hosting.Table

@@ -44,6 +44,8 @@ const (
 	// Every path is matched against every pattern, and stars backtrack.
 	maxPatterns  = 1024
 	maxWildcards = 6
+	// maxFates is room to rename every neuron of a large world at once.
+	maxFates = 2048
 )
 
 // What a neuron may have waiting. Each is far above what a tick's work needs,

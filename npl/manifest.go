@@ -52,11 +52,12 @@ type HostedGroup struct {
 	files patterns
 }
 
-// Fate is one line of the manifest's table state.
+// Fate is one line of the manifest's table state. It applies to a group that has state
+// of the neuron, and no longer has the neuron.
 type Fate struct {
 	// Neuron is a path as the author wrote it, cleaned.
 	Neuron string
-	// Heir, unless empty, takes the state over.
+	// Heir, unless empty, takes the state over. It has no Fate of its own.
 	Heir string
 	// Drop forgets it. With neither, it lies unused until the neuron is back.
 	Drop bool

@@ -73,6 +73,8 @@ func explainTOML(err *toml.DecodeError, data []byte) string {
 		return `wrong type of value: expected a list such as ["a", "b"]`
 	case strings.HasSuffix(text, " string"):
 		return "wrong type of value: expected text in quotes"
+	case strings.HasSuffix(text, " bool"):
+		return "wrong type of value: expected true or false, with no quotes"
 	case strings.HasSuffix(text, " int"):
 		return "wrong type of value: expected a whole number"
 	}

@@ -26,6 +26,7 @@ type manifestText struct {
 	Public  []string             `toml:"public"`
 	Imports map[string]string    `toml:"imports"`
 	Groups  map[string]groupText `toml:"groups"`
+	State   map[string]string    `toml:"state"`
 }
 
 type groupText struct {
@@ -59,11 +60,14 @@ func parseManifest(data []byte) (*Manifest, error) {
 		for _, key := range unknown.Errors {
 			line, _ := key.Position()
 			m.unknown = append(m.unknown, manifestFault(line,
-				"unknown key %q: the keys are name, main, public, imports and groups, and in a group files, main, place and hosts",
+				"unknown key %q: the keys are name, main, public, imports, groups and state, and in a group files, main, place, hosts and durable",
 				strings.Join(key.Key(), ".")))
 		}
 	case errors.As(err, &malformed):
 		line, _ := malformed.Position()
+		if m.bareFate(data, line) {
+			return nil, manifestFault(line, `a line of state needs quotes on both sides, as in "server/old.npl" = "drop"`)
+		}
 		return nil, manifestFault(line, "%s", explainTOML(malformed, data))
 	case err != nil:
 		return nil, manifestFault(1, "%s", strings.TrimPrefix(err.Error(), "toml: "))
@@ -107,7 +111,7 @@ func (m *Manifest) read(text manifestText) (err error) {
 		}
 		m.Groups = append(m.Groups, group)
 	}
-	return nil
+	return m.readFates(text.State)
 }
 
 func (m *Manifest) readGroup(name string, text groupText) (group HostedGroup, err error) {

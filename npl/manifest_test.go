@@ -91,6 +91,18 @@ func TestABadManifestNamesItsLineAndCause(t *testing.T) {
 		"[groups.a]\nfiles = ['s']\nhosts = ['*']":               "3: a pinned group has exactly one host",
 		"[groups.a]\nfiles = ['s']\nmain = 'main.npl'":           "3: main.npl is in the player's group",
 		"[groups.a]\nfiles = ['s']\n[groups.b]\nfiles = ['s/*']": "4: s/a.npl is in both groups",
+		"[groups.a]\nfiles = ['s']\ndurable = 'yes'":             "3: wrong type of value: expected true or false",
+		"[state]\n\ns/old.npl = 'drop'":                          "3: a line of state needs quotes",
+		"[state]\nold.npl = 'drop'":                              "2: a line of state needs quotes",
+		"[state]\n'old.npl' = drop":                              "2: ",
+		"[state]\n'old.npl' = true":                              "2: wrong type of value: expected text",
+		"[state]\n\n'old.npl' = 'delete'":                        `3: state: old.npl is given "delete"`,
+		"[state]\n'old/**' = 'drop'":                             `2: state: "old/**" is no neuron`,
+		"[state]\n'../old.npl' = 'drop'":                         "2: state: the path",
+		"[state]\n'./old.npl' = 'drop'\n'old.npl' = 'keep'":      "3: state has two lines for old.npl",
+		"[state]\n\n'./old.npl' = 'new.npl'":                     "3: state: the heir of old.npl: there is no file",
+		"[state]\n's/a.npl' = 'main.npl'":                        "2: state: s/a.npl still exists",
+		"[state]\n'a.npl' = 'b.npl'\n'b.npl' = 'a.npl'":          "2: state: the heirs of a.npl lead in a circle",
 		"name = 'a'\nname = 'b'":                                 "2: ",
 		"x = " + strings.Repeat("[", 100_000):                    "1: more than",
 		"[groups.a]\nfiles = ['" + strings.Repeat("*a", maxWildcards+1) + "']\n": "2: groups.a.files",
@@ -103,6 +115,22 @@ func TestABadManifestNamesItsLineAndCause(t *testing.T) {
 		if err == nil || !strings.HasPrefix(err.Error(), ManifestFile+":"+want) {
 			t.Errorf("%.60q: got %v, want %s", text, err, want)
 		}
+	}
+}
+
+func TestANeuronThatWasRenamedTwiceGoesToItsLastName(t *testing.T) {
+	m, err := parseManifest([]byte(`[state]
+'.\s\a.npl' = "s/b.npl"
+"s/b.npl" = "./s/c.npl"
+"s/d.npl" = "s/e.npl"
+"s/e.npl" = "Drop"
+"s/f.lua" = "keep"`))
+	want := []Fate{{"s/a.npl", "s/c.npl", false}, {"s/b.npl", "s/c.npl", false}, {"s/d.npl", "", true}, {"s/e.npl", "", true}, {"s/f.lua", "", false}}
+	if err != nil || !slices.Equal(m.Fates, want) {
+		t.Fatalf("got %+v, %v", m, err)
+	}
+	if fate, found := m.FateOf("S/B.npl"); !found || fate != want[1] {
+		t.Errorf("got %+v", fate)
 	}
 }
 
@@ -125,6 +153,7 @@ func TestCheckScriptsReportsEverySyntaxError(t *testing.T) {
 func FuzzManifest(f *testing.F) {
 	f.Add(manifestFixture(f), "server/a.npl")
 	f.Add("groups = {a = {files = ['**/*'], hosts = []}}\n[[x.y]]\n'a'.b = 1", "x")
+	f.Add("[state]\n'a.npl' = 'b.npl'\n'b.npl' = 'drop'\nc.npl = 'keep'", "a.npl")
 	f.Fuzz(func(t *testing.T, text, path string) {
 		m, err := parseManifest([]byte(text))
 		if err != nil {

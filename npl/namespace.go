@@ -110,7 +110,7 @@ func (ns *Namespace) CheckManifest(ctx context.Context, paths []string) error {
 			faults = append(faults, m.fault("public", "public: there is no neuron %q: create it or correct the name", pattern))
 		}
 	}
-	return errors.Join(faults...)
+	return errors.Join(append(faults, ns.checkFates(ctx)...)...)
 }
 
 // CheckScripts compiles each neuron among paths and reports all that fail.

@@ -3,7 +3,6 @@ package node
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"paranode/assets"
 	"paranode/node/internal/catalog"
@@ -15,7 +14,7 @@ import (
 // groups do not mean more room. It closes when they stop.
 func (s *scope) openGallery(edition *catalog.Edition) {
 	s.gallery = gallery.New(gallery.Config{
-		Files: s.node.assetsOf(edition), Open: s.node.openAssets, Background: true,
+		Files: s.node.assetsOf(edition), Open: s.node.openAssets, Background: true, Led: s.leads,
 		Report: func(err error) {
 			s.node.log.Warn(err.Error())
 			if s.onFault != nil && !errors.Is(err, gallery.ErrWarning) {
@@ -63,26 +62,10 @@ func (f namedAssets) Stamp(ctx context.Context, path string) string {
 	return id.KeyString()
 }
 
-func (f namedAssets) Newer(ctx context.Context) (gallery.Edition, error) {
-	n, record := f.node, f.edition.Record
-	var reported uint64
-	for {
-		if err := n.catalog.Newer(ctx, record.Name, record.Seq); err != nil {
-			return nil, err
-		}
-		edition, err := n.catalog.Newest(ctx, f.edition.ID)
-		if err == nil {
-			return namedAssets{edition.Release, n, edition}, nil
-		}
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		if seq := edition.Record.Seq; seq != reported {
-			reported = seq
-			n.log.Warn(fmt.Sprintf("cannot refresh assets from release %d of %s yet: %v", seq, edition.ID, err))
-		}
-		wait, cancel := context.WithTimeout(ctx, followRetry)
-		_ = n.catalog.Newer(wait, record.Name, reported) // either way, look again
-		cancel()
-	}
+func (f namedAssets) Newer(ctx context.Context) (newer gallery.Edition, _ error) {
+	err := f.node.takeNewer(ctx, f.edition, func(edition *catalog.Edition) error {
+		newer = namedAssets{edition.Release, f.node, edition}
+		return nil
+	})
+	return newer, err
 }

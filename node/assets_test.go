@@ -76,7 +76,7 @@ func TestAPlayersAssetsFollowANewRelease(t *testing.T) {
 	m := newMesh(t)
 	author := m.add()
 	dir := folder(t, exhibition)
-	for _, name := range []string{"changed", "same", "dropped", "broken", "later", "retired"} {
+	for _, name := range []string{"changed", "same", "dropped", "broken", "later"} {
 		write(t, dir, triangleFile(name+".gltf", 2))
 	}
 	player := m.visit(author.publish(dir))
@@ -86,16 +86,13 @@ func TestAPlayersAssetsFollowANewRelease(t *testing.T) {
 		kept[path] = player.show(path, 2)
 	}
 
-	write(t, dir, "error('new scripts do not run')\n-- broken.gltf --\nrubbish\n"+triangleFile("changed.gltf", 3)+triangleFile("later.gltf", 4))
-	for _, path := range []string{"dropped.gltf", "retired.gltf"} {
-		if err := os.Remove(filepath.Join(dir, path)); err != nil {
-			t.Fatal(err)
-		}
+	write(t, dir, "-- broken.gltf --\nrubbish\n"+triangleFile("changed.gltf", 3)+triangleFile("later.gltf", 4))
+	if err := os.Remove(filepath.Join(dir, "dropped.gltf")); err != nil {
+		t.Fatal(err)
 	}
 	author.publish(dir)
 	player.sees("changed.gltf", 3)
 	player.show("later.gltf", 4)
-	player.show("retired.gltf", 2)
 	player.log.awaitText("broken.gltf")
 	for path, before := range kept {
 		if player.sees(path, 2) != before {

@@ -52,6 +52,7 @@ func (s *Session) conduct() {
 		s.tendTrip()
 		// Until a tick after the player has come, the news is an onlooker's.
 		if here == s.here() && news.Sight > 0 {
+			s.mirrorOnce(here)
 			s.prefetch(news.Near)
 			s.tendBorders(here, news)
 		}

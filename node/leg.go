@@ -31,18 +31,19 @@ type leg struct {
 	gone chan struct{}
 
 	// started is closed when the next are set: err, or else the rest.
-	started  chan struct{}
-	err      error
-	title    string
-	playable *playable
-	scope    *scope
-	player   *runner.Runner
+	started chan struct{}
+	err     error
+	scope   *scope
+	player  *runner.Runner
+	// playable is the release that runs.
+	playable atomic.Pointer[playable]
 
 	// lead is where the player is, while this world is seen from across a border.
 	lead atomic.Pointer[world.Bearing]
 	// inhabited says that the player is here, and parting that it has just left.
 	inhabited, parting atomic.Bool
-	mirroring          sync.Once
+	// mirroring belongs to conduct.
+	mirroring mirroring
 
 	mu sync.Mutex
 	// news is the last tick's, if ticked. Its Departure waits to be taken.
@@ -50,6 +51,9 @@ type leg struct {
 	ticked bool
 	// broken is a fault from before the first tick, when only the main neuron has run.
 	broken error
+	// opening says that the main neuron is having its first activation, and unopened
+	// that this failed, so that the next release may have another try.
+	opening, unopened bool
 
 	// epoch is the journey's tick at which the scene began. It belongs to the view.
 	epoch int64
@@ -94,12 +98,14 @@ func (s *Session) fetchAndStart(l *leg, link npl.Link, found *playable, scriptLi
 			return err
 		}
 	}
-	return s.start(l, found, true, s.currentDisplay())
+	return s.start(l, found, true, s.currentDisplay(), scriptLimit)
 }
 
-// start runs a world's main neuron.
-func (s *Session) start(l *leg, p *playable, onlooker bool, display ui.Display) (err error) {
-	l.title, l.playable, l.scope = cmp.Or(p.ns.Manifest.Name, l.id), p, s.node.newScope(s.print)
+// start runs a world's main neuron, and follows its releases.
+func (s *Session) start(l *leg, p *playable, onlooker bool, display ui.Display, scriptLimit int64) (err error) {
+	l.playable.Store(p)
+	l.scope = s.node.newScope(s.print)
+	l.scope.leads = true
 	l.scope.onFault = func(text string) {
 		if l.inhabited.Load() {
 			s.notify(text)
@@ -123,6 +129,7 @@ func (s *Session) start(l *leg, p *playable, onlooker bool, display ui.Display) 
 		}
 		return err
 	}
+	l.scope.spawn(func() { s.follow(l, scriptLimit) })
 	s.node.mu.Lock()
 	defer s.node.mu.Unlock()
 	s.node.sessions[l.id] = s
@@ -159,6 +166,7 @@ func (l *leg) leading() (world.Bearing, bool) {
 func (l *leg) fault(f *npl.Fault) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	l.unopened = l.unopened || l.opening || !l.ticked
 	if !l.ticked && !l.forgiven && l.broken == nil {
 		l.broken = fmt.Errorf("its main neuron fails: %s", phrase.Quote(f.Error(), maxReason))
 	}
@@ -205,11 +213,13 @@ func (l *leg) failure() error {
 
 // name is for messages.
 func (l *leg) name() string {
-	if closed(l.started) && l.title != "" {
-		return fmt.Sprintf("%.80q", l.title)
+	if closed(l.started) && l.playable.Load() != nil {
+		return fmt.Sprintf("%.80q", l.title())
 	}
 	return l.id
 }
+
+func (l *leg) title() string { return cmp.Or(l.playable.Load().ns.Manifest.Name, l.id) }
 
 // busy reports whether the scene has yet to start, or waits for tiles or assets.
 func (l *leg) busy() bool {

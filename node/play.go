@@ -72,7 +72,7 @@ func (n *Node) Play(ctx context.Context, link string, options PlayOptions) (*Ses
 	if err != nil {
 		return nil, err
 	}
-	found, err := preparePlay(ctx, edition, maxScriptBytes, func(p assets.Progress) {
+	found, err := preparePlay(ctx, edition, nil, maxScriptBytes, func(p assets.Progress) {
 		options.report(Joining{Fetching, p, edition.Release.Size()})
 	})
 	if err != nil {
@@ -125,7 +125,7 @@ func (n *Node) findPlayable(ctx context.Context, link npl.Link, scriptLimit int6
 		}
 		return nil, notFound{err}
 	}
-	found, err := preparePlay(ctx, edition, scriptLimit, nil)
+	found, err := preparePlay(ctx, edition, nil, scriptLimit, nil)
 	if err != nil && ctx.Err() != nil {
 		return nil, notFound{errors.New("its scripts did not arrive in time")}
 	}
@@ -135,8 +135,9 @@ func (n *Node) findPlayable(ctx context.Context, link npl.Link, scriptLimit int6
 	return found, nil
 }
 
-// preparePlay fetches an edition's scripts, and finds the one to start.
-func preparePlay(ctx context.Context, edition *catalog.Edition, scriptLimit int64, progress func(assets.Progress)) (p *playable, err error) {
+// preparePlay fetches an edition's scripts, and finds the one to start. Those that
+// are the same in had, unless it is nil, are taken to be here.
+func preparePlay(ctx context.Context, edition *catalog.Edition, had *assets.Release, scriptLimit int64, progress func(assets.Progress)) (p *playable, err error) {
 	p = &playable{edition: edition}
 	if p.ns, err = edition.Namespace(ctx); err != nil {
 		return nil, err
@@ -157,7 +158,9 @@ func preparePlay(ctx context.Context, edition *catalog.Edition, scriptLimit int6
 	if scripts > scriptLimit {
 		return nil, fmt.Errorf("its scripts are over the limit of %d MiB", scriptLimit>>20)
 	}
-	if err := edition.Release.Fetch(ctx, npl.IsScript, progress); err != nil {
+	changed := edition.Release.Since(had)
+	wanted := func(path string) bool { return npl.IsScript(path) && changed(path) }
+	if err := edition.Release.Fetch(ctx, wanted, progress); err != nil {
 		return nil, err
 	}
 	return p, p.ns.CheckScripts(ctx, []string{p.main})

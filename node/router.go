@@ -1,8 +1,10 @@
 package node
 
 import (
+	"sync/atomic"
 	"time"
 
+	"paranode/node/internal/catalog"
 	"paranode/node/internal/mail"
 	"paranode/npl"
 )
@@ -18,8 +20,9 @@ type router struct {
 type lookup struct {
 	// done is closed once the other fields are set.
 	done chan struct{}
-	ns   *npl.Namespace
-	err  error
+	// ns is then replaced at each new release.
+	ns  atomic.Pointer[npl.Namespace]
+	err error
 	// seen is when the group first saw the outcome, if it has.
 	seen time.Time
 }
@@ -29,9 +32,13 @@ func (r *router) Namespace(id string, wait bool) (*npl.Namespace, error) {
 	if l == nil || !l.seen.IsZero() && l.err != nil && time.Since(l.seen) > failureMemory {
 		l = &lookup{done: make(chan struct{})}
 		started := r.scope.spawn(func() {
-			l.ns, l.err = r.scope.openNamespace(id)
+			edition, ns, err := r.scope.openNamespace(id)
+			l.ns.Store(ns)
+			l.err = err
 			close(l.done)
-			r.Wake()
+			if r.Wake(); err == nil {
+				r.follow(l, edition)
+			}
 		})
 		if !started {
 			return nil, errStopping
@@ -50,22 +57,34 @@ func (r *router) Namespace(id string, wait bool) (*npl.Namespace, error) {
 		if l.seen.IsZero() {
 			l.seen = time.Now()
 		}
-		return l.ns, l.err
+		return l.ns.Load(), l.err
 	default:
 		return nil, npl.ErrPending
 	}
 }
 
+// follow keeps a lookup at its name's newest release until the scope closes.
+func (r *router) follow(l *lookup, from *catalog.Edition) {
+	ctx := r.scope.ctx
+	r.scope.node.followEditions(ctx, from, func(edition *catalog.Edition) error {
+		ns, err := edition.Namespace(ctx)
+		if err == nil {
+			l.ns.Store(ns)
+		}
+		return err
+	})
+}
+
 // openNamespace resolves a namespace that a script has named. It is given no
 // peers, so a script cannot make the node dial an address.
-func (s *scope) openNamespace(id string) (*npl.Namespace, error) {
+func (s *scope) openNamespace(id string) (*catalog.Edition, *npl.Namespace, error) {
 	edition, err := s.node.catalog.Open(s.ctx, npl.Link{Namespace: id})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	ns, err := edition.Namespace(s.ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return ns, s.keepRelease(edition, ns)
+	return edition, ns, s.keepRelease(edition, ns)
 }

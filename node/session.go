@@ -71,7 +71,7 @@ func (s *Session) setOut(found *playable, at string) error {
 	// Whoever hears from the world first waits here until there is one to be in.
 	s.mu.Lock()
 	s.current = l
-	err := s.start(l, found, at != "", s.display)
+	err := s.start(l, found, at != "", s.display, maxScriptBytes)
 	s.mu.Unlock()
 	if close(l.started); err != nil {
 		return err
@@ -96,7 +96,7 @@ func (s *Session) here() *leg {
 
 // Title is the name in the world's manifest, or else its ID. It is the
 // publisher's text.
-func (s *Session) Title() string { return s.here().title }
+func (s *Session) Title() string { return s.here().title() }
 
 // World is the name or the release that the player is in.
 func (s *Session) World() string { return s.here().id }
@@ -152,7 +152,11 @@ func (s *Session) Notice() string {
 	return ""
 }
 
-func (s *Session) notify(text string) { s.notice.Store(&notice{text, time.Now()}) }
+func (s *Session) notify(text string) *notice {
+	shown := &notice{text, time.Now()}
+	s.notice.Store(shown)
+	return shown
+}
 
 // warn tells the player why it is not where it meant to be.
 func (s *Session) warn(text string) {

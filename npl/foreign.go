@@ -17,6 +17,8 @@ type foreignNamespaces struct {
 
 type foreignNamespace struct {
 	id string
+	// resolved is the release that the group's targets were found in.
+	resolved *Namespace
 	// parked mail waits for the namespace to resolve.
 	parked []parkedLetter
 	bytes  int
@@ -47,7 +49,14 @@ func (g *Group) namespace(id string, wait bool) (*Namespace, error) {
 		// Later mail must not overtake what is parked.
 		return nil, ErrPending
 	}
-	return g.cfg.Router.Namespace(id, wait)
+	ns, err := g.cfg.Router.Namespace(id, wait)
+	if err == nil && ns != f.resolved {
+		if f.resolved != nil {
+			clear(g.targets)
+		}
+		f.resolved = ns
+	}
+	return ns, err
 }
 
 func (g *Group) park(to *target, l Letter) *sendError {
@@ -65,6 +74,11 @@ func (g *Group) park(to *target, l Letter) *sendError {
 
 // sendParked sends or fails the mail of each namespace that has resolved.
 func (g *Group) sendParked() {
+	for id, f := range g.foreign.known {
+		if f.resolved != nil {
+			_, _ = g.namespace(id, false) // which notices a new release
+		}
+	}
 	if len(g.foreign.waiting) == 0 {
 		return
 	}

@@ -82,7 +82,7 @@ func (e *Edition) Namespace(ctx context.Context) (*npl.Namespace, error) {
 
 // Hold fetches all of an edition, and from then on announces it.
 func (c *Catalog) Hold(ctx context.Context, e *Edition, progress func(assets.Progress)) error {
-	if err := e.Release.Fetch(ctx, nil, progress); err != nil {
+	if err := e.Release.Fetch(ctx, c.Lacks(ctx, e), progress); err != nil {
 		return err
 	}
 	if err := c.markHeld(e.ID, e.Release.Root()); err != nil {

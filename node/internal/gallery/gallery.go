@@ -35,6 +35,8 @@ type Config struct {
 	// Files are those that the scripts came from. With Background, they and
 	// those that Open gives are followed if they are an Edition.
 	Files Files
+	// Led says that Files are not followed, but change by Switch alone.
+	Led bool
 	// Open gives the files that a link leads to, and the path within them.
 	// Without it, links do not load.
 	Open func(ctx context.Context, link string) (Files, string, error)
@@ -99,7 +101,7 @@ func New(cfg Config) *Gallery {
 		home:          &origin{newest: cfg.Files},
 		linked:        map[string]*origin{},
 	}
-	if edition, ok := g.followable(cfg.Files); ok {
+	if edition, ok := g.followable(cfg.Files); ok && !cfg.Led {
 		g.followers.Go(func() { g.follow(ctx, g.home, edition) })
 	}
 	return g

@@ -61,12 +61,35 @@ func (g *Gallery) follow(ctx context.Context, o *origin, edition Edition) {
 		}
 		g.mu.Lock()
 		o.newest, o.moved = edition, true
-		for _, a := range g.assets {
-			if a.origin == o {
-				g.wake(a)
-			}
-		}
+		g.recheck(o)
 		g.mu.Unlock()
+	}
+}
+
+// Switch moves a gallery that is Led to another release, together with the scripts.
+// What reload asks for comes from the new files. The other assets change only once it
+// has succeeded; if it fails, all stay with the old.
+func (g *Gallery) Switch(to Files, reload func() error) error {
+	g.mu.Lock()
+	from := g.home.newest
+	g.home.newest = to
+	g.mu.Unlock()
+	err := reload()
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if err != nil {
+		g.home.newest = from
+	}
+	g.recheck(g.home)
+	return err
+}
+
+// recheck needs g.mu.
+func (g *Gallery) recheck(o *origin) {
+	for _, a := range g.assets {
+		if a.origin == o {
+			g.wake(a)
+		}
 	}
 }
 

@@ -1,0 +1,130 @@
+package node
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"paranode/node/internal/catalog"
+	"paranode/node/internal/runner"
+	"paranode/node/internal/stage"
+	"paranode/npl"
+)
+
+// takeNewer waits for a later edition of a name, and offers it, or any that comes
+// meanwhile, until take succeeds. It fails only when ctx ends.
+func (n *Node) takeNewer(ctx context.Context, from *catalog.Edition, take func(*catalog.Edition) error) error {
+	name := from.Record.Name
+	var reported uint64
+	for {
+		if err := n.catalog.Newer(ctx, name, from.Record.Seq); err != nil {
+			return err
+		}
+		edition, err := n.catalog.Newest(ctx, from.ID)
+		if err == nil {
+			err = take(edition)
+		}
+		if err == nil || ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if seq := edition.Record.Seq; seq != reported {
+			reported = seq
+			n.log.Warn(fmt.Sprintf("cannot follow %s to release %d yet: %v", from.ID, seq, err))
+		}
+		wait, cancel := context.WithTimeout(ctx, followRetry)
+		_ = n.catalog.Newer(wait, name, reported) // either way, look again
+		cancel()
+	}
+}
+
+// followEditions is takeNewer until ctx ends. Releases that come while take is at work
+// are skipped, but for the last. It returns at once for a link to a release.
+func (n *Node) followEditions(ctx context.Context, from *catalog.Edition, take func(*catalog.Edition) error) {
+	for !npl.IsRelease(from.ID) && ctx.Err() == nil {
+		_ = n.takeNewer(ctx, from, func(edition *catalog.Edition) error {
+			err := take(edition)
+			if err == nil {
+				from = edition
+			}
+			return err
+		})
+	}
+}
+
+// follow switches a leg to each new release of its world, until it stops.
+func (s *Session) follow(l *leg, onlookerLimit int64) {
+	var complaint *notice
+	s.node.followEditions(l.scope.ctx, l.playable.Load().edition, func(edition *catalog.Edition) error {
+		limit := onlookerLimit
+		if l.inhabited.Load() {
+			limit = maxScriptBytes
+		}
+		err := l.switchTo(edition, limit)
+		fault, broken := errors.AsType[*npl.Fault](err)
+		if !broken {
+			if err == nil {
+				s.notice.CompareAndSwap(complaint, nil)
+			}
+			return err
+		}
+		logFault(s.node.log, fault)
+		s.node.log.Warn(fmt.Sprintf("release %d of %s fails to load here, so the old release is still running", edition.Record.Seq, l.name()))
+		if l.inhabited.Load() {
+			complaint = s.notify(fault.Error())
+		}
+		return nil // trying it again would not help
+	})
+}
+
+// switchTo fetches the scripts that differ, and reloads the player's group.
+func (l *leg) switchTo(edition *catalog.Edition, scriptLimit int64) error {
+	old := l.playable.Load()
+	if edition.Release.Root() == old.edition.Release.Root() {
+		return nil
+	}
+	next, err := preparePlay(l.scope.ctx, edition, old.edition.Release, scriptLimit, nil)
+	if err != nil {
+		return err
+	}
+	to := runner.Release{Namespace: next.ns}
+	for _, group := range hostedGroups(next.ns) {
+		to.Groups = append(to.Groups, group.Name)
+	}
+	err = l.scope.gallery.Switch(l.scope.node.assetsOf(edition), func() error {
+		if l.needsOpening(old, next) {
+			to.Main = next.main
+			return l.reopen(to)
+		}
+		return l.player.Reload(to)
+	})
+	if err == nil {
+		l.playable.Store(next)
+	}
+	return err
+}
+
+// needsOpening reports whether the next release's main neuron has yet to have a first
+// activation that ran to its end.
+func (l *leg) needsOpening(old, next *playable) bool {
+	fate, _ := next.ns.Manifest.FateOf(old.main)
+	heir, _ := next.ns.Script(l.scope.ctx, fate.Heir)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.unopened || next.main != old.main && next.main != heir
+}
+
+// reopen reloads with a main neuron to activate, and notes whether that fails.
+func (l *leg) reopen(to runner.Release) error {
+	l.mu.Lock()
+	was := l.unopened
+	l.opening, l.unopened = true, false
+	l.mu.Unlock()
+	err := l.player.Reload(to)
+	l.player.Do(func(*stage.Stage) {}) // a slice comes between two errands
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.opening = false; err != nil {
+		l.unopened = was
+	}
+	return err
+}

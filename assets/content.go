@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 
 	"github.com/ipfs/boxo/ipld/unixfs"
 	"github.com/ipfs/go-cid"
@@ -17,25 +18,20 @@ var errWrongSize = errors.New("its size is not what the release says")
 // the file's size and cover it exactly once; an empty file has one, empty.
 type sink func(file *node, offset int64, data []byte) error
 
-// stream fetches files, many at once, and passes their content to take.
+// stream fetches files, many at once, and passes their content to take. If
+// that is nil, content that the store has is not read.
 func (r *Release) stream(ctx context.Context, files []*node, progress func(Progress), take sink) error {
 	var total int64
 	for _, f := range files {
 		total += f.size
 	}
 	m := newMeter(total, progress)
-	metered := func(file *node, offset int64, data []byte) error {
-		if err := take(file, offset, data); err != nil {
-			return err
-		}
-		m.add(int64(len(data)))
-		return nil
-	}
 	wants := make([]swap.Want, len(files))
 	for i, f := range files {
-		file := &content{node: f, take: metered, blocksLeft: freeBlocks + f.size/minMeanBlock}
+		file := &content{node: f, take: take, meter: m, blocksLeft: freeBlocks + f.size/minMeanBlock}
 		wants[i] = &span{content: file, cid: f.cid, size: f.size}
 	}
+	defer runtime.KeepAlive(r) // which keeps its blocks
 	if err := r.source.Walk(ctx, wants); err != nil {
 		return fmt.Errorf("fetch from release %s: %w", r.Root(), err)
 	}
@@ -46,6 +42,7 @@ func (r *Release) stream(ctx context.Context, files []*node, progress func(Progr
 type content struct {
 	node       *node
 	take       sink
+	meter      *meter
 	blocksLeft int64
 }
 
@@ -66,13 +63,22 @@ func (s *span) Visit(data []byte) (next []swap.Want, err error) {
 	} else if int64(len(data)) != s.size {
 		err = errWrongSize
 	}
-	if err == nil && (len(data) > 0 || s.size == 0) {
+	if err == nil && s.take != nil && (len(data) > 0 || s.size == 0) {
 		err = s.take(s.node, s.offset, data)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%v: %w", s.node, err)
 	}
+	s.meter.add(int64(len(data)))
 	return next, nil
+}
+
+func (s *span) Settled(size int) bool {
+	settled := s.take == nil && s.cid.Type() == cid.Raw && int64(size) == s.size
+	if settled {
+		s.meter.add(s.size)
+	}
+	return settled
 }
 
 // split returns the data that a UnixFS node holds itself, and the spans that

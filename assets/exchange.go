@@ -38,10 +38,30 @@ func (x *Exchange) Close() error { return x.swap.Close() }
 // refuses a release that breaks a limit or holds a symlink or an unsafe name,
 // and leaves out dot-files as a [Folder] does. ctx bounds only this call.
 func (x *Exchange) Open(ctx context.Context, root cid.Cid) (*Release, error) {
-	source := x.swap.Source(root, x.patience)
-	top, size, err := listRelease(ctx, source, root)
+	return x.open(ctx, root, x.swap.Source(root, x.patience))
+}
+
+// OpenStored is Open for a release whose folders, and the files that need accepts,
+// are in the store. It does not use the network, and while the node has no peer,
+// reading any other file of it fails at once.
+func (x *Exchange) OpenStored(ctx context.Context, root cid.Cid, need func(path string) bool) (*Release, error) {
+	r, err := x.open(ctx, root, x.swap.Source(root, 0))
+	if err == nil {
+		err = r.fetch(ctx, need, nil, nil)
+	}
 	if err != nil {
+		return nil, err
+	}
+	r.source = x.swap.Source(root, x.patience)
+	r.source.Hurry()
+	return r, nil
+}
+
+func (x *Exchange) open(ctx context.Context, root cid.Cid, source *swap.Source) (_ *Release, err error) {
+	r := &Release{store: x.store, source: source}
+	x.store.opened.add(r, root)
+	if r.root, r.size, err = listRelease(ctx, source, root); err != nil {
 		return nil, fmt.Errorf("open release %s: %w", root, err)
 	}
-	return &Release{store: x.store, source: source, root: top, size: size}, nil
+	return r, nil
 }

@@ -38,6 +38,8 @@ func (s *Store) Import(ctx context.Context, folder *Folder, progress func(Progre
 }
 
 func (s *Store) importFolder(ctx context.Context, folder *Folder, progress func(Progress)) (cid.Cid, error) {
+	defer s.Guard()()
+	commit := s.packs.Begin()
 	v, err := folder.scan(ctx)
 	if err != nil {
 		return cid.Undef, err
@@ -64,7 +66,7 @@ func (s *Store) importFolder(ctx context.Context, folder *Folder, progress func(
 	if err != nil {
 		return cid.Undef, err
 	}
-	return root.Cid, s.packs.Sync()
+	return root.Cid, commit()
 }
 
 type importer struct {

@@ -45,6 +45,9 @@ const (
 	stallTimeout = 8 * time.Second
 	// listingGuess is the size assumed for a folder's block when pacing requests.
 	listingGuess = 16 << 10
+	// packSlack is the share of a pack that may stay dead in a routine sweep, which
+	// so copies at most 7 bytes for each that it frees.
+	packSlack = 1.0 / 8
 	// maxImporters bounds the files read at once; beyond it the disk is the limit.
 	maxImporters = 8
 )

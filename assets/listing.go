@@ -83,13 +83,15 @@ func (w *listingWant) Visit(data []byte) ([]swap.Want, error) {
 		if w.depth > maxShardDepth || meta.Fanout() < 2 {
 			return nil, fmt.Errorf("%v: its shards are malformed or too deep", w.node)
 		}
-		return w.addLinks(links, len(fmt.Sprintf("%X", meta.Fanout()-1)))
+		return w.addLinks(links, slotDigits(meta))
 	case unixfs.TSymlink:
 		return nil, fmt.Errorf("%v is a symlink, which a release may not hold", w.node)
 	default:
 		return nil, fmt.Errorf("%v is neither a file nor a folder", w.node)
 	}
 }
+
+func slotDigits(shard *unixfs.FSNode) int { return len(fmt.Sprintf("%X", shard.Fanout()-1)) }
 
 // addLinks adds a folder's entries. In a shard each name follows a slot number
 // of slotDigits, and a link with only that number leads to a deeper shard.

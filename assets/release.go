@@ -10,7 +10,8 @@ import (
 )
 
 // Release is an immutable tree of files whose paths and sizes are known and
-// whose contents are fetched when needed. It is safe for concurrent use.
+// whose contents are fetched when needed. No [Sweep] removes its blocks while
+// the program can still reach it. It is safe for concurrent use.
 type Release struct {
 	store  *Store
 	source *swap.Source
@@ -79,12 +80,23 @@ func (r *Release) Download(ctx context.Context, path string, limit int64, progre
 // Fetch brings the files that want accepts, or all if it is nil, into the
 // store. It verifies those already there, and all are durable on return.
 func (r *Release) Fetch(ctx context.Context, want func(path string) bool, progress func(Progress)) error {
+	return r.fetch(ctx, want, progress, func(*node, int64, []byte) error { return nil })
+}
+
+// Fill is Fetch, but takes the content that is already there on trust and does
+// not read it. What it costs follows the number of files and what is missing.
+func (r *Release) Fill(ctx context.Context, want func(path string) bool, progress func(Progress)) error {
+	return r.fetch(ctx, want, progress, nil)
+}
+
+func (r *Release) fetch(ctx context.Context, want func(path string) bool, progress func(Progress), take sink) error {
+	commit := r.store.packs.Begin()
 	files, _ := r.root.files()
 	if want != nil {
 		files = slices.DeleteFunc(files, func(n *node) bool { return !want(n.path) })
 	}
-	if err := r.stream(ctx, files, progress, func(*node, int64, []byte) error { return nil }); err != nil {
+	if err := r.stream(ctx, files, progress, take); err != nil {
 		return err
 	}
-	return r.store.packs.Sync()
+	return commit()
 }

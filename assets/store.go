@@ -9,7 +9,10 @@ import (
 // Store holds blocks on disk. All of it is public: an [Exchange] serves any
 // block to any peer. A damaged block counts as missing, so it is fetched again
 // or rewritten by the next import. It is safe for concurrent use.
-type Store struct{ packs *packs.Store }
+type Store struct {
+	packs  *packs.Store
+	opened openReleases
+}
 
 // OpenStore opens the store in dir, creating it if need be.
 func OpenStore(dir string) (*Store, error) {
@@ -17,8 +20,15 @@ func OpenStore(dir string) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("open the block store %s: %w", dir, err)
 	}
-	return &Store{p}, nil
+	return &Store{packs: p}, nil
 }
+
+// Bytes is the disk space of the blocks, with that of removed ones not yet freed.
+func (s *Store) Bytes() int64 { return s.packs.Bytes() }
+
+// Guard keeps every block that is stored or read from being swept until it is let
+// go. It is for building a release that nothing names yet.
+func (s *Store) Guard() (letGo func()) { return s.packs.Guard() }
 
 // Close saves and releases the store. It can be called twice.
 func (s *Store) Close() error { return s.packs.Close() }

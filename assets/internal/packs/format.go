@@ -28,7 +28,7 @@ func checkFormat(dir string) error {
 	}
 	var found int
 	if _, err := fmt.Sscanf(string(text), formatLine, &found); err != nil || found < 1 {
-		return fmt.Errorf("%s is damaged: delete it if this store is of format version %d", path, version)
+		return fmt.Errorf("%s is damaged: the blocks are untouched: delete that file if this store is of format version %d", path, version)
 	}
 	if found > version {
 		return fmt.Errorf("it has format version %d and this program knows up to version %d: upgrade paranode", found, version)

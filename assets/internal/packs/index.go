@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -25,38 +24,99 @@ var (
 	packsBucket  = []byte("packs")
 )
 
-// index maps keys to places, as of the last sync.
+var (
+	errNoIndex      = errors.New("the index cannot be written")
+	errDamagedIndex = errors.New("its index is damaged: `paranode fsck` rebuilds it")
+)
+
+// index maps keys to places, as of the last sync. One that cannot be made, as on
+// a full disk, is empty and takes nothing, so the store keeps the places in memory.
 type index struct {
+	path    string
 	db      *bolt.DB
 	damaged atomic.Bool
+	// behind says that the last commit failed.
+	behind bool
 }
 
 // openIndex opens the index at path, or an empty one if its seal is broken.
-func openIndex(path string) (*index, error) {
-	if !sealed(path) {
-		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
+func openIndex(path string) *index {
+	x := &index{path: path}
+	if !sealed(path) || x.open() != nil {
+		x.reset()
 	}
-	db, err := bolt.Open(path, 0o600, &bolt.Options{Timeout: lockWait, NoSync: true, NoGrowSync: true})
-	if err != nil {
-		return nil, err
+	return x
+}
+
+func (x *index) open() (err error) {
+	x.db, err = bolt.Open(x.path, 0o600, &bolt.Options{Timeout: lockWait, NoSync: true, NoGrowSync: true})
+	return err
+}
+
+// reset empties the index.
+func (x *index) reset() {
+	if x.db != nil {
+		_ = x.db.Close()
 	}
-	return &index{db: db}, nil
+	x.db = nil
+	x.damaged.Store(false)
+	_ = os.Remove(x.path + sealSuffix)
+	if err := os.Remove(x.path); err == nil || errors.Is(err, fs.ErrNotExist) {
+		_ = x.open()
+	}
 }
 
 func (x *index) close() error {
-	path := x.db.Path()
-	if err := x.db.Close(); err != nil || x.damaged.Load() {
+	if x.db == nil {
+		return nil
+	}
+	if err := x.db.Close(); err != nil || x.damaged.Load() || x.behind {
+		_ = os.Remove(x.path + sealSuffix)
 		return err
 	}
-	return seal(path)
+	_ = seal(x.path) // an index with none is rebuilt
+	return nil
+}
+
+func (x *index) view(f func(*bolt.Tx) error) error {
+	if x.db == nil {
+		return nil
+	}
+	return x.guard(x.db.View, f)
+}
+
+// places lists the whole index, and fails if that is known to be damaged.
+func (x *index) places() (map[Key]place, error) {
+	places := map[Key]place{}
+	err := x.view(func(tx *bolt.Tx) error {
+		blocks := tx.Bucket(blocksBucket)
+		if blocks == nil {
+			return nil
+		}
+		var last []byte
+		return blocks.ForEach(func(k, v []byte) error {
+			if len(k) != len(Key{}) || len(v) != placeBytes || bytes.Compare(last, k) >= 0 {
+				x.damaged.Store(true)
+				return errDamagedIndex
+			}
+			places[Key(k)], last = decodePlace(v), k
+			return nil
+		})
+	})
+	if err == nil && x.damaged.Load() {
+		err = errDamagedIndex
+	}
+	return places, err
+}
+
+func decodePlace(v []byte) place {
+	return place{binary.BigEndian.Uint32(v), binary.BigEndian.Uint32(v[4:]), binary.BigEndian.Uint32(v[8:])}
 }
 
 // lengths returns how many bytes of each pack are indexed.
 func (x *index) lengths() (map[uint32]int64, error) {
 	lengths := map[uint32]int64{}
-	err := x.guard(x.db.View, func(tx *bolt.Tx) error {
+	err := x.view(func(tx *bolt.Tx) error {
 		packs := tx.Bucket(packsBucket)
 		if packs == nil {
 			return nil
@@ -71,10 +131,10 @@ func (x *index) lengths() (map[uint32]int64, error) {
 
 // find returns the zero place for a key that is absent or cannot be read.
 func (x *index) find(key Key) (at place) {
-	_ = x.guard(x.db.View, func(tx *bolt.Tx) error {
+	_ = x.view(func(tx *bolt.Tx) error {
 		if blocks := tx.Bucket(blocksBucket); blocks != nil {
 			if v := blocks.Get(key[:]); len(v) == placeBytes {
-				at = place{binary.BigEndian.Uint32(v), binary.BigEndian.Uint32(v[4:]), binary.BigEndian.Uint32(v[8:])}
+				at = decodePlace(v)
 			}
 		}
 		return nil
@@ -84,6 +144,9 @@ func (x *index) find(key Key) (at place) {
 
 // commit records places, deleting the zero ones, and packs' indexed lengths.
 func (x *index) commit(places map[Key]place, lengths map[*pack]int64) error {
+	if x.db == nil {
+		return errNoIndex
+	}
 	// bbolt takes quadratic time to insert many keys in random order.
 	keys := slices.SortedFunc(maps.Keys(places), func(a, b Key) int { return bytes.Compare(a[:], b[:]) })
 	return x.guard(x.db.Update, func(tx *bolt.Tx) error {
@@ -121,9 +184,9 @@ func encode(values ...uint32) []byte {
 func (x *index) guard(transact func(func(*bolt.Tx) error) error, f func(*bolt.Tx) error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
-		if cause := recover(); cause != nil {
+		if recover() != nil {
 			x.damaged.Store(true)
-			err = fmt.Errorf("its index is damaged (%v): restart the node, which rebuilds it", cause)
+			err = errDamagedIndex
 		}
 	}()
 	return transact(f)

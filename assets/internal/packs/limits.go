@@ -20,6 +20,11 @@ const (
 	// scanBytes is read at a time when indexing a pack: many small records, and
 	// little of a large one.
 	scanBytes = 32 << 10
+	// reserveBytes is room to move the largest block and to save a node's small
+	// files. A store that is smaller keeps no reserve.
+	reserveBytes = 2 * MaxBlock
+	// probeBytes is about what a node writes when it starts.
+	probeBytes = 128 << 10
 	// lockWait covers a previous owner of the store that is just exiting.
 	lockWait = 500 * time.Millisecond
 )

@@ -14,12 +14,15 @@ const lockFile = "lock"
 
 // Open opens the store in dir, creating it if need be. Only one Store may have
 // a folder open.
-func Open(dir string) (*Store, error) {
+func Open(dir string) (*Store, error) { return open(dir, realDisk{}) }
+
+func open(dir string, d disk) (*Store, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
 	s := &Store{
 		dir:    dir,
+		disk:   d,
 		lock:   flock.New(filepath.Join(dir, lockFile)),
 		packs:  map[uint32]*pack{},
 		recent: map[Key]place{},
@@ -38,42 +41,53 @@ func Open(dir string) (*Store, error) {
 }
 
 // load opens the index and the packs, and finds the records not yet indexed.
-func (s *Store) load() (err error) {
+func (s *Store) load() error {
 	if err := checkFormat(s.dir); err != nil {
 		return err
 	}
-	if s.index, err = openIndex(filepath.Join(s.dir, indexFile)); err != nil {
+	s.spendReserveIfFull()
+	if err := s.openPacks(); err != nil {
 		return err
 	}
+	s.index = openIndex(filepath.Join(s.dir, indexFile))
 	indexed, err := s.index.lengths()
-	if err != nil {
-		return err
-	}
-	for id := range indexed {
+	sound := err == nil
+	for id, length := range indexed {
 		s.lastID = max(s.lastID, id) // the number of a deleted pack is not used again
+		if p := s.packs[id]; p != nil {
+			p.indexed, p.synced, sound = length, length, sound && length <= p.size
+		}
 	}
+	if !sound {
+		s.reindex(s.recent)
+	}
+	for _, p := range s.sortedPacks() {
+		end, err := p.scan(p.indexed, p.size, func(key Key, at place) { s.recent[key] = at })
+		if err != nil {
+			return err
+		}
+		p.retired, p.size, p.synced = end != p.size, end, p.indexed
+	}
+	return s.Sync()
+}
+
+func (s *Store) openPacks() error {
 	entries, err := os.ReadDir(s.dir)
 	if err != nil {
 		return err
 	}
-	for _, entry := range entries { // in order, so a rewritten block's later copy wins
+	for _, entry := range entries {
 		var id uint32
 		if _, err := fmt.Sscanf(entry.Name(), packName, &id); err != nil || id == 0 || entry.Name() != fmt.Sprintf(packName, id) {
 			continue
 		}
-		p, err := openPack(s.dir, id)
+		p, err := openPack(s.disk, s.dir, id)
 		if err != nil {
 			return err
 		}
 		s.packs[id], s.lastID = p, max(s.lastID, id)
-		p.indexed = indexed[id]
-		end, err := p.scan(p.indexed, func(key Key, at place) { s.recent[key] = at })
-		if err != nil {
-			return err
-		}
-		p.torn, p.size = end != p.size, end
 	}
-	return s.Sync()
+	return nil
 }
 
 // Close syncs the store and releases it. It can be called twice.

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"math"
-	"os"
 	"path/filepath"
 )
 
@@ -24,17 +23,27 @@ type Key [sha256.Size]byte
 // place locates a record. Packs count from 1, so the zero place is nowhere.
 type place struct{ pack, offset, length uint32 }
 
+func (at place) bytes() int64 { return headerBytes + int64(at.length) }
+func (at place) end() int64   { return int64(at.offset) + at.bytes() }
+
 // pack is one append-only file of records.
 type pack struct {
-	id      uint32
-	file    *os.File
-	size    int64
-	indexed int64 // the size at the last sync
-	torn    bool  // it ends in a broken record, which could swallow later ones in a scan
+	id   uint32
+	file file
+	size int64
+	// synced bytes are durable, and indexed ones are in the index too.
+	synced, indexed int64
+	// A retired pack is not appended to: it is being compacted, or ends in a broken
+	// record, which could swallow later ones in a scan.
+	retired bool
+	// A lossy one has failed a sync, so its end may not be what it reads as.
+	lossy bool
 }
 
-func openPack(dir string, id uint32) (*pack, error) {
-	f, err := os.OpenFile(filepath.Join(dir, fmt.Sprintf(packName, id)), os.O_RDWR|os.O_CREATE, 0o600)
+func packPath(dir string, id uint32) string { return filepath.Join(dir, fmt.Sprintf(packName, id)) }
+
+func openPack(d disk, dir string, id uint32) (*pack, error) {
+	f, err := d.open(packPath(dir, id))
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +67,7 @@ func (p *pack) append(key Key, data []byte) (place, error) {
 		_, err = p.file.WriteAt(tail, p.size+headerBytes)
 	}
 	if err != nil {
-		p.torn = p.file.Truncate(p.size) != nil
+		p.retired = p.file.Truncate(p.size) != nil
 		return place{}, err
 	}
 	at := place{p.id, uint32(p.size), uint32(len(data))}
@@ -73,10 +82,10 @@ func (p *pack) read(at place) ([]byte, error) {
 	return data, err
 }
 
-// scan reports the whole records from offset on, stepping over damage, and
+// scan reports the whole records from offset to size, stepping over damage, and
 // returns where the last one ends.
-func (p *pack) scan(offset int64, found func(Key, place)) (end int64, err error) {
-	end, limit := offset, min(p.size, math.MaxUint32)
+func (p *pack) scan(offset, size int64, found func(Key, place)) (end int64, err error) {
+	end, limit := offset, min(size, math.MaxUint32)
 	buffer := make([]byte, scanBytes)
 	var window []byte // the bytes at offset that have been read
 	for offset+headerBytes <= limit {

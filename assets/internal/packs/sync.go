@@ -16,11 +16,30 @@ func (s *Store) Sync() error {
 	return s.sync()
 }
 
+// Begin starts a run of puts. commit makes them durable, and fails if any sync
+// has since, because that forgets the blocks which it could not save.
+func (s *Store) Begin() (commit func() error) {
+	before := s.lastLoss()
+	return func() error {
+		err := s.Sync()
+		if loss := s.lastLoss(); err == nil && loss != before {
+			return *loss
+		}
+		return err
+	}
+}
+
+func (s *Store) lastLoss() *error {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.loss
+}
+
 // note records a change and schedules the sync for it. It needs mu held.
 func (s *Store) note(key Key, at place) {
 	s.recent[key] = at
 	if s.timer == nil {
-		// After a failure the changes stay in recent, and the next Sync reports it.
+		// A failure is reported by the commits under way.
 		s.timer = time.AfterFunc(syncDelay, func() { _ = s.Sync() })
 	}
 	before := s.unsynced
@@ -44,12 +63,17 @@ func (s *Store) sync() error {
 		}
 	}
 	s.mu.Unlock()
-	if len(changes) == 0 {
+	if len(changes) == 0 && len(grown) == 0 {
 		return nil
 	}
 
-	if err := s.write(changes, grown); err != nil {
-		return fmt.Errorf("save the block store: %w", err)
+	// The packs go before the index that points into them.
+	if err := s.flush(grown); err != nil {
+		return err
+	}
+	// The blocks are safe without the index, and stay in recent until it takes them.
+	if s.index.behind = s.index.commit(changes, grown) != nil; s.index.behind {
+		return nil
 	}
 
 	s.mu.Lock()
@@ -68,17 +92,35 @@ func (s *Store) sync() error {
 	return nil
 }
 
-// write syncs the packs before the index that points into them.
-func (s *Store) write(changes map[Key]place, grown map[*pack]int64) error {
-	for p := range grown {
-		if err := p.file.Sync(); err != nil {
-			return err
+func (s *Store) flush(sizes map[*pack]int64) error {
+	for p, size := range sizes {
+		if size <= p.synced || p.lossy {
+			continue
 		}
-		if p.indexed == 0 {
-			if err := syncDir(s.dir); err != nil {
-				return err
-			}
+		err := p.file.Sync()
+		if err == nil && p.synced == 0 {
+			err = syncDir(s.dir)
+		}
+		if err != nil {
+			return s.lose(p, err)
+		}
+		p.synced = size
+	}
+	return nil
+}
+
+// lose forgets the blocks that a pack failed to save. A second sync could succeed
+// without them, as the system reports a failed write only once.
+func (s *Store) lose(p *pack, cause error) error {
+	err := fmt.Errorf("save %s: %w: %s", packPath(s.dir, p.id), withoutPath(cause), makeRoom)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for key, at := range s.recent {
+		if at.pack == p.id && at.end() > p.synced {
+			s.recent[key] = place{}
 		}
 	}
-	return s.index.commit(changes, grown)
+	s.loss, p.retired, p.lossy = &err, true, true
+	s.spendReserve()
+	return err
 }

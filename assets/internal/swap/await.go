@@ -98,6 +98,9 @@ func (w *walk) stalled() error {
 	for _, waiting := range w.asked {
 		missing = append(missing, waiting[0].String())
 	}
+	if w.src.offline() {
+		return fmt.Errorf("%s: %w (this node is offline, and has not fetched it before): connect to the mesh", slices.Min(missing), ErrUnavailable)
+	}
 	return fmt.Errorf("%s: %w (nothing came for %v): check that the publisher, or a node that pins it, is running",
 		slices.Min(missing), ErrUnavailable, w.src.patience)
 }

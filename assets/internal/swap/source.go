@@ -19,6 +19,7 @@ type Source struct {
 	root     cid.Cid
 	patience time.Duration
 
+	hasty    atomic.Bool
 	arrivals atomic.Int64 // blocks that came from the network
 
 	mu         sync.Mutex
@@ -28,9 +29,17 @@ type Source struct {
 	dialing    map[peer.ID]bool
 }
 
-// Source returns a source whose walks fail after patience without a block.
+// Source returns a source whose walks fail after patience without a block. With
+// none, they read only the store.
 func (s *Swap) Source(root cid.Cid, patience time.Duration) *Source {
 	return &Source{swap: s, root: root, patience: patience, dialing: map[peer.ID]bool{}}
+}
+
+// Hurry makes walks fail at once, from now on, while there is no peer to ask.
+func (src *Source) Hurry() { src.hasty.Store(true) }
+
+func (src *Source) offline() bool {
+	return src.patience == 0 || src.hasty.Load() && len(src.swap.host.Network().Peers()) == 0
 }
 
 // search connects to the root's providers in the background; Bitswap then asks

@@ -21,6 +21,13 @@ type Want interface {
 	String() string
 }
 
+// Leaf is a Want that may not need its block's data.
+type Leaf interface {
+	// Settled is asked when the store has a block of that size, and reports
+	// whether that is enough, so that the block is neither read nor visited.
+	Settled(size int) bool
+}
+
 var emptyKey = packs.Key(sha256.Sum256(nil))
 
 // Walk visits wants and all that they lead to, in no fixed order, on the
@@ -73,6 +80,9 @@ func (w *walk) fill(ctx context.Context) error {
 
 		c, size := want.Block()
 		if _, ok := w.asked[c]; !ok {
+			if w.settled(want, c) {
+				continue
+			}
 			data, ok, err := w.local(c)
 			if ok {
 				err = w.visit(want, data)
@@ -89,6 +99,19 @@ func (w *walk) fill(ctx context.Context) error {
 		w.askedBytes += size
 	}
 	return w.ask(missing)
+}
+
+func (w *walk) settled(want Want, c cid.Cid) bool {
+	leaf, ok := want.(Leaf)
+	if !ok {
+		return false
+	}
+	key, err := packs.KeyOf(c)
+	if err != nil {
+		return false
+	}
+	size, ok := w.src.swap.blocks.Store.Size(key)
+	return ok && leaf.Settled(size)
 }
 
 func (w *walk) local(c cid.Cid) (data []byte, ok bool, err error) {
@@ -110,6 +133,9 @@ func (w *walk) ask(cids []cid.Cid) (err error) {
 		return nil
 	}
 	if w.session == nil {
+		if w.src.offline() {
+			return w.stalled()
+		}
 		if w.session, err = w.src.swap.newSession(); err != nil {
 			return err
 		}

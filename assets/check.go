@@ -1,0 +1,84 @@
+package assets
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ipfs/boxo/ipld/unixfs"
+	"github.com/ipfs/go-cid"
+
+	"paranode/assets/internal/packs"
+)
+
+// Health is what [Store.Verify] found.
+type Health struct {
+	// Blocks are sound, and hold Bytes.
+	Blocks int   `json:"blocks"`
+	Bytes  int64 `json:"bytes"`
+	// Damaged blocks failed their hash, and have been removed.
+	Damaged int `json:"damaged"`
+	// Reindexed says that the index was wrong, and has been mended from the packs.
+	Reindexed bool `json:"reindexed"`
+}
+
+// Verify reads every block, and leaves only the sound ones in the store.
+func (s *Store) Verify(ctx context.Context) (Health, error) {
+	health, err := s.packs.Verify(ctx)
+	return Health(health), err
+}
+
+// Missing names the files of a release that the store lacks any block of, sorted.
+// Where a folder's list is lacking it names the folder, and "." for the top one.
+// The release must have been opened before, which checks its limits.
+func (s *Store) Missing(ctx context.Context, root cid.Cid) ([]string, error) {
+	type part struct {
+		cid  cid.Cid
+		path string
+	}
+	var missing []string
+	for stack := []part{{root, "."}}; len(stack) > 0 && ctx.Err() == nil; {
+		p := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		data, ok := s.linkBlock(p.cid)
+		if !ok {
+			missing = append(missing, p.path)
+		}
+		if data == nil {
+			continue
+		}
+		links, meta, err := decodeNode(data)
+		if err != nil {
+			return nil, fmt.Errorf("check release %s: %q: %w", root, p.path, err)
+		}
+		for _, link := range links {
+			name := link.Name
+			if meta.Type() == unixfs.THAMTShard {
+				name = name[min(len(name), slotDigits(meta)):]
+			} else if meta.Type() != unixfs.TDirectory {
+				name = ""
+			}
+			if name == "" {
+				stack = append(stack, part{link.Cid, p.path})
+			} else if !hidden(name) {
+				stack = append(stack, part{link.Cid, strings.TrimPrefix(p.path+"/"+name, "./")})
+			}
+		}
+	}
+	slices.Sort(missing)
+	return slices.Compact(missing), ctx.Err()
+}
+
+// linkBlock reports whether the store has a block, and reads it if it holds links.
+func (s *Store) linkBlock(c cid.Cid) (data []byte, ok bool) {
+	key, err := packs.KeyOf(c)
+	if err != nil {
+		return nil, false
+	}
+	if c.Type() == cid.DagProtobuf {
+		return s.packs.Get(key)
+	}
+	_, ok = s.packs.Size(key)
+	return nil, ok
+}

@@ -1,46 +1,12 @@
-// Package ledger keeps a map of records on disk, privately, through any crash, and
-// copies it to other nodes. It never reads a value.
 package ledger
 
 import (
+	"cmp"
 	"context"
-	"io"
-	"iter"
-	"time"
+	"errors"
+	"slices"
+	"sync"
 )
-
-// Mark names one state of a ledger. The zero value is that of an empty one.
-type Mark struct {
-	// Origin is a random number, made with the first batch, that all descendants share.
-	Origin uint64
-	// Epoch and Use are the last batch's, and Index counts batches from the origin.
-	Epoch, Index, Use uint64
-	// Sum is a checksum of all the batches, so equal marks mean equal records.
-	Sum uint64
-}
-
-// Change sets a record, or with a nil Value deletes it.
-type Change struct {
-	Key   string
-	Value []byte
-}
-
-// Batch is changes that happen together or not at all. It may have none.
-type Batch struct {
-	// Epoch is the writer's, and Use the seconds for which the state has been in use.
-	Epoch, Use uint64
-	Changes    []Change
-}
-
-// Fork is a state that another has replaced without descending from it.
-type Fork struct {
-	// ID is short, and is typed by users.
-	ID   string
-	Mark Mark
-	// Kept is when it was set aside.
-	Kept  time.Time
-	Bytes int64
-}
 
 // Options adjust Open.
 type Options struct {
@@ -51,64 +17,210 @@ type Options struct {
 	Forked func(Fork)
 }
 
-// Ledger is safe for concurrent use.
-type Ledger struct{}
+// Ledger is safe for concurrent use. Follow and Adopt replace what Append adds to, so
+// its owner does one or the other at a time.
+type Ledger struct {
+	folder
+	options Options
+	slack   int64
+	// turn is held by whoever changes the folder. It is taken before mu.
+	turn chan struct{}
+	// stray is a log that failed to be installed, and has to go before any more is written.
+	stray string
+
+	workers sync.WaitGroup
+	closing sync.Once
+	done    chan struct{}
+	// hurry has the writer try a failed disk again at once.
+	hurry chan struct{}
+
+	// mu is never held while the disk is used.
+	mu     sync.Mutex
+	head   lineage
+	census *census
+	// run is that of this ledger's own batches, or 0 if the head came from elsewhere.
+	run  uint64
+	log  *logFile
+	note []byte
+	// waiting leads from the log's end to the head. queued and written count entries.
+	waiting         []entry
+	backlog         int64
+	queued, written uint64
+	// appends counts calls of Append, so that Follow knows when it is out of date.
+	appends uint64
+	// failure is that of the last write, and damage what a compaction has found.
+	failure, damage error
+	// news is closed, and replaced, after each attempt to write.
+	news chan struct{}
+	// compactAfter is the size that the log must pass after a compaction has failed.
+	compactAfter                int64
+	writing, compacting, closed bool
+}
 
 // Open opens the ledger in a folder, which is made when it is first written.
-func Open(dir string, options Options) (*Ledger, error) { return &Ledger{}, nil }
+func Open(dir string, options Options) (*Ledger, error) {
+	return open(folder{osDisk{}, dir}, logSlack, options)
+}
 
-// Append adds a batch, whose slices it keeps, and returns before it is on the disk.
-func (l *Ledger) Append(b Batch) Mark { return Mark{} }
+func open(f folder, slack int64, options Options) (*Ledger, error) {
+	l := &Ledger{
+		folder: f, options: options, slack: slack, census: newCensus(),
+		turn: make(chan struct{}, 1), hurry: make(chan struct{}, 1), done: make(chan struct{}), news: make(chan struct{}),
+	}
+	numbers, err := f.logs()
+	if err != nil {
+		return nil, err
+	}
+	if l.note, err = f.readNote(); err != nil {
+		return nil, err
+	}
+	if len(numbers) > 0 {
+		if err := l.recoverLog(numbers[len(numbers)-1]); err != nil {
+			return nil, err
+		}
+		numbers = numbers[:len(numbers)-1]
+	}
+	f.tidy(numbers)
+	return l, nil
+}
+
+// recoverLog drops a torn tail, and syncs what a killed process left with the system.
+func (l *Ledger) recoverLog(number uint64) error {
+	log, s, err := l.openLog(number, l.census.apply)
+	if err != nil {
+		return err
+	}
+	err = cmp.Or(log.file.Truncate(log.size), l.disk.syncDir(l.dir))
+	if s.sealed != s.whole {
+		err = log.settle(log.size, err)
+	}
+	if err != nil {
+		return errors.Join(cannotSave(l.dir, err), log.file.Close())
+	}
+	log.hold()
+	l.log, l.head = log, s.lineage
+	return nil
+}
+
+// Append adds a batch, and returns before it is on the disk. After Close it does nothing.
+func (l *Ledger) Append(b Batch) Mark {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.closed {
+		return Mark{Origin: l.head.mark.Origin, Index: l.head.mark.Index + 1} // which is never synced
+	}
+	if l.run == 0 {
+		l.run = newID()
+	}
+	l.appends++
+	l.enqueue(newEntry(l.head.mark, l.run, b))
+	return l.head.mark
+}
 
 // Head is the state after the last batch.
-func (l *Ledger) Head() Mark { return Mark{} }
+func (l *Ledger) Head() Mark {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.head.mark
+}
 
 // Synced is the state that is on the disk, and why no more is, if writing fails. The
 // ledger keeps trying.
-func (l *Ledger) Synced() (Mark, error) { return Mark{}, nil }
+func (l *Ledger) Synced() (mark Mark, err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.log != nil {
+		mark = l.log.mark
+	}
+	return mark, cmp.Or(l.failure, l.damage)
+}
 
 // Backlog is the bytes that wait for the disk.
-func (l *Ledger) Backlog() int64 { return 0 }
+func (l *Ledger) Backlog() int64 {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.backlog
+}
 
 // Sync waits until the head is on the disk, or writing fails.
-func (l *Ledger) Sync(ctx context.Context) error { return nil }
+func (l *Ledger) Sync(ctx context.Context) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for target := l.queued; l.written < target; {
+		if l.failure != nil {
+			select {
+			case l.hurry <- struct{}{}:
+			default:
+			}
+		}
+		if err := l.await(ctx); err != nil && l.written < target {
+			return cmp.Or(l.failure, err)
+		}
+		if l.failure != nil && l.written < target {
+			return l.failure
+		}
+	}
+	return nil
+}
+
+// await lets go of mu until there is news.
+func (l *Ledger) await(ctx context.Context) error {
+	news := l.news
+	l.mu.Unlock()
+	defer l.mu.Lock()
+	select {
+	case <-news:
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
 
 // Read gives the records of the head.
-func (l *Ledger) Read() (Records, error) { return nil, nil }
-
-// Serve writes to w what takes a ledger at from to this one's state, and then each
-// batch once it is on the disk, until ctx ends or w fails.
-func (l *Ledger) Serve(ctx context.Context, w io.Writer, from Mark) error { return nil }
-
-// Follow applies what Serve has written, until r ends. A state that the one served
-// does not descend from is kept as a fork, and is replaced only by a whole one.
-func (l *Ledger) Follow(r io.Reader) error { return nil }
-
-// Note is what SetNote last saved, or nil.
-func (l *Ledger) Note() []byte { return nil }
-
-// SetNote saves a few bytes durably. They are no part of the state, and are not copied.
-func (l *Ledger) SetNote(note []byte) error { return nil }
-
-// Forks lists those that are kept, the newest first.
-func (l *Ledger) Forks() ([]Fork, error) { return nil, nil }
-
-// ReadFork gives a fork's records.
-func (l *Ledger) ReadFork(id string) (Records, error) { return nil, nil }
-
-// AddFork keeps records that come from elsewhere as a fork.
-func (l *Ledger) AddFork(mark Mark, records Records) (Fork, error) { return Fork{}, nil }
-
-// Adopt makes a fork the head, durably, and keeps the head as a fork unless it is empty.
-func (l *Ledger) Adopt(id string) error { return nil }
+func (l *Ledger) Read() (Records, error) {
+	l.mu.Lock()
+	if l.closed {
+		l.mu.Unlock()
+		return nil, ErrClosed
+	}
+	log, waiting := l.log, slices.Clone(l.waiting)
+	var v view
+	if log != nil {
+		v = log.hold()
+		defer l.release(log)
+	}
+	l.mu.Unlock()
+	all := contents{}
+	if log != nil {
+		if _, err := v.scan(all.apply); err != nil {
+			return nil, err
+		}
+	}
+	for _, e := range waiting {
+		_ = all.apply(e.changes)
+	}
+	return all.sorted(), nil
+}
 
 // Close returns when all is on the disk, or says why it is not. It may be called twice.
-func (l *Ledger) Close() error { return nil }
-
-// Records are a whole state, sorted by key.
-type Records []Change
-
-// Under gives the records whose keys have a prefix, without it.
-func (r Records) Under(prefix string) iter.Seq2[string, []byte] {
-	return func(func(string, []byte) bool) {}
+func (l *Ledger) Close() error {
+	l.closing.Do(func() {
+		l.mu.Lock()
+		l.closed = true
+		l.mu.Unlock()
+		close(l.done)
+		l.workers.Wait()
+		l.turn <- struct{}{}
+		_ = l.flush() // it is l.failure
+		l.mu.Lock()
+		close(l.news) // for good
+		l.mu.Unlock()
+		if l.log != nil {
+			l.release(l.log)
+		}
+		<-l.turn
+	})
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.failure
 }

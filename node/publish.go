@@ -16,7 +16,6 @@ import (
 	"paranode/dht"
 	"paranode/node/internal/control"
 	"paranode/node/internal/home"
-	"paranode/node/internal/hosting"
 	"paranode/npl"
 )
 
@@ -144,7 +143,7 @@ func (n *Node) release(ctx context.Context, key home.Key, root cid.Cid, manifest
 	n.keys = append(slices.DeleteFunc(n.keys, func(k home.Key) bool { return k.Name == key.Name }), key)
 	n.mu.Unlock()
 
-	charter, err := hosting.Issue(key.Private, key.Seq, n.transport.Host.ID(), manifest.Groups)
+	charter, err := n.hosts.Charter(name).Amend(key.Private, key.Seq, n.transport.Host.ID(), manifest.Groups)
 	if err != nil {
 		return dht.Record{}, err
 	}

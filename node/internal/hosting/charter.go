@@ -2,6 +2,7 @@ package hosting
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/libp2p/go-libp2p/core/crypto"
@@ -26,11 +27,23 @@ type terms struct {
 	Publisher []byte `cbor:"2,keyasint"`
 	// Hosts lists peer IDs for each group, best first. An empty one is anyone.
 	Hosts map[string][][]byte `cbor:"3,keyasint"`
+	// Roaming and Moved have a bit for each group, in the order of their names. A group
+	// has moved if it may ever have run on another node than its first host.
+	Roaming uint64 `cbor:"4,keyasint,omitempty"`
+	Moved   uint64 `cbor:"5,keyasint,omitempty"`
+	// Former are nodes that earlier charters named, the latest first.
+	Former [][]byte `cbor:"6,keyasint,omitempty"`
 }
 
-// Issue signs the charter that a manifest's groups call for.
+// Issue signs the first charter of a namespace.
 func Issue(key crypto.PrivKey, seq uint64, publisher peer.ID, groups []npl.HostedGroup) (Charter, error) {
-	t := terms{Seq: seq, Publisher: []byte(publisher), Hosts: map[string][][]byte{}}
+	return Charter{}.Amend(key, seq, publisher, groups)
+}
+
+// Amend signs the charter that follows c, which may be zero, for a manifest's groups.
+func (c Charter) Amend(key crypto.PrivKey, seq uint64, publisher peer.ID, groups []npl.HostedGroup) (Charter, error) {
+	next := Charter{terms: terms{Seq: seq, Publisher: []byte(publisher), Hosts: map[string][][]byte{}}}
+	t := &next.terms
 	for _, group := range groups {
 		var hosts [][]byte
 		for _, host := range group.Hosts {
@@ -45,11 +58,41 @@ func Issue(key crypto.PrivKey, seq uint64, publisher peer.ID, groups []npl.Hoste
 		}
 		t.Hosts[group.Name] = hosts
 	}
-	sealed, err := seal(key, charterDomain, t)
+	var dropped []peer.ID
+	for _, group := range groups {
+		if group.Roaming {
+			t.Roaming |= next.bit(group.Name)
+		}
+		was, now := c.Placement(group.Name), next.Placement(group.Name)
+		if len(was.Named) > 0 && (was.Moved || was.Anyone || !slices.Equal(was.Named, now.Named[:1])) {
+			t.Moved |= next.bit(group.Name)
+		}
+		dropped = append(dropped, slices.DeleteFunc(was.Named, now.Names)...)
+	}
+	t.Former = latestDistinct(append(dropped, peerIDs(c.terms.Former)...))
+	sealed, err := seal(key, charterDomain, *t)
 	if err != nil {
 		return Charter{}, err
 	}
 	return ParseCharter(sealed)
+}
+
+func latestDistinct(ids []peer.ID) (distinct [][]byte) {
+	for i, id := range ids {
+		if len(distinct) < maxFormer && !slices.Contains(ids[:i], id) {
+			distinct = append(distinct, []byte(id))
+		}
+	}
+	return distinct
+}
+
+func peerIDs(encoded [][]byte) (ids []peer.ID) {
+	for _, id := range encoded {
+		if len(id) > 0 {
+			ids = append(ids, peer.ID(id))
+		}
+	}
+	return ids
 }
 
 // ParseCharter verifies a charter. Its namespace is that of whoever signed it.
@@ -61,6 +104,9 @@ func ParseCharter(sealed []byte) (Charter, error) {
 	if err != nil {
 		return Charter{}, fmt.Errorf("bad charter: %w", err)
 	}
+	if len(t.Hosts) > maxGroups {
+		return Charter{}, fmt.Errorf("bad charter: it has more than %d groups", maxGroups)
+	}
 	name, err := dht.NameOf(signer)
 	if err != nil {
 		return Charter{}, fmt.Errorf("bad charter: %w", err)
@@ -71,8 +117,32 @@ func ParseCharter(sealed []byte) (Charter, error) {
 // Bytes is the signed form.
 func (c Charter) Bytes() []byte { return c.sealed }
 
+// Seq is the sequence number of the name record.
+func (c Charter) Seq() uint64 { return c.terms.Seq }
+
 // Publisher is the node that published the release.
 func (c Charter) Publisher() peer.ID { return peer.ID(c.terms.Publisher) }
+
+// Groups are the hosted groups, in order. A world that has none has a steward.
+func (c Charter) Groups() []string {
+	if len(c.terms.Hosts) == 0 && c.Publisher() != "" {
+		return []string{seat.Steward}
+	}
+	return slices.Sorted(maps.Keys(c.terms.Hosts))
+}
+
+func (c Charter) bit(group string) uint64 {
+	if _, ok := c.terms.Hosts[group]; !ok {
+		return 0
+	}
+	bit := uint64(1)
+	for other := range c.terms.Hosts {
+		if other < group {
+			bit <<= 1
+		}
+	}
+	return bit
+}
 
 // FirstHost is where a group starts: at the first host that is named, or else
 // at the publisher. It is empty if there is no such group.

@@ -7,14 +7,21 @@ import (
 	"github.com/libp2p/go-libp2p/core/peer"
 )
 
-// Claim is a node's word that it hosts a group. A later start has a higher epoch.
+// Claim is a node's word that it hosts a group. A later host has a higher epoch.
 type Claim struct {
 	// Charter is the one that the host goes by, and names the namespace.
 	Charter Charter
 	Group   string
 	Epoch   uint64
 	Host    peer.ID
+	sealed  []byte
 }
+
+// Bytes is the signed form, if the claim was parsed.
+func (c Claim) Bytes() []byte { return c.sealed }
+
+// Tenure is what is claimed.
+func (c Claim) Tenure() Tenure { return Tenure{c.Epoch, c.Host} }
 
 type claimBody struct {
 	Charter []byte `cbor:"1,keyasint"`
@@ -33,7 +40,7 @@ func ParseClaim(sealed []byte) (Claim, error) {
 		return Claim{}, fmt.Errorf("bad claim: it is larger than %d bytes", maxProof)
 	}
 	body, signer, err := unseal[claimBody](claimDomain, sealed)
-	claim := Claim{Group: body.Group, Epoch: body.Epoch}
+	claim := Claim{Group: body.Group, Epoch: body.Epoch, sealed: sealed}
 	if err == nil {
 		claim.Charter, claim.Host, err = charterAndHost(body.Charter, signer)
 	}

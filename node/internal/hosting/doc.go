@@ -8,9 +8,13 @@ const (
 	// format is the version of charters, claims and tokens.
 	format = 1
 
-	// maxProof bounds a charter or a claim. The largest manifest's is under 6 KiB.
+	// maxProof bounds a charter or a claim. The largest manifest's is under 7 KiB.
 	maxProof = 8 << 10
-	// maxEpochJump is more restarts than can pass unseen, and keeps one
+	// maxGroups is the bits of a charter's flags, and more than a manifest can have.
+	maxGroups = 64
+	// maxFormer is how many changes of host a group's state can lag behind.
+	maxFormer = 16
+	// maxEpochJump is more changes of host than can pass unseen, and keeps one
 	// allowed host from claiming an epoch that no other could ever exceed.
 	maxEpochJump = 1 << 20
 	// maxFirstEpoch does the same when no earlier claim is known.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"flag"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -72,7 +73,7 @@ func TestWhichClaimsAreBelieved(t *testing.T) {
 
 		{"no first epoch is out of all reach", standby.claim(first, "roaming", 1<<63), false, publisher},
 		{"an allowed host is believed", publisher.claim(first, "roaming", 3), true, publisher},
-		{"another needs a higher epoch", standby.claim(first, "roaming", 3), false, publisher},
+		{"another needs a higher epoch", standby.claim(first, "roaming", 2), false, publisher},
 		{"though not a far higher one", standby.claim(first, "roaming", 4+maxEpochJump), false, publisher},
 		{"and then takes over", standby.claim(first, "roaming", 4), true, standby},
 		{"after which the first is not believed", publisher.claim(first, "roaming", 3), false, standby},
@@ -101,8 +102,43 @@ func TestTheLargestManifestFitsInARecord(t *testing.T) {
 	for range 64 {
 		groups[0].Hosts = append(groups[0].Hosts, standby.id().String())
 	}
-	if size := len(must(Issue(world.key(), 1<<63, publisher.id(), groups)).Bytes()); size > 6<<10 {
-		t.Errorf("the charter has %d bytes", size)
+	var charter Charter
+	for i := range 2 * maxFormer {
+		charter = must(charter.Amend(world.key(), 1<<63, party(rune('a'+i)).id(), groups))
+	}
+	if size := len(charter.Bytes()); size > 7<<10 || len(charter.Placement(groups[1].Name).Former) != maxFormer {
+		t.Errorf("the charter has %d bytes, and places a group as %+v", size, charter.Placement(groups[1].Name))
+	}
+}
+
+func TestEveryoneBreaksATieOfEpochsAlike(t *testing.T) {
+	charter := world.charter(1)
+	a, b := publisher.claim(charter, "roaming", 2), standby.claim(charter, "roaming", 2)
+	var first, second Table
+	first.Learn(charter)
+	second.Learn(charter)
+	for _, claims := range [][2]Claim{{a, b}, {b, a}} {
+		first.Believe(claims[0])
+		second.Believe(claims[1])
+	}
+	if one, other := first.Claim(charter.Namespace, "roaming"), second.Claim(charter.Namespace, "roaming"); one.Host != other.Host {
+		t.Errorf("one table believes %s and the other %s", one.Host, other.Host)
+	}
+}
+
+func TestACharterRemembersThatAGroupHasMoved(t *testing.T) {
+	var charter Charter
+	for i, step := range []struct {
+		host  party
+		moved bool
+	}{{publisher, false}, {publisher, false}, {standby, true}, {standby, true}, {publisher, true}} {
+		charter = must(charter.Amend(world.key(), uint64(i+1), publisher.id(), []npl.HostedGroup{
+			{Name: "a", Roaming: true}, {Name: "b", Hosts: []string{step.host.id().String()}},
+		}))
+		a, b := charter.Placement("a"), charter.Placement("b")
+		if !a.Roaming || a.Moved || b.Roaming || b.Moved != step.moved || slices.Contains(b.Former, publisher.id()) != step.moved {
+			t.Errorf("charter %d places a as %+v and b as %+v", i+1, a, b)
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package hosting
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/libp2p/go-libp2p/core/peer"
@@ -16,12 +17,7 @@ type Table struct {
 
 type belief struct {
 	charter Charter
-	hosts   map[string]tenure
-}
-
-type tenure struct {
-	host  peer.ID
-	epoch uint64
+	claims  map[string]Claim
 }
 
 // Watch has fn called, on a goroutine of its own, whenever a group's host or epoch has
@@ -32,30 +28,69 @@ func (t *Table) Watch(fn func(namespace, group string)) {
 	t.watchers = append(t.watchers, fn)
 }
 
+func (t *Table) tell(namespace, group string) {
+	for _, fn := range t.watchers {
+		go fn(namespace, group)
+	}
+}
+
 // Learn takes a charter, unless a later one is known.
 func (t *Table) Learn(charter Charter) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if b := t.known[charter.Namespace]; b != nil {
-		b.update(charter)
+		t.amend(b, charter)
 		return
 	}
 	if t.known == nil {
 		t.known = map[string]*belief{}
 	}
-	t.known[charter.Namespace] = &belief{charter: charter, hosts: map[string]tenure{}}
+	t.known[charter.Namespace] = &belief{charter: charter, claims: map[string]Claim{}}
 }
 
-func (b *belief) update(charter Charter) {
-	if charter.terms.Seq <= b.charter.terms.Seq {
+func (t *Table) amend(b *belief, charter Charter) {
+	if charter.Seq() <= b.charter.Seq() {
 		return
 	}
-	b.charter = charter
-	for group, current := range b.hosts {
-		if !charter.allows(group, current.host) {
-			delete(b.hosts, group)
+	groups := slices.Concat(b.charter.Groups(), charter.Groups())
+	slices.Sort(groups)
+	before := *b
+	b.charter, b.claims = charter, map[string]Claim{}
+	for _, group := range slices.Compact(groups) {
+		if claim, ok := before.claims[group]; ok && charter.allows(group, claim.Host) {
+			b.claims[group] = claim
+		}
+		if b.tenure(group) != before.tenure(group) {
+			t.tell(charter.Namespace, group)
 		}
 	}
+}
+
+func (b *belief) tenure(group string) Tenure {
+	if claim, ok := b.claims[group]; ok {
+		return claim.Tenure()
+	}
+	return Tenure{Host: b.charter.FirstHost(group)}
+}
+
+// Charter is the newest that is known, or zero.
+func (t *Table) Charter(namespace string) Charter {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if b := t.known[namespace]; b != nil {
+		return b.charter
+	}
+	return Charter{}
+}
+
+// Claim is the one that is believed, or zero.
+func (t *Table) Claim(namespace, group string) Claim {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if b := t.known[namespace]; b != nil {
+		return b.claims[group]
+	}
+	return Claim{}
 }
 
 // Host says where a group runs, and the epoch if a claim has told it. The host
@@ -67,10 +102,8 @@ func (t *Table) Host(namespace, group string) (host peer.ID, epoch uint64) {
 	if b == nil {
 		return "", 0
 	}
-	if current, ok := b.hosts[group]; ok {
-		return current.host, current.epoch
-	}
-	return b.charter.FirstHost(group), 0
+	current := b.tenure(group)
+	return current.Host, current.Epoch
 }
 
 // Believe says whether a claim is true, and remembers it if so. A claim about
@@ -82,18 +115,16 @@ func (t *Table) Believe(claim Claim) bool {
 	if b == nil {
 		return false
 	}
-	b.update(claim.Charter)
+	t.amend(b, claim.Charter)
 	if !b.charter.allows(claim.Group, claim.Host) {
 		return false
 	}
-	current, ok := b.hosts[claim.Group]
-	inReach := claim.Epoch > current.epoch && claim.Epoch-current.epoch <= maxEpochJump || !ok && claim.Epoch <= maxFirstEpoch
-	if inReach {
-		b.hosts[claim.Group] = tenure{claim.Host, claim.Epoch}
-		for _, fn := range t.watchers {
-			go fn(claim.Charter.Namespace, claim.Group)
-		}
+	current, ok := b.claims[claim.Group]
+	if (!ok || claim.Tenure().Outranks(current.Tenure())) && InReach(claim.Epoch, current.Epoch) {
+		b.claims[claim.Group] = claim
+		t.tell(claim.Charter.Namespace, claim.Group)
+		return true
 	}
-	// Epochs decide between nodes. A host whose home was restored counts again from 1.
-	return inReach || ok && claim.Host == current.host
+	// Epochs decide between nodes. A host whose home was restored may have a lower one.
+	return ok && claim.Host == current.Host
 }

@@ -68,6 +68,34 @@ func (g *Group) HandlerAt(owner *Handler, address string) (*Handler, bool) {
 	return h.bind(), true
 }
 
+// Address gives what RestoreHandler takes, or "" for a handler that is no address.
+func (h *Handler) Address() (neuron, address string) {
+	if text, is := h.Value().(lua.LString); is {
+		return h.neuron.name, string(text)
+	}
+	return "", ""
+}
+
+// RestoreHandler makes a handler for an address that a neuron of this group's
+// namespace gave in an earlier start. It needs no activation.
+func (g *Group) RestoreHandler(neuron, address string) (*Handler, error) {
+	ns := g.cfg.Namespace
+	path, err := ns.Script(g.ctx, neuron)
+	if err != nil {
+		return nil, err
+	}
+	h := &Handler{group: g, neuron: g.neuronAt(ns, path), value: lua.LString(address)}
+	addr, failed := g.parse(address, h.neuron)
+	if failed == nil {
+		h.to, failed = g.settle(&target{text: address, path: addr.Path, pending: true, to: Endpoint{Node: addr.Node, Namespace: addr.Namespace}})
+	}
+	if failed != nil {
+		return nil, errors.New(failed.String())
+	}
+	g.vm.Allocated(recordBytes)
+	return h.bind(), nil
+}
+
 func (h *Handler) bind() *Handler {
 	h.group.handlers[h] = struct{}{}
 	h.neuron.handlers++

@@ -68,8 +68,11 @@ func (o *Object) AttachTo(mount *Object, offset mgl64.Vec3) error {
 // character that has no driver yet, the rider's keys, waypoints and controllers
 // now steer it.
 func (o *Object) Mount(vehicle *Object, offset mgl64.Vec3) error {
-	taken := slices.ContainsFunc(vehicle.riders(), func(rider *Object) bool { return rider != o && rider.more.seat.driver })
-	return o.board(&seat{mount: vehicle, offset: geom.From(offset), rotation: geom.Identity, driver: !taken})
+	return o.board(&seat{mount: vehicle, offset: geom.From(offset), rotation: geom.Identity, driver: !vehicle.hasDriver(o)})
+}
+
+func (o *Object) hasDriver(besides *Object) bool {
+	return slices.ContainsFunc(o.riders(), func(rider *Object) bool { return rider != besides && rider.more.seat.driver })
 }
 
 // Seat is a rider's place in the frame of its mount.

@@ -138,7 +138,11 @@ func (s *Scene) full() bool { return s.bytes >= s.options.Memory }
 
 // Create makes an object at the origin. It takes no part in the scene until
 // it enters.
-func (s *Scene) Create(body Body) (*Object, error) {
+func (s *Scene) Create(body Body) (*Object, error) { return s.CreateAs(s.lastID+1, body) }
+
+// CreateAs is Create with the ID that an object had in an earlier scene. No other
+// in this one may have it.
+func (s *Scene) CreateAs(id ID, body Body) (*Object, error) {
 	if s.count == MaxObjects {
 		return nil, ErrFull
 	}
@@ -146,9 +150,9 @@ func (s *Scene) Create(body Body) (*Object, error) {
 		return nil, err
 	}
 	s.count++
-	s.lastID++
+	s.SkipIDs(id)
 	o := &Object{
-		scene: s, id: s.lastID, rotation: geom.Identity, scale: geom.Vec3{X: 1, Y: 1, Z: 1},
+		scene: s, id: id, rotation: geom.Identity, scale: geom.Vec3{X: 1, Y: 1, Z: 1},
 		color: [3]uint16{fullColor, fullColor, fullColor},
 	}
 	o.SetBody(body)

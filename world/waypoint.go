@@ -81,16 +81,30 @@ func (o *Object) Waypoints() (list []Waypoint) {
 		}
 	}
 	for _, next := range a.orders {
-		w := Waypoint{Kind: next.kind, Point: next.point.Array()}
-		switch next.kind {
-		case Face:
-			w.Facing = next.amount
-		case Wait:
-			w.Seconds = next.amount / TickRate
-		}
-		list = append(list, w)
+		list = append(list, next.waypoint())
 	}
 	return list
+}
+
+func (next order) waypoint() Waypoint {
+	w := Waypoint{Kind: next.kind, Point: next.point.Array()}
+	switch next.kind {
+	case Face:
+		w.Facing = next.amount
+	case Wait:
+		w.Seconds = next.amount / TickRate
+	}
+	return w
+}
+
+func orderFor(w Waypoint) order {
+	switch w.Kind {
+	case Face:
+		return order{kind: Face, amount: geom.Wrap(w.Facing), announced: true}
+	case Wait:
+		return order{kind: Wait, amount: float64(ticks(w.Seconds)), announced: true}
+	}
+	return order{point: geom.From(w.Point), announced: true}
 }
 
 // Walking reports whether a character, or the vehicle that it drives, has waypoints,
@@ -118,14 +132,7 @@ func (o *Object) Queue(w Waypoint) error {
 	if len(a.orders) == MaxWaypoints {
 		return errQueueFull
 	}
-	next := order{point: geom.From(w.Point), announced: true}
-	switch w.Kind {
-	case Face:
-		next = order{kind: Face, amount: geom.Wrap(w.Facing), announced: true}
-	case Wait:
-		next = order{kind: Wait, amount: float64(ticks(w.Seconds)), announced: true}
-	}
-	a.orders = append(a.orders, next)
+	a.orders = append(a.orders, orderFor(w))
 	a.o.tidy()
 	return nil
 }

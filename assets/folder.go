@@ -9,8 +9,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"syscall"
+	"time"
 )
 
 // Folder is the publishable view of a folder on disk. Dot-files and dot-folders
@@ -21,9 +23,15 @@ import (
 // [Folder.Files] or [Store.Import]; contents are always read afresh. It is safe
 // for concurrent use.
 type Folder struct {
+	// Omit, unless nil, leaves files out by their names, from the next Files or Import on.
+	Omit func(name string) bool
+
 	dir     string // absolute and free of symlinks
 	view    atomic.Pointer[view]
 	skipped atomic.Pointer[[]string]
+
+	importing sync.Mutex
+	imported  imported
 }
 
 // OpenFolder checks that dir is a folder, and reads nothing yet.
@@ -106,6 +114,7 @@ func (f *Folder) Skipped() []string {
 // scan lists the whole folder into a new view, which Find then uses too.
 func (f *Folder) scan(ctx context.Context) (*view, error) {
 	v := newView(f.dir)
+	v.omit, v.listed = f.Omit, time.Now()
 	if err := v.listAll(ctx, v.root, &tally{}); err != nil {
 		return nil, err
 	}

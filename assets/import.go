@@ -38,30 +38,36 @@ func (s *Store) Import(ctx context.Context, folder *Folder, progress func(Progre
 }
 
 func (s *Store) importFolder(ctx context.Context, folder *Folder, progress func(Progress)) (cid.Cid, error) {
-	defer s.Guard()()
-	commit := s.packs.Begin()
 	v, err := folder.scan(ctx)
 	if err != nil {
 		return cid.Undef, err
 	}
+	return s.importView(ctx, v, new(imported), progress)
+}
+
+// importView passes over the files that are known, and then replaces those.
+func (s *Store) importView(ctx context.Context, v *view, known *imported, progress func(Progress)) (cid.Cid, error) {
+	defer s.Guard()()
+	commit := s.packs.Begin()
 	if v.badName != nil {
 		return cid.Undef, v.badName
 	}
-	disk, err := os.OpenRoot(folder.dir)
+	disk, err := os.OpenRoot(v.dir)
 	if err != nil {
 		return cid.Undef, err
 	}
 	defer disk.Close()
 
-	files, total := v.root.files()
+	files, _ := v.root.files()
+	links, unread, total := s.recall(*known, files)
 	// Writing through lets the store compare each block with its copy, and so
 	// replace a damaged one.
 	service := blockservice.New(packs.Blockstore{Store: s.packs}, nil, blockservice.WriteThrough(true))
 	im := importer{disk: disk, dag: merkledag.NewDAGService(service), meter: newMeter(total, progress)}
-	links, err := im.addFiles(ctx, files)
-	if err != nil {
+	if err := im.addFiles(ctx, unread, links); err != nil {
 		return cid.Undef, err
 	}
+	*known = remember(v, links)
 	root, err := im.addFolder(ctx, v.root, links)
 	if err != nil {
 		return cid.Undef, err
@@ -75,8 +81,8 @@ type importer struct {
 	meter *meter
 }
 
-// addFiles stores files in parallel and returns a link to each.
-func (im importer) addFiles(ctx context.Context, files []*node) (map[*node]*ipld.Link, error) {
+// addFiles stores files in parallel and adds a link to each to byFile.
+func (im importer) addFiles(ctx context.Context, files []*node, byFile map[*node]*ipld.Link) error {
 	links := make([]*ipld.Link, len(files))
 	group, ctx := errgroup.WithContext(ctx)
 	var taken atomic.Int64
@@ -91,13 +97,12 @@ func (im importer) addFiles(ctx context.Context, files []*node) (map[*node]*ipld
 		})
 	}
 	if err := group.Wait(); err != nil {
-		return nil, err
+		return err
 	}
-	byFile := make(map[*node]*ipld.Link, len(files))
 	for i, f := range files {
 		byFile[f] = links[i]
 	}
-	return byFile, nil
+	return nil
 }
 
 func (im importer) addFile(ctx context.Context, n *node) (*ipld.Link, error) {

@@ -50,4 +50,6 @@ const (
 	packSlack = 1.0 / 8
 	// maxImporters bounds the files read at once; beyond it the disk is the limit.
 	maxImporters = 8
+	// Files' times advance in ticks: of up to 16 ms where they are fine, and of 2 s on FAT.
+	fineTick, coarseTick = 20 * time.Millisecond, 3 * time.Second
 )

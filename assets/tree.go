@@ -21,8 +21,9 @@ type node struct {
 	size int64
 	dir  *directory // nil for a file
 
-	cid  cid.Cid // in a Release
-	real string  // in a Folder: the path on disk from its root, free of symlinks
+	cid   cid.Cid // in a Release
+	real  string  // in a Folder: the path on disk from its root, free of symlinks
+	stamp stamp   // in a Folder that has been listed whole
 }
 
 func (n *node) name() string { return n.path[strings.LastIndexByte(n.path, '/')+1:] }

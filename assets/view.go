@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 )
 
 // Why something on disk is not part of a Folder.
@@ -25,6 +26,10 @@ var (
 type view struct {
 	dir  string
 	root *node
+	// omit is nil, or the Folder's.
+	omit func(name string) bool
+	// listed is when listAll began, if it has.
+	listed time.Time
 
 	mu      sync.Mutex
 	skipped []string
@@ -51,7 +56,7 @@ func (v *view) list(parent *node, above []string) error {
 		return fmt.Errorf("read %v: %w", parent, withoutPath(err))
 	}
 	for _, entry := range entries {
-		if hidden(entry.Name()) {
+		if hidden(entry.Name()) || v.omit != nil && !entry.IsDir() && v.omit(entry.Name()) {
 			continue
 		}
 		n := &node{path: parent.childPath(entry.Name()), real: filepath.Join(parent.real, entry.Name())}
@@ -110,7 +115,7 @@ func (v *view) listAll(ctx context.Context, n *node, t *tally) error {
 		if err != nil {
 			return fmt.Errorf("read %v: %w", n, withoutPath(err))
 		}
-		n.size = info.Size()
+		n.size, n.stamp = info.Size(), stampOf(info)
 		return t.addBytes(uint64(n.size))
 	}
 	if err := n.dir.load(); err != nil {

@@ -30,8 +30,8 @@ func (s *Scene) KeepActive(centre mgl64.Vec3, radius, seconds float64) *Region {
 	return r
 }
 
-// Active reports whether the region has not ended.
-func (r *Region) Active() bool { return slices.Contains(r.scene.regions, r) }
+// Active reports whether the region has not ended. A nil one has.
+func (r *Region) Active() bool { return r != nil && slices.Contains(r.scene.regions, r) }
 
 // Release ends the region, with no event.
 func (r *Region) Release() {

@@ -45,6 +45,9 @@ func (c call) create(body world.Body) (t *thing, isNew bool) {
 	if t = c.own(name); from.ordinal > 0 {
 		t = c.plans.unnamed[from]
 	}
+	if t == nil && name == "" {
+		t = c.nextStray(worn.model)
+	}
 	if isNew = t == nil; !isNew && c.outfitOf(t).model == worn.model {
 		worn = c.outfitOf(t)
 	}
@@ -61,17 +64,17 @@ func (c call) create(body world.Body) (t *thing, isNew bool) {
 		c.must(err)
 	}
 	c.dress(t, look)
-	c.restyled(t)
-	c.touched(t)
 	if v := c.paging.filling; v != nil && (isNew || t.home != 0) {
 		v.adopt(t)
 	}
+	c.restyled(t)
+	c.touched(t)
 	return t, isNew
 }
 
 // addAgain is add, with the fields that were kept for the name.
 func (c call) addAgain(body world.Body, name string, from origin) (*thing, error) {
-	t, err := c.add(body, c.group.Current(), name)
+	t, err := c.addAs(c.idFor(from, name), body, c.group.Current(), name)
 	if err != nil {
 		return nil, err
 	}
@@ -125,7 +128,6 @@ func (c call) delete() int {
 		c.fail("%s is only borrowed: give it back with Return", t)
 	}
 	c.group.Charge(c.L, createCost/2+int64(len(c.byName[t.name()])), 0)
-	c.forgetFields(t)
 	c.remove(t)
 	return 0
 }

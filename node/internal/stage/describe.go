@@ -73,21 +73,27 @@ func (d *description) encode() []byte {
 	return look
 }
 
-// descriptionOf is for a thing that has a shared record.
-func (s *Stage) descriptionOf(t *thing) description {
+func (s *Stage) essenceOf(t *thing) essence {
 	o, body := t.object, t.object.Body()
 	e := essence{
 		Name: t.name(), Model: s.outfitOf(t).model, Kind: body.Kind, Size: body.Size, Radius: body.Radius,
-		Shape: t.more.shape, Trigger: o.Trigger(), Scale: o.Scale(), Portal: s.portalOf(t), Behavior: s.behaviorOf(t),
+		Trigger: o.Trigger(), Scale: o.Scale(), Portal: s.portalOf(t), Behavior: s.behaviorOf(t),
 		Clicks: !s.cfg.Player && t.handler(world.Click) != nil,
 	}
-	if t.more.collider != nil {
-		e.Collider = t.more.collider.path
+	if t.more != nil {
+		if e.Shape = t.more.shape; t.more.collider != nil {
+			e.Collider = t.more.collider.path
+		}
 	}
 	if body.Kind == world.Character {
 		e.Gait = sharedGait(o.Gait())
 	}
-	d := description{e, s.trimOf(t), t.shared().seat}
+	return e
+}
+
+// descriptionOf is for a thing that has a shared record.
+func (s *Stage) descriptionOf(t *thing) description {
+	d := description{s.essenceOf(t), s.trimOf(t), t.shared().seat}
 	if t.shared().foreign {
 		d.Essence = t.shared().essence // what a borrower changes of it is for itself alone
 	} else if t == s.player {
@@ -106,11 +112,11 @@ func (s *Stage) seatingOf(t *thing) seating {
 	if at.Mount == nil {
 		return seating{}
 	}
-	mount, q := s.byID.get(at.Mount.ID()).shared(), at.Rotation
+	mount := s.byID.get(at.Mount.ID()).shared()
 	if !mount.global() {
 		return seating{}
 	}
-	return seating{mount.id.Maker.Node, mount.id.Maker.Group, mount.id.Serial, at.Offset, [4]float64{q.V[0], q.V[1], q.V[2], q.W}}
+	return seating{mount.id.Maker.Node, mount.id.Maker.Group, mount.id.Serial, at.Offset, partsOf(at.Rotation)}
 }
 
 // takeEssence makes a thing what a description says, but for its model.
@@ -125,7 +131,10 @@ func (s *Stage) takeEssence(t *thing, e essence) error {
 	if o.SetScale(e.Scale); e.Kind == world.Character {
 		o.SetGait(world.Gait(e.Gait))
 	}
-	t.shared().essence = e
+	if !t.madeHere() {
+		t.shared().essence = e
+		s.unsaved(t, objectDue)
+	}
 	if s.portalOf(t) != e.Portal {
 		s.setPortal(t, e.Portal)
 	}

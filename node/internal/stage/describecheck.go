@@ -8,6 +8,11 @@ import (
 	"paranode/world"
 )
 
+var (
+	seatOffsets     = span{-4 * world.MaxCoordinate, 4 * world.MaxCoordinate}
+	quaternionParts = span{-2, 2}
+)
+
 // readDescription refuses what no script could have asked for.
 func readDescription(look []byte) (d description, err error) {
 	if err := lookDecoding.Unmarshal(look, &d); err != nil {
@@ -17,8 +22,8 @@ func readDescription(look []byte) (d description, err error) {
 	c.essence(&d.Essence)
 	c.trim(&d.Trim)
 	c.text("mount", d.Seat.Node+d.Seat.Group, maxPattern)
-	c.numbers("seat", span{-4 * world.MaxCoordinate, 4 * world.MaxCoordinate}, d.Seat.Offset[:]...)
-	c.numbers("seat", span{-2, 2}, d.Seat.Rotation[:]...)
+	c.numbers("seat", seatOffsets, d.Seat.Offset[:]...)
+	c.numbers("seat", quaternionParts, d.Seat.Rotation[:]...)
 	return d, c.err
 }
 

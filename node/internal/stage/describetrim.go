@@ -77,13 +77,24 @@ func (s *Stage) onSceneClock(at worldMillis, ahead float64) float64 {
 	return min(max(float64(float64(at)/1000)-s.sharing.epoch, now-world.MaxSeconds), now+ahead)
 }
 
+// talk is the line of talk in a thing's bubble, if any.
+func (t *thing) talk() string {
+	if e := t.shared(); e != nil {
+		return e.talk
+	}
+	return ""
+}
+
 func (s *Stage) trimOf(t *thing) trim {
-	o, e, fx := t.object, t.shared(), t.object.Effects()
+	o, fx := t.object, t.object.Effects()
 	d := trim{
 		Texture: s.outfitOf(t).texture, Color: o.Color(), Text: o.Text(), Transparency: fx.Transparency,
-		Light: sharedLight(fx.Light), Sounds: e.sounds,
+		Light: sharedLight(fx.Light),
 	}
-	if fx.Bubble != "" && fx.Bubble != e.talk {
+	if e := t.shared(); e != nil {
+		d.Sounds = e.sounds
+	}
+	if fx.Bubble != "" && fx.Bubble != t.talk() {
 		d.Bubble, d.Hushed = fx.Bubble, s.onWorldClock(fx.Hushed)
 	}
 	if p := &fx.Emitter; p.Life > 0 {
@@ -133,7 +144,7 @@ func (s *Stage) takeTrim(t *thing, worn string, d *trim) error {
 	fx := world.Effects{Transparency: d.Transparency, Light: model.Light(d.Light)}
 	if until := s.onSceneClock(d.Hushed, world.MaxSeconds); d.Bubble != "" && until > s.scene.Time() {
 		fx.Bubble, fx.Hushed = d.Bubble, until
-	} else if had.Bubble == t.shared().talk {
+	} else if had.Bubble == t.talk() {
 		fx.Bubble, fx.Hushed = had.Bubble, had.Hushed
 	}
 	if p := &d.Emitter; p.Life > 0 {

@@ -128,6 +128,7 @@ func (c call) setField() int {
 	if t.more.handlers[kind] = handler; handler != nil && kind == world.FrameMove {
 		t.dozeWithTile()
 	}
+	c.touched(t)
 	if c.heed(t, kind); kind == world.Click && !c.cfg.Player {
 		c.restyled(t)
 	}

@@ -16,6 +16,8 @@ import (
 type sharedField struct {
 	value []byte
 	open  bool
+	// recorded says that a checkpoint has a record of it, and saved that this is up to date.
+	recorded, saved bool
 }
 
 func (f sharedField) unused() bool { return f.value == nil && !f.open }
@@ -88,8 +90,7 @@ func (c call) writeField() {
 		return
 	}
 	if had := e.fields[name]; !bytes.Equal(had.value, value) {
-		c.changeField(t, name, sharedField{value, had.open}, func() error { return c.member.Entities.SetField(e.id, name, value) })
-		c.keepFields(t)
+		c.changeField(t, name, sharedField{value: value, open: had.open}, func() error { return c.member.Entities.SetField(e.id, name, value) })
 		c.tellField(t, name)
 	}
 }
@@ -102,7 +103,7 @@ func (c call) openField() {
 		c.fail("%s was made by another group and is owned by %s: only its maker can open a field", t, e.owner)
 	}
 	c.group.Charge(c.L, createCost, 0)
-	c.changeField(t, name, sharedField{e.fields[name].value, open}, func() error { return c.member.Entities.OpenField(e.id, name, open) })
+	c.changeField(t, name, sharedField{value: e.fields[name].value, open: open}, func() error { return c.member.Entities.OpenField(e.id, name, open) })
 }
 
 // changeField makes a script's change here and, by publish, in the table, or in neither.
@@ -118,10 +119,27 @@ func (c call) changeField(t *thing, name string, f sharedField, publish func() e
 	if e.published {
 		c.must(publish())
 	}
-	c.must(c.putField(e, name, f))
+	c.must(c.putField(t, name, f))
 }
 
-func (s *Stage) putField(e *shared, name string, f sharedField) error {
+// putField is for a thing that was made here and has a shared record.
+func (s *Stage) putField(t *thing, name string, f sharedField) error {
+	e := t.shared()
+	had := e.fields[name]
+	if f.recorded = had.recorded; f.open == had.open && bytes.Equal(f.value, had.value) {
+		return nil
+	}
+	if err := s.holdField(e, name, f); err != nil {
+		return err
+	}
+	if f.unused() {
+		s.unsaveField(t, name, had)
+	}
+	s.unsaved(t, fieldsDue)
+	return nil
+}
+
+func (s *Stage) holdField(e *shared, name string, f sharedField) error {
 	if more := f.weigh(name) - e.fields[name].weigh(name); more <= 0 {
 		s.giveBack(-more)
 	} else if err := s.scene.Reserve(more); err != nil {
@@ -157,12 +175,11 @@ func (s *Stage) takeField(t *thing, name string) {
 		if !e.published || bytes.Equal(had.value, value) {
 			return
 		}
-		if err := s.putField(e, name, sharedField{bytes.Clone(value), had.open}); err != nil {
+		if err := s.putField(t, name, sharedField{value: bytes.Clone(value), open: had.open}); err != nil {
 			s.noticeOnce(&s.sharing.ghosts.noticed.room, "a change to field %.80q of %s is undone: %v", name, t, s.explain(err))
 			_ = s.member.Entities.SetField(e.id, name, had.value) // it was there before
 			return
 		}
-		s.keepFields(t)
 	} else if id := e.id; s.countGhostFields(e) != nil && !s.owns(t) {
 		s.dropGhost(t)
 		s.reformGhost(id) // which says so, and has it wait for room

@@ -103,7 +103,9 @@ func (s *Stage) reformGhost(id replica.ID) {
 		s.dropGhost(t)
 		s.reformGhost(id)
 	default:
-		err = s.changeGhost(t, &d, entity.Motion)
+		if err = s.changeGhost(t, &d, entity.Motion); err == nil && s.isAwaited(t) {
+			err = s.greetGhost(t, entity.Motion)
+		}
 	}
 	if err != nil {
 		s.noticeOnce(&g.noticed.room, "some shared objects are not shown: %v", s.explain(err))

@@ -35,7 +35,7 @@ func (s *Stage) tellOfGhosts() {
 			continue
 		}
 		for _, t := range all {
-			if t.shared().foreign {
+			if t.shared().foreign && !s.isAwaited(t) {
 				s.group.Fire(l.handler, append(s.ghostNews(t), textField("event", "onappear"))...)
 			}
 		}

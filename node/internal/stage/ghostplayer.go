@@ -46,7 +46,7 @@ func readingTime(text string) float64 {
 func (s *Stage) meetPlayer(node string) (nick string, entered bool) {
 	g := &s.sharing.ghosts
 	player, entered := s.member.Commons.Player(node)
-	if s.avatarOf(node) == nil && !slices.ContainsFunc(g.players, func(p *knownPlayer) bool { return p.node == node }) {
+	if avatar := s.avatarOf(node); (avatar == nil || s.isAwaited(avatar)) && !slices.ContainsFunc(g.players, func(p *knownPlayer) bool { return p.node == node }) {
 		g.players = append(g.players, &knownPlayer{node, player.Nick, entered, s.member.Commons.Muted(node)})
 	}
 	return player.Nick, entered

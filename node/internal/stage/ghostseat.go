@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"paranode/node/internal/presence/replica"
 	"paranode/world"
 )
@@ -16,8 +14,7 @@ import (
 func (s *Stage) placeGhost(t *thing, m replica.Motion) {
 	o, at := t.object, t.shared().seat
 	if mount := s.mountFor(t, m); mount != nil {
-		rotation := mgl64.Quat{V: mgl64.Vec3(at.Rotation[:3]), W: at.Rotation[3]}
-		if o.Mounted() == mount.object || o.Sit(world.Seat{Mount: mount.object, Offset: at.Offset, Rotation: rotation}) == nil {
+		if o.Mounted() == mount.object || o.Sit(world.Seat{Mount: mount.object, Offset: at.Offset, Rotation: rotationOf(at.Rotation)}) == nil {
 			return
 		}
 	}

@@ -64,18 +64,30 @@ func (s *Stage) returnAll() {
 
 // takeOwner acts on a change of owner, if the table has one.
 func (s *Stage) takeOwner(t *thing) {
+	if s.followOwner(t) {
+		s.tellOwner(t)
+	}
+}
+
+// followOwner reports whether it has changed.
+func (s *Stage) followOwner(t *thing) bool {
 	e := t.shared()
 	entity, known := s.member.Entities.Get(e.id)
 	mine := entity.Owner == s.member.Self()
 	if !known || entity.Owner == e.owner && mine == s.owns(t) {
-		return
+		return false
 	}
 	if e.owner = entity.Owner; mine {
 		s.takeOver(t, entity.Motion)
 	} else if s.owns(t) {
 		s.letGo(t, entity.Motion)
 	}
-	if e.onOwner != nil {
+	s.unsaved(t, objectDue|motionDue)
+	return true
+}
+
+func (s *Stage) tellOwner(t *thing) {
+	if e := t.shared(); e.onOwner != nil {
 		s.group.Fire(e.onOwner, textField("event", "onowner"), numberField("object", float64(t.object.ID())), textField("owner", s.ownerOf(t)))
 	}
 	s.behaviorSawOwner(t)

@@ -104,6 +104,7 @@ func (c call) sceneRoot() *liveScene {
 	if v := c.paging.filling; v != nil && (root == nil || root.home != 0) {
 		v.adopt(l.root)
 	}
+	c.touched(l.root)
 	l.onReady.Release()
 	l.onLink.Release()
 	l.whole, l.onReady, l.onLink = whole, options.field("onready").handler(), options.field("onlink").handler()
@@ -123,12 +124,18 @@ func (c call) newLiveScene(namesake *thing, name string) *liveScene {
 		c.giveBack(liveSceneBytes)
 		c.must(err)
 	}
+	return c.addLiveScene(root)
+}
+
+// addLiveScene is for one whose liveSceneBytes have been reserved.
+func (s *Stage) addLiveScene(root *thing) *liveScene {
+	v := &s.live
 	if v.byRoot == nil {
 		v.byRoot, v.byPiece = map[*thing]*liveScene{}, map[world.ID]*livePiece{}
 	}
-	l := &liveScene{Stage: c.Stage, root: root}
+	l := &liveScene{Stage: s, root: root}
 	v.all, v.byRoot[root] = append(v.all, l), l
-	c.scene.Enter(root.object)
+	s.scene.Enter(root.object)
 	return l
 }
 

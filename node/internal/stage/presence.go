@@ -33,7 +33,4 @@ func (s *Stage) emit() {
 }
 
 // Close leaves the world.
-func (s *Stage) Close() {
-	s.stopSharing()
-	s.member.Close()
-}
+func (s *Stage) Close() { s.member.Close() }

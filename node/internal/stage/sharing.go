@@ -111,7 +111,8 @@ func (s *Stage) makeLocal(t *thing) {
 		s.withdraw(t)
 		delete(s.sharing.things, e.id)
 		e.id, s.sharing.ghosts.reseat = replica.ID{}, true
-		t.object.Track(false)
+		t.object.Track(s.saving.on)
+		s.unsaved(t, objectDue)
 	}
 }
 
@@ -120,7 +121,8 @@ func (s *Stage) startSharing() error {
 	s.sharing.things, s.sharing.sounding = map[replica.ID]*thing{}, map[*thing]struct{}{}
 	s.sharing.ghosts.riders = map[*thing]struct{}{}
 	if !s.cfg.Player {
-		return s.sharing.fields.load(s.cfg.Presence)
+		s.sharing.fields = fieldShelf{of: map[ownName]shelvedFields{}, unsaved: map[string]struct{}{}, recorded: map[ownName]bool{}}
+		return nil
 	}
 	_, err := s.share(s.player)
 	if err == nil {
@@ -129,13 +131,10 @@ func (s *Stage) startSharing() error {
 	return err
 }
 
-// stopSharing saves what must outlast the group.
-func (s *Stage) stopSharing() { s.sharing.fields.save(s.now) }
-
 // sharingDue reports whether a script has changed something that is not yet
-// published or saved, or has yet to hear of the ghosts.
+// published, or has yet to hear of the ghosts or of what a restore has left.
 func (s *Stage) sharingDue() bool {
-	return s.used && len(s.sharing.pending) > 0 || s.sharing.fields.unsaved || s.sharing.ghosts.count > 0 && s.listenersChanged()
+	return s.used && len(s.sharing.pending) > 0 || s.restored.waiting || s.sharing.ghosts.count > 0 && s.listenersChanged()
 }
 
 // owns reports whether this group may change a thing: whether it is no ghost.

@@ -35,7 +35,6 @@ func (c call) setGlobal() {
 		c.fail("%s stays global: only a hosted group chooses what is", t)
 	case !on:
 		c.makeLocal(t)
-		c.forgetFields(t)
 	case c.live.byRoot[t] != nil || c.live.byPiece[t.object.ID()] != nil:
 		c.fail("%s is a VRML scene, which cannot be global: load it in each group", t)
 	default:
@@ -50,7 +49,6 @@ func (c call) globalize(t *thing) error {
 		c.group.Charge(c.L, createCost, 0)
 		c.sharing.lastSerial++
 		c.makeGlobal(t, replica.ID{Maker: seat.ID{Group: c.member.Self().Group}, Serial: c.sharing.lastSerial})
-		c.keepFields(t)
 	}
 	return err
 }
@@ -80,6 +78,7 @@ func (c call) setSharedHandler(field string) int {
 	handler, place := given.handler(), e.handlerFor(field)
 	(*place).Release()
 	*place = handler
+	c.touched(t)
 	return 0
 }
 

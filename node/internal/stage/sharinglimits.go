@@ -54,12 +54,32 @@ const (
 	seatSlack = 4.0
 )
 
-// The fields that a hosted group keeps.
+// The fields that wait for their tiles take at most maxShelved bytes, which is a few
+// thousand objects with a dozen each. One counts as shelvedFieldBytes, its name and its value.
+const maxShelved, shelvedFieldBytes = 4 << 20, 48
+
+// What a restore allows.
 const (
-	// maxShelved bytes are a few thousand objects with a dozen fields each. All are
-	// encoded for each save.
-	maxShelved        = 4 << 20
-	fieldSaveInterval = time.Second
+	// maxRecord has room for the most controllers, each with the longest patrol.
+	maxRecord = 512 << 10
+	// maxSavedName is beyond any path, group or peer ID.
+	maxSavedName = 4096
+	// maxSavedID leaves room below 2^53, past which scripts' numbers skip some.
+	maxSavedID = 1 << 52
+	// A scene may be over its limit by one part in overdraftShare, for what is under way.
+	overdraftShare = 4
+	// promiseBytes is an ID that waits for a top level, which is less than its object.
+	promiseBytes = 128
+	// maxDroppedNames are listed in one notice.
+	maxDroppedNames = 16
+
+	// IDs and serials go on after gaps far beyond what can be made between two checkpoints.
+	// Serials start anywhere within serialSpread of that.
+	idGap, serialGap, serialSpread = 1 << 20, 1 << 24, 1 << 40
+
+	// A ghost is awaited for as long as a player is, and a tile until those have had time
+	// to want it.
+	ghostPatience, tilePatience = 10 * time.Second, 15 * time.Second
 )
 
 // A crowd is shown by up to figuresInCrowd figures, and all by maxFigures.

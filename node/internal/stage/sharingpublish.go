@@ -17,6 +17,7 @@ func olderThing(a, b *thing) int { return cmp.Compare(a.object.ID(), b.object.ID
 
 // restyled notes that something in a thing's description has changed.
 func (s *Stage) restyled(t *thing) {
+	s.unsaved(t, objectDue)
 	if e := t.shared(); e.global() {
 		e.restyled = true
 		s.toPublish(t)
@@ -42,7 +43,7 @@ func (s *Stage) publish() {
 			s.returnAll()
 		}
 	}
-	s.scene.Stirred(func(o *world.Object) { s.toPublish(s.byID.get(o.ID())) })
+	s.noteStirred()
 	slices.SortFunc(s.sharing.pending, olderThing)
 	s.sharing.pending = slices.DeleteFunc(s.sharing.pending, func(t *thing) bool {
 		e := t.shared()
@@ -55,9 +56,6 @@ func (s *Stage) publish() {
 		e.listed = e.global() && e.trail.moving
 		return !e.listed
 	})
-	if s.now-s.sharing.fields.savedAt >= fieldSaveInterval {
-		s.sharing.fields.save(s.now)
-	}
 }
 
 // publishThing brings the table up to date with one thing.

@@ -80,6 +80,9 @@ func (s *Stage) stopSharedSounds() {
 // takeSounds starts those that are new, and stops those that are no longer listed.
 func (s *Stage) takeSounds(t *thing, sounds []sharedSound) {
 	e := t.shared()
+	if e == nil {
+		return
+	}
 	for _, old := range e.sounds {
 		if old.voice != nil && !slices.ContainsFunc(sounds, old.is) {
 			old.voice.stop()

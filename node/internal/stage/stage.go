@@ -77,6 +77,8 @@ type Stage struct {
 	subscribers map[string][]subscriber
 	company     company
 	sharing     sharing
+	saving      saving
+	restored    restored
 	behaviors   behaviors
 	ways        ways
 	guide       guide
@@ -159,6 +161,7 @@ func (s *Stage) Tick(now time.Duration, in world.Input) {
 		s.still = 0
 	}
 	s.absorb(now)
+	s.tendRestored()
 	s.refresh()
 	s.tendPatches()
 	in = s.restrain(s.tickUI(in))

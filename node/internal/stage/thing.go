@@ -72,7 +72,11 @@ func (s *Stage) newThing(o *world.Object) *thing {
 
 // add makes an object and its thing, or neither.
 func (s *Stage) add(body world.Body, neuron, name string) (*thing, error) {
-	o, err := s.scene.Create(body)
+	return s.addAs(s.scene.LastID()+1, body, neuron, name)
+}
+
+func (s *Stage) addAs(id world.ID, body world.Body, neuron, name string) (*thing, error) {
+	o, err := s.scene.CreateAs(id, body)
 	if err != nil {
 		return nil, err
 	}
@@ -104,6 +108,7 @@ func (s *Stage) detail(t *thing) error {
 }
 
 func (s *Stage) remove(t *thing) {
+	s.unsave(t)
 	s.setBehavior(t, "")
 	s.setPortal(t, "")
 	s.unshare(t)

@@ -96,6 +96,9 @@ func tracing(tables ...api) api {
 // change is the way of every change that a script makes to a thing. It is left out if
 // a top level is running again and play has changed the same.
 func (c call) change(t *thing, what traits, do func()) {
+	if c.refilling(t, what) {
+		return
+	}
 	file, again := c.loading()
 	if file == "" {
 		do()
@@ -120,10 +123,6 @@ func (s *Stage) played(t *thing, what traits) {
 	}
 	s.touched(t)
 }
-
-// touched follows every change that a script makes to a thing, and its making. It does
-// not follow its removal, nor what the simulation does.
-func (s *Stage) touched(t *thing) {}
 
 // changed is what activations and the simulation have changed about a thing. Of one that
 // an activation made, that is everything.

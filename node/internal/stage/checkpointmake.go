@@ -1,0 +1,226 @@
+package stage
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"paranode/node/internal/gallery"
+	"paranode/node/internal/presence/replica"
+	"paranode/node/internal/presence/seat"
+	"paranode/world"
+)
+
+func (b *rebuilder) makeObject(id world.ID, r *savedObject, m *savedMotion) error {
+	name, from := r.Essence.Name, origin{file: b.restored.intern(r.File), ordinal: r.Ordinal}
+	t, err := b.addAs(id, world.Body{}, b.restored.intern(r.Neuron), name)
+	if err != nil {
+		return err
+	}
+	o := t.object
+	page := b.saving.page(id / pageSize)
+	page.marks[id%pageSize], *page.sumsOf(id) = stored, recordSums{sumOf(b.objects[id]), sumOf(b.motions[id])}
+	o.Place(world.Motion{Position: m.Position, Rotation: rotationOf(m.Rotation)})
+	if o.Track(true); r.foreign() {
+		err = b.awaitGhost(t, r)
+	} else {
+		err = b.makeOwn(t, r)
+		b.linked = append(b.linked, linkedThing{t, r.Controllers, m})
+	}
+	if err = cmp.Or(err, b.recall(t, from, m.Changed)); err != nil {
+		return err
+	}
+	if r.Perception > 0 {
+		o.SetPerceptiveRadius(r.Perception)
+	}
+	return b.giveHandlers(t, r.Handlers)
+}
+
+func (b *rebuilder) makeOwn(t *thing, r *savedObject) (err error) {
+	if r.Essence.Shape != asCreated {
+		err = b.detail(t)
+	}
+	if err == nil && (r.Serial != 0 || len(r.Trim.Sounds) > 0) {
+		_, err = b.share(t)
+	}
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(b.takeEssence(t, r.Essence), b.takeTrim(t, r.Essence.Model, r.Trim)); err != nil {
+		return err
+	}
+	if len(r.Trim.Sounds) > 0 {
+		b.sharing.sounding[t] = struct{}{}
+	}
+	if r.Sentience != nil {
+		t.object.SetSentientRadius(r.Sentience.Radius)
+		t.object.SetAlwaysSentient(r.Sentience.Always)
+	}
+	if r.Tile != nil {
+		b.restored.addStray(t, *r.Tile)
+	}
+	if r.Serial != 0 {
+		id := replica.ID{Maker: seat.ID{Group: b.member.Self().Group}, Serial: r.Serial}
+		if b.sharing.things[id] != nil {
+			return errors.New("another has its serial")
+		}
+		b.makeGlobal(t, id)
+		b.restored.owned = append(b.restored.owned, formerOwner{t, cmp.Or(r.Owner.Node, b.savedRecords.header.Node), r.Owner != savedSeat{}})
+	}
+	if r.Scene != nil {
+		return b.reloadScene(t, r)
+	}
+	return nil
+}
+
+// reloadScene starts a VRML scene from its beginning.
+func (b *rebuilder) reloadScene(root *thing, r *savedObject) error {
+	if len(b.live.all) == maxLiveScenes {
+		return errors.New("there are too many scenes")
+	}
+	if err := b.scene.Reserve(liveSceneBytes); err != nil {
+		return err
+	}
+	l := b.addLiveScene(root)
+	if l.whole = r.Scene.Whole; r.Scene.Path == "" {
+		if r.File == "" && r.Tile == nil {
+			b.drop(root, "the nodes", "CreateScene built them")
+		}
+		return nil
+	}
+	file, err := b.hold(gallery.Scene, r.Scene.Path)
+	if err == nil {
+		l.next = &liveSource{path: r.Scene.Path, file: file}
+	}
+	return err
+}
+
+func (b *rebuilder) giveHandlers(t *thing, list []savedHandler) error {
+	for _, r := range list {
+		if r.Address == "" {
+			b.drop(t, r.Event, "a function")
+			continue
+		}
+		h, err := b.group.RestoreHandler(r.Neuron, r.Address)
+		if err != nil {
+			b.drop(t, r.Event, err.Error())
+			continue
+		}
+		kind, inScene := eventNamed(r.Event)
+		if inScene {
+			err = b.detail(t)
+		} else {
+			_, err = b.share(t)
+		}
+		if err != nil {
+			return err
+		}
+		place := t.shared().handlerFor(r.Event)
+		if inScene {
+			place = &t.more.handlers[kind]
+		}
+		(*place).Release()
+		if *place = h; inScene {
+			b.heed(t, kind)
+		}
+		if p := b.plans.of[t]; p != nil {
+			p.changed |= eventTrait(r.Event)
+		}
+	}
+	return nil
+}
+
+// drop reports a part of a thing that cannot be restored, which its record then loses.
+func (b *rebuilder) drop(t *thing, part, why string) {
+	if b.droppedCount++; b.droppedCount <= maxDroppedNames {
+		b.dropped = append(b.dropped, fmt.Sprintf("%s of %s (%.200s)", part, t, why))
+	}
+	b.mark(t.object.ID(), objectDue)
+}
+
+func (b *rebuilder) makeFields() error {
+	for _, record := range b.fields {
+		if err := b.makeField(record); err != nil {
+			return recordError(fieldKeyOf(record.id, record.name), err)
+		}
+	}
+	return nil
+}
+
+func (b *rebuilder) makeField(record savedFieldRecord) error {
+	var r savedField
+	t, c := b.byID.get(record.id), lookCheck{decodeRecord(record.data, &r)}
+	c.field(record.name, r.Value)
+	if c.that("field", t != nil && t.madeHere() && (len(r.Value) > 0 || r.Open)); c.err != nil {
+		return c.err
+	}
+	e, err := b.share(t)
+	if err != nil {
+		return err
+	}
+	if len(e.fields) == replica.MaxFields {
+		return errors.New("its object has too many")
+	}
+	f := sharedField{open: r.Open, saved: true, recorded: true}
+	if len(r.Value) > 0 {
+		f.value = r.Value
+	}
+	return b.holdField(e, strings.Clone(record.name), f)
+}
+
+// link gives things their seats, puts them in the scene, and has them carry on.
+func (b *rebuilder) link() error {
+	for _, l := range b.linked {
+		if at := l.motion.Ride; at != nil && b.byID.get(at.Mount) != nil {
+			err := l.object.Sit(world.Seat{Mount: b.byID.get(at.Mount).object, Offset: at.Offset, Rotation: rotationOf(at.Rotation)})
+			if err != nil {
+				return recordError(keyOf(motionKey, l.object.ID()), err)
+			}
+		}
+	}
+	for _, l := range b.linked {
+		if l.motion.Entered {
+			b.scene.Enter(l.object)
+		}
+		b.giveControllers(l.thing, l.controllers)
+		l.object.Resume(b.courseOf(l.motion))
+		if l.motion.underWay() {
+			b.saving.busy[l.object.ID()] = struct{}{}
+		}
+		if err := b.overflow(); err != nil {
+			return recordError(keyOf(motionKey, l.object.ID()), err)
+		}
+	}
+	b.scene.Stirred(func(*world.Object) {}) // their records say where they are
+	return nil
+}
+
+func (s *Stage) giveControllers(t *thing, saved []savedController) {
+	var list []world.Controller
+	for _, r := range saved {
+		c := world.Controller{Kind: r.Kind, Sight: r.Sight, Distance: r.Distance, Retreat: r.Retreat, Interval: r.Interval, Points: r.Points}
+		if target := s.byID.get(r.Target); target != nil {
+			c.Target = target.object
+		}
+		list = append(list, c)
+	}
+	if list != nil {
+		t.object.SetControllers(list)
+	}
+}
+
+func (s *Stage) courseOf(m *savedMotion) world.Course {
+	c := world.Course{Flight: m.Flight, Driver: m.Ride != nil && m.Ride.Driver, Shifted: m.Shifted}
+	for _, next := range m.Waypoints {
+		c.Waypoints = append(c.Waypoints, world.Waypoint(next))
+	}
+	for _, h := range m.Habits {
+		habit := world.HabitCourse{Home: h.Home, Next: h.Next}
+		if h.Due != 0 {
+			habit.Wait = max(0, s.onSceneClock(h.Due, world.MaxSeconds)-s.scene.Time())
+		}
+		c.Habits = append(c.Habits, habit)
+	}
+	return c
+}

@@ -1,0 +1,120 @@
+package stage
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"iter"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"paranode/node/internal/presence/replica"
+	"paranode/world"
+)
+
+// Restore brings back the scene's records, before any script has run, and turns
+// checkpoints on. The stage must be closed if it fails.
+func (s *Stage) Restore(saved iter.Seq2[string, []byte]) error {
+	all, err := sortRecords(saved)
+	s.saving = saving{
+		pages: map[world.ID]*markPage{}, dirty: map[world.ID]*markPage{},
+		gone: map[string]struct{}{}, busy: map[world.ID]struct{}{},
+	}
+	if err == nil && all != nil {
+		err = s.rebuild(all)
+	}
+	switch {
+	case errors.Is(err, errNewerRecords):
+		return fmt.Errorf("cannot restore the scene: %w", err)
+	case errors.Is(err, world.ErrNoRoom):
+		return fmt.Errorf("cannot restore the scene: %w of %.5g MiB: host it on a node that allows more", err, float64(s.cfg.Memory)/(1<<20))
+	case err != nil:
+		return fmt.Errorf("cannot restore the scene: %w: go back to an earlier state, or import one", err)
+	}
+	// What was lost may have used the next serials, and so may another start from these records.
+	chance := rand.NewPCG(s.cfg.Seed, uint64(s.cfg.Presence.Start.UnixNano()))
+	s.sharing.lastSerial += serialGap + chance.Uint64()%serialSpread
+	s.saving.on, s.saving.header = true, s.header()
+	if all != nil {
+		s.saving.header.Node, s.saving.begun = all.header.Node, true
+	}
+	return nil
+}
+
+// rebuilder is one Restore.
+type rebuilder struct {
+	*Stage
+	*savedRecords
+	// linked are the things whose records refer to others, or have them do something.
+	linked []linkedThing
+	// dropped names the first parts that cannot be restored, of so many.
+	dropped      []string
+	droppedCount int
+}
+
+type linkedThing struct {
+	*thing
+	controllers []savedController
+	motion      *savedMotion
+}
+
+func (s *Stage) rebuild(all *savedRecords) error {
+	// No script has seen the ghosts that came early, whose IDs may be wanted.
+	var early []replica.ID
+	for _, t := range slices.SortedFunc(maps.Values(s.sharing.things), olderThing) {
+		early = append(early, t.shared().id)
+		s.dropGhost(t)
+	}
+	s.keepTime()
+	s.scene.SkipIDs(all.header.LastID + idGap)
+	s.sharing.lastSerial, s.restored = all.header.LastSerial, newRestored(s.now)
+	b := &rebuilder{Stage: s, savedRecords: all}
+	for _, step := range []func() error{b.makeObjects, b.makeFields, b.link, b.promiseIDs, b.stockShelf} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	s.saving.on, s.used = true, s.used || len(all.objects) > 0
+	s.resumeLoans()
+	for _, id := range early {
+		s.reformGhost(id)
+	}
+	if b.droppedCount > 0 {
+		if more := b.droppedCount - len(b.dropped); more > 0 {
+			b.dropped = append(b.dropped, fmt.Sprintf("and %d more", more))
+		}
+		s.sharingNotice("the scene was restored without " + strings.Join(b.dropped, ", ") +
+			": to keep such a thing, give it at the top level, or give a neuron's address or a file")
+	}
+	return nil
+}
+
+func (b *rebuilder) makeObjects() error {
+	for _, id := range slices.Sorted(maps.Keys(b.objects)) {
+		motion, err := b.readMotion(id)
+		if err != nil {
+			return recordError(keyOf(motionKey, id), err)
+		}
+		r, err := b.readObject(id)
+		if err == nil {
+			err = b.makeObject(id, r, motion)
+		}
+		if err = cmp.Or(err, b.overflow()); err != nil {
+			return recordError(keyOf(objectKey, id), err)
+		}
+	}
+	if len(b.motions) != len(b.objects) {
+		return errors.New("it has the motion of an object that is missing")
+	}
+	return nil
+}
+
+// overflow allows for the working state that a full scene goes on taking.
+func (b *rebuilder) overflow() error {
+	if b.scene.Bytes()-b.cfg.Memory > b.cfg.Memory/overdraftShare {
+		return world.ErrNoRoom
+	}
+	return nil
+}

@@ -1,0 +1,123 @@
+package stage
+
+import (
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"paranode/npl"
+	"paranode/world"
+)
+
+func (w *recordWriter) objectRecord(t *thing) *savedObject {
+	o, e := t.object, t.shared()
+	r := &savedObject{Perception: o.PerceptiveRadius(), Handlers: w.handlersOf(t)}
+	if e.global() {
+		r.Serial = e.id.Serial
+	}
+	if !w.owns(t) {
+		r.Owner = savedSeat(e.owner)
+	}
+	if !t.madeHere() {
+		r.Essence, r.Maker = e.essence, savedSeat(e.id.Maker)
+		return r
+	}
+	from, worn := w.originOf(t), w.trimOf(t)
+	r.Essence, r.Trim, r.File, r.Ordinal = w.essenceOf(t), &worn, from.file, from.ordinal
+	r.Tile, r.Scene = w.tilePlaceOf(t), w.sceneOf(t)
+	if t.name() != "" {
+		r.Neuron = t.more.neuron
+	}
+	if radius, has := o.SentientRadius(); has {
+		r.Sentience = &savedSentience{radius, o.AlwaysSentient()}
+	}
+	for _, c := range o.Controllers() {
+		r.Controllers = append(r.Controllers, savedController{c.Kind, w.refer(c.Target), c.Sight, c.Distance, c.Retreat, c.Interval, c.Points})
+	}
+	return r
+}
+
+// refer gives the ID of an object that will then be saved too, or zero if it is gone.
+func (s *Stage) refer(o *world.Object) world.ID {
+	if o == nil || o.Deleted() {
+		return 0
+	}
+	s.pin(s.byID.get(o.ID()))
+	return o.ID()
+}
+
+// handlersOf leaves out those that top levels gave, and the functions that a tile's
+// neuron or an onappear may give again.
+func (s *Stage) handlersOf(t *thing) (list []savedHandler) {
+	if t.more == nil {
+		return nil
+	}
+	changed := s.changed(t)
+	note := func(event string, h *npl.Handler) {
+		if h.Value() == lua.LNil || changed&eventTrait(event) == 0 {
+			return
+		}
+		if neuron, address := h.Address(); address != "" || t.home == 0 && t.madeHere() {
+			list = append(list, savedHandler{event, neuron, address})
+		}
+	}
+	for kind, h := range t.more.handlers {
+		note(eventNames[kind], h)
+	}
+	if e := t.shared(); e != nil {
+		for _, event := range sharedEventNames {
+			note(event, *e.handlerFor(event))
+		}
+	}
+	return list
+}
+
+// eventTrait is that of a field that takes a handler.
+func eventTrait(event string) traits {
+	if kind, inScene := eventNamed(event); inScene {
+		return handlerTrait(kind)
+	}
+	return handlerTrait(world.EventKind(len(eventNames) + slices.Index(sharedEventNames, event)))
+}
+
+func (s *Stage) sceneOf(t *thing) *savedScene {
+	l := s.live.byRoot[t]
+	if l == nil {
+		return nil
+	}
+	r, from := &savedScene{Whole: l.whole}, l.next
+	if from == nil {
+		from = l.source
+	}
+	if from != nil && from.file != nil {
+		r.Path = from.path
+	}
+	return r
+}
+
+func (s *Stage) motionRecord(t *thing) *savedMotion {
+	o := t.object
+	r := &savedMotion{Position: o.Position(), Rotation: partsOf(o.Rotation()), Entered: o.Entered()}
+	if !t.madeHere() {
+		return r
+	}
+	if s.originOf(t).file != "" {
+		r.Changed = s.changed(t) & lastingTraits
+	}
+	course := o.Course()
+	if at := o.Seat(); at.Mount != nil {
+		r.Ride = &savedRide{s.refer(at.Mount), at.Offset, partsOf(at.Rotation), course.Driver}
+	}
+	r.Flight, r.Shifted = course.Flight, course.Shifted
+	for _, next := range course.Waypoints {
+		r.Waypoints = append(r.Waypoints, savedWaypoint(next))
+	}
+	for _, h := range course.Habits {
+		habit := savedHabit{Home: h.Home, Next: h.Next}
+		if h.Wait > 0 {
+			habit.Due = s.onWorldClock(s.scene.Time() + h.Wait)
+		}
+		r.Habits = append(r.Habits, habit)
+	}
+	return r
+}

@@ -2,12 +2,12 @@ package assets
 
 import (
 	"context"
-	"fmt"
+	"path"
 	"slices"
-	"strings"
 
 	"github.com/ipfs/boxo/ipld/unixfs"
 	"github.com/ipfs/go-cid"
+	ipld "github.com/ipfs/go-ipld-format"
 
 	"paranode/assets/internal/packs"
 )
@@ -45,25 +45,8 @@ func (s *Store) Missing(ctx context.Context, root cid.Cid) ([]string, error) {
 		if !ok {
 			missing = append(missing, p.path)
 		}
-		if data == nil {
-			continue
-		}
-		links, meta, err := decodeNode(data)
-		if err != nil {
-			return nil, fmt.Errorf("check release %s: %q: %w", root, p.path, err)
-		}
-		for _, link := range links {
-			name := link.Name
-			if meta.Type() == unixfs.THAMTShard {
-				name = name[min(len(name), slotDigits(meta)):]
-			} else if meta.Type() != unixfs.TDirectory {
-				name = ""
-			}
-			if name == "" {
-				stack = append(stack, part{link.Cid, p.path})
-			} else if !hidden(name) {
-				stack = append(stack, part{link.Cid, strings.TrimPrefix(p.path+"/"+name, "./")})
-			}
+		for _, link := range linksOf(data) {
+			stack = append(stack, part{link.Cid, path.Join(p.path, link.Name)})
 		}
 	}
 	slices.Sort(missing)
@@ -81,4 +64,26 @@ func (s *Store) linkBlock(c cid.Cid) (data []byte, ok bool) {
 	}
 	_, ok = s.packs.Size(key)
 	return nil, ok
+}
+
+// linksOf gives what a block of a release leads to, less dot-files. A link has a name
+// only if it is to an entry of a folder. What cannot be decoded leads nowhere.
+func linksOf(block []byte) (next []ipld.Link) {
+	if block == nil {
+		return nil
+	}
+	links, meta, _ := decodeNode(block)
+	for _, link := range links {
+		var name string
+		switch meta.Type() {
+		case unixfs.TDirectory:
+			name = link.Name
+		case unixfs.THAMTShard:
+			name = link.Name[min(len(link.Name), slotDigits(meta)):]
+		}
+		if !hidden(name) {
+			next = append(next, ipld.Link{Name: name, Cid: link.Cid})
+		}
+	}
+	return next
 }

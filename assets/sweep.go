@@ -3,7 +3,6 @@ package assets
 import (
 	"context"
 	"fmt"
-	"math"
 	"runtime"
 
 	"github.com/ipfs/go-cid"
@@ -29,16 +28,14 @@ const (
 	asLinks
 )
 
-// Sweep begins one, which must be ended. It keeps the open releases already.
+// Sweep begins one, which must be ended. [Store.InUse] is exact just after it.
 func (s *Store) Sweep() (*Sweep, error) {
 	p, err := s.packs.Sweep()
 	if err != nil {
 		return nil, fmt.Errorf("list the block store: %w", err)
 	}
-	w := &Sweep{store: s, packs: p, kept: map[packs.Key]marks{}}
 	runtime.GC() // to learn which releases are done with
-	w.Keep(s.InUse()...)
-	return w, nil
+	return &Sweep{store: s, packs: p, kept: map[packs.Key]marks{}}, nil
 }
 
 // End must be called once.
@@ -48,19 +45,18 @@ func (w *Sweep) End() { w.packs.End() }
 func (w *Sweep) Kept() int64 { return w.bytes }
 
 // Keep keeps as much of some releases as the store has.
-func (w *Sweep) Keep(roots ...cid.Cid) { w.KeepWithin(math.MaxInt64, roots...) }
-
-// KeepWithin is Keep, unless Kept would then be over limit, which it reports.
-func (w *Sweep) KeepWithin(limit int64, roots ...cid.Cid) bool {
+func (w *Sweep) Keep(roots ...cid.Cid) {
 	found, bytes, _ := w.reach(roots, w.kept)
-	if bytes > 0 && w.bytes+bytes > limit {
-		return false
-	}
 	for key, how := range found {
 		w.kept[key] |= how
 	}
 	w.bytes += bytes
-	return true
+}
+
+// Cost is what Keep would add to Kept.
+func (w *Sweep) Cost(roots ...cid.Cid) int64 {
+	_, bytes, _ := w.reach(roots, w.kept)
+	return bytes
 }
 
 // Traceable reports whether every block of a release can be named. If not, some
@@ -91,21 +87,12 @@ func (w *Sweep) reach(roots []cid.Cid, known map[packs.Key]marks) (found map[pac
 		if how == asLinks {
 			data, ok := w.packs.Peek(key)
 			whole = whole && ok
-			stack = append(stack, linksOf(data)...)
+			for _, link := range linksOf(data) {
+				stack = append(stack, link.Cid)
+			}
 		}
 	}
 	return found, bytes, whole
-}
-
-// linksOf gives what a block of a release leads to. Dot-files are not in a release.
-func linksOf(block []byte) (next []cid.Cid) {
-	links, _, _ := decodeNode(block) // what cannot be decoded leads nowhere
-	for _, link := range links {
-		if !hidden(link.Name) {
-			next = append(next, link.Cid)
-		}
-	}
-	return next
 }
 
 // Finish removes the rest and frees its disk space. Unless it is thorough, it does

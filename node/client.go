@@ -86,6 +86,16 @@ func (c Client) Get(ctx context.Context, link, out string, progress func(assets.
 	return call[Download](ctx, c, "get", getRequest{link, out}, progress)
 }
 
+// GC is Node.GC.
+func (c Client) GC(ctx context.Context, options GCOptions) (Collection, error) {
+	return call[Collection](ctx, c, "gc", options, nil)
+}
+
+// Fsck is Node.Fsck.
+func (c Client) Fsck(ctx context.Context) (Checkup, error) {
+	return call[Checkup](ctx, c, "fsck", none{}, nil)
+}
+
 // Pin is Node.Pin.
 func (c Client) Pin(ctx context.Context, link string, progress func(assets.Progress)) (Version, error) {
 	return call[Version](ctx, c, "pin", linkRequest{link}, progress)

@@ -73,6 +73,12 @@ func (n *Node) serveControl(context.Context) error {
 	control.Handle(s, "unpin", func(ctx context.Context, r linkRequest, _ progressFunc) (Version, error) {
 		return n.Unpin(ctx, r.Link)
 	})
+	handleRepeatable(n, s, "gc", func(ctx context.Context, r GCOptions, _ progressFunc) (Collection, error) {
+		return n.GC(ctx, r)
+	})
+	handleRepeatable(n, s, "fsck", func(ctx context.Context, _ none, _ progressFunc) (Checkup, error) {
+		return n.Fsck(ctx)
+	})
 	s.Serve()
 	n.control = s
 	return n.home.SaveControl(home.Control{URL: s.URL, Token: s.Token})

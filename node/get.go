@@ -33,7 +33,12 @@ func (n *Node) Get(ctx context.Context, link, out string, progress func(assets.P
 		return Download{}, err
 	}
 	if path == "" {
-		err = n.catalog.Hold(ctx, edition, nil)
+		if err = n.catalog.Complete(ctx, edition); err == nil {
+			_ = n.catalog.Announce(ctx, edition.ID) // a newer record has been learnt
+		}
+	}
+	if n.cfg.Transient { // which will be gone before any routine collection
+		n.trimCache(ctx)
 	}
 	return got, err
 }

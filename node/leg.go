@@ -130,6 +130,7 @@ func (s *Session) start(l *leg, p *playable, onlooker bool, display ui.Display, 
 		return err
 	}
 	l.scope.spawn(func() { s.follow(l, scriptLimit) })
+	l.scope.spawn(func() { s.keepInTouch(l, p.edition) })
 	s.node.mu.Lock()
 	defer s.node.mu.Unlock()
 	s.node.sessions[l.id] = s

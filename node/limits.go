@@ -16,12 +16,24 @@ const (
 	mirrorBatch = 8 << 20
 	// mirrorPause is how often mirroring looks whether it may go on.
 	mirrorPause = 50 * time.Millisecond
-	maxNick     = 64
+	// lastMirrorRetry ends the doubling of followRetry for a mirror that finds no peer.
+	lastMirrorRetry = 5 * time.Minute
+	maxNick         = 64
 
 	// localShares bounds the memory of groups that run here only because a
 	// release's link has no hosts, in units of one group's budget. One release
 	// takes a share for each group, and at most npl.HostedShares.
 	localShares = 4
+
+	// cacheInterval is how often the size of the store is looked at. After a collection
+	// the node rests cacheRest times as long as that took.
+	cacheInterval = 2 * time.Second
+	cacheRest     = 20
+	// cacheHeadroom is the part of the limit, a tenth, that a routine collection frees
+	// besides, so that the next block does not call for another.
+	cacheHeadroom = 10
+	// mendsAtOnce releases wait for peers together.
+	mendsAtOnce = 8
 
 	// failureMemory is how long a script's failed lookup is not repeated.
 	failureMemory = 5 * time.Second

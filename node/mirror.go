@@ -2,6 +2,7 @@ package node
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -51,7 +52,7 @@ func (s *Session) mirrorOnce(l *leg) {
 			bytes += file.Size
 		}
 	}
-	if release.Size() > maxMirrorBytes || !s.mirrored.admit(release.Root().String(), bytes) {
+	if release.Size() > min(maxMirrorBytes, s.node.cacheLimit()) || !s.mirrored.admit(release.Root().String(), bytes) {
 		return
 	}
 	if m.stop != nil {
@@ -64,27 +65,31 @@ func (s *Session) mirrorOnce(l *leg) {
 
 // mirror fetches the rest of a release, to serve it to others. It gives way
 // whenever the scene waits for an asset, so that the nearest still come first.
-// It stops quietly at a failure: the scene reports what it misses.
+// It is quiet about failures, since the scene reports what it misses, and goes on
+// when peers are back.
 func (l *leg) mirror(ctx context.Context, edition *catalog.Edition, files []assets.Entry) {
-	if _, own := l.scope.node.keyOf(edition.ID); own && l.scope.node.holds(edition) {
+	if l.scope.node.holds(edition) {
 		return
 	}
-	lacks := l.scope.node.catalog.Lacks(ctx, edition)
-	files = slices.DeleteFunc(files, func(file assets.Entry) bool { return !lacks(file.Path) })
-	var err error
-	for err == nil && len(files) > 0 {
-		if l.busy() {
-			if !pause.For(ctx, mirrorPause) {
+	for retry := followRetry; len(files) > 0; {
+		wait := mirrorPause
+		if !l.busy() {
+			fetched, err := l.mirrorSome(ctx, edition.Release, files)
+			if err == nil {
+				files = files[fetched:]
+				continue
+			}
+			if !errors.Is(err, assets.ErrUnavailable) {
 				return
 			}
-			continue
+			wait, retry = retry, min(2*retry, lastMirrorRetry)
 		}
-		var fetched int
-		fetched, err = l.mirrorSome(ctx, edition.Release, files)
-		files = files[fetched:]
+		if !pause.For(ctx, wait) {
+			return
+		}
 	}
-	if err == nil {
-		_ = l.scope.node.catalog.Hold(ctx, edition, nil)
+	if worlds := l.scope.node.catalog; worlds.Complete(ctx, edition) == nil {
+		worlds.AnnounceSoon(edition.ID)
 	}
 }
 
@@ -100,7 +105,7 @@ func (l *leg) mirrorSome(ctx context.Context, release *assets.Release, files []a
 		_, found := slices.BinarySearchFunc(files[:count], path, func(file assets.Entry, path string) int { return strings.Compare(file.Path, path) })
 		return found
 	}
-	err := release.Fetch(batch, inBatch, func(assets.Progress) {
+	err := release.Fill(batch, inBatch, func(assets.Progress) {
 		if l.busy() {
 			giveWay()
 		}

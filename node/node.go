@@ -58,6 +58,9 @@ type Config struct {
 	// Upload is the bytes a second that the node may spend on movement. Zero is
 	// DefaultUpload.
 	Upload int64
+	// Cache is the bytes of blocks that the node keeps besides what is pinned,
+	// published or hosted. Zero is DefaultCache.
+	Cache int64
 	// Transient is for a node that will leave after one job. It does not
 	// publish, host or announce, so nobody comes to depend on it.
 	Transient bool
@@ -116,7 +119,7 @@ func New(ctx context.Context, cfg Config) (*Node, error) {
 		local:     localReleases{running: map[string]*localRelease{}, users: map[*scope]bool{}},
 	}
 	n.ctx, n.stop = context.WithCancel(context.Background())
-	steps := []func(context.Context) error{n.openHome, n.openMesh, n.resume}
+	steps := []func(context.Context) error{n.openHome, n.openMesh, n.resume, n.watchCache}
 	if cfg.Network == nil {
 		steps = append(steps, n.serveControl)
 	}

@@ -32,7 +32,7 @@ func (n *Node) Pin(ctx context.Context, link string, progress func(assets.Progre
 }
 
 // Unpin stops following a namespace and hosting its groups. What has been
-// fetched stays in the store.
+// fetched stays in the cache.
 func (n *Node) Unpin(ctx context.Context, link string) (Version, error) {
 	ctx, done, err := n.begin(ctx)
 	if err != nil {
@@ -76,7 +76,7 @@ func (n *Node) follow(id string, fetched uint64) {
 		for ctx.Err() == nil {
 			ns, _ := n.catalog.Get(id)
 			n.yield(id)
-			err := n.holdNewest(ctx, id, fetched != ns.Record.Seq)
+			err := n.holdNewest(ctx, ns, fetched)
 			if err == nil {
 				fetched = ns.Record.Seq
 			}
@@ -94,15 +94,22 @@ func (n *Node) follow(id string, fetched uint64) {
 	})
 }
 
-func (n *Node) holdNewest(ctx context.Context, id string, fetch bool) error {
-	if fetch {
-		edition, err := n.catalog.Newest(ctx, id)
+// holdNewest reads a release whole once in each run of the node, to mend the store.
+// Each later one costs what has changed.
+func (n *Node) holdNewest(ctx context.Context, ns home.Namespace, fetched uint64) error {
+	if fetched != ns.Record.Seq {
+		edition, err := n.catalog.Newest(ctx, ns.ID)
 		if err != nil {
 			return err
 		}
-		if err := n.catalog.Hold(ctx, edition, nil); err != nil {
+		if fetched == 0 {
+			err = n.catalog.Hold(ctx, edition, nil)
+		} else if err = n.catalog.Complete(ctx, edition); err == nil {
+			n.catalog.AnnounceSoon(ns.ID)
+		}
+		if err != nil {
 			return err
 		}
 	}
-	return n.hostNewest(ctx, id)
+	return n.hostNewest(ctx, ns.ID)
 }

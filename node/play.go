@@ -68,7 +68,7 @@ func (n *Node) Play(ctx context.Context, link string, options PlayOptions) (*Ses
 	if err != nil {
 		return nil, err
 	}
-	edition, err := n.catalog.Open(ctx, parsed)
+	edition, err := n.catalog.OpenToPlay(ctx, parsed)
 	if err != nil {
 		return nil, err
 	}
@@ -118,7 +118,7 @@ func (n *Node) findPlayable(ctx context.Context, link npl.Link, scriptLimit int6
 	defer cancel()
 	lookup, endLookup := context.WithTimeout(ctx, findPatience)
 	defer endLookup()
-	edition, err := n.catalog.Open(lookup, link)
+	edition, err := n.catalog.OpenToPlay(lookup, link)
 	if err != nil {
 		if lookup.Err() != nil {
 			err = errors.New("no peer has it")
@@ -163,7 +163,11 @@ func preparePlay(ctx context.Context, edition *catalog.Edition, had *assets.Rele
 	if err := edition.Release.Fetch(ctx, wanted, progress); err != nil {
 		return nil, err
 	}
-	return p, p.ns.CheckScripts(ctx, []string{p.main})
+	if err := p.ns.CheckScripts(ctx, []string{p.main}); err != nil {
+		return p, err
+	}
+	edition.Visit()
+	return p, nil
 }
 
 // playerMain gives the neuron at path, or the main one if path is empty.

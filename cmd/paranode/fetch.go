@@ -74,7 +74,7 @@ func (a *app) unpinCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "unpin LINK",
 		Short:   "Stop following and hosting a pinned namespace",
-		Long:    "Stops following a namespace and hosting its groups. What was fetched stays in the home.",
+		Long:    "Stops following a namespace and hosting its groups. What was fetched stays in the cache.",
 		Example: "  paranode unpin 'para://k51…'",
 		Args:    takes("LINK"),
 		RunE: a.does(func(ctx context.Context, args []string) error {

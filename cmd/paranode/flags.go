@@ -24,6 +24,8 @@ const (
 	heapShares = 4
 	// An upload, in bits a second, is enough for a few avatars and no more than a cable carries.
 	minRate, maxRate = 16e3, 100e9
+	// maxSpace is more than any disk, and leaves room to add to it.
+	maxSpace = 1 << 60
 )
 
 // app is what every command shares.
@@ -38,6 +40,7 @@ type app struct {
 	instructions count
 	memoryMiB    count
 	upload       rate
+	cache        space
 }
 
 func (a *app) addFlags(root *cobra.Command) {
@@ -50,6 +53,7 @@ func (a *app) addFlags(root *cobra.Command) {
 	flags.BoolVar(&a.out.JSON, "json", false, "print results as one JSON object per line")
 	flags.Var(&a.instructions, "max-instructions", "`N` Lua instructions that one activation may run")
 	flags.Var(&a.memoryMiB, "max-memory", "`MIB` of memory that one group of scripts may hold")
+	flags.Var(&a.cache, "cache", "`SIZE` on disk for worlds that are not pinned, published or hosted, such as 500MiB (default 4GiB)")
 	flags.Var(&a.upload, "upload", "`RATE` that a running node may spend on sending movement, such as 500kbit (default 2Mbit)")
 }
 
@@ -156,4 +160,33 @@ func (r *rate) Set(text string) error {
 		}
 	}
 	return errors.New("expected bits a second such as 500kbit or 2Mbit, from 16kbit to 100Gbit")
+}
+
+// space is a flag for bytes on a disk.
+type space int64
+
+func (s *space) Type() string { return "size" }
+
+func (s *space) String() string {
+	if *s == 0 {
+		return ""
+	}
+	return terminal.Bytes(int64(*s))
+}
+
+var spaceUnits = map[string]float64{
+	"": 1, "b": 1, "kb": 1e3, "mb": 1e6, "gb": 1e9, "tb": 1e12,
+	"k": 1 << 10, "m": 1 << 20, "g": 1 << 30, "t": 1 << 40, "kib": 1 << 10, "mib": 1 << 20, "gib": 1 << 30, "tib": 1 << 40,
+}
+
+func (s *space) Set(text string) error {
+	text = strings.ToLower(text)
+	number := strings.TrimRight(text, "kmgtib")
+	n, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
+	unit, known := spaceUnits[text[len(number):]]
+	if err != nil || !known || !(n >= 0 && n*unit <= maxSpace) {
+		return errors.New("expected a size such as 500MiB or 10GB")
+	}
+	*s = space(max(n*unit, 1)) // zero would mean the default
+	return nil
 }

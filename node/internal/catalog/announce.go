@@ -20,7 +20,11 @@ func (c *Catalog) Adopt(r dht.Record) error {
 	if _, err := c.learn(r); err != nil {
 		return err
 	}
-	return c.markHeld(r.Name.String(), r.Release)
+	return c.Update(r.Name.String(), func(ns *home.Namespace) bool {
+		changed := ns.Held != r.Release && (!ns.Held.Defined() || ns.Held != ns.Record.Release)
+		ns.Held, ns.Visited = r.Release, dht.Record{}
+		return changed
+	})
 }
 
 // Announce puts a namespace's record in the DHT and offers its release. It

@@ -38,6 +38,13 @@ const (
 	// In a mesh smaller than the DHT's replication, each newcomer should hold a copy.
 	smallMesh     = 20
 	announcePause = 250 * time.Millisecond
+	// offlineGrace is how long a stored world waits for any peer: a handshake across
+	// the globe. One that answers later is joined then.
+	offlineGrace = 750 * time.Millisecond
+	// The wait before looking for peers again doubles from firstRejoin to lastRejoin.
+	firstRejoin, lastRejoin = 500 * time.Millisecond, 4 * time.Second
+	// useGrain spares the disk when one namespace is used again and again.
+	useGrain = time.Minute
 	// maxParallel bounds announcements and pushes that run at once.
 	maxParallel = 16
 	// maxRecordFrame holds the largest IPNS record and its name.
@@ -66,6 +73,8 @@ type Catalog struct {
 	known map[string]home.Namespace
 	// own names are published from this home, so no peer knows a newer record.
 	own map[string]bool
+	// lastUsed is the namespace whose use was last saved.
+	lastUsed string
 	// changed is closed and replaced when any record does.
 	changed chan struct{}
 }

@@ -13,12 +13,14 @@ func (c *Catalog) Release(ctx context.Context, root cid.Cid) (*assets.Release, e
 	return c.cfg.Exchange.Open(ctx, root)
 }
 
-// Lacks gives a test of which files of an edition are not in the other release of it
-// that is held whole. With no such release it passes all.
-func (c *Catalog) Lacks(ctx context.Context, e *Edition) func(path string) bool {
-	var held *assets.Release
-	if ns, _ := c.Get(e.ID); ns.Held.Defined() && ns.Held != e.Release.Root() {
-		held, _ = c.Release(ctx, ns.Held) // if that is lost, all is fetched
+// Refetch fetches what the store lacks of a release. With no peer it fails at once.
+func (c *Catalog) Refetch(ctx context.Context, root cid.Cid) error {
+	if c.cfg.Transport.AwaitRejoin(ctx); c.alone() {
+		return assets.ErrUnavailable
 	}
-	return e.Release.Since(held)
+	release, err := c.Release(ctx, root)
+	if err != nil {
+		return err
+	}
+	return release.Fill(ctx, nil, nil)
 }

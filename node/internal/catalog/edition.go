@@ -9,7 +9,6 @@ import (
 
 	"paranode/assets"
 	"paranode/dht"
-	"paranode/node/internal/home"
 	"paranode/node/internal/hosting"
 	"paranode/npl"
 )
@@ -21,6 +20,12 @@ type Edition struct {
 	Record  dht.Record
 	Charter hosting.Charter
 	Release *assets.Release
+	// Offline says that it is what was stored, as no peer could be reached.
+	Offline bool
+
+	catalog *Catalog
+	// peers are its link's, if it is offline.
+	peers []string
 }
 
 // Open finds the release that a link leads to, through the link's peers.
@@ -43,10 +48,11 @@ func (c *Catalog) Open(ctx context.Context, link npl.Link) (*Edition, error) {
 	}
 	switch {
 	case err == nil:
+		c.Touch(e.ID)
 		return e, nil
 	case errors.Is(ctx.Err(), context.Canceled): // whatever else failed may have for that reason
 		return nil, ctx.Err()
-	case unreachable != nil && ctx.Err() == nil && len(c.cfg.Transport.Host.Network().Peers()) == 0:
+	case unreachable != nil && ctx.Err() == nil && c.alone():
 		return nil, fmt.Errorf("cannot open %s: %w", e.ID, unreachable)
 	}
 	return nil, err
@@ -59,7 +65,12 @@ func (c *Catalog) Newest(ctx context.Context, id string) (*Edition, error) {
 	return e, c.openRelease(ctx, e)
 }
 
-func (c *Catalog) openRelease(ctx context.Context, e *Edition) (err error) {
+func (c *Catalog) openRelease(ctx context.Context, e *Edition) error {
+	return c.openWith(ctx, e, c.cfg.Exchange.Open)
+}
+
+func (c *Catalog) openWith(ctx context.Context, e *Edition, open func(context.Context, cid.Cid) (*assets.Release, error)) (err error) {
+	e.catalog = c
 	root := e.Record.Release
 	switch {
 	case npl.IsRelease(e.ID):
@@ -70,7 +81,7 @@ func (c *Catalog) openRelease(ctx context.Context, e *Edition) (err error) {
 		e.Charter, err = charterOf(e.Record)
 	}
 	if err == nil {
-		e.Release, err = c.cfg.Exchange.Open(ctx, root)
+		e.Release, err = open(ctx, root)
 	}
 	return err
 }
@@ -78,27 +89,4 @@ func (c *Catalog) openRelease(ctx context.Context, e *Edition) (err error) {
 // Namespace reads the edition's manifest.
 func (e *Edition) Namespace(ctx context.Context) (*npl.Namespace, error) {
 	return npl.OpenNamespace(ctx, e.ID, e.Release)
-}
-
-// Hold fetches all of an edition, and from then on announces it.
-func (c *Catalog) Hold(ctx context.Context, e *Edition, progress func(assets.Progress)) error {
-	if err := e.Release.Fetch(ctx, c.Lacks(ctx, e), progress); err != nil {
-		return err
-	}
-	if err := c.markHeld(e.ID, e.Release.Root()); err != nil {
-		return err
-	}
-	_ = c.Announce(ctx, e.ID) // a newer record has been learnt
-	return nil
-}
-
-func (c *Catalog) markHeld(id string, root cid.Cid) error {
-	return c.Update(id, func(ns *home.Namespace) bool {
-		// A slow fetch of an old release must not displace the newest.
-		if ns.Held == root || ns.Held.Defined() && ns.Held == ns.Record.Release {
-			return false
-		}
-		ns.Held = root
-		return true
-	})
 }

@@ -50,6 +50,7 @@ func readAll[T any, P interface {
 	if err != nil {
 		return err
 	}
+	var problems fileErrors
 	for _, entry := range entries {
 		name, ok := strings.CutSuffix(entry.Name(), ".json")
 		if !ok || strings.HasPrefix(name, ".") {
@@ -57,11 +58,13 @@ func readAll[T any, P interface {
 		}
 		path, doc := filepath.Join(dir, entry.Name()), P(new(T))
 		if err := read(path, doc); err != nil {
-			return err
+			problems = append(problems, err)
+		} else if err := use(name, doc); err != nil {
+			problems = append(problems, damaged(path, err))
 		}
-		if err := use(name, doc); err != nil {
-			return damaged(path, err)
-		}
+	}
+	if problems != nil {
+		return problems
 	}
 	return nil
 }

@@ -61,6 +61,9 @@ func (h *Home) Close() error {
 	return h.lock.Close()
 }
 
+// Dir is the home's folder.
+func (h *Home) Dir() string { return h.dir }
+
 // Blocks is the folder of the block store, which is public to the mesh.
 func (h *Home) Blocks() string { return filepath.Join(h.dir, blocksDir) }
 

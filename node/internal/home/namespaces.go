@@ -3,6 +3,7 @@ package home
 import (
 	"errors"
 	"path/filepath"
+	"time"
 
 	"github.com/ipfs/go-cid"
 
@@ -18,22 +19,28 @@ type Namespace struct {
 	// Held is the last release of it that was fetched whole, if any.
 	Held   cid.Cid
 	Pinned bool
+	// Visited is the newest record whose scripts are stored, and Used when the
+	// namespace was last opened. Both are zero once it has left the cache.
+	Visited dht.Record
+	Used    time.Time
 	// Epoch counts the starts of its groups on this node.
 	Epoch uint64
 }
 
 type namespaceFile struct {
 	versioned
-	Record []byte `json:"record,omitempty"`
-	Held   string `json:"held,omitempty"`
-	Pinned bool   `json:"pinned,omitempty"`
-	Epoch  uint64 `json:"epoch,omitempty"`
+	Record  []byte    `json:"record,omitempty"`
+	Held    string    `json:"held,omitempty"`
+	Pinned  bool      `json:"pinned,omitempty"`
+	Visited []byte    `json:"visited,omitempty"`
+	Used    time.Time `json:"used,omitzero"`
+	Epoch   uint64    `json:"epoch,omitempty"`
 }
 
 // Namespaces reads all that the home knows of.
 func (h *Home) Namespaces() (all []Namespace, err error) {
 	err = readAll(filepath.Join(h.dir, namespacesDir), func(id string, file *namespaceFile) (err error) {
-		ns := Namespace{ID: id, Pinned: file.Pinned, Epoch: file.Epoch}
+		ns := Namespace{ID: id, Pinned: file.Pinned, Used: file.Used, Epoch: file.Epoch}
 		if file.Held != "" {
 			if ns.Held, err = cid.Decode(file.Held); err != nil {
 				return err
@@ -47,6 +54,11 @@ func (h *Home) Namespaces() (all []Namespace, err error) {
 			if ns.Record, err = dht.ParseRecord(name, file.Record); err != nil && !errors.Is(err, dht.ErrExpired) {
 				return err
 			}
+			if file.Visited != nil {
+				if ns.Visited, err = dht.ParseRecord(name, file.Visited); err != nil && !errors.Is(err, dht.ErrExpired) {
+					return err
+				}
+			}
 		}
 		all = append(all, ns)
 		return nil
@@ -56,7 +68,7 @@ func (h *Home) Namespaces() (all []Namespace, err error) {
 
 // SaveNamespace saves what is known of a namespace durably.
 func (h *Home) SaveNamespace(ns Namespace) error {
-	file := namespaceFile{Record: ns.Record.Bytes(), Pinned: ns.Pinned, Epoch: ns.Epoch}
+	file := namespaceFile{Record: ns.Record.Bytes(), Pinned: ns.Pinned, Visited: ns.Visited.Bytes(), Used: ns.Used.UTC(), Epoch: ns.Epoch}
 	if ns.Held.Defined() {
 		file.Held = ns.Held.String()
 	}

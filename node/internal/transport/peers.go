@@ -76,6 +76,14 @@ func (t *Transport) knownEntrances() []peer.AddrInfo {
 	return slices.Clone(t.entrances)
 }
 
+// Entrances are the full multiaddrs through which the mesh has been reached before.
+func (t *Transport) Entrances() (addrs []string) {
+	for _, p := range t.knownEntrances() {
+		addrs = append(addrs, fullAddrs(p.ID, p.Addrs)...)
+	}
+	return addrs
+}
+
 // Connect reaches a peer at its known addresses, or else where the DHT says.
 func (t *Transport) Connect(ctx context.Context, id peer.ID) error {
 	// Dial back-off would hide a restarted peer for up to minutes.

@@ -121,7 +121,7 @@ func (s *Stage) noteStirred() {
 	})
 }
 
-// unsave is for a thing that is about to be removed.
+// unsave is for a thing whose object has just been deleted, so that nothing marks it again.
 func (s *Stage) unsave(t *thing) {
 	k, id := &s.saving, t.object.ID()
 	if !k.on {

@@ -46,7 +46,7 @@ func (r *restored) intern(name string) string {
 	return name
 }
 
-// forget is for a thing that is about to be removed.
+// forget is for a thing that is being removed.
 func (r *restored) forget(t *thing) {
 	if r.waiting {
 		delete(r.awaited, t)

@@ -108,12 +108,12 @@ func (s *Stage) detail(t *thing) error {
 }
 
 func (s *Stage) remove(t *thing) {
-	s.unsave(t)
 	s.setBehavior(t, "")
 	s.setPortal(t, "")
 	s.unshare(t)
 	s.dropPlan(t)
 	s.scene.Delete(t.object)
+	s.unsave(t)
 	s.dress(t, noLook)
 	s.spray(t, spray{})
 	name := t.name()

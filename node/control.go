@@ -79,6 +79,7 @@ func (n *Node) serveControl(context.Context) error {
 	handleRepeatable(n, s, "fsck", func(ctx context.Context, _ none, _ progressFunc) (Checkup, error) {
 		return n.Fsck(ctx)
 	})
+	n.handleBackups(s)
 	s.Serve()
 	n.control = s
 	return n.home.SaveControl(home.Control{URL: s.URL, Token: s.Token})

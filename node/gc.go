@@ -117,6 +117,9 @@ func (n *Node) collect(ctx context.Context, limit int64, thorough bool) (Collect
 
 // checkTraceable refuses to go on if blocks of a kept release could be taken for nobody's.
 func (n *Node) checkTraceable(sweep *assets.Sweep) error {
+	if damaged := n.home.Damaged(); len(damaged) > 0 {
+		return fmt.Errorf("nothing was removed, since it is not known what is pinned: %w", damaged[0])
+	}
 	for _, ns := range n.catalog.All() {
 		if n.keeps(ns.ID) && ns.Held.Defined() && !sweep.Traceable(ns.Held) {
 			return fmt.Errorf("the list of blocks of %s is damaged, so nothing was removed: run `paranode fsck` first", ns.ID)

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"paranode/node/internal/home"
 	"paranode/node/internal/mail"
 	"paranode/node/internal/pause"
 	"paranode/node/internal/phrase"
@@ -35,6 +36,7 @@ type leg struct {
 	err     error
 	scope   *scope
 	player  *runner.Runner
+	store   *home.Store
 	// playable is the release that runs.
 	playable atomic.Pointer[playable]
 
@@ -112,9 +114,10 @@ func (s *Session) start(l *leg, p *playable, onlooker bool, display ui.Display, 
 		}
 	}
 	l.scope.openGallery(p.edition)
+	l.store = s.node.home.Store(l.id, func(err error) { s.node.log.Warn(err.Error()) })
 	if err = l.scope.keepRelease(p.edition, p.ns); err == nil {
 		l.player, err = l.scope.start(groupPlan{ns: p.ns, main: p.main, display: display, fault: l.fault, stage: stage.Config{
-			Player: true, Nick: s.nick,
+			Player: true, Nick: s.nick, Store: l.store,
 			Hear: func(line commons.Line) bool { return l.inhabited.Load() && s.dialog.Hear(line) },
 			Journey: stage.Journey{
 				Onlooker: onlooker, Lead: l.leading, Inform: s.warn,
@@ -124,6 +127,7 @@ func (s *Session) start(l *leg, p *playable, onlooker bool, display ui.Display, 
 	}
 	if err != nil {
 		l.scope.close()
+		l.store.Close()
 		if errors.Is(err, mail.ErrRunning) {
 			err = errors.New("this node is playing it already: a second player needs a node of its own")
 		}
@@ -150,6 +154,7 @@ func (s *Session) outlive(l *leg) {
 		cancel()
 	}
 	l.scope.close()
+	l.store.Close()
 	s.node.mu.Lock()
 	defer s.node.mu.Unlock()
 	if s.node.sessions[l.id] == s {

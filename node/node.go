@@ -119,7 +119,7 @@ func New(ctx context.Context, cfg Config) (*Node, error) {
 		local:     localReleases{running: map[string]*localRelease{}, users: map[*scope]bool{}},
 	}
 	n.ctx, n.stop = context.WithCancel(context.Background())
-	steps := []func(context.Context) error{n.openHome, n.openMesh, n.resume, n.watchCache}
+	steps := []func(context.Context) error{n.openHome, n.openMesh, n.resume, n.followSharedKeys, n.watchCache}
 	if cfg.Network == nil {
 		steps = append(steps, n.serveControl)
 	}
@@ -175,6 +175,9 @@ func (n *Node) openMesh(ctx context.Context) error {
 	}, n.keys)
 	if err != nil {
 		return err
+	}
+	for _, damage := range n.home.Damaged() {
+		n.log.Warn(damage.Error())
 	}
 	n.office = mail.NewOffice(mail.Config{Host: n.transport.Host, Hosts: &n.hosts, Connect: n.transport.Connect, Log: n.log})
 	n.board = switchboard.New(switchboard.Config{

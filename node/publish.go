@@ -109,7 +109,7 @@ func (n *Node) keyFor(src *source, replace bool) (key home.Key, err error) {
 	key, found := n.findKey(func(k home.Key) bool { return k.Label == label })
 	if !found {
 		key, err = home.NewKey(label)
-	} else if key.Folder != src.dir && !replace {
+	} else if key.Folder != "" && key.Folder != src.dir && !replace {
 		err = fmt.Errorf("cannot publish %s: the name %q belongs to %s: set another name in %s, or use --replace to take over its link",
 			src.dir, label, key.Folder, npl.ManifestFile)
 	}
@@ -136,12 +136,9 @@ func (n *Node) release(ctx context.Context, key home.Key, root cid.Cid, manifest
 	known, _ := n.catalog.Get(name)
 	key.Seq = max(key.Seq, known.Record.Seq) + 1
 	// Saved first, so that no crash can lead to two records with one number.
-	if err := n.home.SaveKey(key); err != nil {
+	if err := n.saveKey(key); err != nil {
 		return dht.Record{}, err
 	}
-	n.mu.Lock()
-	n.keys = append(slices.DeleteFunc(n.keys, func(k home.Key) bool { return k.Name == key.Name }), key)
-	n.mu.Unlock()
 
 	charter, err := n.hosts.Charter(name).Amend(key.Private, key.Seq, n.transport.Host.ID(), manifest.Groups)
 	if err != nil {

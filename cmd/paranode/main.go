@@ -74,6 +74,7 @@ The exit status is 0 when done, 1 on failure and 2 for wrong usage.`,
 	}{
 		{"Worlds:", []*cobra.Command{a.demoCommand(), a.initCommand(), a.runCommand(), a.publishCommand(), a.playCommand()}},
 		{"The mesh:", []*cobra.Command{a.joinCommand(), a.statusCommand(), a.sendCommand(), a.getCommand(), a.pinCommand(), a.unpinCommand()}},
+		{"Backups:", []*cobra.Command{a.keyCommand()}},
 		{"Tools:", []*cobra.Command{a.gcCommand(), a.fsckCommand(), a.testnetCommand(), a.inspectCommand(), a.convertCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: section.title, Title: section.title})

@@ -15,7 +15,9 @@ import (
 // Adopt takes the record of a release that this node has just made.
 func (c *Catalog) Adopt(r dht.Record) error {
 	c.mu.Lock()
-	c.own[r.Name.String()] = true
+	if _, known := c.own[r.Name.String()]; !known {
+		c.own[r.Name.String()] = true
+	}
 	c.mu.Unlock()
 	if _, err := c.learn(r); err != nil {
 		return err

@@ -71,7 +71,8 @@ type Catalog struct {
 
 	mu    sync.Mutex
 	known map[string]home.Namespace
-	// own names are published from this home, so no peer knows a newer record.
+	// own names are published from this home alone, so no peer knows a newer record.
+	// Those whose keys are shared are false.
 	own map[string]bool
 	// lastUsed is the namespace whose use was last saved.
 	lastUsed string
@@ -93,7 +94,7 @@ func New(cfg Config, own []home.Key) (*Catalog, error) {
 		}
 	}
 	for _, key := range own {
-		c.own[key.Name.String()] = true
+		c.own[key.Name.String()] = !key.Shared
 	}
 	c.ctx, c.stop = context.WithCancel(context.Background())
 	cfg.Transport.Host.SetStreamHandler(recordProtocol, c.serveRecord)

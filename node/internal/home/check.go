@@ -26,8 +26,13 @@ func Check(dir string) (problems []error) {
 	}
 	note(h.Keys())
 	note(h.Namespaces())
+	note(nil, fileErrors(h.Damaged()))
 	note(h.Peers())
 	note(h.Ignored())
+	note(nil, readAll(filepath.Join(dir, storesDir), nil, func(_ string, file *storeFile) error {
+		_, err := file.parse()
+		return err
+	}))
 	return problems
 }
 

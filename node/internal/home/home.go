@@ -24,6 +24,7 @@ const (
 	controlFile   = "control.json"
 	keysDir       = "keys"
 	namespacesDir = "namespaces"
+	storesDir     = "stores"
 	blocksDir     = "blocks"
 )
 
@@ -32,8 +33,10 @@ var ErrBusy = errors.New("it is in use by a running node")
 
 // Home is a folder that this process has locked.
 type Home struct {
-	dir  string
-	lock *flock.Flock
+	dir    string
+	lock   *flock.Flock
+	spared spared
+	stores storeRoom
 }
 
 // Open locks a home, and makes it if it is new.
@@ -51,7 +54,11 @@ func Open(dir string) (*Home, error) {
 	if !locked {
 		return nil, fmt.Errorf("cannot start a node in the home %s: %w: stop that node, or choose another home with --home", dir, ErrBusy)
 	}
-	h.removeControl() // left by a node that was killed
+	// A node that was killed leaves these.
+	h.removeControl()
+	for _, sub := range []string{".", keysDir, namespacesDir, storesDir} {
+		removeUnsaved(filepath.Join(dir, sub))
+	}
 	return h, nil
 }
 
@@ -109,11 +116,18 @@ type Peers struct {
 // Peers reads what was last saved, which may be nothing.
 func (h *Home) Peers() (Peers, error) {
 	var p Peers
-	if err := read(filepath.Join(h.dir, peersFile), &p); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	path := filepath.Join(h.dir, peersFile)
+	if err := read(path, &p); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if d, is := errors.AsType[damage](err); is {
+			err = d.advise("it is kept, and peers will be remembered afresh")
+		}
+		h.spared.add(path, nil)
 		return Peers{}, err
 	}
 	return p, nil
 }
 
 // SavePeers replaces what Peers reads.
-func (h *Home) SavePeers(p Peers) error { return write(filepath.Join(h.dir, peersFile), &p, false) }
+func (h *Home) SavePeers(p Peers) error {
+	return h.spared.write(filepath.Join(h.dir, peersFile), &p, false)
+}

@@ -134,7 +134,7 @@ func TestAStoredRecordIsVerified(t *testing.T) {
 	if err := os.Rename(filepath.Join(dir, testKey("lobby").Name.String()+".json"), filepath.Join(dir, testKey("other").Name.String()+".json")); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := h.Namespaces(); err == nil {
+	if len(must(h.Namespaces())) != 1 || len(h.Damaged()) != 1 {
 		t.Error("one name's record passed as another's")
 	}
 }

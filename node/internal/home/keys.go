@@ -1,6 +1,8 @@
 package home
 
 import (
+	"bytes"
+	"crypto/ed25519"
 	"errors"
 	"io/fs"
 	"path/filepath"
@@ -17,6 +19,28 @@ type keyFile struct {
 	Label  string `json:"label,omitempty"`
 	Folder string `json:"folder,omitempty"`
 	Seq    uint64 `json:"seq,omitempty"`
+	Shared bool   `json:"shared,omitempty"`
+}
+
+func fileOf(key Key) (keyFile, error) {
+	encoded, err := crypto.MarshalPrivateKey(key.Private)
+	return keyFile{Key: encoded, Label: key.Label, Folder: key.Folder, Seq: key.Seq, Shared: key.Shared}, err
+}
+
+func (f keyFile) parse() (key Key, err error) {
+	key = Key{Label: f.Label, Folder: f.Folder, Seq: f.Seq, Shared: f.Shared}
+	if key.Private, err = crypto.UnmarshalPrivateKey(f.Key); err != nil {
+		return Key{}, err
+	}
+	if key.Name, err = dht.NameOf(key.Private.GetPublic()); err != nil {
+		return Key{}, err
+	}
+	// A key holds its public half, so one wrong bit would make all its signatures false.
+	raw, err := key.Private.Raw()
+	if err == nil && !bytes.Equal(ed25519.NewKeyFromSeed(raw[:ed25519.SeedSize]), raw) {
+		err = errors.New("the halves of its key do not match")
+	}
+	return key, err
 }
 
 // NodeKey gives the key behind the node's peer ID, and makes it the first time.
@@ -34,21 +58,24 @@ func (h *Home) NodeKey() (crypto.PrivKey, error) {
 	if err != nil {
 		return nil, err
 	}
-	key, err := crypto.UnmarshalPrivateKey(file.Key)
+	key, err := file.parse()
 	if err != nil {
 		return nil, damaged(path, err)
 	}
-	return key, nil
+	return key.Private, nil
 }
 
 // Key is the key of a namespace that this home publishes.
 type Key struct {
 	Private crypto.PrivKey
 	Name    dht.Name
-	// Label is the manifest's name, and Folder where it was last published from.
+	// Label is the manifest's name, and Folder where it was last published from, if
+	// it has been from this home.
 	Label, Folder string
 	// Seq is the highest sequence number that may have been signed.
 	Seq uint64
+	// Shared says that it has been exported or imported, so others may sign with it.
+	Shared bool
 }
 
 // NewKey makes a key that is not saved yet.
@@ -63,12 +90,9 @@ func NewKey(label string) (Key, error) {
 
 // Keys reads the keys of all the namespaces that this home publishes.
 func (h *Home) Keys() (keys []Key, err error) {
-	err = readAll(filepath.Join(h.dir, keysDir), func(_ string, file *keyFile) (err error) {
-		key := Key{Label: file.Label, Folder: file.Folder, Seq: file.Seq}
-		if key.Private, err = crypto.UnmarshalPrivateKey(file.Key); err != nil {
-			return err
-		}
-		key.Name, err = dht.NameOf(key.Private.GetPublic())
+	// None is spared: without its key, a world would be published under a new link.
+	err = readAll(filepath.Join(h.dir, keysDir), nil, func(_ string, file *keyFile) error {
+		key, err := file.parse()
 		keys = append(keys, key)
 		return err
 	})
@@ -81,9 +105,9 @@ func (h *Home) SaveKey(key Key) error {
 }
 
 func saveKey(path string, key Key) error {
-	encoded, err := crypto.MarshalPrivateKey(key.Private)
+	file, err := fileOf(key)
 	if err != nil {
 		return err
 	}
-	return write(path, &keyFile{Key: encoded, Label: key.Label, Folder: key.Folder, Seq: key.Seq}, true)
+	return write(path, &file, true)
 }

@@ -37,9 +37,12 @@ type namespaceFile struct {
 	Epoch   uint64    `json:"epoch,omitempty"`
 }
 
-// Namespaces reads all that the home knows of.
+// Namespaces reads all that the home knows of, but for those that Damaged then tells of.
 func (h *Home) Namespaces() (all []Namespace, err error) {
-	err = readAll(filepath.Join(h.dir, namespacesDir), func(id string, file *namespaceFile) (err error) {
+	spare := func(d damage) {
+		h.spared.add(d.path, d.advise("it is kept, and the node goes on without that namespace: pin or publish it again, or delete the file"))
+	}
+	err = readAll(filepath.Join(h.dir, namespacesDir), spare, func(id string, file *namespaceFile) (err error) {
 		ns := Namespace{ID: id, Pinned: file.Pinned, Used: file.Used, Epoch: file.Epoch}
 		if file.Held != "" {
 			if ns.Held, err = cid.Decode(file.Held); err != nil {
@@ -72,5 +75,5 @@ func (h *Home) SaveNamespace(ns Namespace) error {
 	if ns.Held.Defined() {
 		file.Held = ns.Held.String()
 	}
-	return write(filepath.Join(h.dir, namespacesDir, ns.ID+".json"), &file, true)
+	return h.spared.write(filepath.Join(h.dir, namespacesDir, ns.ID+".json"), &file, true)
 }

@@ -34,6 +34,8 @@ type Config struct {
 	// whether the player heeds it.
 	Hear    func(commons.Line) bool
 	Journey Journey
+	// Store keeps the player's ParaStore. With none, that lasts as long as the stage.
+	Store Store
 }
 
 // Stage is a group's scene, as scripts and the node see it.
@@ -122,6 +124,7 @@ func New(g *npl.Group, cfg Config) (_ *Stage, err error) {
 	s.objectType = g.ObjectType(s.bind(tracing(objectMethods, characterMethods, effectMethods, liveMethods,
 		sharingMethods, behaviorMethods, portalMethods)), s.bind(objectFields))
 	s.installUI()
+	s.installStore()
 	g.SetScene(s)
 	s.nothing = s.newThing(nil)
 	if s.player = s.nothing; cfg.Player {

@@ -21,6 +21,10 @@ const (
 	// maxCalled is how many players a member may have called lately: its company three
 	// times over.
 	maxCalled = 512
-	// saveInterval is how much of the keys a killed warden loses.
-	saveInterval = time.Second
+	// gatherTime is how long a successor waits for its players: a few slow round trips.
+	gatherTime = 1200 * time.Millisecond
+	// A host is looked for after firstSeek, and then ever more seldom up to lastSeek.
+	firstSeek, lastSeek = 500 * time.Millisecond, 8 * time.Second
+	// The scene notes each player and each neuron that greets them, by a name of a path's length.
+	maxNotes, maxNote = 1 << 17, 4 << 10
 )

@@ -31,6 +31,8 @@ type link struct {
 	// failed says that a dial or the link has, and retry is the wait that ends at retryAt.
 	failed         bool
 	retry, retryAt time.Duration
+	// A host that is in doubt is next looked for at seekAt, after a wait of seekGap.
+	seekAt, seekGap time.Duration
 }
 
 func (m *Member) link(peer seat.ID) *link {
@@ -99,12 +101,14 @@ func (m *Member) hosts() (hosts []seat.ID) {
 
 // tend dials those who are wanted, and lets go of the rest.
 func (m *Member) tend() {
-	var wanted []seat.ID
 	if m.Commons.Refusal() == "" {
-		wanted = slices.Concat(m.hosts(), m.Entities.Company(), m.Commons.Wanted())
-	}
-	for _, peer := range wanted {
-		m.call(peer)
+		for _, host := range m.hosts() {
+			m.call(host)
+			m.seek(m.links[host])
+		}
+		for _, peer := range slices.Concat(m.Entities.Company(), m.Commons.Wanted(), m.Commons.Absent()) {
+			m.call(peer)
+		}
 	}
 	for _, peer := range m.Commons.Silent(m.now) {
 		m.cut(m.link(peer))
@@ -129,7 +133,7 @@ func (m *Member) tend() {
 func (m *Member) call(peer seat.ID) {
 	l := m.links[peer]
 	if l == nil {
-		if !peer.Hosted() && m.called >= maxCalled {
+		if !peer.Hosted() && !m.cfg.Self.Hosted() && m.called >= maxCalled {
 			return
 		}
 		l = m.link(peer)
@@ -144,10 +148,12 @@ func (m *Member) call(peer seat.ID) {
 }
 
 // Linked reports whether the member has any link to keep up, or to make.
-func (m *Member) Linked() bool { return len(m.order) > 0 || m.cfg.Port.Pending() }
+func (m *Member) Linked() bool {
+	return len(m.order) > 0 || m.cfg.Port.Pending() || m.Resuming() || m.Commons.Waiting()
+}
 
 // Ready reports whether each host has given the state of the world, or has turned
-// out to be unreachable.
+// out to be unreachable, and whether a successor has found its players.
 func (m *Member) Ready() bool {
 	if m.Commons.Refusal() != "" {
 		return true
@@ -161,5 +167,5 @@ func (m *Member) Ready() bool {
 			return false
 		}
 	}
-	return true
+	return !m.gathering()
 }

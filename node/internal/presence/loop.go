@@ -60,6 +60,7 @@ func (p *loopPort) Send(to seat.ID, frame []byte) {
 	}
 }
 
+func (*loopPort) Seek(string)         {}
 func (*loopPort) Flush()              {}
 func (*loopPort) Backlog(seat.ID) int { return 0 }
 func (p *loopPort) Pending() bool     { return len(p.signals) > 0 }

@@ -9,6 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"paranode/node/internal/presence/atlas"
+	"paranode/node/internal/presence/book"
 	"paranode/node/internal/presence/commons"
 	"paranode/node/internal/presence/replica"
 	"paranode/node/internal/presence/seat"
@@ -21,8 +22,6 @@ type Shelf interface {
 	// Save keeps the slice, and returns before it is on the disk.
 	Save(part string, data []byte)
 }
-
-const commonsPart = "commons"
 
 // Config describes a Member. The zero value is a player who is alone.
 type Config struct {
@@ -54,18 +53,20 @@ type Member struct {
 	Atlas    *atlas.Atlas
 	Entities *replica.Table
 
-	cfg     Config
-	links   map[seat.ID]*link
-	order   []*link
-	now     time.Duration
-	savedAt time.Duration
-	frame   []byte
+	cfg   Config
+	links map[seat.ID]*link
+	order []*link
+	now   time.Duration
+	frame []byte
 	// heldBytes and called add up the links'.
 	heldBytes, called int
 	// locales is the version of those that interest has been told of.
 	locales uint64
-	// crammed says that a lack of room has been logged.
-	crammed bool
+	// crammed says that a lack of room has been logged, and versioned that the records
+	// have their version.
+	crammed, versioned bool
+	notes              map[string][]byte
+	noted              *book.Book
 }
 
 // The first byte of a frame says which machine it is for.
@@ -84,36 +85,48 @@ type terrain struct {
 func (t terrain) Blocked(from, to mgl64.Vec3) bool { return t.blocked(from, to) }
 
 // New makes a member with no links. blocked reports whether a wall lies between
-// two points. It fails if what the shelf holds cannot be read.
+// two points. It fails if what was saved cannot be read.
 func New(cfg Config, blocked func(from, to mgl64.Vec3) bool) (*Member, error) {
 	if cfg.Port == nil {
 		cfg.Port = new(Loop).Port(cfg.Self)
 	}
 	m := &Member{cfg: cfg, links: map[seat.ID]*link{}, Atlas: atlas.New(cfg.Self)}
-	warden := ""
-	if len(cfg.Groups) > 0 {
-		warden = cfg.Groups[0]
-	}
+	warden := warden(cfg.Groups)
 	m.Entities = replica.New(replica.Config{
 		Self: cfg.Self, World: cfg.World, Warden: warden, Terrain: terrain{m.Atlas, blocked},
 		Signer: cfg.Signer, Upload: cfg.Upload, Lockstep: cfg.Lockstep,
 	})
-	var stored []byte
-	var err error
-	if cfg.Shelf != nil && cfg.Self.Group == warden {
-		if stored, err = cfg.Shelf.Load(commonsPart); err != nil {
+	if cfg.Saved != nil {
+		if err := m.checkVersion(); err != nil {
 			return nil, err
 		}
+		if err := m.restore(); err != nil {
+			return nil, damaged(err)
+		}
 	}
+	var err error
 	m.Commons, err = commons.New(commons.Config{
-		Self: cfg.Self, Warden: warden, Nick: cfg.Nick, Stored: stored, Backlog: cfg.Port.Backlog, Lockstep: cfg.Lockstep,
+		Self: cfg.Self, Warden: warden, Nick: cfg.Nick, Backlog: cfg.Port.Backlog, Lockstep: cfg.Lockstep,
+		Session: session(cfg), Saved: book.Under(cfg.Saved, commonsRecords),
 		Where: func(node string) (mgl64.Vec3, bool) {
 			avatar, known := m.Entities.Get(replica.Avatar(node))
 			return avatar.Motion.Position, known
 		},
 		Adjoin: func(a, b mgl64.Vec3) bool { return m.Atlas.Adjoin(m.Atlas.LocaleAt(a), m.Atlas.LocaleAt(b)) },
 	})
-	return m, err
+	if err != nil {
+		return nil, damaged(err)
+	}
+	m.Commons.Date(cfg.Start)
+	return m, nil
+}
+
+// session is zero for a member whose start has no date.
+func session(cfg Config) uint64 {
+	if cfg.Lockstep {
+		return 0
+	}
+	return uint64(max(0, cfg.Start.UnixMicro()))
 }
 
 // Self is the member's seat.
@@ -128,6 +141,8 @@ func (m *Member) Absorb(now time.Duration) {
 			m.raise(l)
 		case Down:
 			m.lower(l)
+		case Moved:
+			l.retry, l.retryAt = 0, 0
 		case Frame:
 			arrived := now
 			if !s.Arrived.IsZero() {
@@ -183,9 +198,6 @@ func (m *Member) Flush(now time.Duration) {
 	m.followAtlas()
 	m.send()
 	m.tend()
-	if now-m.savedAt >= saveInterval {
-		m.save()
-	}
 }
 
 func (m *Member) send() {
@@ -202,15 +214,6 @@ func (m *Member) sender(machine byte) seat.Send {
 	}
 }
 
-func (m *Member) save() {
-	if m.savedAt = m.now; m.cfg.Shelf == nil {
-		return
-	}
-	if data := m.Commons.Unsaved(); data != nil {
-		m.cfg.Shelf.Save(commonsPart, data)
-	}
-}
-
 // Busy reports whether a tick has work to do here, heartbeats aside.
 func (m *Member) Busy() bool {
 	return m.cfg.Port.Pending() || m.Commons.Busy() || m.Atlas.Busy() ||
@@ -222,6 +225,5 @@ func (m *Member) Close() {
 	m.Commons.Leave()
 	m.Entities.Leave()
 	m.send()
-	m.save()
 	m.cfg.Port.Close()
 }

@@ -25,6 +25,8 @@ type Port interface {
 	Take() []Signal
 	// Pending reports whether Take would give anything.
 	Pending() bool
+	// Seek says that a group's host cannot be reached, or has gone quiet.
+	Seek(group string)
 	// Close hangs up on everyone.
 	Close()
 }
@@ -37,6 +39,8 @@ const (
 	Up SignalKind = iota + 1
 	Down
 	Frame
+	// Moved says that Peer has become its group's host, and is worth a Dial at once.
+	Moved
 )
 
 // Signal is something that happened on the link with Peer.

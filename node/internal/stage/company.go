@@ -11,12 +11,16 @@ import (
 
 // company is the stage's part in the commons.
 type company struct {
-	dated bool
 	// Scripts have heard of the players in joined, and have yet to hear of the newcomers.
 	joined    []commons.Player
 	newcomers []newcomer
 	// greeted are the neurons whose onjoin has heard of all in joined.
 	greeted map[string]bool
+	// deferred is what a group that is resuming has yet to hear. Scripts know of those
+	// who are returning, whose mail waits for their avatars until returnBy.
+	deferred  []commons.Event
+	returning []string
+	returnBy  time.Duration
 	// begun says that the player has entered, and so that its main neuron has run.
 	begun bool
 	// label is the nick that the avatar was last given to show.
@@ -34,10 +38,6 @@ type company struct {
 // common is the commons, told the time: a script can run long after the last tick.
 func (s *Stage) common() *commons.Commons {
 	c := s.member.Commons
-	if !s.company.dated {
-		s.company.dated, s.company.label = true, s.cfg.Nick
-		c.Date(s.cfg.Presence.Start)
-	}
 	c.Advance(s.memberTime())
 	return c
 }
@@ -48,8 +48,11 @@ func (s *Stage) memberTime() time.Duration { return max(s.now, s.group.Now()) }
 func (s *Stage) hearCommons() {
 	s.hearNews()
 	s.labelAvatar()
-	s.greetNewcomers()
-	s.admitMail()
+	if !s.member.Resuming() {
+		s.welcomeBack()
+		s.greetNewcomers()
+		s.admitMail()
+	}
 	s.sweepAllWatches()
 }
 
@@ -58,9 +61,9 @@ func (s *Stage) hearCommons() {
 // calendar does no harm unless a script has asked.
 func (s *Stage) worldTime() time.Duration {
 	c, now, cfg := &s.company, s.memberTime(), &s.cfg.Presence
-	told := s.common().Time(now)
+	told := s.common().Tell(now)
 	if !s.member.Commons.Welcomed() && !cfg.Lockstep && cfg.Start.Unix() > 0 {
-		told = cfg.Start.Add(now).Sub(time.Unix(0, 0))
+		told = max(told, cfg.Start.Add(now).Sub(time.Unix(0, 0)))
 	} else if c.guessed == 0 {
 		return told
 	}
@@ -70,22 +73,28 @@ func (s *Stage) worldTime() time.Duration {
 
 func (s *Stage) hearNews() {
 	for _, e := range s.common().Events() {
-		switch e.Kind {
-		case commons.Joined:
-			s.playerJoined(e.Player)
-		case commons.Left:
-			s.playerLeft(e.Player)
-		case commons.Heard:
-			s.hearLine(e.Line)
-		case commons.KeySet:
-			s.keyChanged(e.Key)
-		case commons.Refused:
-			if log := s.cfg.Presence.Log; log != nil {
-				log("the world's host refused a change: " + e.Why)
-			}
-		case commons.Teleported:
-			s.teleported(e)
+		if !s.deferEvent(e) {
+			s.hearEvent(e)
 		}
+	}
+}
+
+func (s *Stage) hearEvent(e commons.Event) {
+	switch e.Kind {
+	case commons.Joined:
+		s.playerJoined(e.Player)
+	case commons.Left:
+		s.playerLeft(e.Player)
+	case commons.Heard:
+		s.hearLine(e.Line)
+	case commons.KeySet:
+		s.keyChanged(e.Key)
+	case commons.Refused:
+		if log := s.cfg.Presence.Log; log != nil {
+			log("the world's host refused a change: " + e.Why)
+		}
+	case commons.Teleported:
+		s.teleported(e)
 	}
 }
 

@@ -38,11 +38,14 @@ func (s *Stage) playerLeft(p commons.Player) {
 	if !s.member.Commons.Admits(p.Node) {
 		s.member.Entities.Forget(s.now, p.Node)
 	}
+	s.member.Entities.Recall(p.Node)
 	s.greetNow(p.Node)
+	c.returning = slices.DeleteFunc(c.returning, func(node string) bool { return node == p.Node })
 	delete(c.mailDue, p.Node)
 	c.newcomers = slices.DeleteFunc(c.newcomers, func(n newcomer) bool { return n.Node == p.Node })
 	if at := slices.IndexFunc(c.joined, func(other commons.Player) bool { return other.Node == p.Node }); at >= 0 {
 		c.joined = slices.Delete(c.joined, at, at+1)
+		s.member.Note(joinedNotes+p.Node, nil)
 		s.proclaim("onleave", playerFields(p)...)
 	}
 }
@@ -72,6 +75,7 @@ func (s *Stage) greet(ready func(newcomer) bool) {
 			return false
 		}
 		c.joined = append(c.joined, n.Player)
+		s.member.Note(joinedNotes+n.Node, []byte(n.Nick))
 		s.proclaim("onjoin", s.joinFields(n.Player)...)
 		s.holdMail(n.Node, 0)
 		return true
@@ -86,17 +90,19 @@ func (s *Stage) greetSubscribers() {
 		if c.greeted[l.neuron] {
 			continue
 		}
-		if c.greeted == nil {
-			c.greeted = map[string]bool{}
-		}
 		c.greeted[l.neuron] = true
+		s.member.Note(greetedNotes+l.neuron, []byte{1})
 		for _, p := range c.joined {
 			s.group.Fire(l.handler, append(s.joinFields(p), textField("event", "onjoin"))...)
 		}
 	}
 	if len(c.greeted) > len(subscribers) {
 		maps.DeleteFunc(c.greeted, func(neuron string, _ bool) bool {
-			return !slices.ContainsFunc(subscribers, func(l subscriber) bool { return l.neuron == neuron })
+			gone := !slices.ContainsFunc(subscribers, func(l subscriber) bool { return l.neuron == neuron })
+			if gone {
+				s.member.Note(greetedNotes+neuron, nil)
+			}
+			return gone
 		})
 	}
 }

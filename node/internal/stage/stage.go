@@ -130,6 +130,7 @@ func New(g *npl.Group, cfg Config) (_ *Stage, err error) {
 	if s.player = s.nothing; cfg.Player {
 		s.addAvatar()
 	}
+	s.recallCompany()
 	return s, s.startSharing()
 }
 
@@ -163,6 +164,7 @@ func (s *Stage) Tick(now time.Duration, in world.Input) {
 	if s.still++; s.Moving() {
 		s.still = 0
 	}
+	s.resumeCompany()
 	s.absorb(now)
 	s.tendRestored()
 	s.refresh()

@@ -70,7 +70,9 @@ func (p *Port) accept(id peer.ID, line line, hello greeting, keep func() bool) (
 	switch c := p.calls[from]; {
 	case p.closed:
 		return refusedAbsent
-	case c != nil && c.asked && seat.Compare(p.self, from) < 0, p.overtaken(from, hello):
+	case p.superseded(from):
+		return refusedUnproven
+	case c != nil && c.crosses(line) && seat.Compare(p.self, from) < 0, p.overtaken(from, hello):
 		return refusedCrossed
 	case !p.hasRoom(from, id) || p.swamped(from) || !keep():
 		return refusedBusy

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"time"
 
 	"github.com/libp2p/go-libp2p/core/network"
 	"github.com/libp2p/go-libp2p/core/peer"
@@ -19,8 +20,17 @@ type call struct {
 	port   *Port
 	to     seat.ID
 	cancel context.CancelFunc
-	// asked says that its greeting may have reached the peer.
-	asked bool
+	// askedOn, unless nil, carries a greeting that may have reached the peer since askedAt.
+	askedOn stream
+	askedAt time.Time
+}
+
+// crosses says whether the peer is likely to answer, although it has called too. One that
+// has restarted calls on a new connection, and will never answer on the old.
+func (c *call) crosses(theirs line) bool {
+	ours, remote := c.askedOn.(network.Stream)
+	other, _ := theirs.stream.(network.Stream)
+	return c.askedOn != nil && (!remote || other == nil || ours.Conn() == other.Conn() || time.Since(c.askedAt) < crossTime)
 }
 
 // Dial makes one attempt to link, unless there is a link or an attempt already.
@@ -31,8 +41,10 @@ func (p *Port) Dial(to seat.ID) {
 	if p.closed || p.links[to] != nil || p.calls[to] != nil {
 		return
 	}
+	p.sought[to.Group] = true
 	id, err := peer.Decode(to.Node)
-	if err != nil || id.String() != to.Node || to == p.self || p.private && id != b.self || len(p.calls) >= maxHostLinks || !p.hasRoom(to, id) {
+	if err != nil || id.String() != to.Node || to == p.self || p.private && id != b.self ||
+		!to.Hosted() && len(p.calls) >= maxHostLinks || !p.hasRoom(to, id) {
 		p.signal(presence.Signal{Kind: presence.Down, Peer: to})
 		return
 	}
@@ -80,7 +92,7 @@ func (c *call) place(ctx context.Context, id peer.ID) error {
 	}
 	if keep() && err == nil {
 		b.mu.Lock()
-		wanted := c.current() && p.hasRoom(c.to, id)
+		wanted := c.current() && p.hasRoom(c.to, id) && !p.superseded(c.to)
 		if wanted {
 			p.raise(c.to, id, line, answer, nil)
 		}
@@ -88,10 +100,10 @@ func (c *call) place(ctx context.Context, id peer.ID) error {
 		if wanted {
 			return nil
 		}
-		err = errors.New("there are too many links")
+		err = errors.New("there are too many links, or the group has another host")
 	}
 	if drop(s); answer.Refusal == refusedCrossed {
-		pause.For(ctx, handshakeTime) // the peer's call is on its way, and will end this one
+		pause.For(ctx, crossTime) // the peer's call is on its way, and will end this one
 	}
 	return err
 }
@@ -125,7 +137,7 @@ func (c *call) ask(line line) (greeting, error) {
 	p := c.port
 	p.board.mu.Lock()
 	hello, current := p.greet(), c.current()
-	c.asked = true
+	c.askedOn, c.askedAt = line.stream, time.Now()
 	p.board.mu.Unlock()
 	if !current {
 		return greeting{}, context.Canceled

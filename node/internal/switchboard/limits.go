@@ -47,6 +47,8 @@ const (
 	// dialTime covers the wait for a turn, a lookup and the handshake.
 	dialTime      = 10 * time.Second
 	handshakeTime = 5 * time.Second
+	// crossTime is how long a call that has crossed another is expected to take.
+	crossTime = time.Second
 	// lingerTime is how long a link that has been hung up has to deliver what was
 	// sent, and closeTime how long a closing node waits for that.
 	lingerTime = 3 * time.Second

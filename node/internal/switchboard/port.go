@@ -33,6 +33,8 @@ type Port struct {
 	serial, takes uint64
 	// heard has the greeting that began the latest link with each seat.
 	heard map[seat.ID]stamp
+	// sought has the hosted groups that the member has dialled.
+	sought map[string]bool
 	// remote counts the links to other nodes.
 	remote  int
 	signals []presence.Signal
@@ -49,11 +51,13 @@ func (p *Port) Settle() {
 	p.settled = true
 }
 
-// SetClaim replaces the claim of a group that runs on.
+// SetClaim replaces the claim of a group that runs on. Its links stay, and a greeting
+// that is on its way is believed, since it names the same host.
 func (p *Port) SetClaim(claim []byte) {
 	p.board.mu.Lock()
-	defer p.board.mu.Unlock()
 	p.claim = claim
+	p.board.mu.Unlock()
+	p.board.believe(claim)
 }
 
 // Upload is the member's share of the node's, in bytes a second.

@@ -63,6 +63,7 @@ func New(cfg Config) *Board {
 	b.ctx, b.stop = context.WithCancel(context.Background())
 	b.cutoff, b.cutOff = context.WithCancel(context.Background())
 	cfg.Host.SetStreamHandler(Protocol, func(s network.Stream) { b.pickUp(s.Conn().RemotePeer(), s) })
+	cfg.Hosts.Watch(b.follow)
 	return b
 }
 
@@ -84,6 +85,7 @@ func (b *Board) Close() {
 // goroutine when a link comes up or goes down, and on each frame until Settle. It
 // must not block.
 func (b *Board) Open(world, group string, claim []byte, wake func()) (*Port, error) {
+	defer b.believe(claim) // once the seat can be called
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	key, self := portKey{world, group}, seat.ID{Node: b.self.String(), Group: group}
@@ -97,7 +99,7 @@ func (b *Board) Open(world, group string, claim []byte, wake func()) (*Port, err
 		board: b, world: world, self: self, claim: claim, wake: wake, session: rand.Uint64(),
 		private: self.Hosted() && claim == nil || npl.IsRelease(world),
 		turns:   make(chan struct{}, maxDials), taken: sync.NewCond(&b.mu),
-		links: map[seat.ID]*link{}, calls: map[seat.ID]*call{}, heard: map[seat.ID]stamp{},
+		links: map[seat.ID]*link{}, calls: map[seat.ID]*call{}, heard: map[seat.ID]stamp{}, sought: map[string]bool{},
 	}
 	b.ports[key] = p
 	return p, nil

@@ -64,6 +64,9 @@ func (a *Atlas) Busy() bool {
 
 // Flush tells new readers everything, and the rest what has changed.
 func (a *Atlas) Flush(send seat.Send) {
+	if a.resuming {
+		return
+	}
 	news := a.pages(a.changed, false)
 	var all [][]byte
 	for i, r := range a.readers {

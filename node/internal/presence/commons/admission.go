@@ -51,7 +51,7 @@ func (c *Commons) objection(node string) string {
 
 var full = fmt.Sprintf("the world is full: it has room for %d players: try again later", MaxPlayers)
 
-func (c *Commons) receiveVisitor(l *link, h *hello, in bool) {
+func (c *Commons) receiveVisitor(arrived time.Duration, l *link, h *hello, in bool) {
 	w, node := c.ward, l.peer.Node
 	if !l.peer.Hosted() {
 		if l.out.Refusal = c.objection(node); l.out.Refusal != "" {
@@ -61,18 +61,34 @@ func (c *Commons) receiveVisitor(l *link, h *hello, in bool) {
 	if w.settledAt == 0 {
 		w.settledAt = c.now + settling
 	}
-	if !h.Again {
-		c.dismiss(l.peer) // its scripts have started afresh, so the hosts' should see it do so
-	}
 	v := w.visitors[l.peer]
-	if v != nil {
-		l.feed.visitor, w.missing = v, slices.DeleteFunc(w.missing, func(other *visitor) bool { return other == v })
+	if v != nil && (v.stranger && h.Again || v.session == h.Session && (h.Again || h.Session != 0)) {
+		c.welcomeBack(arrived, l, v, h)
 		return
 	}
-	v = &visitor{seat: l.peer}
-	if l.feed.visitor, w.visitors[l.peer] = v, v; !l.peer.Hosted() {
-		v.nick, v.wants, w.unsaved = w.names.claim(node, h.Nick, c.Admits), in, true
+	c.dismiss(l.peer) // its scripts have started afresh, so the hosts' should see it do so
+	v = &visitor{seat: l.peer, session: h.Session}
+	w.seat(v)
+	c.touchVisitor(v)
+	if l.feed.visitor = v; !l.peer.Hosted() {
+		v.nick, v.wants = w.names.claim(node, h.Nick, c.Admits), in
 		c.enrol(v)
+	}
+}
+
+func (c *Commons) welcomeBack(arrived time.Duration, l *link, v *visitor, h *hello) {
+	w := c.ward
+	l.feed.visitor, l.feed.returning = v, true
+	w.missing = slices.DeleteFunc(w.missing, func(other *visitor) bool { return other == v })
+	if !v.awaited {
+		return
+	}
+	l.feed.returning, v.awaited, v.stranger, v.session = !v.stranger, false, false, h.Session
+	if c.touchVisitor(v); h.Again {
+		c.clock.vote(arrived, h.Clock)
+	}
+	if m := c.roster.members[v.seat.Node]; m != nil && !v.seat.Hosted() {
+		c.decide(change{Kind: memberKind, Name: m.Node, Value: []byte(m.Nick), Serial: m.visit})
 	}
 }
 
@@ -101,7 +117,10 @@ func (c *Commons) dismiss(peer seat.ID) {
 	if v == nil {
 		return
 	}
-	delete(w.visitors, peer)
+	if delete(w.visitors, peer); w.hosts[peer.Group] == v {
+		delete(w.hosts, peer.Group)
+	}
+	c.touchVisitor(v)
 	w.missing = slices.DeleteFunc(w.missing, func(other *visitor) bool { return other == v })
 	if !peer.Hosted() {
 		c.decide(change{Kind: memberKind, Name: peer.Node})
@@ -119,7 +138,8 @@ func (c *Commons) miss(l *link) {
 
 func (c *Commons) tendVisitors() {
 	for _, v := range slices.Clone(c.ward.missing) {
-		if c.now >= v.goneAt {
+		// One that has linked in time has a moment to say hello.
+		if c.now >= v.goneAt && (!v.awaited || c.links[v.seat] == nil || c.now >= v.goneAt+wordTime) {
 			c.dismiss(v.seat)
 		}
 	}

@@ -15,6 +15,18 @@ type clock struct {
 	// read is the last time given out, at readAt on the member's clock.
 	read, readAt time.Duration
 
+	// calendar is the offset by this node's calendar, which the world's clock was ahead
+	// of by lead when it last ran here.
+	calendar, lead time.Duration
+	// saved is the time in the checkpoint that the group started from. told says that the
+	// next must have it, and the last that did was at savedAt.
+	saved, savedAt time.Duration
+	told           bool
+	// polled says that a warden on a new node asks its members the time, and open that
+	// nothing yet depends on the answer. votes are their offsets, in order.
+	polled, open bool
+	votes        []time.Duration
+
 	// ping is the last one sent, at pingAt, and awaited says that it has no echo yet.
 	ping    uint8
 	pingAt  time.Duration
@@ -25,11 +37,13 @@ type clock struct {
 type sample struct{ offset, trip time.Duration }
 
 // Date says when this member's clock read zero, before the first Flush. The world's
-// clock is then the warden's calendar, so that it runs on while the warden is down and
-// agrees with that of a successor.
+// clock is then the warden's calendar, so that it runs on while the warden is down.
 func (c *Commons) Date(start time.Time) {
-	if since := start.Sub(time.Unix(0, 0)); c.ward != nil && !c.cfg.Lockstep && since < latest {
-		c.clock.offset = max(c.clock.offset, since)
+	k := &c.clock
+	if since := start.Sub(time.Unix(0, 0)); !c.cfg.Lockstep && since > 0 && since < latest {
+		if k.calendar = since; c.ward != nil {
+			k.offset = max(k.offset, min(since+k.lead, latest))
+		}
 	}
 }
 
@@ -37,9 +51,18 @@ func (c *Commons) Date(start time.Time) {
 // warden's, it runs at half speed until they meet.
 func (c *Commons) Time(now time.Duration) time.Duration {
 	k := &c.clock
-	now = max(now, k.readAt)
+	if now = max(now, k.readAt); k.open {
+		return now + k.offset
+	}
 	k.read, k.readAt = max(now+k.offset, k.read+(now-k.readAt)/2), now
 	return k.read
+}
+
+// Tell is Time for a script, whose state may keep the answer.
+func (c *Commons) Tell(now time.Duration) time.Duration {
+	c.Advance(now)
+	c.clock.open, c.clock.told = false, true
+	return c.Time(now)
 }
 
 // nextPing is never zero, and takes one byte.

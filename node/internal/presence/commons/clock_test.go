@@ -40,7 +40,7 @@ func TestTheClockNeverGoesBack(t *testing.T) {
 		}
 		watch(30 * time.Second)
 		m.quit(host)
-		before, stored := host.Time(host.now), host.Unsaved()
+		before, stored := host.Tell(host.now), host.save()
 		if watch(5 * time.Second); !c.stored {
 			stored = nil
 		}

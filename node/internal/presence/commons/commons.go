@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"paranode/node/internal/presence/book"
 	"paranode/node/internal/presence/seat"
 )
 
@@ -16,8 +17,10 @@ type Config struct {
 	Warden string
 	// Nick is what a player asks to be called.
 	Nick string
-	// Stored is what the warden last saved, or nil.
-	Stored []byte
+	// Session tells this start of the member from its others.
+	Session uint64
+	// Saved is what a hosted group's Checkpoint has put, or nil if it makes none.
+	Saved book.Records
 	// Where gives the position of a player's avatar, if it is known here.
 	Where func(node string) (mgl64.Vec3, bool)
 	// Adjoin reports whether two points lie in the same or neighbouring locales.
@@ -50,26 +53,33 @@ type Commons struct {
 	post   post
 	news   news
 
-	entered, leaving, held bool
-	refusal                string
+	book *book.Book
+	// hosts are the hosted groups that a player has been linked with.
+	hosts []string
+	// holds has the players whom this hosted group has told not to move, and heldBy the
+	// groups that have told this player so.
+	holds, heldBy map[string]bool
+	// lastNode is where the group last ran, if it has.
+	lastNode string
+
+	resuming, entered, leaving, held bool
+	refusal                          string
 }
 
-// New fails if what was stored cannot be read.
+// New fails if what was saved cannot be read.
 func New(cfg Config) (*Commons, error) {
 	c := &Commons{
 		cfg: cfg, links: map[seat.ID]*link{}, rules: map[slot]change{}, tree: newTree(),
-		roster: roster{members: map[string]*member{}}, post: post{parcels: map[string][]parcel{}},
+		roster: roster{members: map[string]*member{}}, post: post{parcels: map[seat.ID][]parcel{}},
+		book: book.Open(cfg.Saved), holds: map[string]bool{}, heldBy: map[string]bool{},
 	}
-	nick := newNames().claim(cfg.Self.Node, cfg.Nick, nil)
-	if cfg.Warden != "" && cfg.Warden != cfg.Self.Group {
-		c.follow = &follower{shadows: map[slot]shadow{}}
-	} else {
-		c.ward = newWard()
-		if err := c.restore(cfg.Stored); err != nil {
-			return nil, err
-		}
+	if cfg.Saved == nil {
+		c.takePart()
+	} else if err := c.restore(); err != nil {
+		return nil, err
 	}
 	if c.playing() {
+		nick := newNames(nil).claim(cfg.Self.Node, cfg.Nick, nil)
 		c.roster.members[cfg.Self.Node] = &member{Player: Player{cfg.Self.Node, nick}}
 	}
 	return c, nil
@@ -95,26 +105,23 @@ func (c *Commons) Enter(in bool) {
 	c.entered = in
 	if c.seatMember(c.roster.members[c.cfg.Self.Node], in); !in {
 		c.held, c.talk.unsaid = false, nil
+		clear(c.heldBy)
 	}
 }
 
 // Leave says goodbye, in the last Flush.
-func (c *Commons) Leave() {
-	if c.leaving = true; c.ward != nil {
-		c.ward.unsaved = true // for the clock
-	}
-}
+func (c *Commons) Leave() { c.leaving = true }
 
 // Refusal is why the warden has turned this player out, or "".
 func (c *Commons) Refusal() string { return c.refusal }
 
 // Busy reports whether Flush has work left, heartbeats aside.
 func (c *Commons) Busy() bool {
-	if c.news.busy() || len(c.talk.unsaid) > 0 && c.entered || c.post.tells > 0 {
+	if c.news.busy() || len(c.talk.unsaid) > 0 && c.entered || c.post.reported > 0 {
 		return true
 	}
 	for _, l := range c.order {
-		if !l.out.empty() || len(l.waiting) > 0 || c.postDue(l) || c.ward != nil && c.ward.owes(l) {
+		if !l.out.empty() || len(l.waiting) > 0 || c.postDue(l) || c.ward != nil && c.owes(l) {
 			return true
 		}
 	}

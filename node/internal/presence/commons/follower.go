@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"paranode/node/internal/presence/ration"
+	"paranode/node/internal/presence/seat"
 )
 
 // follower is a member's dealings with a warden other than itself.
@@ -24,6 +25,15 @@ type follower struct {
 	copyWeight int
 	settling   time.Duration
 	doubts     ration.Bucket
+	// from is the welcome's.
+	from uint64
+
+	// warden gave the last whole copy, and regrouped says that a release has since named
+	// another group. leftovers are what the new one's copy lacked, which stay until sweepAt.
+	warden    seat.ID
+	regrouped bool
+	leftovers map[slot]bool
+	sweepAt   time.Duration
 
 	outbox  outbox
 	shadows map[slot]shadow
@@ -34,7 +44,7 @@ func (c *Commons) greet(l *link) {
 	c.loseWarden()
 	c.follow.link, c.clock.samples = l, nil
 	if c.refusal == "" {
-		l.out.Hello = &hello{Nick: cleanNick(c.cfg.Nick, maxNick), Again: c.follow.welcomed}
+		l.out.Hello = &hello{Nick: cleanNick(c.cfg.Nick, maxNick), Again: c.follow.welcomed, Session: c.cfg.Session}
 	}
 }
 
@@ -56,7 +66,7 @@ func (c *Commons) stance() stance {
 
 func (c *Commons) followerDue() bool {
 	f := c.follow
-	return f.link != nil && c.refusal == "" && (f.told != c.stance() || f.current && f.outbox.due())
+	return f.link != nil && c.refusal == "" && (f.told != c.stance() || f.current && (f.outbox.due() || len(f.leftovers) > 0))
 }
 
 func (c *Commons) tendWarden(now time.Duration) {
@@ -65,12 +75,16 @@ func (c *Commons) tendWarden(now time.Duration) {
 		return
 	}
 	out := &f.link.out
+	if out.Hello != nil && out.Hello.Again {
+		out.Hello.Clock = (now + c.clock.offset).Microseconds()
+	}
 	if f.told != c.stance() {
 		f.told, out.Stance = c.stance(), c.stance()
 	}
 	if !c.cfg.Lockstep && (out.Hello != nil || now-c.clock.pingAt >= pingInterval) {
 		out.Ping = c.clock.nextPing(now)
 	}
+	c.sweepLeftovers()
 	c.sendRequests()
 }
 
@@ -85,7 +99,7 @@ func (c *Commons) hearWarden(arrived time.Duration, m *message) error {
 		c.clock.hear(arrived, m.Echo)
 	}
 	if m.Welcome != nil {
-		f.copying, f.incoming, f.copyWeight = true, nil, 0
+		f.copying, f.incoming, f.copyWeight, f.from = true, nil, 0, m.Welcome.From
 		f.settling = min(time.Duration(m.Welcome.Settling)*time.Millisecond, settling)
 	}
 	for _, ch := range m.Changes {
@@ -123,12 +137,12 @@ func (c *Commons) takeChange(ch change) error {
 		return err
 	}
 	if ch.Kind == memberKind && !ch.removes() {
-		ch.Value = []byte(cmp.Or(cleanNick(string(ch.Value), maxNickBytes/3), "guest"))
+		ch.Value = []byte(shownNick(string(ch.Value)))
 	}
 	switch {
 	case f.copying:
 		if f.incoming, f.copyWeight = append(f.incoming, ch), f.copyWeight+ch.weight(); f.copyWeight > maxCopy {
-			return errors.New("there are more than a world may have")
+			return errTooMany
 		}
 	case f.current:
 		c.confirm(ch)
@@ -141,6 +155,7 @@ func (c *Commons) takeChange(ch change) error {
 // adopt replaces this member's copy, with events only for what differs.
 func (c *Commons) adopt() {
 	f := c.follow
+	c.redo(f.from)
 	stale := map[slot]bool{}
 	for path := range c.tree.keys {
 		stale[slot{keyKind, path}] = true
@@ -154,14 +169,20 @@ func (c *Commons) adopt() {
 	for _, ch := range f.incoming {
 		delete(stale, ch.slot())
 	}
-	for _, s := range slices.SortedFunc(maps.Keys(stale), compareSlots) {
-		c.confirm(change{Kind: s.kind, Name: s.name})
+	if f.regrouped {
+		f.regrouped, f.sweepAt, f.settling = false, c.now+returnTime, settling
+	} else if f.warden != f.link.peer && f.warden.Hosted() {
+		// It may have been running long, beyond a partition, and others are yet to find it.
+		f.settling = max(f.settling, returnTime)
 	}
+	f.warden, f.leftovers = f.link.peer, stale
 	c.doubtAll(c.now + f.settling)
+	f.current = true
+	c.sweepLeftovers()
 	for _, ch := range f.incoming {
 		c.confirm(ch)
 	}
-	f.copying, f.incoming, f.current, f.welcomed = false, nil, true, true
+	f.copying, f.incoming, f.welcomed = false, nil, true
 	c.tendRoster()
 }
 

@@ -3,6 +3,7 @@ package commons
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"paranode/node/internal/presence/book"
 	"paranode/node/internal/presence/seat"
 )
 
@@ -27,6 +29,7 @@ type mesh struct {
 	delay    time.Duration
 	lockstep bool
 	warden   string
+	sessions uint64
 	peers    []*peer
 	places   map[string]mgl64.Vec3
 	adjoin   func(a, b mgl64.Vec3) bool
@@ -39,8 +42,9 @@ type peer struct {
 	born  time.Duration
 	pipes map[seat.ID]*pipe
 	// log has its events as text.
-	log             []string
-	bytes, messages int
+	log                   []string
+	bytes, messages, puts int
+	saved                 records
 	// frozen makes it neither hear nor speak.
 	frozen bool
 	// blind hides the other avatars from it.
@@ -79,15 +83,50 @@ func hosted(t testing.TB, players ...string) (*mesh, *peer, []*peer) {
 	return m, host, all
 }
 
-func (m *mesh) add(self seat.ID, nick string, stored []byte) *peer {
+// records are a group's checkpoints, added up.
+type records map[string][]byte
+
+func (r records) all(yield func(string, []byte) bool) {
+	for _, key := range slices.Sorted(maps.Keys(r)) {
+		if !yield(key, r[key]) {
+			return
+		}
+	}
+}
+
+// save makes a checkpoint, and gives the state that it leaves.
+func (p *peer) save() records {
+	p.Checkpoint(func(key string, value []byte) {
+		if p.saved[key], p.puts = value, p.puts+1; value == nil {
+			delete(p.saved, key)
+		}
+	})
+	return maps.Clone(p.saved)
+}
+
+func (m *mesh) add(self seat.ID, nick string, saved records) *peer {
+	m.t.Helper()
+	p := m.resume(self, nick, saved)
+	p.Begin()
+	return p
+}
+
+// resume adds a member that has yet to begin.
+func (m *mesh) resume(self seat.ID, nick string, saved records) *peer {
 	m.t.Helper()
 	p := &peer{mesh: m, pipes: map[seat.ID]*pipe{}}
 	if !m.lockstep {
 		p.born = m.now
 	}
+	var all book.Records
+	if m.sessions++; self.Hosted() && !m.lockstep {
+		p.saved = records{}
+		maps.Copy(p.saved, saved)
+		all = p.saved.all
+	}
 	var err error
 	p.Commons, err = New(Config{
-		Self: self, Warden: m.warden, Nick: nick, Stored: stored, Lockstep: m.lockstep,
+		Self: self, Warden: m.warden, Nick: nick, Saved: all, Session: m.sessions, Lockstep: m.lockstep,
 		Where:   func(node string) (mgl64.Vec3, bool) { return m.places[node], !p.blind || node == self.Node },
 		Adjoin:  func(a, b mgl64.Vec3) bool { return m.adjoin == nil || m.adjoin(a, b) },
 		Backlog: func(to seat.ID) int { return p.pipes[to].backlog },

@@ -46,7 +46,7 @@ func (c *Commons) hearHost(l *link, spoken line) {
 	heard := Line{Manner: spoken.Manner, Text: spoken.Text}
 	switch {
 	case spoken.Manner == Shout && c.isWarden(l.peer) && validNode(spoken.Node):
-		heard.From = Player{spoken.Node, cmp.Or(c.Nick(spoken.Node), cleanNick(spoken.Nick, maxNickBytes/3), "guest")}
+		heard.From = Player{spoken.Node, cmp.Or(c.Nick(spoken.Node), shownNick(spoken.Nick))}
 	case spoken.Manner != Announce:
 		return
 	case spoken.ID != 0:
@@ -60,7 +60,7 @@ func (c *Commons) hearHost(l *link, spoken line) {
 
 func (c *Commons) hearPlayer(l *link, speaker Player, spoken line) {
 	heard := Line{Manner: spoken.Manner, From: speaker, Text: spoken.Text}
-	if c.Muted(speaker.Node) {
+	if !c.playing() && spoken.ID != 0 && !c.accept(l, spoken.ID) || c.Muted(speaker.Node) {
 		return
 	}
 	switch spoken.Manner {

@@ -28,13 +28,16 @@ type record struct {
 type feed struct {
 	// visitor is nil until the member has been let in.
 	visitor *visitor
-	greeted bool
+	// returning says that the visitor was known before this link.
+	greeted, returning bool
 	// whole says that it has had a whole copy, and the journal up to version. behind says
 	// that it has missed a Flush.
 	whole, behind bool
 	version       uint64
 	// done is the last request that it has been told of.
-	done   uint64
+	done uint64
+	// ping came at pingAt, and is zero once it has been echoed.
+	ping   uint8
 	pingAt time.Duration
 }
 
@@ -57,20 +60,20 @@ func (j *journal) after(version uint64) []*record {
 	return j.records[at:]
 }
 
-func (w *ward) owes(l *link) bool {
-	f := &l.feed
-	return f.visitor != nil && (!f.whole || f.version < w.journal.version || f.done < f.visitor.done || f.visitor.restless())
+func (c *Commons) owes(l *link) bool {
+	w, f := c.ward, &l.feed
+	return f.visitor != nil && !c.resuming && (!f.whole || f.version < w.journal.version || f.done < f.visitor.done || f.visitor.restless())
 }
 
 // feed brings a member up to date, all at once or not at all, so that it never holds
 // a state that the warden did not.
 func (c *Commons) feed(now time.Duration, l *link, budget *int) {
 	w, f := c.ward, &l.feed
-	if l.out.Echo != nil {
-		l.out.Echo.At = (f.pingAt + c.clock.offset).Microseconds()
-		l.out.Echo.Kept = uint32(min(max(0, now-f.pingAt), silence).Microseconds())
+	if f.ping != 0 && !c.resuming {
+		kept := min(max(0, now-f.pingAt), silence)
+		f.ping, l.out.Echo = 0, &echo{f.ping, (f.pingAt + c.clock.offset).Microseconds(), uint32(kept.Microseconds())}
 	}
-	if !w.owes(l) {
+	if !c.owes(l) {
 		return
 	}
 	catchingUp := f.behind || !f.whole
@@ -79,6 +82,9 @@ func (c *Commons) feed(now time.Duration, l *link, budget *int) {
 	}
 	if !f.whole {
 		f.version, f.done, l.out.Welcome = 0, 0, &welcome{}
+		if f.returning {
+			l.out.Welcome.From = f.visitor.done + 1
+		}
 		if !c.cfg.Lockstep {
 			l.out.Welcome.Settling = uint16(max(0, w.settledAt-c.now).Milliseconds())
 		}

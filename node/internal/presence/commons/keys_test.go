@@ -246,7 +246,7 @@ func TestAllCopiesConverge(t *testing.T) {
 		m, host, ps := hosted(t, "ann", "bob", "cyd")
 		m.delay = time.Duration(r.IntN(5)) * tick
 		followers := append(slices.Clip(ps), m.add(secondSeat, "", nil))
-		var stored []byte
+		var stored records
 		for step := range 200 {
 			p, path := followers[r.IntN(4)], []string{"a", "a/x", "b", "b/x/y", "c"}[r.IntN(5)]
 			value := [][]byte{nil, []byte("same"), fmt.Append(nil, step)}[r.IntN(3)]
@@ -266,9 +266,7 @@ func TestAllCopiesConverge(t *testing.T) {
 			case choice < 36:
 				host.pipes[p.seat()].backlog = r.IntN(2) * 2 * slowBacklog
 			case choice < 39:
-				if data := host.Unsaved(); data != nil {
-					stored = data
-				}
+				stored = host.save()
 			default:
 				m.kill(host)
 				host = m.add(wardenSeat, "", stored)

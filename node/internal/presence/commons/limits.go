@@ -35,6 +35,16 @@ const (
 	grace, absence = 6 * time.Second, 9 * time.Second
 	// settling is how long after the first member the rest may take to find a new warden.
 	settling = 8 * time.Second
+	// returnTime is how long a successor keeps a member's place: a takeover takes five of
+	// the ten seconds in which a leave is heard of. wordTime lets its word arrive.
+	returnTime, wordTime = 4 * time.Second, 500 * time.Millisecond
+	// overdue is how long an echo may take before the warden is looked for elsewhere.
+	overdue = time.Second
+	// The clock is saved each clockBeat while anyone is there. A group that starts longStop
+	// after that waits for nobody, and believes nobody's clock.
+	clockBeat, longStop = 10 * time.Second, time.Minute
+	// maxSerial leaves room to count on from a saved number.
+	maxSerial = 1 << 62
 	// kickTime keeps out a kicked player who starts again at once.
 	kickTime = 10 * time.Second
 	// clockSamples are the echoes of which the quickest is believed.
@@ -86,7 +96,9 @@ const (
 	maxWaiting, waitTime = 32, 3 * time.Second
 	// deafBacklog on a link means that talk would be stale when it arrived.
 	deafBacklog = 1 << 20
-	// A tell, and a host's order, are given up after these.
+	// orderKinds may wait for one player: a teleport, and whether it may move.
+	orderKinds = 2
+	// A player's line, and a host's order, are given up after these.
 	tellTime, orderTime = 10 * time.Second, 30 * time.Second
 	// parcelMemory is how many are remembered, so that one sent again is taken once.
 	parcelMemory = 128

@@ -18,6 +18,8 @@ type link struct {
 	heardAt time.Duration
 	allowance
 	waiting []waitingLine
+	// restated says that a player has been told whether this group holds it.
+	restated bool
 	// feed is the warden's.
 	feed feed
 }
@@ -33,6 +35,9 @@ func (c *Commons) Link(now time.Duration, peer seat.ID) {
 	c.Unlink(now, peer)
 	l := &link{peer: peer, heardAt: c.now}
 	c.links[peer], c.order = l, append(c.order, l)
+	if c.playing() && peer.Hosted() && !slices.Contains(c.hosts, peer.Group) {
+		c.hosts = append(c.hosts, peer.Group)
+	}
 	if c.isWarden(peer) {
 		c.greet(l)
 	} else if m := c.roster.members[peer.Node]; m != nil && !peer.Hosted() {
@@ -121,6 +126,7 @@ func (c *Commons) Flush(now time.Duration, send seat.Send) {
 		if c.ward != nil {
 			c.feed(now, l, &budget)
 		}
+		c.restate(l)
 		if c.deliver(l); c.leaving && c.playing() {
 			l.out.Stance = goodbye
 		}
@@ -156,6 +162,12 @@ func (c *Commons) backlog(l *link) int {
 		return 0
 	}
 	return c.cfg.Backlog(l.peer)
+}
+
+// Overdue reports whether the warden is late with an echo, and may have been replaced.
+func (c *Commons) Overdue(now time.Duration) bool {
+	return c.follow != nil && c.follow.link != nil && c.clock.awaited && c.follow.link.heardAt < c.clock.pingAt &&
+		(now-c.clock.pingAt > overdue || now-c.follow.link.heardAt > pingInterval+overdue)
 }
 
 // Silent lists the linked members that have stopped answering, whose links should

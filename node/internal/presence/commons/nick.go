@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"paranode/node/internal/presence/book"
 )
 
 // cleanNick keeps up to so many visible characters. It drops the punctuation with
@@ -32,6 +34,9 @@ func cleanNick(nick string, most int) string {
 	kept = []rune(strings.Join(strings.Fields(string(kept)), " "))
 	return strings.TrimSpace(string(kept[:min(len(kept), most)]))
 }
+
+// shownNick makes safe one that a warden gave, with its suffix.
+func shownNick(nick string) string { return cmp.Or(cleanNick(nick, maxNickBytes/3), "guest") }
 
 const nickPunctuation = "-_.'"
 
@@ -67,17 +72,36 @@ var voices = []string{"paranode", "node", "host", "server", "system", "world", "
 type binding struct {
 	Nick string `cbor:"1,keyasint"`
 	Node string `cbor:"2,keyasint"`
+	// Used orders the bindings.
+	Used uint64 `cbor:"3,keyasint,omitempty"`
 	key  string
 }
 
 // names are the nicks that have been used in a world.
 type names struct {
-	owners map[string]string // by skeleton
+	owners map[string]binding // by skeleton
 	// bindings end with the latest used.
 	bindings []binding
+	uses     uint64
+	book     *book.Book
 }
 
-func newNames() *names { return &names{owners: map[string]string{}} }
+func newNames(b *book.Book) *names { return &names{owners: map[string]binding{}, book: b} }
+
+func (n *names) restore(saved []binding) {
+	slices.SortStableFunc(saved, func(a, b binding) int { return cmp.Compare(a.Used, b.Used) })
+	for _, b := range saved {
+		n.uses = max(n.uses, min(max(b.Used, 1), maxSerial)-1)
+		n.adopt(b.Nick, b.Node)
+	}
+}
+
+// adopt keeps a nick that another warden gave, if it is free and there is room.
+func (n *names) adopt(nick, node string) {
+	if _, taken := n.owners[skeleton(nick)]; !taken && len(n.bindings) < maxNames {
+		n.bind(nick, node)
+	}
+}
 
 // claim gives a node the nick that it asks for, or the nearest that is free. The nicks
 // of nodes that are present are not forgotten to make room.
@@ -108,7 +132,7 @@ func (n *names) claim(node, asked string, present func(node string) bool) string
 
 func (n *names) free(key, node string) bool {
 	owner, taken := n.owners[key]
-	return !taken || owner == node
+	return !taken || owner.Node == node
 }
 
 func (n *names) heldBy(node string) (oldest, count int) {
@@ -121,12 +145,15 @@ func (n *names) heldBy(node string) (oldest, count int) {
 }
 
 func (n *names) bind(nick, node string) {
-	key := skeleton(nick)
-	n.owners[key], n.bindings = node, append(n.bindings, binding{nick, node, key})
+	n.uses++
+	b := binding{nick, node, n.uses, skeleton(nick)}
+	n.owners[b.key], n.bindings = b, append(n.bindings, b)
+	n.book.Touch(nickRecords, b.key)
 }
 
 func (n *names) forget(at int) {
 	if at >= 0 {
+		n.book.Touch(nickRecords, n.bindings[at].key)
 		delete(n.owners, n.bindings[at].key)
 		n.bindings = slices.Delete(n.bindings, at, at+1)
 	}

@@ -41,7 +41,10 @@ func (c *Commons) command(node string, o order) error {
 	case !o.sane():
 		return errors.New("that is not a place")
 	}
-	c.post.discard(node, func(p parcel) bool {
+	if o.Movable != nil {
+		c.hold(node, !*o.Movable)
+	}
+	c.discard(seat.Player(node), func(p parcel) bool {
 		if o.To == nil || p.order.To == nil {
 			return o.Movable != nil && p.order.Movable != nil
 		}
@@ -50,8 +53,32 @@ func (c *Commons) command(node string, o order) error {
 		}
 		return true
 	})
-	c.send(node, parcel{order: o})
+	c.send(seat.Player(node), parcel{order: o})
 	return nil
+}
+
+func (c *Commons) hold(node string, held bool) {
+	if c.holds[node] = true; !held {
+		delete(c.holds, node)
+	}
+	c.book.Touch(orderRecords, node)
+}
+
+// free forgets the hold on a player whose visit has ended.
+func (c *Commons) free(node string) {
+	if c.holds[node] {
+		if c.hold(node, false); c.links[seat.Player(node)] != nil {
+			c.links[seat.Player(node)].restated = false
+		}
+	}
+}
+
+// restate tells a player whether this group holds it, as another host of the group may
+// have said otherwise.
+func (c *Commons) restate(l *link) {
+	if !l.restated && c.book != nil && !c.resuming && !l.peer.Hosted() && c.Admits(l.peer.Node) {
+		l.restated, l.out.Orders = true, append(l.out.Orders, order{Movable: new(!c.holds[l.peer.Node])})
+	}
 }
 
 func (o order) sane() bool {
@@ -70,14 +97,15 @@ func (c *Commons) obey(l *link, orders []order) error {
 		if !o.sane() {
 			return errors.New("it sent the player to no place")
 		}
-		if !c.accept(l, o.ID) {
+		// What stands counts only if it is news, since another group may have had the last word.
+		if o.ID == 0 && o.Movable != nil && *o.Movable != c.heldBy[l.peer.Group] || o.ID != 0 && !c.accept(l, o.ID) {
 			continue
 		}
 		if o.To != nil {
 			c.news.add(Event{Kind: Teleported, To: *o.To, Facing: o.Facing})
 		}
 		if o.Movable != nil {
-			c.held = !*o.Movable
+			c.held, c.heldBy[l.peer.Group] = !*o.Movable, !*o.Movable
 		}
 	}
 	return nil

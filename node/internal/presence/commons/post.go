@@ -9,8 +9,8 @@ import (
 	"paranode/node/internal/presence/seat"
 )
 
-// parcel is a line or an order for one player. It waits for a link, and is sent again
-// over the next until its receipt comes.
+// parcel is a line or an order for one player, or a line for a hosted group. It waits
+// for a link, and is sent again over the next until its receipt comes.
 type parcel struct {
 	line  line
 	order order
@@ -21,12 +21,15 @@ type parcel struct {
 	sent  bool
 }
 
+// reported says whether the speaker is told of its loss.
+func (p parcel) reported() bool { return p.line.Manner.private() || p.line.Manner == Shout }
+
 type post struct {
-	parcels map[string][]parcel // by node
-	// tells counts the parcels whose loss would be reported.
-	tells  int
-	lastID uint64
-	taken  []receipt
+	parcels map[seat.ID][]parcel // by seat.ID.Name
+	// reported counts the parcels whose loss would be.
+	reported int
+	lastID   uint64
+	taken    []receipt
 }
 
 type receipt struct {
@@ -34,49 +37,55 @@ type receipt struct {
 	id   uint64
 }
 
+func (o *post) addressees() []seat.ID { return slices.SortedFunc(maps.Keys(o.parcels), seat.Compare) }
+
 // send reports false if too many are waiting. IDs follow the clock, so that a member
 // that has restarted does not repeat them.
-func (c *Commons) send(node string, p parcel) bool {
+func (c *Commons) send(to seat.ID, p parcel) bool {
 	o := &c.post
-	if len(o.parcels[node]) >= maxParcels && p.line.Manner != 0 {
+	if len(o.parcels[to]) >= maxParcels && p.line.Manner != 0 {
 		return false
 	}
 	o.lastID = max(o.lastID+1, uint64(max(0, c.now+c.clock.offset).Microseconds()))
-	if p.id, p.until = o.lastID, c.now+orderTime; p.line.Manner.private() {
+	if p.id, p.until = o.lastID, c.now+orderTime; c.playing() {
 		p.until = c.now + tellTime
-		o.tells++
 	}
-	o.parcels[node] = append(o.parcels[node], p)
+	if p.reported() {
+		o.reported++
+	}
+	o.parcels[to] = append(o.parcels[to], p)
+	c.book.Touch(orderRecords, to.Node)
 	return true
 }
 
-// discard drops some of a player's parcels.
-func (o *post) discard(node string, unwanted func(parcel) bool) {
-	o.parcels[node] = slices.DeleteFunc(o.parcels[node], func(p parcel) bool {
-		gone := unwanted(p)
-		if gone && p.line.Manner.private() {
-			o.tells--
+// discard drops some of a member's parcels.
+func (c *Commons) discard(to seat.ID, unwanted func(parcel) bool) {
+	o := &c.post
+	o.parcels[to] = slices.DeleteFunc(o.parcels[to], func(p parcel) bool {
+		if !unwanted(p) {
+			return false
 		}
-		return gone
+		if c.book.Touch(orderRecords, to.Node); p.reported() {
+			o.reported--
+		}
+		return true
 	})
-	if len(o.parcels[node]) == 0 {
-		delete(o.parcels, node)
+	if len(o.parcels[to]) == 0 {
+		delete(o.parcels, to)
 	}
 }
 
-func (c *Commons) parcelsFor(peer seat.ID) []parcel {
-	if peer.Hosted() {
-		return nil
-	}
-	return c.post.parcels[peer.Node]
-}
-
+// postDue waits for a warden's welcome, by which time it has found the other hearers.
 func (c *Commons) postDue(l *link) bool {
-	return slices.ContainsFunc(c.parcelsFor(l.peer), func(p parcel) bool { return !p.sent })
+	return !c.resuming && (!c.isWarden(l.peer) || c.follow.current) &&
+		slices.ContainsFunc(c.post.parcels[l.peer.Name()], func(p parcel) bool { return !p.sent })
 }
 
 func (c *Commons) deliver(l *link) {
-	parcels := c.parcelsFor(l.peer)
+	if !c.postDue(l) {
+		return
+	}
+	parcels := c.post.parcels[l.peer.Name()]
 	for i := range parcels {
 		p := &parcels[i]
 		p.line.ID, p.order.ID = p.id, p.id
@@ -92,21 +101,21 @@ func (c *Commons) deliver(l *link) {
 }
 
 func (c *Commons) repost(peer seat.ID) {
-	parcels := c.parcelsFor(peer)
+	parcels := c.post.parcels[peer.Name()]
 	for i := range parcels {
 		parcels[i].sent = false
 	}
 }
 
 func (c *Commons) takeReceipts(l *link, ids []uint64) {
-	if len(ids) > 0 && len(c.parcelsFor(l.peer)) > 0 {
-		c.post.discard(l.peer.Node, func(p parcel) bool { return slices.Contains(ids, p.id) })
+	if to := l.peer.Name(); len(ids) > 0 && len(c.post.parcels[to]) > 0 {
+		c.discard(to, func(p parcel) bool { return slices.Contains(ids, p.id) })
 	}
 }
 
 // accept gives a receipt, and reports whether the parcel is new.
 func (c *Commons) accept(l *link, id uint64) bool {
-	o, r := &c.post, receipt{l.peer, id}
+	o, r := &c.post, receipt{l.peer.Name(), id}
 	if len(l.out.Receipts) < maxItems {
 		l.out.Receipts = append(l.out.Receipts, id)
 	}
@@ -121,12 +130,17 @@ func (c *Commons) expirePost() {
 	if len(c.post.parcels) == 0 {
 		return
 	}
-	for _, node := range slices.Sorted(maps.Keys(c.post.parcels)) {
-		c.post.discard(node, func(p parcel) bool {
-			if c.now >= p.until && p.line.Manner.private() {
+	for _, to := range c.post.addressees() {
+		c.discard(to, func(p parcel) bool {
+			switch {
+			case c.now < p.until:
+				return false
+			case p.line.Manner == Shout:
+				c.notify(hostAway)
+			case p.reported():
 				c.undelivered(p.nick, p.line)
 			}
-			return c.now >= p.until
+			return true
 		})
 	}
 }
@@ -141,8 +155,10 @@ func (c *Commons) Wanted() (wanted []seat.ID) {
 	if c.follow == nil || !c.playing() {
 		return nil
 	}
-	for node := range c.post.parcels {
-		wanted = append(wanted, seat.Player(node))
+	for to := range c.post.parcels {
+		if !to.Hosted() {
+			wanted = append(wanted, to)
+		}
 	}
 	for node := range c.roster.unsure {
 		if m := c.roster.members[node]; m.lost && (m.doubted || !c.follow.current) {

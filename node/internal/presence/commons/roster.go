@@ -80,12 +80,15 @@ func (c *Commons) seatMember(m *member, in bool) {
 	} else {
 		c.roster.players = slices.DeleteFunc(c.roster.players, func(other *member) bool { return other == m })
 		c.news.add(Event{Kind: Left, Player: m.Player})
+		c.free(m.Node)
 	}
 }
 
 func (c *Commons) dropMember(node string) {
 	if m := c.roster.members[node]; m != nil && !c.isSelf(node) {
 		c.seatMember(m, false)
+		c.free(node)
+		c.book.Touch(memberRecords, node)
 		delete(c.roster.members, node)
 		delete(c.roster.unsure, node)
 	}
@@ -97,6 +100,7 @@ func (c *Commons) showMember(ch change) {
 		c.dropMember(ch.Name)
 		return
 	}
+	c.book.Touch(memberRecords, ch.Name)
 	m, self := c.roster.members[ch.Name], c.isSelf(ch.Name)
 	if m == nil {
 		m = &member{Player: Player{Node: ch.Name}}

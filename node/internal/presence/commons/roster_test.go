@@ -218,7 +218,7 @@ func TestABanLastsUntilItIsLifted(t *testing.T) {
 	}
 	m.kill(ps[1])
 	m.kill(host)
-	host = m.run(time.Hour/10).add(wardenSeat, "", host.Unsaved())
+	host = m.run(time.Hour/10).add(wardenSeat, "", host.save())
 	bob := m.join("bob", host)
 	if m.run(time.Second); bob.Refusal() != "banned from the world: cheating" || !bob.Welcomed() {
 		t.Errorf("the refusal is %q", bob.Refusal())

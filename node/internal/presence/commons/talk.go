@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"paranode/node/internal/presence/ration"
+	"paranode/node/internal/presence/seat"
 )
 
 // Manner is a way of talking, which decides who hears.
@@ -69,7 +70,7 @@ func (c *Commons) Speak(manner Manner, to, text string) error {
 		return fmt.Errorf("you are not in the world: %s", c.refusal)
 	case c.Muted(c.cfg.Self.Node):
 		return errors.New("the world's host has muted you")
-	case manner == Shout && c.ward == nil && !c.follow.current:
+	case manner == Shout && c.ward == nil && !c.follow.welcomed:
 		return errors.New(hostAway)
 	case len(c.talk.unsaid) >= maxUnsaid:
 		return errors.New("you are talking too fast: wait a little")
@@ -99,7 +100,7 @@ func (c *Commons) announce(to string, said Line) error {
 		c.spread(spoken, func(*link) bool { return true })
 	} else if said.To = (Player{to, c.Nick(to)}); !c.expects(to) {
 		return fmt.Errorf("%w: %.80q", ErrNoPlayer, to)
-	} else if !c.send(to, parcel{line: spoken}) {
+	} else if !c.send(seat.Player(to), parcel{line: spoken}) {
 		return fmt.Errorf("%d announcements are still on their way to %s: make fewer", maxParcels, to)
 	}
 	c.news.add(Event{Kind: Heard, Line: said})
@@ -125,18 +126,18 @@ func (c *Commons) utter(said Line) {
 	}
 	switch {
 	case said.Manner.private():
-		if !c.isSelf(said.To.Node) && !c.send(said.To.Node, parcel{line: spoken, nick: said.To.Nick}) {
+		if !c.isSelf(said.To.Node) && !c.send(seat.Player(said.To.Node), parcel{line: spoken, nick: said.To.Nick}) {
 			c.undelivered(said.To.Nick, spoken)
 		}
 	case said.Manner != Shout:
 		c.spread(spoken, func(l *link) bool {
 			at := c.where(l.peer.Node)
-			return l.peer.Hosted() || at == nil || c.reaches(said.Manner, at, 2*slack)
+			return !l.peer.Hosted() && (at == nil || c.reaches(said.Manner, at, 2*slack))
 		})
-	case c.ward != nil:
-	case c.follow.current:
-		c.follow.link.out.Lines = append(c.follow.link.out.Lines, spoken)
-	default:
+		for _, group := range c.hosts {
+			c.send(seat.ID{Group: group}, parcel{line: spoken})
+		}
+	case c.ward == nil && !c.send(seat.ID{Group: c.cfg.Warden}, parcel{line: spoken}):
 		c.notify(hostAway)
 	}
 }

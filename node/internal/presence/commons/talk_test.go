@@ -138,10 +138,12 @@ func TestTalkThatOutrunsTheRosterWaitsForIt(t *testing.T) {
 func TestOnlyAShoutNeedsTheWarden(t *testing.T) {
 	m, host, ann, bob, _, _ := room(t)
 	m.kill(host)
-	m.fails(ann.Speak(Shout, "", "x"), "cannot be reached")
+	m.fails(m.join("newcomer").Speak(Shout, "", "x"), "cannot be reached")
+	m.ok(ann.Speak(Shout, "", "x"))
 	m.ok(ann.Speak(Say, "", "x"))
-	m.run(time.Second)
+	m.run(tellTime + time.Second)
 	bob.saw("ann says x")
+	ann.saw("ann shouts x", "ann says x", "notice: "+hostAway)
 }
 
 func TestAMutedPlayerIsHeardByNobody(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"paranode/node/internal/presence/book"
 	"paranode/node/internal/presence/ration"
 	"paranode/node/internal/presence/seat"
 )
@@ -14,6 +15,8 @@ type ward struct {
 	journal  journal
 	names    *names
 	visitors map[seat.ID]*visitor
+	// hosts has the latest visitor of each hosted group.
+	hosts map[string]*visitor
 	// missing are the visitors with no link, in the order of their going.
 	missing []*visitor
 	kicked  map[string]kick
@@ -22,7 +25,6 @@ type ward struct {
 	// settledAt is zero until the first hello.
 	settledAt time.Duration
 	shouts    ration.Bucket
-	unsaved   bool
 }
 
 // visitor is a member that has been let in. It outlasts a short break in its link.
@@ -30,8 +32,11 @@ type visitor struct {
 	seat      seat.ID
 	nick      string
 	in, wants bool
-	// done is its last request.
-	done            uint64
+	// awaited says that it followed an earlier warden, and has yet to come to this one.
+	// stranger says that its session and its requests are not known.
+	awaited, stranger bool
+	// done is its last request in its session.
+	session, done   uint64
 	writes, stances ration.Bucket
 	goneAt          time.Duration
 }
@@ -43,10 +48,16 @@ type kick struct {
 	until   time.Duration
 }
 
-func newWard() *ward {
+func newWard(b *book.Book) *ward {
 	return &ward{
-		journal: journal{standing: map[slot]*record{}}, names: newNames(),
+		journal: journal{standing: map[slot]*record{}}, names: newNames(b), hosts: map[string]*visitor{},
 		visitors: map[seat.ID]*visitor{}, kicked: map[string]kick{}, hellos: map[string]ration.Bucket{},
+	}
+}
+
+func (w *ward) seat(v *visitor) {
+	if w.visitors[v.seat] = v; v.seat.Hosted() {
+		w.hosts[v.seat.Group] = v
 	}
 }
 
@@ -60,13 +71,13 @@ func (c *Commons) hearMember(arrived time.Duration, l *link, m *message) error {
 		if f.greeted = true; !l.peer.Hosted() && !c.ward.mayKnock(c.now, l.peer.Node) {
 			return errors.New("it keeps linking again")
 		}
-		c.receiveVisitor(l, m.Hello, m.Stance == playingIn)
+		c.receiveVisitor(arrived, l, m.Hello, m.Stance == playingIn)
 	}
 	if f.visitor == nil {
 		return nil
 	}
 	if m.Ping != 0 {
-		f.pingAt, l.out.Echo = arrived, &echo{Ping: m.Ping}
+		f.ping, f.pingAt = m.Ping, arrived
 	}
 	if (m.Stance == lookingOn || m.Stance == playingIn) && !l.peer.Hosted() {
 		f.visitor.wants = m.Stance == playingIn
@@ -84,7 +95,12 @@ func (c *Commons) consider(l *link, ch change) {
 	if v == nil || ch.Serial <= v.done {
 		return
 	}
-	v.done, ch.Serial, ch.By, ch.Hosted = ch.Serial, 0, "", false
+	v.done = ch.Serial
+	if c.touchVisitor(v); ch.Bequest && l.peer.Hosted() {
+		c.takeBequest(ch)
+		return
+	}
+	ch = change{Kind: ch.Kind, Name: ch.Name, Value: ch.Value}
 	if ch.Kind == keyKind {
 		ch.By, ch.Hosted = l.peer.Node, l.peer.Hosted()
 	}
@@ -125,7 +141,7 @@ func (c *Commons) decide(ch change) {
 		if old := c.shown(ch.slot()); bytes.Equal(old.Value, ch.Value) && (ch.removes() || old.By == ch.By && old.Hosted == ch.Hosted) {
 			return
 		}
-		w.unsaved = true
+		c.book.Touch(recordsOf[ch.Kind], ch.Name)
 	}
 	w.journal.add(ch)
 	c.show(ch)

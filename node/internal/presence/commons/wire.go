@@ -44,6 +44,10 @@ type hello struct {
 	Nick string `cbor:"1,keyasint,omitempty"`
 	// Again says that the member has been welcomed before, and has not restarted since.
 	Again bool `cbor:"2,keyasint,omitempty"`
+	// Session tells its starts apart for a warden whose state is from before one.
+	Session uint64 `cbor:"3,keyasint,omitempty"`
+	// Clock is its reading of the world's, in microseconds, if it has been welcomed.
+	Clock int64 `cbor:"4,keyasint,omitempty"`
 }
 
 type stance uint8
@@ -65,6 +69,9 @@ type echo struct {
 type welcome struct {
 	// Settling is the milliseconds for which the roster may lack some who are there.
 	Settling uint16 `cbor:"1,keyasint,omitempty"`
+	// From is the member's first request that the warden has not dealt with. One that has
+	// started from a checkpoint may lack some that were done.
+	From uint64 `cbor:"2,keyasint,omitempty"`
 }
 
 // kind says what a change's name and value are.
@@ -91,6 +98,8 @@ type change struct {
 	// Serial numbers a request. For a member it numbers the visit, and is zero for
 	// an onlooker.
 	Serial uint64 `cbor:"6,keyasint,omitempty"`
+	// Bequest marks the request of a former warden to keep what it kept.
+	Bequest bool `cbor:"7,keyasint,omitempty"`
 }
 
 // slot is what a change is to.
@@ -113,13 +122,14 @@ type line struct {
 	Text   string `cbor:"2,keyasint,omitempty"`
 	// At is where the speaker stands, for a hearer from whom a wall hides it.
 	At *mgl64.Vec3 `cbor:"3,keyasint,omitempty"`
-	// ID marks a line for one player, which wants a receipt.
+	// ID marks a line for one player or a hosted group, which wants a receipt.
 	ID uint64 `cbor:"4,keyasint,omitempty"`
 	// Node and Nick are those of a shouter, and count only from the warden.
 	Node string `cbor:"5,keyasint,omitempty"`
 	Nick string `cbor:"6,keyasint,omitempty"`
 }
 
+// order has no ID if it only says what stands.
 type order struct {
 	ID      uint64      `cbor:"1,keyasint,omitempty"`
 	To      *mgl64.Vec3 `cbor:"2,keyasint,omitempty"`

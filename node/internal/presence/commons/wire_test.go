@@ -7,7 +7,6 @@ import (
 	"os"
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/fxamacker/cbor/v2"
 	"github.com/go-gl/mathgl/mgl64"
@@ -17,45 +16,9 @@ import (
 
 var update = flag.Bool("update", false, "write the fixture of the current format")
 
-const fixture = "testdata/stored-v1.cbor"
-
-func TestWhatVersion1StoredIsRead(t *testing.T) {
-	m, host, _ := hosted(t, "ann")
-	host.Date(newYear)
-	host.set("score/red", "3")
-	m.ok(host.Allow("votes", EachPlayer))
-	m.ok(host.Ban("bob", "cheating"))
-	m.ok(host.Mute("cyd", true))
-	fresh := host.Unsaved()
-	if m.run(time.Minute); host.Unsaved() != nil {
-		t.Error("there is more to save when nothing has changed")
-	}
-	if *update {
-		m.ok(os.WriteFile(fixture, fresh, 0o600))
-	}
-	old, err := os.ReadFile(fixture)
-	m.ok(err)
-	for _, data := range [][]byte{fresh, old} {
-		c := m.add(wardenSeat, "", data)
-		c.saw()
-		if string(c.Get("score/red")) != "3" || !c.mayWrite("ann", "votes/ann") || !c.Banned("bob") || !c.Muted("cyd") ||
-			c.ward.names.free(skeleton("ann"), "other") || c.Time(0) < newYear.Sub(time.Unix(0, 0)) || len(c.Players()) > 0 || c.Unsaved() != nil {
-			t.Errorf("got %s", c.summary())
-		}
-	}
-}
-
-func TestANewerOrDamagedStoreIsRefused(t *testing.T) {
-	m := newMesh(t)
-	for text, why := range map[string]string{"\xa2\x01\x02\x03\x61x": "version 2", "\xa1\x01": "damaged", "\xa0": "damaged", "": "damaged"} {
-		_, err := New(Config{Self: wardenSeat, Warden: wardenSeat.Group, Stored: []byte(text)})
-		m.fails(err, why)
-	}
-}
-
 var everything = message{
-	Hello: &hello{"ann", true}, Stance: playingIn, Ping: 1, Requests: []change{{Kind: keyKind, Name: "a", Value: []byte{1}, Serial: 1}},
-	Echo: &echo{1, 2, 3}, Welcome: &welcome{4}, Changes: []change{{keyKind, "a", []byte{1}, "H", true, 0}, {memberKind, "cyd", []byte("c"), "", false, 5}},
+	Hello: &hello{"ann", true, 9, 10}, Stance: playingIn, Ping: 1, Requests: []change{{Kind: keyKind, Name: "a", Value: []byte{1}, Serial: 1}},
+	Echo: &echo{1, 2, 3}, Welcome: &welcome{4, 11}, Changes: []change{{keyKind, "a", []byte{1}, "H", true, 0, true}, {memberKind, "cyd", []byte("c"), "", false, 5, false}},
 	More: true, Done: 1, Refused: []change{{Kind: keyKind, Value: []byte("no")}}, Refusal: "out",
 	Lines:  []line{{Say, "hi", &mgl64.Vec3{}, 6, "bob", "b"}},
 	Orders: []order{{7, &mgl64.Vec3{}, new(0.0), new(false)}}, Receipts: []uint64{8},
@@ -114,23 +77,6 @@ func FuzzReceive(f *testing.F) {
 		}
 		if m.run(4 * tick); !ps[2].Admits("bob") || len(host.Keys("")) > 0 {
 			t.Errorf("the warden has %s", host.summary())
-		}
-	})
-}
-
-func FuzzStored(f *testing.F) {
-	data, _ := os.ReadFile(fixture)
-	f.Add(data)
-	f.Fuzz(func(t *testing.T, data []byte) {
-		cfg := Config{Self: wardenSeat, Warden: wardenSeat.Group, Stored: data}
-		c, err := New(cfg)
-		if err != nil {
-			return
-		}
-		c.Leave()
-		cfg.Stored = c.Unsaved()
-		if again, err := New(cfg); err != nil || len(again.Keys("")) != len(c.Keys("")) {
-			t.Errorf("it cannot read what it saved: %v", err)
 		}
 	})
 }

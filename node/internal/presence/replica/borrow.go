@@ -29,15 +29,22 @@ func (t *Table) hand(e *entity, host, borrower string, term uint64) {
 
 func (t *Table) hearLease(e *entity, r *wire.Reader) {
 	l := e.feed.link
-	term, recalled, stamp := r.Any(), r.Bool(), r.Uint(uint64(l.stampOut))
+	term, recalled, stamp, young := r.Any(), r.Bool(), r.Uint(uint64(l.stampOut)), r.Bool()
 	if r.Err != nil || seat.Player(e.borrower) != t.cfg.Self || term != e.term || e.loan.recalled {
 		return
 	}
-	if e.loan.ends = milliseconds(int64(stamp)) + lease; !e.loan.granted {
-		e.loan.granted, t.borrowed = true, append(t.borrowed, e)
+	length := lease
+	if e.loan.young = young; young {
+		length = youngLease
+	}
+	ends := milliseconds(int64(stamp)) + length
+	if !e.loan.granted || ends < e.loan.ends {
 		l.urgent = true // a fresh stamp brings a full lease
 	}
-	if recalled || len(t.borrowed) > maxBorrowed || !e.present {
+	if e.loan.ends = max(e.loan.ends, ends); !e.loan.granted {
+		e.loan.granted, t.borrowed = true, append(t.borrowed, e)
+	}
+	if recalled || e.loan.returned || len(t.borrowed) > maxBorrowed || !e.present {
 		t.giveUp(e)
 	}
 }
@@ -46,10 +53,10 @@ func (t *Table) hearLease(e *entity, r *wire.Reader) {
 // run out while its message waited.
 func (t *Table) tendBorrowed(e *entity) {
 	switch running := t.cfg.Lockstep || t.now < e.loan.ends; {
-	case e.owned && !running:
+	case e.owned && !running, !e.owned && e.feed == nil:
 		t.giveUp(e)
 	case !e.owned && running:
-		e.owned, e.steered, e.motion = true, nil, e.predict(t.now)
+		e.owned, e.steered, e.slide, e.motion = true, nil, slide{}, e.predict(t.now)
 		t.report(Handed, e, "")
 		t.offer(e)
 	case e.loan.proposalDue && (t.cfg.Lockstep || t.now >= e.loan.proposeAt):
@@ -58,8 +65,8 @@ func (t *Table) tendBorrowed(e *entity) {
 }
 
 func (t *Table) propose(e *entity) {
-	if l := e.feed.link; !l.choked() {
-		l.post(recPropose, appendForm(t.scratch().Uint(e.id.Serial).Uint(e.term), e.shownForm()))
+	if e.feed != nil && !e.feed.link.choked() {
+		e.feed.link.post(recPropose, appendForm(t.scratch().Uint(e.id.Serial).Uint(e.term), e.shownForm()))
 		e.loan.proposalDue, e.loan.proposeAt = false, t.now+formGap
 	}
 }
@@ -74,6 +81,7 @@ func (t *Table) Return(id ID) error {
 		return errors.New("cannot return the object: this member has not borrowed it")
 	}
 	t.giveUp(e)
+	e.loan.returned = true
 	return nil
 }
 
@@ -89,8 +97,10 @@ func (t *Table) giveUp(e *entity) {
 	if e.owned {
 		body = body.Course(&reckon.Course{Motion: e.motion}, false)
 	}
-	e.feed.link.post(recReturn, body)
-	e.loan, t.borrowed = loan{recalled: true}, without(t.borrowed, e)
+	if e.feed != nil {
+		e.feed.link.post(recReturn, body)
+	}
+	e.loan, t.borrowed = loan{recalled: true, returned: e.loan.returned}, without(t.borrowed, e)
 	if e.owned {
 		t.withdraw(e)
 		t.haunt(e)

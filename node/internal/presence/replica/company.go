@@ -47,8 +47,11 @@ func (t *Table) Company() []seat.ID { return slices.Clone(t.company) }
 
 func (t *Table) hearCompany(l *link, r *wire.Reader) error {
 	verb, player := r.Byte(), seat.Player(r.Text(maxName))
-	if r.Err != nil || !l.peer.Hosted() || l.peer.Group != t.cfg.Warden {
+	if r.Err != nil || !l.peer.Hosted() {
 		return errRole
+	}
+	if l.peer.Group != t.cfg.Warden {
+		return nil // the two have different releases, for the moment
 	}
 	switch i, known := slices.BinarySearchFunc(t.company, player, seat.Compare); {
 	case verb == companyReset:

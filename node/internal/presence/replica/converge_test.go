@@ -14,7 +14,7 @@ func meddle(n *network, hosts, players []*member) {
 	r := n.random
 	place := func() Motion { return at(float64(r.IntN(400)), 0, float64(r.IntN(8))) }
 	m, host, p := n.members[r.IntN(len(n.members))], hosts[r.IntN(len(hosts))], players[r.IntN(len(players))]
-	id := ID{makerName(host.id), r.Uint64N(3)}
+	id := ID{host.id.Name(), r.Uint64N(3)}
 	if r.IntN(3) == 0 {
 		id = Avatar(p.id.Node)
 	}
@@ -65,7 +65,7 @@ func TestWhateverHappensAllEndUpAgreeing(t *testing.T) {
 		n.settle()
 		for _, maker := range n.members {
 			for serial := range uint64(3) {
-				id := ID{makerName(maker.id), serial}
+				id := ID{maker.id.Name(), serial}
 				for _, m := range n.members {
 					if fault := disagreement(maker, m, id); fault != "" {
 						t.Fatalf("seed %d: %s, of %v: %s", seed, m.id, id, fault)

@@ -18,7 +18,7 @@ type description struct {
 }
 
 func (t *Table) hearShow(l *link, kind byte, r *wire.Reader) error {
-	handle, f := r.Uint(maxMade), &feed{id: ID{makerName(l.peer), r.Any()}, link: l}
+	handle, f := r.Uint(maxMade), &feed{id: ID{l.peer.Name(), r.Any()}, link: l}
 	var form Form
 	if kind == recShow {
 		form = readForm(r)
@@ -81,7 +81,14 @@ func (t *Table) describe(d *description) *entity {
 		e = &entity{id: f.id}
 		t.add(e)
 	}
-	f.entity, e.feed, e.loan = e, f, loan{}
+	if f.entity, e.feed = e, f; e.loan.recalled {
+		e.loan = loan{returned: e.loan.returned} // the maker may not have heard
+	}
+	unheard := e.proposed != nil || e.host != f.link.peer.Node
+	if e.owned && e.term == d.term && unheard && !d.form.equal(e.shownForm()) {
+		e.proposed, e.loan.proposalDue = new(e.shownForm()), true
+	}
+	e.rejoining = e.present && e.id.Maker.Hosted() && !t.cfg.Lockstep
 	t.reform(e, d.form)
 	for _, name := range slices.Sorted(maps.Keys(e.fields)) {
 		if d.fields[name] == nil {
@@ -101,7 +108,7 @@ func (t *Table) hearCaughtUp(l *link) {
 	}
 	l.caughtUp = true
 	t.dropOrphans(func(e *entity) bool {
-		if e.id.Maker != makerName(l.peer) {
+		if e.id.Maker != l.peer.Name() {
 			return false
 		}
 		e.expires = l.heardAt + redescribeGrace

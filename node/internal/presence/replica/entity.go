@@ -82,7 +82,7 @@ func (t *Table) charge(e *entity, size int) {
 
 // room says whether this member may make more entities, and hold more bytes in them.
 func (t *Table) room(count, size int) error {
-	h := t.holdings[makerName(t.cfg.Self)]
+	h := t.holdings[t.cfg.Self.Name()]
 	switch {
 	case h == nil:
 	case h.count+count > maxMade:
@@ -101,7 +101,7 @@ func (t *Table) find(id ID) *entity {
 }
 
 // mine finds an entity that this member made.
-func (t *Table) mine(serial uint64) *entity { return t.entities[ID{makerName(t.cfg.Self), serial}] }
+func (t *Table) mine(serial uint64) *entity { return t.entities[ID{t.cfg.Self.Name(), serial}] }
 
 // checked gives a form that shares no memory with the caller's, and has the sizes
 // that the wire will give it.
@@ -131,9 +131,9 @@ func (t *Table) setForm(e *entity, form Form) {
 	e.form, e.proposed = form, nil
 }
 
-// Make adds an entity that this member owns.
+// Make adds an entity that this member owns, unless it was lent when the group last ran.
 func (t *Table) Make(serial uint64, form Form, motion Motion) (ID, error) {
-	id := ID{makerName(t.cfg.Self), serial}
+	id := ID{t.cfg.Self.Name(), serial}
 	form, err := form.checked()
 	switch {
 	case err != nil:
@@ -153,6 +153,7 @@ func (t *Table) Make(serial uint64, form Form, motion Motion) (ID, error) {
 	if t.offer(e); !t.cfg.Self.Hosted() {
 		t.avatar = e
 	}
+	t.resumeLoan(e)
 	return id, nil
 }
 

@@ -137,6 +137,9 @@ func (t *Table) update(f *feed, state wire.State) {
 	case f.term != 0:
 		t.stats.Refused++
 	}
+	if e != nil && e.feed == f {
+		e.rejoining = false
+	}
 	if e != nil && e.feed == f && !e.present && !f.link.barred {
 		t.appear(e)
 	}
@@ -165,7 +168,9 @@ func (t *Table) orphan(f *feed, expires time.Duration) {
 		return
 	}
 	if e.feed == f {
-		t.giveUp(e)
+		if t.cfg.Lockstep {
+			t.giveUp(e)
+		}
 		if e.feed, e.expires = nil, expires; !e.orphaned {
 			e.orphaned, t.orphans = true, append(t.orphans, e)
 		}

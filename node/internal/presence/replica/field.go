@@ -121,7 +121,7 @@ func (t *Table) hearWrite(l *link, r *wire.Reader) {
 }
 
 func (t *Table) hearRefusal(l *link, r *wire.Reader) {
-	id, name := ID{makerName(l.peer), r.Any()}, r.Text(MaxFieldName)
+	id, name := ID{l.peer.Name(), r.Any()}, r.Text(MaxFieldName)
 	if e := t.find(id); e != nil && r.Err == nil {
 		t.report(FieldRefused, e, name)
 	}

@@ -26,6 +26,7 @@ type ghost struct {
 	course          reckon.Course
 	epoch, coastEnd time.Duration
 	blend           reckon.Blend
+	slide
 	// free is its motion before the speed limit.
 	free              Motion
 	leash             leash
@@ -53,14 +54,21 @@ func (t *Table) follow(e *entity, f *feed) {
 
 func (t *Table) steer(e *entity, course reckon.Course, epoch time.Duration, leap bool) {
 	e.course, e.epoch, e.coastEnd, e.steered, e.blend = course, epoch, never, nil, reckon.Blend{}
-	if !e.present {
+	rejoining := e.rejoining
+	if e.rejoining = false; !e.present {
 		return
 	}
 	truth := e.predict(t.advancedAt)
 	// Under lockstep there is no latency to hide, and scripts read where things are.
 	snap := leap || t.cfg.Lockstep && course.Resting() ||
 		reckon.Distance(truth.Position, e.free.Position) > snapDistance+reckon.Length(course.Velocity)
-	if !snap {
+	if rejoining {
+		e.shift, e.slideEnd, e.pardonEnd = e.free.Position.Sub(truth.Position), t.advancedAt+slideTime, t.now+2*slideTime
+	}
+	if snap {
+		e.slideEnd = 0
+	} else {
+		truth.Position = truth.Position.Add(e.shiftAt(t.advancedAt))
 		e.blend = reckon.NewBlend(e.free, truth)
 	}
 	t.glide(e)
@@ -83,7 +91,7 @@ func (t *Table) glide(e *entity) {
 }
 
 func (t *Table) appear(e *entity) {
-	e.present, e.blend = true, reckon.Blend{}
+	e.present, e.blend, e.slide = true, reckon.Blend{}, slide{}
 	e.free = e.predict(max(t.now, e.epoch))
 	e.motion = e.free
 	t.resumeTrail(e)
@@ -129,6 +137,9 @@ func (t *Table) Advance(now time.Duration, moved func(ID, Motion)) {
 		was := e.motion
 		t.retrace(e)
 		e.free = e.blend.Apply(e.predict(now), seconds)
+		if now < e.slideEnd {
+			e.free.Position = reckon.Clamp(e.free.Position.Add(e.shiftAt(now)), reckon.MaxCoordinate)
+		}
 		motion := t.restrain(e, e.free)
 		if e.motion = motion; e.leash.corrected {
 			e.leash.mark(motion.Position)
@@ -144,7 +155,7 @@ func (t *Table) Advance(now time.Duration, moved func(ID, Motion)) {
 		}
 	}
 	t.gliding = slices.DeleteFunc(t.gliding, func(e *entity) bool {
-		still := (e.course.Resting() || now >= e.coastEnd) && e.blend.Done() && e.motion == e.free
+		still := (e.course.Resting() || now >= e.coastEnd) && e.blend.Done() && now >= e.slideEnd && e.motion == e.free
 		e.gliding = e.present && !e.owned && !still
 		return !e.gliding
 	})

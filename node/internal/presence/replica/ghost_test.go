@@ -299,7 +299,7 @@ func TestALookThatWasLatelyShownIsNotSentAgain(t *testing.T) {
 	}
 	n.settle()
 	for i := range uint64(1000) {
-		if e, _ := ann.Get(ID{makerName(host.id), i}); !e.equal(form(i)) {
+		if e, _ := ann.Get(ID{host.id.Name(), i}); !e.equal(form(i)) {
 			t.Fatalf("%d looks like %q", i, e.Look)
 		}
 	}

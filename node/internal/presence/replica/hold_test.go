@@ -53,7 +53,7 @@ func TestPlayersWhoFillTheTableCutNobodyOff(t *testing.T) {
 			t.Fatalf("player %d: %v", i, err)
 		}
 	}
-	if err := table.Receive(0, aHost, shown(wire.Buffer{0}, 0, 1)); err != nil || table.find(ID{makerName(aHost), 1}) == nil {
+	if err := table.Receive(0, aHost, shown(wire.Buffer{0}, 0, 1)); err != nil || table.find(ID{aHost.Name(), 1}) == nil {
 		t.Error("the host's entity was not taken:", err)
 	}
 }

@@ -21,6 +21,12 @@ type loan struct {
 	// renewedAt is when the lender last sent a lease, which echoed a stamp.
 	renewedAt time.Duration
 	echoed    int64
+	// firmAt is when the lender takes its successor to know of the loan. young says that
+	// the borrower's lease is from before then.
+	firmAt time.Duration
+	young  bool
+	// returned says that the borrower gave it back of its own accord.
+	returned bool
 	// proposalDue says that the borrower has a form to send, no sooner than proposeAt.
 	proposalDue bool
 	proposeAt   time.Duration
@@ -47,17 +53,36 @@ func (t *Table) Lend(id ID, node string) error {
 		return fmt.Errorf("cannot lend the object: %w", err)
 	}
 	t.term++
-	l.loans++
-	e.borrower, e.term, e.loan = node, t.term, loan{ends: t.now + lease}
+	terms := loan{ends: t.now + lease}
+	if t.book != nil {
+		terms.firmAt = never
+	}
+	t.lend(e, node, t.term, terms)
+	return nil
+}
+
+func (t *Table) lend(e *entity, node string, term uint64, terms loan) {
+	e.borrower, e.term, e.loan = node, term, terms
 	t.lent = append(t.lent, e)
 	t.haunt(e)
-	t.want(t.show(l, e), needLease)
+	if l := t.links[seat.Player(node)]; l != nil {
+		l.loans++
+		t.want(t.show(l, e), needLease)
+	}
 	t.announce(e)
-	return nil
+}
+
+// renewal is the time between a loan's leases.
+func (l *loan) renewal() time.Duration {
+	if l.young {
+		return youngRenewal
+	}
+	return leaseRenewal
 }
 
 // announce tells of a change of owner, with the motion that the new one starts from.
 func (t *Table) announce(e *entity) {
+	t.touchLoan(e)
 	t.report(Handed, e, "")
 	t.warden.stale = true
 	for _, v := range e.views {
@@ -81,6 +106,7 @@ func (t *Table) Reclaim(id ID) error {
 
 func (t *Table) recall(e *entity) {
 	l := t.links[seat.Player(e.borrower)]
+	t.touchLoan(e)
 	switch e.loan.recalled = true; {
 	case !e.loan.granted || l == nil && t.cfg.Lockstep:
 		t.takeBack(e)
@@ -89,9 +115,10 @@ func (t *Table) recall(e *entity) {
 	}
 }
 
-func (t *Table) recallFrom(player seat.ID) {
+// Recall takes back all that a player has borrowed, as soon as that is safe.
+func (t *Table) Recall(node string) {
 	for _, e := range slices.Clone(t.lent) {
-		if seat.Player(e.borrower) == player {
+		if e.borrower == node {
 			t.recall(e)
 		}
 	}
@@ -102,13 +129,14 @@ func (t *Table) endLoan(e *entity) {
 		if l := t.links[seat.Player(e.borrower)]; l != nil {
 			l.loans--
 		}
+		t.touchLoan(e)
 		t.lent, e.borrower, e.term, e.loan = without(t.lent, e), "", 0, loan{}
 	}
 }
 
 func (t *Table) takeBack(e *entity) {
 	t.endLoan(e)
-	e.owned, e.steered = true, nil
+	e.owned, e.steered, e.slide = true, nil, slide{}
 	e.watch.Start(e.motion)
 	t.stir(e)
 	t.announce(e)
@@ -122,10 +150,10 @@ func (t *Table) appendLease(b wire.Buffer, v *view) wire.Buffer {
 		return b
 	}
 	if !e.loan.recalled {
-		e.loan.granted, e.loan.renewedAt, e.loan.echoed = true, t.now, l.stampIn
+		e.loan.granted, e.loan.renewedAt, e.loan.echoed, e.loan.young = true, t.now, l.stampIn, t.now < e.loan.firmAt
 		e.loan.ends = max(e.loan.ends, l.heardAt+lease+leaseMargin)
 	}
-	return b.Record(recLease, t.scratch().Uint(v.handle).Uint(e.term).Bool(e.loan.recalled).Uint(uint64(l.stampIn)))
+	return b.Record(recLease, t.scratch().Uint(v.handle).Uint(e.term).Bool(e.loan.recalled).Uint(uint64(l.stampIn)).Bool(e.loan.young))
 }
 
 // settling finds the entity of which a borrower's record speaks, if the loan stands.
@@ -176,7 +204,7 @@ func (t *Table) tendLoans() {
 			e.motion = Motion{Position: e.motion.Position, Rotation: e.motion.Rotation}
 			t.takeBack(e)
 		case l != nil && e.loan.granted && !e.loan.recalled && l.stampIn > e.loan.echoed &&
-			(t.now-e.loan.renewedAt >= leaseRenewal || milliseconds(l.stampIn-e.loan.echoed) >= 2*leaseRenewal):
+			(t.now-e.loan.renewedAt >= e.loan.renewal() || milliseconds(l.stampIn-e.loan.echoed) >= 2*e.loan.renewal()):
 			t.want(t.show(l, e), needLease)
 		}
 	}

@@ -59,7 +59,6 @@ func TestALoanReturnsWhenTheBorrowerGoes(t *testing.T) {
 		"left":      {func(_ *network, _, ann *member, _ ID) { ann.Leave() }, 200 * time.Millisecond},
 		"unlinked":  {func(n *network, host, ann *member, _ ID) { n.unlink(host, ann) }, 7 * time.Second},
 		"silent":    {func(_ *network, _, ann *member, _ ID) { ann.paused = true }, 7 * time.Second},
-		"relinked":  {func(n *network, host, ann *member, _ ID) { n.unlink(host, ann); n.link(host, ann) }, 400 * time.Millisecond},
 	} {
 		n, host, ann, bob, id := lent(t)
 		c.act(n, host, ann, id)

@@ -63,6 +63,11 @@ const (
 	// heartbeat is the longest that a link with ghosts is quiet, and silence how long
 	// they outlast the last word.
 	heartbeat, silence = 5 * time.Second, 8 * time.Second
+	// Those of a group that keeps records wait for a takeover after a whole heartbeat, on
+	// a slow link, or for its state to be moved.
+	takeOverSilence, handOverSilence = 15 * time.Second, 30 * time.Second
+	// Such a group speaks each pulse while a ghost of its moves. After stallTime it halts.
+	pulse, stallTime = 500 * time.Millisecond, 1250 * time.Millisecond
 	// coast is how far a ghost goes on with nobody to steer it.
 	coast = 500 * time.Millisecond
 	// redescribeGrace lets a host that has just started make its entities again.
@@ -84,6 +89,10 @@ const (
 // Loans. A borrower lets go a lease after the last of its messages that the lender
 // has answered. The lender waits leaseMargin longer, for clocks that run unevenly.
 const lease, leaseMargin, leaseRenewal = 6 * time.Second, 500 * time.Millisecond, time.Second
+
+// A successor may not know of a loan until copyTime after it was saved. Until then its
+// lease is shorter than any takeover, and is renewed more often.
+const copyTime, youngLease, youngRenewal = time.Second, 2 * time.Second, 250 * time.Millisecond
 
 // Interest.
 const (

@@ -30,9 +30,11 @@ type link struct {
 	outbox wire.Buffer
 	// urgent has a message go this tick. paid says that the ration has counted its packet.
 	urgent, paid bool
-	told         toldFocus
-	toldCrowds   toldCrowds
-	loans        int
+	// moving says that the peer may have a ghost that moves.
+	moving     bool
+	told       toldFocus
+	toldCrowds toldCrowds
+	loans      int
 	// written and caused keep a player within what the peer allows it.
 	written, caused ration.Bucket
 	outlook
@@ -43,12 +45,15 @@ type link struct {
 	heardAt                 time.Duration
 	heard, silent, caughtUp bool
 	barred                  bool
-	feeds                   []*feed
-	fed                     map[ID]*feed
-	own                     *feed // a player's avatar
-	describing              *description
-	crowds                  []Crowd
-	looksIn                 looks
+	// lasting says that it keeps records, handingOver that it has said that it will go on
+	// elsewhere, and stalled that its ghosts have been halted.
+	lasting, handingOver, stalled bool
+	feeds                         []*feed
+	fed                           map[ID]*feed
+	own                           *feed // a player's avatar
+	describing                    *description
+	crowds                        []Crowd
+	looksIn                       looks
 	// These ration what it makes this member do.
 	effort, forms, proposals, writes, clicks, signed, asks, relayed, leaps ration.Bucket
 }
@@ -56,8 +61,8 @@ type link struct {
 // Link starts a conversation with a member whose seat has been verified. Until
 // Unlink, messages pass both ways whole and in order.
 func (t *Table) Link(now time.Duration, peer seat.ID) {
-	name := makerName(peer)
-	if name == makerName(t.cfg.Self) {
+	name := peer.Name()
+	if name == t.cfg.Self.Name() {
 		return
 	}
 	if old := t.links[name]; old != nil {
@@ -70,7 +75,12 @@ func (t *Table) Link(now time.Duration, peer seat.ID) {
 	}
 	t.links[name], t.order = l, append(t.order, l)
 	l.resurvey()
+	if t.book != nil {
+		l.post(recLasting, nil)
+	}
+	t.repeatWarps(l)
 	if peer.Hosted() {
+		t.awaitDescriptions(name)
 		for _, c := range t.interest.cells {
 			for _, e := range c.entities {
 				t.show(l, e)
@@ -85,7 +95,8 @@ func (t *Table) Link(now time.Duration, peer seat.ID) {
 	}
 }
 
-// Unlink ends it. The member's ghosts stay until they time out.
+// Unlink ends it. The member's ghosts stay until they time out, and loans until their
+// leases do.
 func (t *Table) Unlink(now time.Duration, peer seat.ID) {
 	l := t.linkTo(peer)
 	if l == nil {
@@ -94,7 +105,7 @@ func (t *Table) Unlink(now time.Duration, peer seat.ID) {
 	t.now = max(t.now, now)
 	for _, f := range l.feeds {
 		if f != nil {
-			t.orphan(f, l.heardAt+silence)
+			t.orphan(f, l.heardAt+l.patience())
 		}
 	}
 	for len(l.viewList) > 0 {
@@ -103,13 +114,15 @@ func (t *Table) Unlink(now time.Duration, peer seat.ID) {
 	t.noticeCrowds(l)
 	t.dismiss(l)
 	t.dropReflector(l)
-	delete(t.links, makerName(peer))
+	delete(t.links, peer.Name())
 	t.order = without(t.order, l)
-	t.recallFrom(peer)
+	if t.cfg.Lockstep && !peer.Hosted() {
+		t.Recall(peer.Node)
+	}
 }
 
 func (t *Table) linkTo(peer seat.ID) *link {
-	if l := t.links[makerName(peer)]; l != nil && l.peer == peer {
+	if l := t.links[peer.Name()]; l != nil && l.peer == peer {
 		return l
 	}
 	return nil
@@ -144,7 +157,7 @@ func (t *Table) expire() {
 		return
 	}
 	for _, l := range t.order {
-		if !l.silent && t.now-l.heardAt > silence {
+		if t.stall(l); !l.silent && t.now-l.heardAt > l.patience() {
 			l.silent = true
 			t.noticeCrowds(l)
 			for _, f := range l.feeds {

@@ -45,6 +45,9 @@ func (t *Table) receive(l *link, arrived time.Duration, message []byte) error {
 		t.revive(l)
 		t.noticeCrowds(l)
 	}
+	if l.stalled {
+		t.unstall(l)
+	}
 	var body wire.Reader
 	for len(r.Rest) > 0 {
 		before := len(r.Rest)
@@ -93,6 +96,10 @@ func (t *Table) hear(l *link, kind byte, r *wire.Reader) error {
 		return t.hearOf(l, kind, r)
 	case recCaughtUp:
 		t.hearCaughtUp(l)
+	case recLasting:
+		l.lasting = l.peer.Hosted()
+	case recHandOver:
+		l.handingOver = l.peer.Hosted()
 	case recWrite:
 		t.hearWrite(l, r)
 	case recClick:

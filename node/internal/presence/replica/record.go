@@ -37,6 +37,8 @@ const (
 	recWitness
 	recShowLike
 	recClick
+	recLasting
+	recHandOver
 )
 
 func appendForm(b wire.Buffer, f Form) wire.Buffer {

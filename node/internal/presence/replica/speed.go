@@ -57,6 +57,11 @@ type warp struct {
 	at time.Duration
 }
 
+type toldWarp struct {
+	node string
+	warp
+}
+
 // effort is the length of a step as the limit counts it: falling is free.
 func effort(step vec) float64 { return max(reckon.Length(vec{step[0], 0, step[2]}), step[1]) }
 
@@ -67,7 +72,7 @@ func (t *Table) reach(d time.Duration) float64 {
 }
 
 func (t *Table) limits(e *entity) bool {
-	return t.rules.SpeedLimit > 0 && (e.borrower != "" || !e.id.Maker.Hosted())
+	return t.rules.SpeedLimit > 0 && t.now >= e.pardonEnd && (e.borrower != "" || !e.id.Maker.Hosted())
 }
 
 // retrace lets a ghost that has been reckoned a long way astray, as when its owner or
@@ -204,9 +209,24 @@ func (t *Table) Warp(node string, to vec) {
 	to = reckon.Clamp(to, reckon.MaxCoordinate)
 	t.excuse(node, to)
 	for _, l := range t.order {
-		if !l.choked() {
-			l.post(recWarp, t.scratch().Text(node).Point(to, 1))
-		}
+		t.tellWarp(l, node, to)
+	}
+	if t.book != nil {
+		t.warps = append(t.warps[max(0, len(t.warps)+1-maxTrails):], toldWarp{node, warp{to, t.now}})
+	}
+}
+
+func (t *Table) tellWarp(l *link, node string, to vec) {
+	if !l.choked() {
+		l.post(recWarp, t.scratch().Text(node).Point(to, 1))
+	}
+}
+
+// repeatWarps tells a peer of those that it missed while it was finding a new host.
+func (t *Table) repeatWarps(l *link) {
+	t.warps = slices.DeleteFunc(t.warps, func(w toldWarp) bool { return t.now-w.at > warpLife })
+	for _, w := range t.warps {
+		t.tellWarp(l, w.node, w.to)
 	}
 }
 

@@ -111,7 +111,7 @@ func TestAFeintIsNoWayRoundTheLimit(t *testing.T) {
 		for range 10 * time.Second / gap {
 			// It claims to be going back, and turns up well ahead.
 			ann.avatar.watch.Course.Motion = Motion{Position: host.where(avatar).Add(vec{3 + 11*gap.Seconds()}), Velocity: vec{-4}}
-			ann.want(ann.links[makerName(host.id)].views[ann.avatar], needMotion)
+			ann.want(ann.links[host.id.Name()].views[ann.avatar], needMotion)
 			n.run(gap)
 		}
 		if x := host.where(avatar)[0]; x > 50+speedMargin*4*10+4 {

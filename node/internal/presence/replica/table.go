@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"paranode/node/internal/presence/book"
 	"paranode/node/internal/presence/replica/reckon"
 	"paranode/node/internal/presence/replica/wire"
 	"paranode/node/internal/presence/seat"
@@ -32,6 +33,12 @@ type Table struct {
 	stirring, gliding, orphans []*entity
 	lent, borrowed             []*entity
 	term                       uint64
+	// book is nil unless the group keeps records. savedLoans is nil once it has begun.
+	book       *book.Book
+	savedLoans map[uint64]savedLoan
+	beginning  bool
+	// warps are those that this group has lately told of.
+	warps []toldWarp
 
 	// links are by maker's name, and order has them in the order they came.
 	links map[seat.ID]*link
@@ -62,14 +69,6 @@ func New(cfg Config) *Table {
 	}
 	t.SetRules(Rules{})
 	return t
-}
-
-// makerName is a seat as an ID has it.
-func makerName(s seat.ID) seat.ID {
-	if s.Hosted() {
-		s.Node = ""
-	}
-	return s
 }
 
 // SetRules replaces the world's.
@@ -105,6 +104,9 @@ func (t *Table) Resurvey() {
 // Flush sends what is due. It is called once a tick, after the moves.
 func (t *Table) Flush(now time.Duration, send seat.Send) {
 	t.now, t.interest.rays, t.interest.reviews = now, raysPerTick, reviewsPerTick
+	if t.beginning {
+		t.begin()
+	}
 	t.tendLoans()
 	t.followFoci()
 	t.watch()
@@ -140,7 +142,7 @@ func (t *Table) Forget(now time.Duration, node string) {
 		}
 	}
 	t.shortenTrail(node)
-	t.recallFrom(seat.Player(node))
+	t.Recall(node)
 }
 
 // Busy reports whether Advance or Flush has work left, heartbeats aside.

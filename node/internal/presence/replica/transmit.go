@@ -62,10 +62,14 @@ func (t *Table) beating(l *link) bool {
 		return false
 	case l.received-l.acknowledged >= ackBytes, l.timed && !l.echoed && len(l.fed)+len(l.views) > 0:
 		return true
+	case quiet >= pulse && t.pulsing(l):
+		return true
 	case quiet >= heartbeat:
 		return len(l.views)+len(l.toldCrowds.crowds) > 0
 	}
-	return quiet >= leaseRenewal && slices.ContainsFunc(t.borrowed, func(e *entity) bool { return e.feed.link == l })
+	return slices.ContainsFunc(t.borrowed, func(e *entity) bool {
+		return quiet >= e.loan.renewal() && e.feed != nil && e.feed.link == l
+	})
 }
 
 // sendTo writes to a peer what is due, of a priority of at least bar.
@@ -110,7 +114,7 @@ func (t *Table) sendTo(l *link, bar float64, send seat.Send) {
 
 // catchingUp reports whether the time has come to say that the peer has it all.
 func (t *Table) catchingUp(l *link) bool {
-	if l.toldCaughtUp || !l.peer.Hosted() && !l.surveyed() {
+	if l.toldCaughtUp || t.resuming() || !l.peer.Hosted() && !l.surveyed() {
 		return false
 	}
 	if l.surveyedAt == 0 {

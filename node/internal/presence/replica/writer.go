@@ -142,5 +142,6 @@ func (w *writer) motion(v *view) {
 	}
 	w.b = w.b.Motion(v.handle, &v.base, w.l.stampOut, course, style)
 	v.course, v.sentAt, v.leapt, v.reflected = v.base.Course(), t.now, false, false
+	w.l.moving = w.l.moving || !v.course.Resting()
 	t.stats.Sent++
 }

@@ -20,6 +20,14 @@ func Player(node string) ID { return ID{Node: node} }
 // Hosted reports whether the seat is a hosted group's.
 func (id ID) Hosted() bool { return id.Group != "" }
 
+// Name is the seat as it outlasts a change of host: a hosted group's has no Node.
+func (id ID) Name() ID {
+	if id.Hosted() {
+		id.Node = ""
+	}
+	return id
+}
+
 func (id ID) String() string {
 	switch id.Group {
 	case "":

@@ -35,6 +35,9 @@ type gait struct {
 
 var defaultGait = newGait(Gait{Speed: 4, JumpSpeed: 5, Height: 1.8, StepHeight: 0.5, SlopeLimit: math.Pi / 4})
 
+// DefaultGait is that of a new character.
+func DefaultGait() Gait { return defaultGait.Gait }
+
 func newGait(g Gait) *gait {
 	// A slope of just the limit is walkable, although its heights were rounded.
 	const forgiven, steepest = 1e-4, 1.56

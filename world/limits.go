@@ -188,7 +188,9 @@ const (
 
 // The camera, in metres and radians.
 const (
-	fieldOfView = 0.9
+	// DefaultFieldOfView is the vertical angle until a scene sets its own.
+	DefaultFieldOfView = 0.9
+
 	startPitch  = 0.2
 	minPitch    = -0.4
 	maxPitch    = 1.45 // short of straight down, where the view has no heading

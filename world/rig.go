@@ -33,7 +33,7 @@ type rig struct {
 }
 
 func newRig() rig {
-	r := rig{pitch: startPitch, distance: startRange, fieldOfView: fieldOfView, lookAt: geom.Vec3{Y: defaultGait.Height}}
+	r := rig{pitch: startPitch, distance: startRange, fieldOfView: DefaultFieldOfView, lookAt: geom.Vec3{Y: defaultGait.Height}}
 	r.eye = r.lookAt.Sub(r.gaze().Mul(r.distance))
 	return r
 }

@@ -48,6 +48,15 @@ func (o *Object) SetAlwaysSentient(always bool) {
 	o.ponder()
 }
 
+// DropSentientRadius undoes SetSentientRadius and SetAlwaysSentient.
+func (o *Object) DropSentientRadius() {
+	if o.has().sentience != nil {
+		o.SetSentientRadius(DefaultSentientRadius)
+		o.more.sentience.always, o.more.sentience.watchful = false, true
+		o.ponder()
+	}
+}
+
 // SentientRadius gives false for an object that has none, and so never dozes.
 func (o *Object) SentientRadius() (radius float64, has bool) {
 	if d := o.has().sentience; d != nil && !d.watchful {

@@ -127,7 +127,8 @@ type Style struct {
 	MaxLength   int
 }
 
-func defaultStyle(kind Kind) Style {
+// DefaultStyle is that of a new object.
+func DefaultStyle(kind Kind) Style {
 	s := Style{Radius: -1, FontSize: defaultFontSize, MaxLength: MaxLine}
 	if kind == Button || kind == Image {
 		s.Align, s.VertAlign = Middle, Middle

@@ -69,7 +69,7 @@ func (t *Tree) Create(kind Kind) (*Object, error) {
 	}
 	t.count++
 	t.serial++
-	return &Object{widget: widget{Style: defaultStyle(kind), kind: kind, selected: -1}, tree: t, id: t.serial, wanted: -1}, nil
+	return &Object{widget: widget{Style: DefaultStyle(kind), kind: kind, selected: -1}, tree: t, id: t.serial, wanted: -1}, nil
 }
 
 // Attach moves child into parent, on top of what is there. It does nothing if it

@@ -29,23 +29,51 @@ var controllerKinds = [...]struct {
 }
 
 func (c call) setController() {
-	if o := c.steerable(); c.arg(2, "kind").absent() {
-		o.SetControllers(nil)
+	if c.steerable(); c.arg(2, "kind").absent() {
+		c.giveControllers(nil)
 	} else {
-		o.SetControllers([]world.Controller{c.controller()})
+		c.giveControllers([]world.Controller{c.controller()})
 	}
 }
 
 func (c call) addController() {
-	o := c.steerable()
-	list := o.Controllers()
+	list := c.steerable().Controllers()
+	if _, again := c.loading(); again {
+		list = list[:min(len(list), int(c.plans.of[c.me()].controllers))]
+	}
 	if len(list) == world.MaxControllers {
 		c.fail("a character can have at most %d controllers: replace them with SetController", world.MaxControllers)
 	}
 	for _, old := range list {
 		c.group.Charge(c.L, int64(len(old.Points)), 0) // all are copied
 	}
-	o.SetControllers(append(list, c.controller()))
+	c.giveControllers(append(list, c.controller()))
+}
+
+// giveControllers leaves them running if a top level that runs again has so far given the same.
+func (c call) giveControllers(list []world.Controller) {
+	t := c.me()
+	file, again := c.loading()
+	if file != "" {
+		c.plans.of[t].controllers = uint8(len(list))
+	}
+	if had := t.object.Controllers(); !again || len(had) < len(list) || !slices.EqualFunc(had[:len(list)], list, sameController) {
+		t.object.SetControllers(list)
+	}
+}
+
+func sameController(a, b world.Controller) bool {
+	return a.Kind == b.Kind && a.Target == b.Target && a.Sight == b.Sight && a.Distance == b.Distance &&
+		a.Retreat == b.Retreat && a.Interval == b.Interval && slices.Equal(a.Points, b.Points)
+}
+
+// trimControllers takes away those that top levels no longer add.
+func (s *Stage) trimControllers(t *thing) {
+	p, list := s.plans.of[t], t.object.Controllers()
+	if p.given&^s.withheld(t, p)&controllersTrait != 0 && len(list) > int(p.controllers) {
+		t.object.SetControllers(list[:p.controllers])
+		s.touched(t)
+	}
 }
 
 // controller reads (self, kind, options), and fails unless there is room for it.

@@ -14,13 +14,13 @@ func (c call) createCharacter() int {
 	if c.L.ToBool(4) && !c.cfg.Player && c.own(c.arg(1, "name").text(maxName)) == nil {
 		c.room(entityBytes + 2*stateBytes) // so that it is not made and then left local
 	}
-	t, isNew := c.create(body)
-	if isNew {
+	t, anew := c.create(body, characterBreed)
+	if anew {
 		c.change(t, turnTrait, func() { t.object.SetFacing(facing) })
-		t.object.SetScale(uniform(scale))
+		c.change(t, scaleTrait, func() { t.object.SetScale(uniform(scale)) })
 	}
 	if t.dozeWithTile(); c.L.ToBool(4) && !c.cfg.Player {
-		c.must(c.globalize(t))
+		c.change(t, globalTrait, func() { c.must(c.globalize(t)) })
 	}
 	return c.results(&t.handle)
 }
@@ -32,44 +32,82 @@ func (c call) createMesh() int {
 	if c.L.ToBool(6) {
 		body.Kind = world.Solid
 	}
-	t, _ := c.create(body)
+	t, _ := c.create(body, meshBreed)
 	return c.results(&t.handle)
 }
 
 // create makes the object that the first two arguments name. If the neuron has
 // one of that name already, it takes the new asset and body and keeps the rest.
-func (c call) create(body world.Body) (t *thing, isNew bool) {
-	name, worn := c.arg(1, "name").text(maxName), outfit{model: c.arg(2, "asset").asset(gallery.Model)}
+// anew says that it is new, or that a top level has come to it again.
+func (c call) create(body world.Body, breed int) (t *thing, anew bool) {
+	name, model := c.arg(1, "name").text(maxName), c.arg(2, "asset").asset(gallery.Model)
 	c.group.Charge(c.L, createCost, huskBytes+int64(len(name)))
-	from := c.nextOrigin(name)
-	if t = c.own(name); from.ordinal > 0 {
-		t = c.plans.unnamed[from]
+	from := c.nextOrigin(name, breed)
+	if t = c.known(name, from); t == nil && name == "" {
+		t = c.nextStray(model)
 	}
-	if t == nil && name == "" {
-		t = c.nextStray(worn.model)
+	isNew := t == nil
+	if isNew {
+		// Before any collider, which is then made from the same model.
+		look, err := c.takeLook(outfit{model: model})
+		c.must(err)
+		if t, err = c.addAgain(body, name, from); err != nil {
+			c.dropLook(look)
+			c.must(err)
+		}
+		c.dress(t, look)
+		c.restyled(t)
 	}
-	if isNew = t == nil; !isNew && c.outfitOf(t).model == worn.model {
-		worn = c.outfitOf(t)
+	anew = c.claim(t, from) || isNew
+	if p := c.plans.of[t]; p != nil && from.file != "" {
+		p.solid = body.Kind == world.Solid
 	}
-	// Before any collider, which is then made from the same model.
+	if !isNew && (c.outfitOf(t).model != model || !sameBody(t.object.Body(), body)) {
+		c.change(t, bodyTrait, func() { c.recreate(t, body, model) })
+	}
+	if v := c.paging.filling; v != nil && (isNew || t.home != 0) {
+		v.adopt(t)
+	}
+	c.touched(t)
+	return t, anew
+}
+
+func sameBody(has, wants world.Body) bool {
+	near := func(a, b float64) bool { return float32(a) == float32(b) }
+	return has.Kind == wants.Kind && !has.Round && near(has.Radius, wants.Radius) &&
+		near(has.Size[0], wants.Size[0]) && near(has.Size[1], wants.Size[1]) && near(has.Size[2], wants.Size[2])
+}
+
+// claim notes that a top level has made a thing in this run, and reports whether that is news.
+func (c call) claim(t *thing, from origin) bool {
+	if from.file == "" {
+		return false
+	}
+	p := c.plans.of[t]
+	if key := (settingKey{kind: deletedSetting, owner: c.ownerOfThing(t)}); !c.spared(key) {
+		c.forgetSetting(key)
+	}
+	if p == nil || p.file == "" || p.given&bodyTrait != 0 {
+		return false
+	}
+	p.origin, p.given = from, p.given|bodyTrait
+	return true
+}
+
+func (c call) recreate(t *thing, body world.Body, model string) {
+	worn := c.outfitOf(t)
+	if _, again := c.loading(); worn.model != model && !(again && gallery.IsShape(model)) {
+		worn.texture = ""
+	}
+	worn.model = model
 	look, err := c.takeLook(worn)
 	c.must(err)
-	if isNew {
-		t, err = c.addAgain(body, name, from)
-	} else {
-		err = c.remake(t, body, worn.model)
-	}
-	if err != nil {
+	if err := c.remake(t, body, model); err != nil {
 		c.dropLook(look)
 		c.must(err)
 	}
 	c.dress(t, look)
-	if v := c.paging.filling; v != nil && (isNew || t.home != 0) {
-		v.adopt(t)
-	}
 	c.restyled(t)
-	c.touched(t)
-	return t, isNew
 }
 
 // addAgain is add, with the fields that were kept for the name.
@@ -94,7 +132,7 @@ func (c call) addAgain(body world.Body, name string, from origin) (*thing, error
 	return t, nil
 }
 
-// remake gives a named thing a new body, in the shape that SetCollider chose.
+// remake gives a thing a new body, in the shape that SetCollider chose.
 func (s *Stage) remake(t *thing, body world.Body, model string) error {
 	chosen, path := asCreated, ""
 	if t.more != nil {
@@ -107,6 +145,11 @@ func (s *Stage) remake(t *thing, body world.Body, model string) error {
 		path = t.more.collider.path
 	case chosen == ownMeshShape:
 		path = model
+	}
+	// Only a thing that has details remembers its shape, and none that it was made scenery.
+	if p, has := s.plans.of[t], t.object.Body(); s.plans.reloading && p != nil && (p.former|p.changed)&colliderTrait != 0 &&
+		body.Kind != world.Character && has.Kind != world.Character {
+		body.Kind, body.Round = has.Kind, has.Round
 	}
 	mesh, err := s.takeCollider(path)
 	if err == nil {
@@ -128,6 +171,22 @@ func (c call) delete() int {
 		c.fail("%s is only borrowed: give it back with Return", t)
 	}
 	c.group.Charge(c.L, createCost/2+int64(len(c.byName[t.name()])), 0)
-	c.remove(t)
+	file, again := c.loading()
+	p := c.plans.of[t]
+	switch {
+	case again && c.originOf(t).file == "": // play has made it
+	case again && p.former != 0: // the new code may yet fail
+		p.restart()
+	default:
+		c.discard(t, file == "", c.remove)
+	}
 	return 0
+}
+
+// discard removes a thing. If that is play's doing, its top level will not bring it back.
+func (s *Stage) discard(t *thing, played bool, remove func(*thing)) {
+	key, planned := settingKey{kind: deletedSetting, owner: s.ownerOfThing(t)}, s.originOf(t).file != ""
+	if remove(t); played && planned {
+		_ = s.putSetting(key, setting{planned: true, given: true, changed: true}) // it takes less room than the thing did
+	}
 }

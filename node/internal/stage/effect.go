@@ -32,7 +32,12 @@ var effectMethods = api{
 		c.animate(e, world.Animation{}, c.arg(2, "fade").numberOr(defaultFade, durations))
 	}),
 	"GetAnimations": call.getAnimations,
-	"PlaySound":     func(c call) int { return c.play(c.mine(), 2) },
+	"PlaySound": func(c call) int {
+		if _, again := c.loading(); again && !c.owns(c.me()) && c.me().madeHere() {
+			return c.play(c.me(), 2) // it was lent after its top level ran
+		}
+		return c.play(c.mine(), 2)
+	},
 }
 
 func effect(change func(call, *world.Effects)) func(call) int {

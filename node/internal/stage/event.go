@@ -111,17 +111,24 @@ func (c call) setField() int {
 	c.name = fmt.Sprintf("setting %.80q", field)
 	kind, ok := eventNamed(field)
 	if slices.Contains(sharedEventNames, field) {
-		return c.setSharedHandler(field)
+		what := onFieldTrait << slices.Index(sharedEventNames, field)
+		c.change(c.arg(1, "its target").thing(), what, func() { c.setSharedHandler(field) })
+		return 0
 	} else if !ok {
 		c.fail("an object has no such event or writable field: its events are %s", strings.Join(slices.Concat(eventNames[1:], sharedEventNames), ", "))
 	}
-	t, given := c.arg(1, "its target").thing(), c.arg(3, "a handler")
+	t := c.arg(1, "its target").thing()
+	c.change(t, handlerTrait(kind), func() { c.setHandler(t, kind, c.arg(3, "a handler")) })
+	return 0
+}
+
+func (c call) setHandler(t *thing, kind world.EventKind, given argument) {
 	if !given.absent() {
 		c.room(stateBytes)
 	}
 	handler := given.handler()
 	if handler == nil && t.more == nil {
-		return 0
+		return
 	}
 	c.must(c.detail(t)) // there is room
 	t.more.handlers[kind].Release()
@@ -132,5 +139,4 @@ func (c call) setField() int {
 	if c.heed(t, kind); kind == world.Click && !c.cfg.Player {
 		c.restyled(t)
 	}
-	return 0
 }

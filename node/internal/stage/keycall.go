@@ -10,7 +10,7 @@ import (
 
 var keyCalls = api{
 	"Set":   call.setKey,
-	"Get":   func(c call) int { return c.results(c.group.Unpack(c.L, c.common().Get(c.keyPath()))) },
+	"Get":   call.getKey,
 	"Clear": call.clearKeys,
 	"List":  call.listKeys,
 	"Watch": call.watchKeys,
@@ -23,6 +23,12 @@ func (c call) keyPath() string {
 	c.group.Charge(c.L, pathCost*int64(len(path)), 0)
 	c.must(commons.CheckPath(path))
 	return path
+}
+
+func (c call) getKey() int {
+	path := c.keyPath()
+	c.claimSetting(settingOf(keySetting, path))
+	return c.results(c.group.Unpack(c.L, c.common().Get(path)))
 }
 
 func (c call) setKey() int {
@@ -41,7 +47,8 @@ func (c call) writeKey(path string, value []byte) int {
 		copies += int64(len(watches))
 	}
 	c.group.Charge(c.L, copies*(requestCost+writeCost*int64(len(value))), 0)
-	return c.asked(c.common().Set(path, value))
+	c.overwrite(settingOf(keySetting, path), func() []byte { return c.common().Get(path) }, func() { c.asked(c.common().Set(path, value)) })
+	return 0
 }
 
 func (c call) keysUnder(path string) []commons.Key {
@@ -82,5 +89,6 @@ func (c call) allowKeys() int {
 			c.fail("who is neither a peer ID nor a player's avatar")
 		}
 	}
-	return c.asked(c.common().Allow(path, who))
+	c.set(settingOf(grantSetting, path), func() { c.asked(c.common().Allow(path, who)) })
+	return 0
 }

@@ -37,6 +37,8 @@ type liveScene struct {
 	whole, reigns   bool
 	onReady, onLink *npl.Handler
 	watches         []watch
+	// asked is the digest of what a top level last asked it to show.
+	asked uint64
 	// next, unless nil, takes over from source once it has arrived.
 	source, next *liveSource
 

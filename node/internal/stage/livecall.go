@@ -35,6 +35,9 @@ func (c call) loadScene() int {
 		c.fail("path must name a VRML or X3D file")
 	}
 	l := c.sceneRoot()
+	if c.shownAlready(l, func() uint64 { return stirText(0, path) }) {
+		return c.results(&l.root.handle)
+	}
 	if l.run == nil {
 		// The gallery tries a file that did not fit again only if nothing holds it.
 		l.release(l.source)
@@ -61,6 +64,9 @@ func (c call) createScene() int {
 	c.group.Charge(c.L, createCost*int64(len(files)), 0)
 	c.room(scene.Bytes() + liveSceneBytes + stateBytes)
 	l := c.sceneRoot()
+	if c.shownAlready(l, func() uint64 { return c.digest(2, 2) }) {
+		return c.results(&l.root.handle)
+	}
 	c.must(c.scene.Reserve(scene.Bytes()))
 	l.release(l.next)
 	l.next = &liveSource{path: c.group.Current(), scene: scene, skins: map[string]*gallery.Asset{}}
@@ -73,6 +79,19 @@ func (c call) createScene() int {
 		}
 	}
 	return c.results(&l.root.handle)
+}
+
+// shownAlready reports whether a scene is to run on, because a top level asks for what it
+// did the last time or play has put another in its place.
+func (c call) shownAlready(l *liveScene, digest func() uint64) bool {
+	file, again := c.loading()
+	if file == "" {
+		c.played(l.root, bodyTrait)
+		return false
+	}
+	last := l.asked
+	l.asked = digest()
+	return again && (l.run != nil || l.next != nil) && (last == l.asked || c.changed(l.root)&bodyTrait != 0)
 }
 
 func (s *Stage) holdSkin(from *liveSource, file string) error {
@@ -96,22 +115,29 @@ func (c call) sceneRoot() *liveScene {
 	options.field("onready").handler().Release()
 	options.field("onlink").handler().Release()
 	c.group.Charge(c.L, createCost, huskBytes+int64(len(name)))
-	root := c.own(name)
+	from := c.nextOrigin(name, sceneBreed)
+	root := c.known(name, from)
 	l := c.live.byRoot[root]
 	if l == nil {
-		l = c.newLiveScene(root, name)
+		l = c.newLiveScene(root, name, from)
+	}
+	if c.claim(l.root, from) {
+		c.plans.of[l.root].given |= enteredTrait
 	}
 	if v := c.paging.filling; v != nil && (root == nil || root.home != 0) {
 		v.adopt(l.root)
 	}
 	c.touched(l.root)
+	if _, again := c.loading(); again && root != nil && c.changed(root)&bodyTrait != 0 {
+		return l
+	}
 	l.onReady.Release()
 	l.onLink.Release()
 	l.whole, l.onReady, l.onLink = whole, options.field("onready").handler(), options.field("onlink").handler()
 	return l
 }
 
-func (c call) newLiveScene(namesake *thing, name string) *liveScene {
+func (c call) newLiveScene(namesake *thing, name string, from origin) *liveScene {
 	v := &c.live
 	if namesake != nil {
 		c.fail("%s is not a scene: choose another name", namesake)
@@ -119,7 +145,7 @@ func (c call) newLiveScene(namesake *thing, name string) *liveScene {
 		c.fail("a group can have at most %d scenes: delete one first", maxLiveScenes)
 	}
 	c.must(c.scene.Reserve(liveSceneBytes))
-	root, err := c.add(world.Body{}, c.group.Current(), name)
+	root, err := c.addAgain(world.Body{}, name, from)
 	if err != nil {
 		c.giveBack(liveSceneBytes)
 		c.must(err)

@@ -23,7 +23,12 @@ func (w watch) weigh() int64 { return watchBytes + int64(len(w.node)+len(w.field
 func (c call) watchField() {
 	l := c.liveScene()
 	w := watch{node: strings.Clone(c.arg(2, "node").text(vrml.MaxName)), field: strings.Clone(c.arg(3, "field").text(vrml.MaxName))}
-	if l.ready {
+	c.set(settingKey{sceneWatchSetting, c.ownerOfThing(l.root), w.node + "\x00" + w.field}, func() { c.putWatch(l, w) })
+}
+
+func (c call) putWatch(l *liveScene, w watch) {
+	// New code may be for a file that has yet to arrive.
+	if l.ready && !c.plans.reloading {
 		w.port = c.port(l)
 	}
 	c.group.Charge(c.L, int64(len(l.watches)), 0)
@@ -33,20 +38,26 @@ func (c call) watchField() {
 			c.fail("a scene can have at most %d handlers", maxWatches)
 		}
 	}
-	if w.handler = c.arg(4, "handler").handler(); at >= 0 {
-		old := l.watches[at]
-		old.handler.Release()
-		c.giveBack(old.weigh())
-		if l.watches = slices.Delete(l.watches, at, at+1); l.run != nil {
-			l.run.Watch(old.port, slices.ContainsFunc(l.watches, func(other watch) bool { return other.port == old.port }))
-		}
-	}
-	if w.handler == nil {
+	w.handler = c.arg(4, "handler").handler()
+	if l.dropWatch(w.node, w.field); w.handler == nil {
 		return
 	}
 	c.must(c.scene.Reserve(w.weigh())) // there is room
 	if l.watches = append(l.watches, w); l.run != nil {
 		l.attach(&l.watches[len(l.watches)-1])
+	}
+}
+
+func (l *liveScene) dropWatch(node, field string) {
+	at := slices.IndexFunc(l.watches, func(w watch) bool { return w.node == node && w.field == field })
+	if at < 0 {
+		return
+	}
+	old := l.watches[at]
+	old.handler.Release()
+	l.giveBack(old.weigh())
+	if l.watches = slices.Delete(l.watches, at, at+1); l.run != nil {
+		l.run.Watch(old.port, slices.ContainsFunc(l.watches, func(other watch) bool { return other.port == old.port }))
 	}
 }
 

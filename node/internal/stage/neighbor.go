@@ -30,14 +30,27 @@ func (c call) setNeighbor() {
 	name := strings.Clone(c.arg(1, "name").text(maxName))
 	given := c.arg(2, "neighbor").options("link", "area", "origin")
 	c.group.Charge(c.L, itemCost*int64(len(c.ways.borders)), 0)
+	c.set(settingOf(neighborSetting, name), func() {
+		if given.absent() {
+			c.removeBorder(name)
+		} else {
+			c.putBorder(name, given)
+		}
+	})
+}
+
+func (s *Stage) removeBorder(name string) {
+	if at := slices.IndexFunc(s.ways.borders, func(b Border) bool { return b.Name == name }); at >= 0 {
+		s.ways.borders = slices.Concat(s.ways.borders[:at], s.ways.borders[at+1:])
+		s.giveBack(portalWeight(name))
+	}
+}
+
+func (c call) putBorder(name string, given argument) {
 	// The last list may be in the hands of another goroutine.
 	borders := slices.Clone(c.ways.borders)
 	at := slices.IndexFunc(borders, func(b Border) bool { return b.Name == name })
 	switch {
-	case given.absent() && at >= 0:
-		borders = slices.Delete(borders, at, at+1)
-		c.giveBack(portalWeight(name))
-	case given.absent():
 	case at >= 0:
 		borders[at] = given.border(name)
 	case len(borders) == maxNeighbors:
@@ -46,7 +59,7 @@ func (c call) setNeighbor() {
 		borders = append(borders, given.border(name))
 		c.must(c.scene.Reserve(portalWeight(name)))
 	}
-	if c.ways.borders = borders; at < 0 && !given.absent() && c.cfg.Journey.Report == nil {
+	if c.ways.borders = borders; at < 0 && c.cfg.Journey.Report == nil {
 		c.informTraveller("cannot show the neighbour " + name + ": a run has no network: publish and play the world instead")
 	}
 }
@@ -64,7 +77,9 @@ func (a argument) border(name string) Border {
 		b.Origin = origin.place()
 	}
 	for _, other := range a.ways.borders {
-		if other.World == b.World && other.Name != name {
+		// A reload is about to take away one whose name has been edited.
+		was := a.settings.of[settingOf(neighborSetting, other.Name)]
+		if other.World == b.World && other.Name != name && (was.given || was.changed || !was.planned) {
 			a.fail("%s.link is to the same world as the neighbour %q: a world can lie in only one place", a.label, other.Name)
 		}
 	}

@@ -21,6 +21,7 @@ type route struct {
 // or a tile that it loaded is left.
 type pager struct {
 	load, fallback, unload route
+	sight                  float64
 	users                  int
 }
 
@@ -71,11 +72,16 @@ func (s *Stage) reach(r route, key world.TileKey, fire func(*npl.Handler)) bool 
 
 // setPager takes (handler, sight, options).
 func (c call) setPager() {
+	c.settleTileSize()
+	c.set(settingOf(pagerSetting, ""), c.replacePager)
+}
+
+func (c call) replacePager() {
 	sight := c.arg(2, "sight").numberOr(defaultSight, span{1, world.MaxSight})
 	options := c.arg(3, "options").options("fallback", "onunload")
 	c.group.Charge(c.L, createCost+int64(len(c.paging.visits)), 0)
 	// Whichever pager is left over goes, the new one if an argument is bad.
-	spare := &pager{users: 1}
+	spare := &pager{sight: sight, users: 1}
 	defer func() { spare.release() }()
 	spare.load = c.arg(1, "handler").route()
 	spare.fallback = options.field("fallback").route()
@@ -84,6 +90,10 @@ func (c call) setPager() {
 		c.endPaging()
 		return
 	}
-	c.scene.SetPaging(sight)
-	spare, c.paging.pager = c.paging.pager, spare
+	if old := c.paging.pager; !c.plans.reloading || old == nil || old.sight != sight {
+		c.scene.SetPaging(sight)
+	}
+	if spare, c.paging.pager = c.paging.pager, spare; c.plans.reloading {
+		c.repage()
+	}
 }

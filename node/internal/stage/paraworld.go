@@ -49,15 +49,21 @@ func (c call) setWorldField() int {
 		c.fail("there is no such event: they are %s", strings.Join(worldEvents, ", "))
 	}
 	event := worldEvents[known]
-	at, handler := c.subscriberAt(event), c.arg(3, "a handler").handler()
-	if at >= 0 {
-		c.subscribers[event][at].handler.Release()
-		c.subscribers[event] = slices.Delete(c.subscribers[event], at, at+1)
-	}
-	if handler != nil {
-		c.subscribers[event] = append(c.subscribers[event], subscriber{c.group.Current(), handler})
-	}
+	c.set(settingKey{subscriberSetting, c.neuron(), event}, func() {
+		c.group.Charge(c.L, int64(len(c.subscribers[event])), 0)
+		handler := c.arg(3, "a handler").handler()
+		if c.unsubscribe(event, c.group.Current()); handler != nil {
+			c.subscribers[event] = append(c.subscribers[event], subscriber{c.group.Current(), handler})
+		}
+	})
 	return 0
+}
+
+func (s *Stage) unsubscribe(event, neuron string) {
+	if at := slices.IndexFunc(s.subscribers[event], func(l subscriber) bool { return l.neuron == neuron }); at >= 0 {
+		s.subscribers[event][at].handler.Release()
+		s.subscribers[event] = slices.Delete(s.subscribers[event], at, at+1)
+	}
 }
 
 // proclaim queues an activation of each handler for one of worldEvents. The

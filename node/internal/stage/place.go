@@ -6,14 +6,15 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/node/internal/presence/atlas"
-	"paranode/node/internal/presence/replica"
 )
 
 // placeCalls are the part of ParaWorld that is about geography and rules.
 var placeCalls = api{
 	"SetBeacon": action(call.setBeacon),
 	"GetBeacon": func(c call) int {
-		if b, found := c.member.Atlas.Beacon(c.placeName(c.arg(1, "name"))); found {
+		name := c.placeName(c.arg(1, "name"))
+		c.claimSetting(settingOf(beaconSetting, atlas.Fold(name)))
+		if b, found := c.member.Atlas.Beacon(name); found {
 			return c.vector(b.Position) + c.numbers(b.Facing)
 		}
 		return c.results(lua.LNil)
@@ -32,7 +33,7 @@ var placeCalls = api{
 		}
 		return c.results(lua.LNil)
 	},
-	"SetSpeedLimit": action(func(c call) { c.must(c.member.Atlas.SetSpeedLimit(c.arg(1, "speed").numberOr(0, speeds))) }),
+	"SetSpeedLimit": action(func(c call) { c.place(speedLimitSetting, placing{Speed: c.arg(1, "speed").numberOr(0, speeds)}) }),
 	"SetInterest":   action(call.setInterest),
 }
 
@@ -44,9 +45,9 @@ func (c call) placeName(a argument) string {
 // setBeacon takes (name, x, y, z, facing) or (name, nil).
 func (c call) setBeacon() {
 	if name := c.placeName(c.arg(1, "name")); c.L.GetTop() <= 2 && c.arg(2, "x").absent() {
-		c.must(c.member.Atlas.RemoveBeacon(name))
+		c.place(beaconSetting, placing{Name: name, Removed: true})
 	} else {
-		c.must(c.member.Atlas.SetBeacon(atlas.Beacon{Name: name, Position: c.point(2), Facing: c.arg(5, "facing").numberOr(0, coordinates)}))
+		c.place(beaconSetting, placing{Name: name, Min: c.point(2), Facing: c.arg(5, "facing").numberOr(0, coordinates)})
 	}
 }
 
@@ -54,7 +55,7 @@ func (c call) setLocale() {
 	name, options := c.placeName(c.arg(1, "name")), c.arg(2, "options").options("min", "max", "neighbors")
 	c.group.Charge(c.L, int64(c.member.Atlas.Size()), 0)
 	if options.absent() {
-		c.must(c.member.Atlas.RemoveLocale(name))
+		c.place(localeSetting, placing{Name: name, Removed: true})
 		return
 	}
 	corner := func(field string) [3]float64 {
@@ -68,14 +69,14 @@ func (c call) setLocale() {
 			neighbors = append(neighbors, c.placeName(list.item(i+1)))
 		}
 	}
-	c.must(c.member.Atlas.SetLocale(name, corner("min"), corner("max"), neighbors))
+	c.place(localeSetting, placing{Name: name, Min: corner("min"), Max: corner("max"), Neighbors: neighbors})
 }
 
 func (c call) setInterest() {
 	options := c.arg(1, "options").options("detail", "range", "horizon", "crowds", "walls")
 	distance := func(field string) float64 { return options.field(field).numberOr(0, span{1, sizes.high}) }
-	c.must(c.member.Atlas.SetInterest(replica.Rules{
-		Detail: distance("detail"), Range: distance("range"), Horizon: distance("horizon"),
+	c.place(interestSetting, placing{
+		Reach:    [3]float64{distance("detail"), distance("range"), distance("horizon")},
 		NoCrowds: !options.field("crowds").flag(true), NoWalls: !options.field("walls").flag(true),
-	}))
+	})
 }

@@ -71,16 +71,16 @@ type ways struct {
 }
 
 var travelCalls = api{
-	"Travel": action(func(c call) {
+	"Travel": once(action(func(c call) {
 		c.needTraveller()
 		_, link := c.arg(1, "link").worldLink()
 		link.Peers = nil
 		c.wishFor(Departure{Link: link})
-	}),
-	"Back": action(func(c call) {
+	})),
+	"Back": once(action(func(c call) {
 		c.needTraveller()
 		c.wishFor(Departure{Back: true})
-	}),
+	})),
 	"SetNeighbor": action(call.setNeighbor),
 }
 

@@ -37,12 +37,35 @@ func (c call) region() *world.Region {
 func (c call) keepActive() int {
 	centre, radius, seconds := c.point(1), c.arg(4, "radius").number(sizes), c.arg(5, "seconds").number(durations)
 	c.group.Charge(c.L, createCost, handleBytes)
-	c.room(regionBytes)
+	c.room(regionBytes + encoreBytes)
+	file, _ := c.loading()
+	call := digestNumbers(centre[0], centre[1], centre[2], radius, seconds)
 	handler := c.arg(6, "handler").handler()
-	c.must(c.scene.Reserve(regionBytes)) // there is room
-	r := c.scene.KeepActive(centre, radius, seconds)
-	c.regions[r] = handler
+	var r *world.Region
+	if file != "" {
+		r, _ = c.regionEncores.claim(call)
+	}
+	if old, owed := c.regions[r]; owed {
+		old.Release()
+		c.regions[r] = handler
+	} else if r != nil {
+		handler.Release() // it has ended, and stays so
+	} else {
+		c.must(c.scene.Reserve(regionBytes)) // there is room
+		r = c.scene.KeepActive(centre, radius, seconds)
+		if c.regions[r] = handler; file != "" {
+			c.must(c.scene.Reserve(encoreBytes))
+			c.regionEncores.add(call, r)
+		}
+	}
 	return c.results(&lua.LUserData{Value: region{r}, Metatable: c.regionType})
+}
+
+func (s *Stage) endRegionEncore(r *world.Region) {
+	if s.giveBack(encoreBytes); r.Active() {
+		r.Release()
+		s.forgetRegion(r)
+	}
 }
 
 func (s *Stage) regionEnded(r *world.Region, reason string) {

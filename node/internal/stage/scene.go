@@ -35,6 +35,9 @@ func (c call) getObject() int {
 		if t = c.own(name); t == nil && len(c.byName[name]) > 0 {
 			t = c.byName[name][0]
 		}
+		if p := c.plans.of[t]; p != nil && c.unclaimed(p.origin, &p.marks) {
+			t = nil
+		}
 	} else if (span{1, 1 << 53}).holds(float64(id)) && lua.LNumber(world.ID(id)) == id {
 		t = c.byID.get(world.ID(id))
 	}

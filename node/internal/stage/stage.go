@@ -54,6 +54,7 @@ type Stage struct {
 	// nothing is the invalid object, which is also a host's player.
 	nothing, player *thing
 	plans           plans
+	settings        settings
 
 	wardrobe  wardrobe
 	colliders map[string]*collider
@@ -63,6 +64,9 @@ type Stage struct {
 	paging  paging
 	regions map[*world.Region]*npl.Handler
 	pathEnd *npl.Handler // waits for the camera
+	aims    aims
+
+	regionEncores encores[*world.Region]
 
 	voices voices
 	// sprays are the pictures of emitters that have one.
@@ -97,6 +101,7 @@ func New(g *npl.Group, cfg Config) (_ *Stage, err error) {
 		scene:       world.NewScene(world.Options{Seed: cfg.Seed, Memory: cfg.Memory, Unseen: !cfg.Player}),
 		byID:        roll{},
 		plans:       newPlans(),
+		settings:    newSettings(),
 		byName:      map[string][]*thing{},
 		wardrobe:    wardrobe{looks: []*look{noLook: nil}, byOutfit: map[outfit]lookID{}},
 		colliders:   map[string]*collider{},
@@ -112,7 +117,7 @@ func New(g *npl.Group, cfg Config) (_ *Stage, err error) {
 	if !cfg.Player && !cfg.Presence.Lockstep {
 		g.Detain(s.tooEarly)
 	}
-	g.Object("ParaWorld", g.ObjectType(s.bind(playerCalls, keyCalls, sharingCalls, placeCalls, travelCalls), s.bind(worldFields)))
+	g.Object("ParaWorld", g.ObjectType(s.bind(governing(playerCalls), keyCalls, sharingCalls, placeCalls, travelCalls), s.bind(worldFields)))
 	g.Library("ParaAsset", s.bind(paraAsset, mediaAssets, liveAssets))
 	g.Library("ParaScene", s.bind(paraScene, ambience, liveCalls))
 	g.Library("ParaCamera", s.bind(paraCamera))
@@ -134,15 +139,18 @@ func New(g *npl.Group, cfg Config) (_ *Stage, err error) {
 	return s, s.startSharing()
 }
 
+var avatarColor = [3]float32{0.25, 0.5, 0.9}
+
 func (s *Stage) addAvatar() {
 	s.player, _ = s.add(world.Body{Kind: world.Character, Radius: defaultRadius}, "", "player") // see minMemory
 	biped, _ := s.takeLook(outfit{model: "builtin:biped"})                                      // none, if hosts have filled the gallery
 	s.dress(s.player, biped)
 	avatar := s.player.object
-	avatar.SetColor([3]float32{0.25, 0.5, 0.9})
+	avatar.SetColor(avatarColor)
 	avatar.SetText(s.cfg.Nick)
 	s.scene.Enter(avatar)
 	s.scene.SetPlayer(avatar)
+	_, _ = s.addPlan(s.player, origin{})
 }
 
 // Used reports whether a script has touched the Host API.

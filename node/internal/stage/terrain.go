@@ -14,11 +14,17 @@ import (
 var errAwaited = errors.New("the size of tiles cannot change while any is waiting for its height map")
 
 var paraTerrain = api{
-	"SetTileSize":    action(call.setTileSize),
-	"GetTileSize":    func(c call) int { return c.numbers(c.scene.TileSize()) },
-	"SetTile":        action(func(c call) { c.setTiles(c.tileAt(1), 3) }),
-	"SetTiles":       action(func(c call) { c.setTiles(c.tilesAt(1), 5) }),
-	"RemoveTile":     action(func(c call) { c.removeTile(c.tileAt(1).first) }),
+	"SetTileSize": action(call.setTileSize),
+	"GetTileSize": func(c call) int {
+		c.settleTileSize()
+		return c.numbers(c.scene.TileSize())
+	},
+	"SetTile":  action(func(c call) { c.setTiles(c.tileAt(1), 3) }),
+	"SetTiles": action(func(c call) { c.setTiles(c.tilesAt(1), 5) }),
+	"RemoveTile": action(func(c call) {
+		key := c.tileAt(1).first
+		c.set(tileSettingOf(key.X, key.Z), func() { c.removeTile(key) })
+	}),
 	"SetPager":       action(call.setPager),
 	"GetTileObjects": call.getTileObjects,
 	"GetHeight": func(c call) int {
@@ -60,6 +66,7 @@ func (s *Stage) lastTile() float64 { return math.Floor(world.MaxCoordinate / s.s
 
 // tileAt reads (i, j).
 func (c call) tileAt(n int) cover {
+	c.settleTileSize()
 	numbers := span{-c.lastTile(), c.lastTile()}
 	return cover{world.TileKey{X: c.arg(n, "i").whole(numbers), Z: c.arg(n+1, "j").whole(numbers)}, 1, 1, c.scene.TileSize()}
 }
@@ -77,10 +84,16 @@ func (c call) tilesAt(n int) cover {
 
 func (c call) setTileSize() {
 	size := c.arg(1, "size").number(span{world.MinTileSize, world.MaxTileSize})
-	if _, tiles := c.scene.Counts(); tiles == 0 && len(c.land.plots) > 0 && size != c.scene.TileSize() {
-		c.must(errAwaited)
-	}
-	c.must(c.scene.SetTileSize(size))
+	c.set(settingOf(tileSizeSetting, ""), func() {
+		if c.plans.reloading {
+			c.must(c.resizeTiles(size))
+			return
+		}
+		if _, tiles := c.scene.Counts(); tiles == 0 && len(c.land.plots) > 0 && size != c.scene.TileSize() {
+			c.must(errAwaited)
+		}
+		c.must(c.scene.SetTileSize(size))
+	})
 }
 
 // setTiles takes (source, options) from argument n.
@@ -112,7 +125,7 @@ func (c call) setTiles(r cover, n int) {
 		tiles = source.computed(p)
 	}
 	p.ready = options.field("onready").handler()
-	c.must(c.lay(p, tiles, picture, texture))
+	c.layAround(p, tiles, picture, texture)
 }
 
 // cells reads how many a source has along a tile's side. A list's length says.

@@ -1,6 +1,9 @@
 package stage
 
-import "paranode/world"
+import (
+	"paranode/npl"
+	"paranode/world"
+)
 
 // traits is a set of what can be changed about a thing. Checkpoints keep the bits, so
 // new ones go at the end.
@@ -55,6 +58,36 @@ const (
 
 func handlerTrait(kind world.EventKind) traits { return firstHandlerTrait << kind }
 
+const (
+	onFieldTrait = firstHandlerTrait << len(eventNames)
+	onOwnerTrait = onFieldTrait << 1
+)
+
+// handlerPlaces gives where a thing keeps each of its handlers.
+func (t *thing) handlerPlaces(yield func(traits, **npl.Handler) bool) {
+	if t.more == nil {
+		return
+	}
+	for kind := range t.more.handlers {
+		if !yield(firstHandlerTrait<<kind, &t.more.handlers[kind]) {
+			return
+		}
+	}
+	if e := t.shared(); e != nil && yield(onFieldTrait, &e.onField) {
+		yield(onOwnerTrait, &e.onOwner)
+	}
+}
+
+// handled is the events for which a thing has handlers.
+func (t *thing) handled() (what traits) {
+	for trait, place := range t.handlerPlaces {
+		if *place != nil {
+			what |= trait
+		}
+	}
+	return what
+}
+
 // methodTraits says what each method of an object changes. The others only read.
 var methodTraits = map[string]traits{
 	"SetPosition": placeTrait, "SetFacing": turnTrait, "SetRotation": turnTrait, "SetScale": scaleTrait,
@@ -74,46 +107,6 @@ var methodTraits = map[string]traits{
 
 	"SetBehavior": behaviorTrait, "SetPortal": portalTrait, "SetGlobal": globalTrait,
 	"Lend": loanTrait, "Reclaim": loanTrait, "Return": loanTrait, "SetField": fieldsTrait, "OpenField": fieldsTrait,
-}
-
-// tracing joins tables of objects' methods, and has those that change something say so.
-func tracing(tables ...api) api {
-	all := api{}
-	for _, methods := range tables {
-		for name, method := range methods {
-			all[name] = method
-			if what := methodTraits[name]; what != 0 {
-				all[name] = func(c call) (results int) {
-					c.change(c.me(), what, func() { results = method(c) })
-					return results
-				}
-			}
-		}
-	}
-	return all
-}
-
-// change is the way of every change that a script makes to a thing. It is left out if
-// a top level is running again and play has changed the same.
-func (c call) change(t *thing, what traits, do func()) {
-	if c.refilling(t, what) {
-		return
-	}
-	file, again := c.loading()
-	if file == "" {
-		do()
-		c.played(t, what)
-		return
-	}
-	p := c.planFor(t)
-	if p.given |= what; again && c.changed(t)&what&^(fieldsTrait|soundsTrait) != 0 {
-		return
-	}
-	do()
-	if p.changed &^= what; what&(placeTrait|turnTrait|mountTrait) != 0 {
-		p.notePose(t, what)
-	}
-	c.touched(t)
 }
 
 // played notes that an activation or a behaviour has changed a thing.

@@ -30,6 +30,11 @@ type panels struct {
 	version   int64 // of the gallery, when pictures and fonts were last read
 
 	devices devices
+
+	// During a reload, attached are those that top levels have attached, in that order, and
+	// chosen the items that play had selected.
+	attached []*ui.Object
+	chosen   map[*panel]string
 }
 
 var paraUI = api{
@@ -47,7 +52,7 @@ var paraUI = api{
 		return c.numbers(float64(d.Units().X), float64(d.Units().Y), d.Scale)
 	},
 	"SetFont": action(func(c call) {
-		c.swapFont(&c.panels.worldFont, c.arg(1, "font"))
+		c.set(settingOf(fontSetting, ""), func() { c.swapFont(&c.panels.worldFont, c.arg(1, "font")) })
 		c.panels.tree.SetFont(c.panels.worldFont.parsed())
 	}),
 }

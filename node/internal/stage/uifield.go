@@ -141,6 +141,7 @@ func (c call) getPanelField() int {
 		return c.results(p.handlers[kind].Value())
 	}
 	if len(field) <= maxName && p.object != nil && properties[field].get != nil {
+		c.beforeReadingPanel(p, field)
 		return c.results(properties[field].get(c, p))
 	}
 	return c.results(lua.LNil)
@@ -151,19 +152,24 @@ func (c call) setPanelField() {
 	field = field[:min(len(field), maxName)]
 	c.group.Charge(c.L, formatCost, 0)
 	c.name = fmt.Sprintf("setting %.80q", field)
-	p, given := c.arg(1, "its target").ownedPanel(), c.arg(3, field)
+	p := c.arg(1, "its target").ownedPanel()
+	if properties[field].set == nil && !slices.Contains(panelEvents[:], field) {
+		c.group.Charge(c.L, createCost, 0)
+		writable := slices.DeleteFunc(slices.Sorted(maps.Keys(properties)), func(name string) bool { return properties[name].set == nil })
+		c.fail("a UI object has no such writable field: it has %s", strings.Join(append(writable, panelEvents[:]...), ", "))
+	}
+	c.changePanel(p, field, func() { c.assignPanel(p, field, c.arg(3, field)) })
+}
+
+func (c call) assignPanel(p *panel, field string, given argument) {
 	style := p.object.Style
 	if kind := slices.Index(panelEvents[:], field); kind >= 0 {
 		handler := given.handler()
 		p.handlers[kind].Release()
 		p.handlers[kind] = handler
 		style.Clickable = p.handlers[ui.Clicked] != nil
-	} else if set := properties[field].set; set != nil {
-		set(given, p, &style)
 	} else {
-		c.group.Charge(c.L, createCost, 0)
-		writable := slices.DeleteFunc(slices.Sorted(maps.Keys(properties)), func(name string) bool { return properties[name].set == nil })
-		c.fail("a UI object has no such writable field: it has %s", strings.Join(append(writable, panelEvents[:]...), ", "))
+		properties[field].set(given, p, &style)
 	}
 	p.object.Restyle(style)
 }

@@ -73,28 +73,49 @@ var deviceCalls = api{
 	"GetAxis":    func(c call) int { return c.numbers(c.panels.devices.axes[c.arg(1, "axis").choice(axisNames[:]...)]) },
 	"SetHandler": action(call.listen),
 	"SetControls": action(func(c call) {
-		d, options := &c.panels.devices, c.arg(1, "options").options("walk", "camera")
-		d.noWalk, d.noCamera = !options.field("walk").flag(!d.noWalk), !options.field("camera").flag(!d.noCamera)
+		options := c.arg(1, "options").options(controlNames...)
+		on := [...]bool{options.field("walk").flag(true), options.field("camera").flag(true)}
+		for i, name := range controlNames {
+			if !options.field(name).absent() {
+				c.set(settingOf(controlSetting, name), func() { *c.panels.devices.control(name) = !on[i] })
+			}
+		}
 	}),
+}
+
+var controlNames = []string{"walk", "camera"}
+
+// control is what says that one is off.
+func (d *devices) control(name string) *bool {
+	if name == "walk" {
+		return &d.noWalk
+	}
+	return &d.noCamera
 }
 
 // listen takes (event, handler).
 func (c call) listen() {
-	listeners, neuron := &c.panels.devices.listeners[c.arg(1, "event").choice(deviceEvents[:]...)], c.group.Current()
+	event, neuron, given := c.arg(1, "event").choice(deviceEvents[:]...), c.group.Current(), c.arg(2, "handler")
+	listeners := &c.panels.devices.listeners[event]
 	c.group.Charge(c.L, int64(len(*listeners)), 0)
-	at, given := slices.IndexFunc(*listeners, func(l listener) bool { return l.neuron == neuron }), c.arg(2, "handler")
-	if at < 0 && !given.absent() {
-		c.room(listenerBytes)
-	}
-	handler := given.handler()
-	if at >= 0 {
+	c.set(settingKey{listenerSetting, c.neuron(), deviceEvents[event]}, func() {
+		if !given.absent() && !slices.ContainsFunc(*listeners, func(l listener) bool { return l.neuron == neuron }) {
+			c.room(listenerBytes)
+		}
+		handler := given.handler()
+		if c.dropListener(event, neuron); handler != nil {
+			c.must(c.scene.Reserve(listenerBytes)) // there is room
+			*listeners = append(*listeners, listener{neuron, handler})
+		}
+	})
+}
+
+func (s *Stage) dropListener(event int, neuron string) {
+	listeners := &s.panels.devices.listeners[event]
+	if at := slices.IndexFunc(*listeners, func(l listener) bool { return l.neuron == neuron }); at >= 0 {
 		(*listeners)[at].handler.Release()
 		*listeners = slices.Delete(*listeners, at, at+1)
-		c.giveBack(listenerBytes)
-	}
-	if handler != nil {
-		c.must(c.scene.Reserve(listenerBytes)) // there is room
-		*listeners = append(*listeners, listener{neuron, handler})
+		s.giveBack(listenerBytes)
 	}
 }
 
@@ -151,6 +172,11 @@ func (d *devices) restrain(in world.Input, taken []ui.Key, now int64) world.Inpu
 
 func (s *Stage) tellPanel(event ui.Event) {
 	p := s.panels.byID[event.Object.ID()]
+	if event.Kind == ui.Changed && event.Object.Kind() == ui.EditBox {
+		p.changed |= panelTrait("text")
+	} else if event.Object.Kind() == ui.List {
+		p.changed |= panelTrait("selected")
+	}
 	if handler := p.handlers[event.Kind]; handler != nil {
 		msg := []npl.Field{
 			textField("event", panelEvents[event.Kind]), numberField("object", float64(event.Object.ID())),

@@ -13,7 +13,7 @@ var panelMethods = api{
 	"AttachToRoot": action(func(c call) { c.attach(c.arg(1, "self").ownedPanel(), c.panels.root) }),
 	"AddChild":     action(func(c call) { c.attach(c.arg(2, "child").ownedPanel(), c.arg(1, "self").panel()) }),
 	"GetChild":     call.getChild,
-	"Reposition":   action(func(c call) { c.arg(1, "self").ownedPanel().move(c.placeAt(2)) }),
+	"Reposition":   action(func(c call) { c.placePanel(c.arg(1, "self").ownedPanel(), c.placeAt(2)) }),
 	"GetAbsPosition": func(c call) int {
 		o := c.uiSelf()
 		if c.group.Charge(c.L, ui.MaxDepth, 0); o.Kind() == ui.Text {
@@ -28,15 +28,18 @@ var panelMethods = api{
 		size := o.TextSize()
 		return c.numbers(float64(size.X), float64(size.Y))
 	},
-	"Focus":     action(func(c call) { c.panels.tree.Focus(c.uiSelf()) }),
-	"LostFocus": action(func(c call) { c.panels.tree.Blur(c.uiSelf()) }),
+	"Focus":     focusing((*ui.Tree).Focus),
+	"LostFocus": focusing((*ui.Tree).Blur),
 	"HasFocus":  func(c call) int { return c.truth(c.uiSelf() == c.panels.tree.Focused()) },
 }
 
 var listMethods = api{
-	"SetItems": action(call.setItems),
-	"AddItem":  call.addItem,
-	"RemoveItem": action(func(c call) {
+	"SetItems": changingItems(call.setItems),
+	"AddItem": func(c call) int {
+		changingItems(call.addItem)(c)
+		return c.numbers(float64(len(c.list().object.Items())))
+	},
+	"RemoveItem": changingItems(func(c call) {
 		p := c.list()
 		i := c.arg(2, "index").row(p)
 		c.group.Charge(c.L, int64(len(p.object.Items())), 0)
@@ -47,11 +50,24 @@ var listMethods = api{
 		p := c.list()
 		return c.results(c.lend(p.object.Items()[c.arg(2, "index").row(p)]))
 	},
-	"GetItemCount": func(c call) int { return c.numbers(float64(len(c.list().object.Items()))) },
+	"GetItemCount": func(c call) int {
+		c.beforeReadingPanel(c.list(), "items")
+		return c.numbers(float64(len(c.list().object.Items())))
+	},
 	"ScrollTo": action(func(c call) {
-		p := c.list()
-		p.object.Reveal(c.arg(2, "index").row(p))
+		if p := c.list(); p.former == 0 {
+			p.object.Reveal(c.arg(2, "index").row(p))
+		}
 	}),
+}
+
+// focusing makes a call that a reload makes only for a new object.
+func focusing(move func(*ui.Tree, *ui.Object)) func(call) int {
+	return action(func(c call) {
+		if p := c.arg(1, "self").panel(); p.former == 0 {
+			move(c.panels.tree, p.object)
+		}
+	})
 }
 
 func (c call) uiSelf() *ui.Object { return c.arg(1, "self").panel().object }
@@ -73,10 +89,15 @@ func (a argument) kept(limit int) string {
 }
 
 func (c call) attach(child, parent *panel) {
-	before := c.panels.tree.Work()
-	err := c.panels.tree.Attach(child.object, parent.object)
-	c.group.Charge(c.L, ui.MaxDepth+c.panels.tree.Work()-before, 0)
-	c.must(err)
+	c.changePanel(child, "parent", func() {
+		u := &c.panels
+		before := u.tree.Work()
+		err := u.tree.Attach(child.object, parent.object)
+		c.group.Charge(c.L, ui.MaxDepth+u.tree.Work()-before, 0)
+		if c.must(err); c.plans.reloading && len(u.attached) < ui.MaxObjects {
+			u.attached = append(u.attached, child.object)
+		}
+	})
 }
 
 func (c call) getChild() int {
@@ -85,7 +106,7 @@ func (c call) getChild() int {
 	found := c.panels.nothing
 	for _, child := range children {
 		// The oldest, since their order depends on whether they have been drawn.
-		if p := c.panels.byID[child.ID()]; p.name == name && (found.object == nil || child.ID() < found.object.ID()) {
+		if p := c.panels.byID[child.ID()]; p.name == name && !c.unclaimed(p.origin, &p.marks) && (found.object == nil || child.ID() < found.object.ID()) {
 			found = p
 		}
 	}
@@ -108,7 +129,7 @@ func (a argument) row(p *panel) int {
 	return int(a.whole(span{1, float64(len(p.object.Items()))})) - 1
 }
 
-func (c call) addItem() int {
+func (c call) addItem() {
 	p, given := c.list(), c.arg(2, "text")
 	if len(p.object.Items()) == ui.MaxItems {
 		c.fail("the list has %d items, which is the limit", ui.MaxItems)
@@ -117,7 +138,6 @@ func (c call) addItem() int {
 	item := given.kept(ui.MaxLine)
 	c.grow(p, itemBytes+len(item))
 	p.object.AddItem(item)
-	return c.numbers(float64(len(p.object.Items())))
 }
 
 func (c call) setItems() {

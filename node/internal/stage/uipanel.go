@@ -33,6 +33,8 @@ type panel struct {
 	object *ui.Object // nil for the invalid object, and once destroyed
 
 	neuron, name string
+	origin
+	marks
 	// created is the place that it was last created with.
 	created  ui.Place
 	handlers [ui.EventKinds]*npl.Handler
@@ -91,18 +93,13 @@ func (c call) placeAt(n int) (p ui.Place) {
 	return p
 }
 
-func (p *panel) move(to ui.Place) {
-	style := p.object.Style
-	style.Place = to
-	p.object.Restyle(style)
-}
-
 // createPanel takes (type, name, align, x, y, w, h). One that the neuron has
-// already moves only if the numbers are new, so that a reload undoes no script's move.
+// already moves only if the numbers are new, or a top level has come to it again.
 func (c call) createPanel() int {
 	kind, name, place := panelKinds[c.arg(1, "type").choice(panelTypes...)], c.arg(2, "name").text(maxName), c.placeAt(3)
 	c.group.Charge(c.L, createCost, huskBytes+int64(len(name)))
-	p := c.ownPanel(name)
+	from := c.nextOrigin(name, panelBreed+int(kind))
+	p := c.knownPanel(name, kind, from)
 	if p == nil || p.object.Kind() != kind {
 		bytes := panelBytes + nameBytes + len(name)
 		if kind == ui.EditBox {
@@ -115,13 +112,23 @@ func (c call) createPanel() int {
 		c.must(err)
 		p = c.panels.newPanel(o)
 		c.grow(p, bytes) // there is room
+		p.origin = from
 		if p.neuron, p.name = c.group.Current(), strings.Clone(name); name != "" {
 			c.panels.byName[p.name] = append(c.panels.byName[p.name], p)
 		}
 	}
-	if place != p.created {
+	anew := from.file != "" && p.given&bodyTrait == 0
+	if anew {
+		if p.given |= bodyTrait; p.file != "" {
+			p.origin = from
+		}
+		if !c.spared(p.tombstone()) {
+			c.forgetSetting(p.tombstone())
+		}
+	}
+	if anew || place != p.created {
 		p.created = place
-		p.move(place)
+		c.placePanel(p, place)
 	}
 	return c.results(&p.handle)
 }
@@ -129,10 +136,13 @@ func (c call) createPanel() int {
 func (c call) ownPanel(name string) *panel {
 	namesakes, neuron := c.panels.byName[name], c.group.Current()
 	c.group.Charge(c.L, int64(len(namesakes)), 0)
-	if at := slices.IndexFunc(namesakes, func(p *panel) bool { return p.neuron == neuron }); at >= 0 {
-		return namesakes[at]
+	var found *panel
+	for _, p := range namesakes {
+		if p.neuron == neuron && (found == nil || p.given&bodyTrait != 0) {
+			found = p
+		}
 	}
-	return nil
+	return found
 }
 
 // findPanel reads an object, a name or an id, and gives the invalid object for none.
@@ -155,7 +165,7 @@ func (a argument) findPanel() *panel {
 			a.mustBe("a UI object, a name or an id")
 		}
 	}
-	if p == nil {
+	if p == nil || !isPanel && a.unclaimed(p.origin, &p.marks) {
 		return a.panels.nothing
 	}
 	return p
@@ -166,7 +176,11 @@ func (c call) destroyPanel() {
 	if p == c.panels.root {
 		c.fail("obj is the root, which cannot be destroyed")
 	}
-	if p.object != nil {
+	switch _, again := c.loading(); {
+	case p.object == nil, again && p.file == "":
+	case again && p.former != 0: // the new code may yet fail
+		p.restart()
+	default:
 		c.destroy(p)
 	}
 }
@@ -174,9 +188,13 @@ func (c call) destroyPanel() {
 func (c call) destroy(p *panel) {
 	u := &c.panels
 	work := -u.tree.Work()
+	file, _ := c.loading()
 	u.tree.Destroy(p.object, func(o *ui.Object) {
 		work += createCost/2 + int64(len(u.byName[u.byID[o.ID()].name]))
-		c.forgetPanel(u.byID[o.ID()])
+		key, planned := u.byID[o.ID()].tombstone(), u.byID[o.ID()].file != ""
+		if c.forgetWidget(o); planned && file == "" {
+			_ = c.putSetting(key, setting{planned: true, given: true, changed: true}) // it takes less room than the panel did
+		}
 	})
 	c.group.Charge(c.L, work+u.tree.Work(), 0)
 }

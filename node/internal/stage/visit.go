@@ -89,7 +89,7 @@ func (v *visit) clear(budget int) int {
 		case s.player.valid() && t.object.Root() == s.player.object.Root():
 			t.home = 0
 		default:
-			s.leaveWithTile(t)
+			s.discard(t, true, s.leaveWithTile)
 		}
 	}
 	return budget

@@ -34,25 +34,28 @@ type voice struct {
 	stopped bool
 	// sharedOn is the thing in whose description a script put it, if any.
 	sharedOn *thing
+	// tuned says that an activation has set its volume.
+	tuned bool
 }
 
 // voices are those that have not been stopped, oldest first.
 type voices struct {
-	list   []*voice
-	lastID uint64
+	list    []*voice
+	lastID  uint64
+	encores encores[*voice]
 }
 
 var mediaAssets = api{"LoadSound": func(c call) int { return c.loadAsset(gallery.Sound) }}
 
 var paraAudio = api{
 	"Play": func(c call) int { return c.play(nil, 1) },
-	"StopAll": action(func(c call) {
+	"StopAll": once(action(func(c call) {
 		for _, v := range c.voices.list {
 			v.stop()
 		}
 		c.group.Charge(c.L, int64(len(c.sharing.sounding)), 0)
 		c.stopSharedSounds()
-	}),
+	})),
 }
 
 var voiceMethods = api{
@@ -61,8 +64,7 @@ var voiceMethods = api{
 		c.retune(c.voice(), true)
 	}),
 	"SetVolume": action(func(c call) {
-		c.voice().Volume = c.arg(2, "volume").shade()
-		c.retune(c.voice(), false)
+		c.tune(c.voice(), c.arg(2, "volume").shade())
 	}),
 	"IsPlaying": func(c call) int {
 		v := c.voice()
@@ -111,17 +113,58 @@ func (c call) play(from *thing, n int) int {
 		v.Position, v.Range = from.object.Position(), reach
 	}
 	c.group.Charge(c.L, createCost+int64(len(c.voices.list)), voiceBytes)
+	if file, _ := c.loading(); file == "" {
+		c.startVoice(v, path)
+	} else {
+		v = c.playAgain(v, path)
+	}
+	return c.results(&lua.LUserData{Value: v, Metatable: c.voiceType})
+}
+
+// playAgain is for a top level, whose sound plays on if it has asked for the same before.
+func (c call) playAgain(v *voice, path string) *voice {
+	call := stirText(digestNumbers(v.Pitch, v.Range), path+lua.LBool(v.Loop).String())
+	if v.from != nil {
+		call = stir(call, uint64(v.from.object.ID()))
+	} else {
+		call = stir(call, digestNumbers(v.Position[:]...))
+	}
+	if old, found := c.voices.encores.claim(call); found {
+		c.tune(old, v.Volume)
+		return old
+	}
+	c.room(encoreBytes + voiceBytes)
+	c.startVoice(v, path)
+	if c.scene.Reserve(encoreBytes+voiceBytes) == nil {
+		c.voices.encores.add(call, v)
+	}
+	return v
+}
+
+func (s *Stage) endEncore(v *voice) {
+	s.giveBack(encoreBytes + voiceBytes)
+	s.retune(v, true)
+	v.stop()
+}
+
+func (c call) tune(v *voice, volume float64) {
+	if file, again := c.loading(); !again || !v.tuned {
+		v.Volume, v.tuned = volume, file == ""
+		c.retune(v, false)
+	}
+}
+
+func (c call) startVoice(v *voice, path string) {
 	asset, err := c.hold(gallery.Sound, path)
 	c.must(err)
-	if from != nil {
-		c.shareSound(from, path, v)
+	if v.from != nil {
+		c.shareSound(v.from, path, v)
 	}
 	if v.asset, v.stopped = asset, asset == nil; !v.stopped {
 		asset.Want(0)
 		c.voices.add(v)
 		v.keepUp(c.scene.Time())
 	}
-	return c.results(&lua.LUserData{Value: v, Metatable: c.voiceType})
 }
 
 func (all *voices) add(v *voice) {

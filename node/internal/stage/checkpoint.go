@@ -45,6 +45,7 @@ func (s *Stage) Checkpoint(put func(key string, value []byte)) {
 		}
 	}
 	w.saveShelf()
+	w.saveSettings()
 	if header := s.header(); k.begun && header != k.header || !k.begun && w.wrote {
 		k.header, k.begun = header, true
 		w.put(headerKey, encodeRecord(header))

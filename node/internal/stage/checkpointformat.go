@@ -16,12 +16,13 @@ const recordVersion = 1
 
 // What a record's key begins with.
 const (
-	headerKey = "scene"
-	objectKey = "o/" // and an ID
-	motionKey = "m/" // and an ID
-	fieldKey  = "f/" // and an ID, a slash and a name
-	notesKey  = "i/" // and the number of a page of IDs
-	shelfKey  = "t/" // and a quoted neuron, and a name
+	headerKey   = "scene"
+	objectKey   = "o/" // and an ID
+	motionKey   = "m/" // and an ID
+	fieldKey    = "f/" // and an ID, a slash and a name
+	notesKey    = "i/" // and the number of a page of IDs
+	shelfKey    = "t/" // and a quoted neuron, and a name
+	settingsKey = "u/" // and a fingerprint of what is set
 )
 
 func keyOf(kind string, id world.ID) string { return kind + strconv.FormatUint(uint64(id), 10) }

@@ -183,6 +183,9 @@ func (b *rebuilder) link() error {
 		if l.motion.Entered {
 			b.scene.Enter(l.object)
 		}
+		if p := b.plans.of[l.thing]; p != nil {
+			p.notePose(l.thing, mountTrait)
+		}
 		b.giveControllers(l.thing, l.controllers)
 		l.object.Resume(b.courseOf(l.motion))
 		if l.motion.underWay() {

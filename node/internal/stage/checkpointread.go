@@ -20,7 +20,7 @@ type savedRecords struct {
 	header                  savedHeader
 	objects, motions, notes map[world.ID][]byte
 	fields                  []savedFieldRecord
-	shelved                 map[string][]byte
+	shelved, savedSettings  map[string][]byte
 }
 
 type savedFieldRecord struct {
@@ -36,6 +36,7 @@ func recordError(key string, err error) error { return fmt.Errorf("record %.80q:
 // sortRecords gives nil if there are none.
 func sortRecords(saved iter.Seq2[string, []byte]) (*savedRecords, error) {
 	all := &savedRecords{objects: map[world.ID][]byte{}, motions: map[world.ID][]byte{}, notes: map[world.ID][]byte{}, shelved: map[string][]byte{}}
+	all.savedSettings = map[string][]byte{}
 	var header []byte
 	var fault error // which a newer version would explain
 	count := 0
@@ -58,6 +59,10 @@ func sortRecords(saved iter.Seq2[string, []byte]) (*savedRecords, error) {
 func (all *savedRecords) take(key string, data []byte) bool {
 	if strings.HasPrefix(key, shelfKey) {
 		all.shelved[key] = data
+		return true
+	}
+	if strings.HasPrefix(key, settingsKey) {
+		all.savedSettings[key] = data
 		return true
 	}
 	kind := key[:min(len(key), len(objectKey))]

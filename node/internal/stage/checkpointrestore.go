@@ -71,7 +71,7 @@ func (s *Stage) rebuild(all *savedRecords) error {
 	s.scene.SkipIDs(all.header.LastID + idGap)
 	s.sharing.lastSerial, s.restored = all.header.LastSerial, newRestored(s.now)
 	b := &rebuilder{Stage: s, savedRecords: all}
-	for _, step := range []func() error{b.makeObjects, b.makeFields, b.link, b.promiseIDs, b.stockShelf} {
+	for _, step := range []func() error{b.makeObjects, b.makeFields, b.link, b.promiseIDs, b.stockShelf, b.restoreSettings} {
 		if err := step(); err != nil {
 			return err
 		}

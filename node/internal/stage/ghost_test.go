@@ -230,7 +230,7 @@ func TestRestingGlobalObjectsCostNoWork(t *testing.T) {
 
 func TestGhostsThatDoNotFitAreSkippedWithOneNoticeAndComeLater(t *testing.T) {
 	w := hostWorld(t, `all = {} for i = 1, 100 do all[i] = global(block("", 3 + i % 10 * 2, 3 + math.floor(i / 10) * 2)) end`)
-	ann := w.join("ann", 0, `own = {} for i = 1, 500 do own[i] = ParaScene.CreateMeshPhysicsObject("", "") end`, func(c *Config) { c.Memory = 260_000 })
+	ann := w.join("ann", 0, `own = {} NPL.after(0, function() for i = 1, 500 do own[i] = ParaScene.CreateMeshPhysicsObject("", "") end end)`, func(c *Config) { c.Memory = 260_000 })
 	if count := ann.sharing.ghosts.count; count == 0 || count == 100 || ann.scene.Bytes() > 260_000 || len(w.notices) != 1 || !strings.Contains(w.notices[0], "memory limit") {
 		t.Errorf("%d ghosts take %d bytes, with the notices %q", count, ann.scene.Bytes(), w.notices)
 	}

@@ -64,13 +64,13 @@ const (
 
 	thingBytes   = 64
 	detailBytes  = 160
-	planBytes    = 160 // with its place in the map, and its calls
+	planBytes    = 136 // with its place in the map
 	nameBytes    = 96  // a name's place in the index of names
 	pageBytes    = 560 // a page of the roll, and its place in the map
 	sharedBytes  = 192 // a look or a collider, besides its paths
 	regionBytes  = 256 // with the event that ends it
 	patchBytes   = 256
-	settingBytes = 256 // with its places in the maps
+	settingBytes = 192 // with its places in the maps
 	encoreBytes  = 128
 	plotBytes    = 48
 	// A tile that waits for its height map has room set aside.
@@ -87,8 +87,6 @@ const (
 const (
 	// fingerprintBytes of SHA-256 are too many for a player to forge a key's value.
 	fingerprintBytes = 16
-	// maxSettingRecord has room for the longest names, and a locale's neighbours.
-	maxSettingRecord = 64 << 10
 	// maxAims are kept of the top levels' camera calls. Earlier ones no longer show.
 	maxAims = 8
 )

@@ -42,13 +42,13 @@ func TestATouchMovesASolidAndActivatesANeuron(t *testing.T) {
 }
 
 func TestASceneFollowsItsRootAndGoesWithIt(t *testing.T) {
-	p := player(t, top+`local before = ParaScene.GetStats()
+	p := player(t, top+`NPL.this(function() local before = ParaScene.GetStats()
 		local s = ParaScene.LoadScene("s", ParaAsset.LoadScene("", "lift.wrl"))
 		s:On("Push", "isActive", print)
 		assert(s == ParaScene.LoadScene("s", "lift.wrl"))
 		NPL.after(1, function() s:SetPosition(0, 1, 0) s:SetFacing(math.pi / 2) s:SetScale(2, 3, 2) end)
 		NPL.after(2, function() top(5, 0) top(0, -10) ParaScene.Delete(s) end)
-		NPL.after(3, function() local now = ParaScene.GetStats() top(0, -10) say(now.objects - before.objects, now.bytes - before.bytes) end)`,
+		NPL.after(3, function() local now = ParaScene.GetStats() top(0, -10) say(now.objects - before.objects, now.bytes - before.bytes) end) end)`,
 		"lift.wrl", lift)
 	p.finish().want("0", "7", "0", "0 0")
 	if stats := p.cfg.Gallery.Stats(); stats.Unused != 1 {

@@ -11,6 +11,7 @@ import (
 func TestASceneIsBoundedAndDeletingMakesRoom(t *testing.T) {
 	const full = "the scene is at its memory limit of 1 MiB: delete objects or terrain first"
 	p := start(t, files{"main.npl": `
+		NPL.this(function()
 		local walker, last = ParaScene.CreateCharacter("", "")
 		local function make() last = ParaScene.CreateMeshPhysicsObject("", "") end
 		local function try(...) print((select(2, pcall(...)) or "done"):match("[^:]*limit.*") or "done") end
@@ -19,7 +20,7 @@ func TestASceneIsBoundedAndDeletingMakesRoom(t *testing.T) {
 		try(walker.WalkTo, walker, 1, 2, 3)
 		try(ParaTerrain.SetTile, 0, 0, math.max)
 		ParaScene.Delete(last)
-		try(make)`,
+		try(make) end)`,
 	}, Config{Memory: 1 << 20})
 	p.want(" "+full, "3581", " "+full, " "+full, "done")
 }
@@ -32,7 +33,7 @@ func TestTilesThatDoNotAllFitAreNotSetAtAll(t *testing.T) {
 }
 
 func TestAllThatAnObjectTookIsGivenBack(t *testing.T) {
-	player(t, `
+	player(t, `NPL.this(function()
 		local before = ParaScene.GetStats().bytes
 		for i = 1, 200 do
 			local o = block(i % 2 == 0 and "" or "named", 9, 9)
@@ -41,12 +42,15 @@ func TestAllThatAnObjectTookIsGivenBack(t *testing.T) {
 			ParaScene.KeepActive(0, 0, 0, 1, 1):Release()
 			ParaTerrain.SetTile(i, 0, "a.png", {cells = 2})  ParaTerrain.RemoveTile(i, 0)
 		end
-		print(ParaScene.GetStats().bytes - before)`, "a.png", heightMap([]uint16{0})).want("0")
+		print(ParaScene.GetStats().bytes - before) end)`, "a.png", heightMap([]uint16{0})).want("0")
 }
 
 func TestRecordsAreNoLargerThanTheyAreCounted(t *testing.T) {
 	if thing, details := unsafe.Sizeof(thing{}), unsafe.Sizeof(details{}); thing > thingBytes || details > detailBytes {
 		t.Errorf("a thing has %d bytes and its details %d", thing, details)
+	}
+	if plan := unsafe.Sizeof(plan{}); plan > planBytes*3/4 {
+		t.Errorf("a plan has %d bytes", plan)
 	}
 }
 

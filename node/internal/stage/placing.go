@@ -1,8 +1,6 @@
 package stage
 
 import (
-	"github.com/fxamacker/cbor/v2"
-
 	"paranode/node/internal/presence/atlas"
 	"paranode/node/internal/presence/replica"
 )
@@ -34,8 +32,7 @@ func (c call) place(kind settingKind, p placing) {
 	if file, _ := c.loading(); file == "" {
 		now = c.settings.of[key]
 		if now.changed, now.value = now.planned || !p.Removed, ""; !p.Removed {
-			data, _ := cbor.Marshal(p) // it can all be encoded
-			now.value = string(data)
+			now.value = string(encodeRecord(p))
 		}
 	}
 	if !p.Removed {

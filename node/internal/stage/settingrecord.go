@@ -1,101 +1,91 @@
 package stage
 
 import (
-	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
-	"github.com/fxamacker/cbor/v2"
-
 	"paranode/node/internal/presence/commons"
 )
 
-const (
-	settingRecords = "set/"
-	settingVersion = 1
-)
-
-// settingRecord is a setting as it is saved. Its keys are for ever.
-type settingRecord struct {
-	Version int         `cbor:"0,keyasint"`
+// savedSetting is a setting in a checkpoint. Its keys are for ever.
+type savedSetting struct {
 	Kind    settingKind `cbor:"1,keyasint"`
-	File    []byte      `cbor:"2,keyasint,omitempty"`
-	Ordinal int         `cbor:"3,keyasint,omitempty"`
-	Name    []byte      `cbor:"4,keyasint,omitempty"`
-	Part    []byte      `cbor:"5,keyasint,omitempty"`
-	Planned bool        `cbor:"6,keyasint,omitempty"`
-	Changed bool        `cbor:"7,keyasint,omitempty"`
+	File    string      `cbor:"2,keyasint,omitzero"`
+	Ordinal int         `cbor:"3,keyasint,omitzero"`
+	Name    string      `cbor:"4,keyasint,omitzero"`
+	Part    string      `cbor:"5,keyasint,omitzero"`
+	Planned bool        `cbor:"6,keyasint,omitzero"`
+	Changed bool        `cbor:"7,keyasint,omitzero"`
 	Value   []byte      `cbor:"8,keyasint,omitempty"`
 }
 
-func (k settingKey) lasting() bool { return k.kind > 0 && k.kind < passingSettings && k.ordinal >= 0 }
+func (k settingKey) lasting() bool { return k.kind > 0 && k.kind < passingSettings }
 
-// record is short, whatever the names.
+// record is its key in a checkpoint, which is short whatever the names.
 func (k settingKey) record() string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%d %q %d %q %q", k.kind, k.file, k.ordinal, k.name, k.part))
-	return settingRecords + hex.EncodeToString(sum[:fingerprintBytes])
+	return settingsKey + hex.EncodeToString([]byte(fingerprint(fmt.Appendf(nil, "%d %x %d %x %x", k.kind, k.file, k.ordinal, k.name, k.part))))
 }
 
 func (s *Stage) settingChanged(key settingKey) {
 	all := &s.settings
+	if !s.saving.on || !key.lasting() {
+		return
+	}
 	_, has := all.of[key]
-	if _, saved := all.saved[key]; saved || has && key.lasting() && !s.cfg.Player {
+	if _, saved := all.saved[key]; saved || has {
 		all.unsaved[key] = struct{}{}
 	} else {
 		delete(all.unsaved, key)
 	}
 }
 
-// checkpointSettings is a part of Checkpoint.
-func (s *Stage) checkpointSettings(put func(key string, value []byte)) {
-	all := &s.settings
+func (w *recordWriter) saveSettings() {
+	all := &w.settings
 	if len(all.unsaved) == 0 {
 		return
 	}
 	for _, key := range slices.SortedFunc(maps.Keys(all.unsaved), compareSettings) {
 		var data []byte
 		if now, has := all.of[key]; has {
-			data, _ = cbor.Marshal(settingRecord{ // it can all be encoded
-				settingVersion, key.kind, []byte(key.file), key.ordinal, []byte(key.name), []byte(key.part), now.planned, now.changed, []byte(now.value),
-			})
+			data = encodeRecord(savedSetting{key.kind, key.file, key.ordinal, key.name, key.part, now.planned, now.changed, []byte(now.value)})
 			all.saved[key] = struct{}{}
 		} else {
 			delete(all.saved, key)
 		}
-		put(key.record(), data)
+		w.put(key.record(), data)
 	}
 	all.unsaved = map[settingKey]struct{}{}
 }
 
-// restoreSetting takes a record that is under settingRecords.
-func (s *Stage) restoreSetting(record string, data []byte) error {
-	var r settingRecord
-	if len(data) > maxSettingRecord {
-		return fmt.Errorf("it takes %d bytes, and the limit is %d", len(data), maxSettingRecord)
-	}
-	if err := cbor.Unmarshal(data, &r); r.Version > settingVersion {
-		return fmt.Errorf("it has version %d, and this Paranode reads %d: upgrade Paranode", r.Version, settingVersion)
-	} else if err != nil {
-		return err
-	}
-	key := settingKey{r.Kind, owner{origin{string(r.File), r.Ordinal}, string(r.Name)}, string(r.Part)}
-	if r.Version != settingVersion || !key.lasting() || key.record() != record || len(key.part) > commons.MaxPath {
-		return errors.New("it is no setting that a script could have made")
-	}
-	if err := s.putSetting(key, setting{r.Planned, r.Planned, r.Changed, string(r.Value)}); err != nil {
-		return s.explain(err)
-	}
-	s.settings.saved[key] = struct{}{}
-	delete(s.settings.unsaved, key)
-	if key.kind >= beaconSetting && key.kind <= interestSetting && r.Changed && len(r.Value) > 0 {
-		var p placing
-		if err := cbor.Unmarshal(r.Value, &p); err != nil {
-			return err
+func (b *rebuilder) restoreSettings() error {
+	for _, record := range slices.Sorted(maps.Keys(b.savedSettings)) {
+		if err := b.restoreSetting(record, b.savedSettings[record]); err != nil {
+			return recordError(record, err)
 		}
-		return s.enterInAtlas(key.kind, p)
 	}
 	return nil
+}
+
+func (s *Stage) restoreSetting(record string, data []byte) error {
+	var r savedSetting
+	c := lookCheck{decodeRecord(data, &r)}
+	key := settingKey{r.Kind, owner{origin{r.File, r.Ordinal}, r.Name}, r.Part}
+	c.that("setting", key.lasting() && key.record() == record && (r.Planned || r.Changed))
+	c.that("name", len(r.File) <= maxSavedName && len(r.Name) <= maxName && len(r.Part) <= commons.MaxPath)
+	if c.err != nil {
+		return c.err
+	}
+	if err := s.putSetting(key, setting{r.Planned, r.Planned, r.Changed, string(r.Value)}); err != nil {
+		return err
+	}
+	if s.settings.saved[key] = struct{}{}; key.kind < beaconSetting || key.kind > interestSetting || len(r.Value) == 0 {
+		return nil
+	}
+	var p placing
+	if err := decodeRecord(r.Value, &p); err != nil {
+		return err
+	}
+	return s.enterInAtlas(key.kind, p) // which checks it
 }

@@ -95,6 +95,5 @@ func (s *Stage) resetField(key settingKey, was setting) {
 		}
 		defer s.tellField(t, name)
 	}
-	_ = s.putField(e, name, f) // it takes no more room
-	s.touched(t)
+	_ = s.putField(t, name, f) // it takes no more room
 }

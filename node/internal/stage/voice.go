@@ -134,11 +134,29 @@ func (c call) playAgain(v *voice, path string) *voice {
 		return old
 	}
 	c.room(encoreBytes + voiceBytes)
-	c.startVoice(v, path)
+	if !c.resumeSound(v, path) {
+		c.startVoice(v, path)
+	}
 	if c.scene.Reserve(encoreBytes+voiceBytes) == nil {
 		c.voices.encores.add(call, v)
 	}
 	return v
+}
+
+// resumeSound finds a host's loop among those that its object was restored with.
+func (s *Stage) resumeSound(v *voice, path string) bool {
+	e := v.from.shared()
+	if e == nil || !v.Loop || s.cfg.Player {
+		return false
+	}
+	at := slices.IndexFunc(e.sounds, func(old sharedSound) bool {
+		return old.voice == nil && old.Loop && old.Path == path && old.Pitch == v.Pitch && old.Range == v.Range
+	})
+	if at >= 0 {
+		v.stopped, v.sharedOn, v.tuned = true, v.from, v.Volume != e.sounds[at].Volume
+		v.Volume, e.sounds[at].voice = e.sounds[at].Volume, v
+	}
+	return at >= 0
 }
 
 func (s *Stage) endEncore(v *voice) {

@@ -1,9 +1,9 @@
 package mail
 
 import (
-	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"paranode/npl"
 )
@@ -19,7 +19,7 @@ type Recipient interface {
 	Bounce(l npl.Letter, why npl.Failure, cause string)
 }
 
-// Box is one group's mail. Wake may be called from anywhere, and its other
+// Box is one group's mail. Wake and SetClaim may be called from anywhere, and its other
 // methods from one goroutine at a time.
 type Box struct {
 	office *Office
@@ -27,27 +27,34 @@ type Box struct {
 	claim  []byte
 	wake   chan struct{}
 	dials  chan struct{}
-	// closing boxes take no more mail.
-	closing bool
+	// A shut box takes no mail, and a deserted one sends none either. A suspended one is
+	// both, and has only its last checkpoint to come.
+	shut, deserted, suspended bool
+	archive
 
-	inlets map[*inlet]struct{}
+	inlets map[inletName]*inlet
+	// newest is the last inlet to be made for each hosted group.
+	newest map[npl.Endpoint]*inlet
 	// ready lists the inlets that have letters, the longest unserved first.
 	ready []*inlet
 	// owed lists those whose letters have been taken since the last Flush.
 	owed    []*inlet
 	bounced []bounce
 
-	routes map[npl.Endpoint]*route
+	// channels are all its routes, and routes the newest for each group.
+	channels map[*route]struct{}
+	routes   map[npl.Endpoint]*route
 	// toNode lists the routes that are bound to each peer ID.
 	toNode map[string][]*route
 	// unflushed routes have been sent to since the last Flush.
 	unflushed []*route
 	bytes     int
-	// watched says that someone is waiting for bytes to reach zero.
+	// watched says that someone is waiting for letters to be delivered.
 	watched bool
 	// last saves looking up the route for each of a run of letters.
-	last   *route
-	lastTo npl.Endpoint
+	last     *route
+	lastTo   npl.Endpoint
+	lastKind npl.Kind
 }
 
 type bounce struct {
@@ -56,7 +63,8 @@ type bounce struct {
 	cause  string
 }
 
-// Open makes the box of a group. A hosted group gives its claim and epoch.
+// Open makes the box of a group. A hosted group gives its claim and epoch, and then
+// calls Restore.
 func (o *Office) Open(namespace, group string, claim []byte, epoch uint64) (*Box, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -65,14 +73,18 @@ func (o *Office) Open(namespace, group string, claim []byte, epoch uint64) (*Box
 		return nil, ErrRunning
 	}
 	b := &Box{
-		office: o,
-		self:   end{Namespace: namespace, Group: group, Epoch: epoch},
-		claim:  claim,
-		wake:   make(chan struct{}, 1),
-		dials:  make(chan struct{}, maxDials),
-		inlets: map[*inlet]struct{}{},
-		routes: map[npl.Endpoint]*route{},
-		toNode: map[string][]*route{},
+		office:   o,
+		self:     end{Namespace: namespace, Group: group, Epoch: epoch},
+		claim:    claim,
+		wake:     make(chan struct{}, 1),
+		dials:    make(chan struct{}, maxDials),
+		shut:     claim != nil,
+		archive:  archive{memory: newMemory(), dirtyInlets: map[*inlet]struct{}{}, dirtyRoutes: map[*route]struct{}{}},
+		inlets:   map[inletName]*inlet{},
+		newest:   map[npl.Endpoint]*inlet{},
+		channels: map[*route]struct{}{},
+		routes:   map[npl.Endpoint]*route{},
+		toNode:   map[string][]*route{},
 	}
 	o.boxes[key] = b
 	return b, nil
@@ -96,7 +108,13 @@ func (b *Box) Wake() {
 }
 
 // Drain offers r what has come. If r leaves some, the box is woken again.
-func (b *Box) Drain(r Recipient) {
+func (b *Box) Drain(r Recipient) { b.drain(r, false) }
+
+// DrainAnswers is Drain for a group that is stopping. It offers a message only if an
+// answer is waiting behind it.
+func (b *Box) DrainAnswers(r Recipient) { b.drain(r, true) }
+
+func (b *Box) drain(r Recipient, answersOnly bool) {
 	mu := &b.office.mu
 	mu.Lock()
 	ready, bounced := b.ready, b.bounced
@@ -104,12 +122,20 @@ func (b *Box) Drain(r Recipient) {
 	var unserved, served []*inlet
 	for _, in := range ready {
 		from, letters := in.sender(), in.letters
+		for answersOnly && len(letters) > 0 && letters[len(letters)-1].Kind == npl.Message {
+			letters = letters[:len(letters)-1]
+		}
+		if in.overtakes() || answersOnly && len(letters) == 0 {
+			unserved = append(unserved, in)
+			continue
+		}
 		mu.Unlock()
 		n := r.Receive(from, letters)
 		mu.Lock()
 		if n > 0 {
 			in.release(n)
 			in.taken += uint64(n)
+			in.heard = time.Now()
 			b.owed = append(b.owed, in)
 		}
 		switch {
@@ -121,7 +147,7 @@ func (b *Box) Drain(r Recipient) {
 			served = append(served, in)
 		}
 	}
-	if b.ready = slices.Concat(unserved, b.ready, served); len(b.ready) > 0 {
+	if b.ready = slices.Concat(unserved, b.ready, served); len(b.ready) > 0 && !answersOnly {
 		b.Wake()
 	}
 	mu.Unlock()
@@ -131,7 +157,8 @@ func (b *Box) Drain(r Recipient) {
 }
 
 // Flush sets off what has been sent, and acknowledges what has been drained.
-// Calling it once for each slice lets them all share a write.
+// Calling it once for each slice lets them all share a write. In a durable group both
+// wait for a checkpoint.
 func (b *Box) Flush() {
 	b.office.mu.Lock()
 	defer b.office.mu.Unlock()
@@ -139,11 +166,15 @@ func (b *Box) Flush() {
 }
 
 func (b *Box) flush() {
+	b.urgent = b.urgent || b.durable && len(b.owed)+len(b.unflushed) > 0
 	for _, in := range b.owed {
-		in.acknowledge()
+		if in.touch(); !b.holding {
+			in.acknowledge(in.taken)
+		}
 	}
 	for _, r := range b.unflushed {
 		r.unflushed = false
+		r.touch()
 		r.transmit()
 	}
 	clear(b.owed)
@@ -151,47 +182,8 @@ func (b *Box) flush() {
 	b.owed, b.unflushed, b.last = b.owed[:0], b.unflushed[:0], nil
 }
 
-// Settled says whether all that was sent has been taken or has bounced. The
-// box is woken when it becomes so.
-func (b *Box) Settled() bool {
-	b.office.mu.Lock()
-	defer b.office.mu.Unlock()
-	b.watched = b.bytes > 0
-	return !b.watched
-}
-
-// Close turns away unread mail, so that its senders keep it for the group's
-// next start. Until ctx ends it goes on sending; what is left then goes to r.
-func (b *Box) Close(ctx context.Context, r Recipient) {
-	mu := &b.office.mu
-	mu.Lock()
-	b.closing = true
-	b.flush()
-	for in := range b.inlets {
-		in.turnAway()
-	}
-	for _, in := range b.ready {
-		in.release(len(in.letters))
-	}
-	b.ready = nil
-	mu.Unlock()
-	for !b.Settled() && ctx.Err() == nil {
-		select {
-		case <-b.wake:
-		case <-ctx.Done():
-		}
-	}
-	mu.Lock()
-	for _, route := range b.routes {
-		route.giveUp()
-	}
-	delete(b.office.boxes, boxKey{b.self.Namespace, b.self.Group})
-	mu.Unlock()
-	b.Drain(r)
-}
-
 func (b *Box) bounce(l npl.Letter, why npl.Failure, cause string) {
-	if l.Kind != npl.Refusal {
+	if l.Kind != npl.Refusal && !isBlank(l) {
 		b.bounced = append(b.bounced, bounce{l, why, cause})
 		b.Wake()
 	}

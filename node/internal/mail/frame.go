@@ -34,23 +34,28 @@ const (
 	refusedAbsent     = "absent"
 	refusedSuperseded = "superseded"
 	refusedBusy       = "busy"
+	// refusedDeposed is about the sender, whose claim is not believed.
+	refusedDeposed = "deposed"
 )
 
 // frame holds the fields of every type; each uses some.
 type frame struct {
 	Channel uint64 `cbor:"1,keyasint"`
-	// Seq numbers a letter: the first of Letters; in an open or an accept the
+	// Seq numbers a letter: the first of Letters; in an accept the
 	// next to send; in an ack or a refusal the first that was not taken.
 	Seq     uint64       `cbor:"2,keyasint,omitempty"`
 	Letters []wireLetter `cbor:"3,keyasint,omitempty"`
 	// Credit is how many bytes may be unacknowledged.
 	Credit int `cbor:"4,keyasint,omitempty"`
-	// Known says that the receiver remembers the channel, so Seq is its own count.
+	// Known says that the receiver has had letters on the channel, so Seq is its own count.
 	Known  bool   `cbor:"5,keyasint,omitempty"`
 	Source *end   `cbor:"6,keyasint,omitempty"`
 	Target *end   `cbor:"7,keyasint,omitempty"`
 	Claim  []byte `cbor:"8,keyasint,omitempty"`
 	Reason string `cbor:"9,keyasint,omitempty"`
+	// Memory stays the same for as long as the receiver loses track of no channel, so
+	// one that is not Known under the memory that accepted it has had no letter taken.
+	Memory uint64 `cbor:"10,keyasint,omitempty"`
 }
 
 // end is one end of a channel. The epoch is zero unless the group is hosted.
@@ -116,9 +121,17 @@ func parseFrame(kind frameType, payload []byte) (*frame, []npl.Letter, error) {
 	if kind == frameOpen && (!f.Source.valid() || !f.Target.valid()) {
 		return nil, nil, violation("a channel with a malformed end")
 	}
-	letters := make([]npl.Letter, len(f.Letters))
+	letters, ok := fromWire(f.Letters)
+	if !ok {
+		return nil, nil, violation("a malformed letter")
+	}
+	return &f, letters, nil
+}
+
+func fromWire(wire []wireLetter) (letters []npl.Letter, ok bool) {
+	letters = make([]npl.Letter, len(wire))
 	var to, from string
-	for i, l := range f.Letters {
+	for i, l := range wire {
 		if l.To != "" {
 			to = l.To
 		}
@@ -126,11 +139,11 @@ func parseFrame(kind frameType, payload []byte) (*frame, []npl.Letter, error) {
 			from = l.From
 		}
 		if l.Kind > npl.Refusal || to == "" || from == "" || len(to) > maxPath || len(from) > maxPath {
-			return nil, nil, violation("a malformed letter")
+			return nil, false
 		}
 		letters[i] = npl.Letter{Kind: l.Kind, To: to, From: from, Ask: l.Ask, Body: l.Body}
 	}
-	return &f, letters, nil
+	return letters, true
 }
 
 func (e *end) valid() bool {

@@ -108,7 +108,11 @@ func (p *testPeer) claim(epoch uint64) []byte {
 
 // hostGroup runs the server group here, whether or not the charter allows it.
 func (p *testPeer) hostGroup(epoch uint64) *group {
-	return &group{Box: must(p.Open(p.mesh.charter.Namespace, "server", p.claim(epoch), epoch)), t: p.mesh.t}
+	g := &group{Box: must(p.Open(p.mesh.charter.Namespace, "server", p.claim(epoch), epoch)), t: p.mesh.t}
+	if err := g.Restore(func(func(string, []byte) bool) {}); err != nil {
+		p.mesh.t.Fatal(err)
+	}
+	return g
 }
 
 func (p *testPeer) play() *group {

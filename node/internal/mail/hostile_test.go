@@ -51,8 +51,11 @@ func TestABadPeerLosesItsStreamAndNobodyElseAnything(t *testing.T) {
 			f.Claim[len(f.Claim)-1]++
 			l.write(frameOpen, f)
 		},
-		"a gap in the sequence": func(l *rawLine) { l.write(frameLetters, letters(5, numbered(1))) },
-		"an unknown letter":     func(l *rawLine) { l.write(frameLetters, letters(0, npl.Letter{Kind: 9, To: "a", From: "b"})) },
+		"a gap in the sequence": func(l *rawLine) {
+			l.write(frameLetters, letters(0, numbered(1)))
+			l.write(frameLetters, letters(5, numbered(1)))
+		},
+		"an unknown letter": func(l *rawLine) { l.write(frameLetters, letters(0, npl.Letter{Kind: 9, To: "a", From: "b"})) },
 		"a flood past its credit": func(l *rawLine) {
 			for seq := range uint64(100) {
 				l.write(frameLetters, letters(seq, npl.Letter{To: "a", From: "b", Body: make([]byte, window/10)}))
@@ -160,12 +163,12 @@ var stableFrames = []struct {
 	frame frame
 	hex   string
 }{
-	{frameOpen, frame{Channel: 1, Seq: 2, Source: &end{Group: "a"}, Target: &end{Group: "b", Epoch: 3}},
-		"01" + "11" + "a4" + "0101" + "0202" + "068360616100" + "078360616203"},
+	{frameOpen, frame{Channel: 1, Source: &end{Group: "a"}, Target: &end{Group: "b", Epoch: 3}},
+		"01" + "0f" + "a3" + "0101" + "068360616100" + "078360616203"},
 	{frameLetters, frame{Channel: 1, Seq: 2, Letters: toWire([]npl.Letter{{To: "t", From: "f", Ask: 4, Body: []byte{0xa0}}, {Kind: npl.Reply, To: "t", From: "f", Body: []byte{}}})},
 		"02" + "16" + "a3" + "0101" + "0202" + "0382" + "8500617461660441a0" + "850160600040"},
 	{frameClose, frame{Channel: 1}, "03" + "03" + "a10101"},
-	{frameAccept, frame{Channel: 1, Seq: 2, Credit: 5, Known: true, Claim: []byte{6}}, "04" + "0c" + "a5" + "0101" + "0202" + "0405" + "05f5" + "084106"},
+	{frameAccept, frame{Channel: 1, Seq: 2, Credit: 5, Known: true, Claim: []byte{6}, Memory: 7}, "04" + "0e" + "a6" + "0101" + "0202" + "0405" + "05f5" + "084106" + "0a07"},
 	{frameAck, frame{Channel: 1, Seq: 2, Credit: 5}, "05" + "07" + "a3" + "0101" + "0202" + "0405"},
 	{frameRefuse, frame{Channel: 1, Reason: refusedBusy}, "06" + "09" + "a2" + "0101" + "096462757379"},
 }

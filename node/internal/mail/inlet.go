@@ -9,57 +9,57 @@ import (
 
 // inlet is the receiving end of a channel.
 type inlet struct {
-	id     uint64
-	box    *Box
-	peer   *correspondent
-	source npl.Endpoint
-	claim  *hosting.Claim
-	// line is nil since detached, until the sender resumes on another.
-	line     *line
-	detached time.Time
+	name inletName
+	box  *Box
+	// peer is the last to have opened it, or nil if none has since it was restored.
+	peer  *correspondent
+	node  string
+	claim *hosting.Claim
+	// hosted says that the peer was the host of its group when letters last came.
+	hosted bool
+	// line is nil until the sender resumes on another.
+	line *line
+	// heard is when its sender last did anything.
+	heard time.Time
+	// memory is the box's when the inlet was made.
+	memory uint64
 
+	// started says that letters have come. The first of all may have any number.
+	started bool
 	// letters have arrived but the group has not taken them; taken numbers the
 	// first of them, and bytes is their cost.
 	letters []npl.Letter
 	taken   uint64
 	bytes   int
+	// acked is as much of taken as its sender may know.
+	acked uint64
+	// behind is an earlier channel of the same group, whose letters come first.
+	behind *inlet
 	// listed says that it is among its box's ready inlets.
-	listed bool
+	listed, forgotten bool
+	// record is its key, while it has one.
+	record string
 }
 
-func (l *line) openInlet(f *frame, claim *hosting.Claim) {
-	c := l.peer
-	box := l.office.boxes[boxKey{f.Target.Namespace, f.Target.Group}]
-	in, known := c.inlets[f.Channel]
-	refusal := ""
-	switch {
-	case known:
-	case box == nil || box.closing:
-		refusal = refusedAbsent
-	case box.superseded():
-		refusal = refusedSuperseded
-	case len(c.inlets) >= maxInletsPerPeer:
-		refusal = refusedBusy
-	default:
-		in = &inlet{id: f.Channel, box: box, peer: c, taken: f.Seq, claim: claim,
-			source: npl.Endpoint{Node: c.id.String(), Namespace: f.Source.Namespace, Group: f.Source.Group}}
-		c.inlets[in.id] = in
-		box.inlets[in] = struct{}{}
-	}
-	if refusal != "" {
-		l.send(frameRefuse, &frame{Channel: f.Channel, Reason: refusal})
-		return
-	}
-	in.line = l
-	l.send(frameAccept, &frame{Channel: in.id, Seq: in.next(), Known: known, Credit: window, Claim: in.box.claim})
-	if known {
-		in.acknowledge()
-	}
+// inletName is what a sender must know to resume a channel. A group that gives a claim
+// may do so from any node, so its name has none.
+type inletName struct {
+	channel uint64
+	source  npl.Endpoint
 }
 
 func (in *inlet) next() uint64 { return in.taken + uint64(len(in.letters)) }
 
 func (in *inlet) receive(seq uint64, letters []npl.Letter) error {
+	var deposed bool
+	if in.hosted, deposed = in.box.office.standing(in.peer.id, in.name.source, in.claim); deposed {
+		in.line.send(frameRefuse, &frame{Channel: in.name.channel, Reason: refusedDeposed})
+		in.line = nil
+		return nil
+	}
+	if !in.started {
+		in.started, in.taken, in.acked = true, seq, seq
+	}
 	if seq != in.next() {
 		return violation("letter %d where %d was due", seq, in.next())
 	}
@@ -71,7 +71,7 @@ func (in *inlet) receive(seq uint64, letters []npl.Letter) error {
 		bytes += Cost(l)
 	}
 	in.peer.unread += bytes - in.bytes
-	in.bytes = bytes
+	in.bytes, in.heard = bytes, time.Now()
 	if len(in.letters) == 0 {
 		in.letters = letters
 	} else {
@@ -85,13 +85,18 @@ func (in *inlet) receive(seq uint64, letters []npl.Letter) error {
 	return nil
 }
 
-// sender is asked anew for each batch, since a host can lose its group.
 func (in *inlet) sender() npl.Sender {
-	o, from := in.box.office, in.source
-	if in.peer.id == o.self {
-		return npl.Sender{Endpoint: from, Hosted: from.Namespace != "" && from.Group != npl.PlayerGroup}
+	from := npl.Sender{Endpoint: in.name.source, Hosted: in.hosted}
+	from.Node = in.node
+	return from
+}
+
+// overtakes says whether an earlier channel of its sender still has letters.
+func (in *inlet) overtakes() bool {
+	for in.behind != nil && len(in.behind.letters) == 0 {
+		in.behind = in.behind.behind
 	}
-	return npl.Sender{Endpoint: from, Hosted: o.believes(in.claim, in.peer.id, from.Namespace, from.Group)}
+	return in.behind != nil
 }
 
 // release frees the first n letters.
@@ -107,23 +112,52 @@ func (in *inlet) release(n int) {
 	in.peer.drained.Broadcast()
 }
 
-func (in *inlet) acknowledge() {
+func (in *inlet) acknowledge(upTo uint64) {
+	if in.acked = max(in.acked, upTo); in.line != nil && in.acked > 0 {
+		in.line.send(frameAck, &frame{Channel: in.name.channel, Seq: in.acked, Credit: window})
+	}
+}
+
+// expire forgets a channel whose sender must have given up by now. Should it ask to
+// resume after all, the new memory tells it that its letters may have run.
+func (in *inlet) expire(now time.Time) {
+	timing := in.box.office.timing
+	patience := 2 * timing.hostPatience
 	if in.line != nil {
-		in.line.send(frameAck, &frame{Channel: in.id, Seq: in.taken, Credit: window})
+		patience += timing.idle
+	}
+	if len(in.letters) == 0 && now.Sub(in.heard) > patience {
+		in.turnAway(refusedBusy)
+		in.forget()
+		in.box.changeMemory()
 	}
 }
 
 // forget ends the channel. What has arrived is still delivered.
 func (in *inlet) forget() {
-	in.line = nil
-	delete(in.peer.inlets, in.id)
-	delete(in.box.inlets, in)
+	b := in.box
+	in.line, in.forgotten = nil, true
+	if in.peer != nil {
+		delete(in.peer.inlets, in.name.channel)
+	}
+	if b.newest[in.name.source] == in {
+		delete(b.newest, in.name.source)
+	}
+	delete(b.inlets, in.name)
+	in.unfile()
 }
 
-// turnAway ends the channel, and tells its sender which letters did not run.
-func (in *inlet) turnAway() {
-	if in.line != nil {
-		in.line.send(frameRefuse, &frame{Channel: in.id, Seq: in.taken, Known: true, Reason: refusedAbsent})
+// turnAway refuses the channel, and tells its sender which letters did not run, unless
+// that would acknowledge some too soon.
+func (in *inlet) turnAway(reason string) {
+	f := frame{Channel: in.name.channel, Reason: reason}
+	if !in.started {
+		f.Memory = in.memory
+	} else if in.acked == in.taken {
+		f.Seq, f.Known = in.taken, true
 	}
-	in.forget()
+	if in.line != nil {
+		in.line.send(frameRefuse, &f)
+	}
+	in.line = nil
 }

@@ -53,6 +53,18 @@ const (
 	openBurst      = 2 * maxInletsPerPeer
 )
 
+// What saved records may hold.
+const (
+	// maxRestoredBytes is the most that Send can have let in.
+	maxRestoredBytes = MaxBoxBytes + maxFrame + maxRoutes*(smallRoute+smallLetter)
+	// maxRestoredInlets take about 20 MB. Any more are forgotten.
+	maxRestoredInlets = 1 << 16
+	// maxNumber leaves room to count on.
+	maxNumber = 1 << 62
+	// maxNode holds any peer ID.
+	maxNode = 128
+)
+
 // timing is a variable of the Office so that tests need not wait so long.
 type timing struct {
 	// hostPatience is how long mail waits for a hosted group, which may be
@@ -62,7 +74,11 @@ type timing struct {
 	idle time.Duration
 	// stall ends a line on which a read or a write makes no progress.
 	stall time.Duration
-	sweep time.Duration
+	// silence is how long letters go unacknowledged before their group is looked for.
+	silence time.Duration
+	// caution is the longest that a group that is not durable waits for its disk.
+	caution time.Duration
+	sweep   time.Duration
 }
 
 var usualTiming = timing{
@@ -70,6 +86,8 @@ var usualTiming = timing{
 	nodePatience: 8 * time.Second,
 	idle:         2 * time.Minute,
 	stall:        20 * time.Second,
+	silence:      time.Second,
+	caution:      time.Second,
 	sweep:        500 * time.Millisecond,
 }
 

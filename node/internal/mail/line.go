@@ -89,7 +89,7 @@ func (l *line) fail(cause error) {
 	})
 	for _, in := range l.peer.inlets {
 		if in.line == l {
-			in.line, in.detached = nil, time.Now()
+			in.line, in.heard = nil, time.Now()
 		}
 	}
 	for _, r := range l.routes {
@@ -238,11 +238,11 @@ func (l *line) handle(kind frameType, f *frame, letters []npl.Letter, claim *hos
 	case kind == frameClose && in != nil:
 		in.forget()
 	case kind == frameAccept && r != nil:
-		return r.accepted(f, claim)
+		r.accepted(f, claim)
 	case kind == frameAck && r != nil:
 		return r.acknowledged(f)
 	case kind == frameRefuse && r != nil:
-		return r.refused(f)
+		r.refused(f)
 	}
 	return nil
 }

@@ -79,7 +79,6 @@ func TestANodeThatMerelyClaimsToBeTheHostIsNotBelieved(t *testing.T) {
 	m := newMesh(t)
 	host, visitor, _, player := hostAndPlayer(m)
 	for name, claim := range map[string]func(*testPeer) []byte{
-		"its own claim":    func(rogue *testPeer) []byte { return rogue.claim(2) },
 		"the host's claim": func(*testPeer) []byte { return host.claim(2) },
 		"no claim":         func(*testPeer) []byte { return nil },
 	} {
@@ -90,18 +89,6 @@ func TestANodeThatMerelyClaimsToBeTheHostIsNotBelieved(t *testing.T) {
 		if player.from.Hosted || player.from.Node != rogue.host.ID().String() {
 			t.Errorf("with %s, the player saw %+v", name, player.from)
 		}
-	}
-}
-
-func TestAReplacedHostIsNoLongerBelieved(t *testing.T) {
-	m := newMesh(t)
-	_, visitor, server, player := hostAndPlayer(m)
-	server.post(visitor.player(), 1, 1)
-	player.take(1)
-	m.appoint(m.add())
-	server.post(visitor.player(), 2, 2)
-	if player.take(2); player.from.Hosted {
-		t.Errorf("the player saw %+v", player.from)
 	}
 }
 
@@ -146,27 +133,6 @@ func TestABrokenStreamLosesAndRepeatsNothing(t *testing.T) {
 	expectNumbered(t, server.letters, 1, rounds*each)
 	if len(player.bounces) > 0 {
 		t.Errorf("bounced: %+v", player.bounces[0])
-	}
-}
-
-func TestUnsentMailWaitsThroughAChangeOfHost(t *testing.T) {
-	for name, moves := range map[string]bool{"a restart": false, "a move": true} {
-		t.Run(name, func(t *testing.T) {
-			m := newMesh(t)
-			next, _, server, player := hostAndPlayer(m)
-			player.post(m.server(), 1, 50_000)
-			server.quota = 1234
-			server.take(server.quota)
-			if moves {
-				next = m.add()
-				m.appoint(next)
-			}
-			server.stop()
-			player.post(m.server(), 50_001, 50_010)
-			successor := next.hostGroup(2)
-			successor.take(50_010 - server.quota)
-			expectNumbered(t, append(server.letters, successor.letters...), 1, 50_010)
-		})
 	}
 }
 

@@ -67,6 +67,7 @@ func newOffice(cfg Config, t timing) *Office {
 	o := &Office{cfg: cfg, timing: t, self: cfg.Host.ID(), boxes: map[boxKey]*Box{}, peers: map[peer.ID]*correspondent{}}
 	o.ctx, o.stop = context.WithCancel(context.Background())
 	cfg.Host.SetStreamHandler(Protocol, func(s network.Stream) { o.adopt(s.Conn().RemotePeer(), s) })
+	cfg.Hosts.Watch(o.follow)
 	o.wg.Go(o.sweepUntilClosed)
 	return o
 }
@@ -163,27 +164,23 @@ func (o *Office) sweep(now time.Time) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	for _, b := range o.boxes {
-		for _, r := range b.routes {
+		for r := range b.channels {
 			r.expire(now)
+		}
+		for _, in := range b.inlets {
+			if !b.shut {
+				in.expire(now)
+			}
+		}
+		if !b.cautionEnds.IsZero() && now.After(b.cautionEnds) {
+			b.stopHolding()
 		}
 	}
 	for id, c := range o.peers {
-		for _, in := range c.inlets {
-			// Its sender has given up by now, and will not ask to resume.
-			if in.line == nil && now.Sub(in.detached) > 2*o.timing.hostPatience {
-				in.forget()
-			}
-		}
 		if len(c.lines) == 0 && len(c.inlets) == 0 && c.unread == 0 {
 			delete(o.peers, id)
 		}
 	}
-}
-
-// believes says whether a claim shows that a peer hosts a group.
-func (o *Office) believes(claim *hosting.Claim, id peer.ID, namespace, group string) bool {
-	return claim != nil && claim.Host == id && claim.Charter.Namespace == namespace && claim.Group == group &&
-		o.cfg.Hosts.Believe(*claim)
 }
 
 // hostOf says where a hosted group runs. A release has no hosts: it runs here.

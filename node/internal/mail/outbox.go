@@ -13,8 +13,8 @@ import (
 func (b *Box) Send(to npl.Endpoint, l npl.Letter) bool {
 	b.office.mu.Lock()
 	defer b.office.mu.Unlock()
-	if b.last == nil || b.last.ended || to != b.lastTo {
-		b.last, b.lastTo = b.routeTo(b.canonical(to)), to
+	if b.last == nil || b.last.ended || to != b.lastTo || l.Kind != b.lastKind {
+		b.last, b.lastTo, b.lastKind = b.routeTo(b.canonical(to, l.Kind)), to, l.Kind
 	}
 	r, size := b.last, Cost(l)
 	if r == nil || r.byNeuron[l.To] >= MaxNeuronBytes || r.bytes >= maxRouteBytes ||
@@ -38,19 +38,26 @@ func (b *Box) Send(to npl.Endpoint, l npl.Letter) bool {
 func (b *Box) Recall(to npl.Endpoint, ask uint64) bool {
 	b.office.mu.Lock()
 	defer b.office.mu.Unlock()
-	r := b.routes[b.canonical(to)]
-	if r == nil || !r.unsentAsks[ask] {
-		return false
+	// The group may have had another host when the ask was made.
+	for _, node := range []string{to.Node, ""} {
+		to.Node = node
+		if r := b.routes[to]; r != nil && r.unsentAsks[ask] {
+			delete(r.unsentAsks, ask)
+			r.recalled = true
+			r.touch()
+			b.urgent = b.urgent || b.durable
+			return true
+		}
 	}
-	delete(r.unsentAsks, ask)
-	return true
+	return false
 }
 
 // canonical gives one spelling to a group that can be addressed with its host's
-// ID or without, so that all mail for it keeps one order.
-func (b *Box) canonical(to npl.Endpoint) npl.Endpoint {
+// ID or without, so that all mail for it keeps one order. An answer is for the group
+// that asked, wherever that is by now.
+func (b *Box) canonical(to npl.Endpoint, kind npl.Kind) npl.Endpoint {
 	if to.Node != "" && to.Group != npl.PlayerGroup {
-		if host, _ := b.office.hostOf(to); host != "" && host.String() == to.Node {
+		if host, _ := b.office.hostOf(to); host != "" && (host.String() == to.Node || kind != npl.Message && roams(to)) {
 			to.Node = ""
 		}
 	}
@@ -59,7 +66,7 @@ func (b *Box) canonical(to npl.Endpoint) npl.Endpoint {
 
 // routeTo finds or makes a route, or returns nil if the box has too many.
 func (b *Box) routeTo(to npl.Endpoint) *route {
-	if r := b.routes[to]; r != nil {
+	if r := b.routes[to]; r != nil && !r.restored {
 		return r
 	}
 	if siblings := b.toNode[to.Node]; len(siblings) >= maxRoutesPerPeer {
@@ -69,11 +76,21 @@ func (b *Box) routeTo(to npl.Endpoint) *route {
 		}
 		siblings[idle].end()
 	}
-	if len(b.routes) >= maxRoutes {
+	if len(b.channels) >= maxRoutes {
 		return nil
 	}
-	r := &route{id: rand.Uint64(), box: b, to: to, byNeuron: map[string]int{}, unsentAsks: map[uint64]bool{}, progress: time.Now()}
-	b.routes[to] = r
+	r := b.newRoute(rand.Uint64(), to)
+	b.serial++
+	r.serial = b.serial
+	return r
+}
+
+func (b *Box) newRoute(channel uint64, to npl.Endpoint) *route {
+	r := &route{id: channel, box: b, to: to, byNeuron: map[string]int{}, unsentAsks: map[uint64]bool{}, progress: time.Now()}
+	if r.before = b.routes[to]; r.before != nil {
+		r.before.after = r
+	}
+	b.routes[to], b.channels[r] = r, struct{}{}
 	if to.Node != "" {
 		b.toNode[to.Node] = append(b.toNode[to.Node], r)
 	}

@@ -2,8 +2,11 @@ package mail
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"time"
+
+	"github.com/libp2p/go-libp2p/core/peer"
 
 	"paranode/npl"
 )
@@ -13,6 +16,11 @@ type route struct {
 	id  uint64
 	box *Box
 	to  npl.Endpoint
+	// A restored route takes no new letters, since the start that saved it may have used
+	// their numbers. They go on a route after it, which opens when those before have ended.
+	restored      bool
+	before, after *route
+	filing
 
 	// inFlight letters have left and wait to be acknowledged; first numbers the
 	// first of them. The waiting ones have not left.
@@ -28,11 +36,18 @@ type route struct {
 	line   *line
 	open   bool
 	credit int
+	// memory is that of the receiver that last accepted it.
+	memory uint64
+	// aim is the peer that it is trying to reach, and stopDial is set until it has a line.
+	aim      peer.ID
+	stopDial context.CancelFunc
 
-	connecting, unflushed, ended bool
-	backoff                      time.Duration
+	unflushed, ended bool
+	backoff          time.Duration
 	// progress is when it last had letters taken, or was last empty.
 	progress time.Time
+	// sought is when it last had its group looked for.
+	sought time.Time
 	// trouble is why the last try failed.
 	trouble string
 }
@@ -45,14 +60,20 @@ func (r *route) noteUnsent(l npl.Letter) {
 	}
 }
 
-// leaves says whether a waiting letter is still wanted, and ends its recall.
-func (r *route) leaves(l npl.Letter) bool {
-	if !isAsk(l) {
-		return true
-	}
-	wanted := r.unsentAsks[l.Ask]
-	delete(r.unsentAsks, l.Ask)
-	return wanted
+// wanted says whether a waiting letter has not been recalled.
+func (r *route) wanted(l npl.Letter) bool { return !isAsk(l) || r.unsentAsks[l.Ask] }
+
+// sent numbers the first waiting letter.
+func (r *route) sent() uint64 { return r.first + uint64(len(r.inFlight)) }
+
+// mayLeave says whether the next letter, if any, has its credit and its checkpoint.
+func (r *route) mayLeave() bool {
+	return r.flying < r.credit && (!r.box.holding || r.sent() < r.cleared)
+}
+
+func (r *route) launch(l npl.Letter) {
+	r.inFlight = append(r.inFlight, l)
+	r.flying += Cost(l)
 }
 
 func (r *route) account(neuron string, bytes int) {
@@ -61,54 +82,42 @@ func (r *route) account(neuron string, bytes int) {
 		delete(r.byNeuron, neuron)
 	}
 	b := r.box
-	if b.bytes += bytes; b.bytes == 0 && b.watched {
-		b.Wake()
+	if b.bytes += bytes; r.bytes == 0 {
+		b.wakeWatcher()
 	}
 }
 
 // transmit sends as much as credit allows, opening the channel if need be.
 func (r *route) transmit() {
-	if !r.open {
+	if !r.open || r.restored && r.bytes == 0 {
 		r.connect()
 		return
 	}
 	if r.hostChanged() {
-		// The old host says what became of the letters that it has.
-		if len(r.inFlight) == 0 {
-			r.hangUp()
-			r.connect()
-		}
+		r.turn()
 		return
 	}
-	for len(r.waiting) > 0 && r.flying < r.credit {
+	for len(r.waiting) > 0 && r.mayLeave() {
 		if len(r.line.unwritten) >= maxUnwritten {
 			r.line.congested = true
 			return
 		}
-		start, used, batch := len(r.inFlight), 0, 0
-		for ; used < len(r.waiting) && r.flying < r.credit && batch < batchBytes; used++ {
-			l := r.waiting[used]
-			if !r.leaves(l) {
-				r.account(l.To, -Cost(l))
-				continue
+		start, used, flying := len(r.inFlight), 0, r.flying
+		for ; used < len(r.waiting) && r.mayLeave() && r.flying-flying < batchBytes; used++ {
+			if l := r.waiting[used]; r.wanted(l) {
+				r.launch(l)
+				if isAsk(l) {
+					delete(r.unsentAsks, l.Ask)
+				}
+			} else if r.discard(l, r.sent()) {
+				r.launch(blank)
 			}
-			r.inFlight = append(r.inFlight, l)
-			r.flying += Cost(l)
-			batch += Cost(l)
 		}
 		r.waiting = dropFirst(r.waiting, used)
-		if batch > 0 {
+		if len(r.inFlight) > start {
 			r.line.send(frameLetters, &frame{Channel: r.id, Seq: r.first + uint64(start), Letters: toWire(r.inFlight[start:])})
 		}
 	}
-}
-
-func (r *route) hostChanged() bool {
-	if r.to.Node != "" {
-		return false
-	}
-	host, _ := r.box.office.hostOf(r.to)
-	return host != r.line.peer.id
 }
 
 // dropFirst frees the first n letters, and keeps a small array for reuse.
@@ -135,14 +144,9 @@ func (r *route) land(n int) {
 	}
 	r.inFlight = dropFirst(r.inFlight, n)
 	r.first += uint64(n)
-}
-
-// count turns a peer's sequence number into a number of letters in flight.
-func (r *route) count(seq uint64) (int, error) {
-	if seq < r.first || seq-r.first > uint64(len(r.inFlight)) {
-		return 0, violation("news of letter %d, which is not in flight", seq)
+	if r.filed && n > 0 {
+		r.touch()
 	}
-	return int(seq - r.first), nil
 }
 
 // takeBack returns the letters in flight from the nth on to the waiting ones.
@@ -169,16 +173,22 @@ func (r *route) writeOff(cause string) {
 	r.land(len(r.inFlight))
 }
 
+// expire ends a route that has waited too long.
 func (r *route) expire(now time.Time) {
-	timing := r.box.office.timing
-	patience := timing.hostPatience
-	if r.bytes == 0 {
-		patience = timing.idle
-	} else if r.to.Node != "" && !r.open {
-		patience = timing.nodePatience
-	}
-	if now.Sub(r.progress) > patience {
+	timing, waited := r.box.office.timing, now.Sub(r.progress)
+	switch {
+	case r.bytes == 0:
+		if waited > timing.idle {
+			r.everFiled = r.filed // no successor goes back so far
+			r.end()
+		}
+	case r.before != nil:
+	case r.box.holding && len(r.inFlight) == 0 && r.open, r.line == nil && r.stopDial == nil:
+		r.progress = now // it is waiting for its own group
+	case waited > timing.hostPatience, waited > timing.nodePatience && r.to.Node != "" && !r.open:
 		r.giveUp()
+	case waited >= timing.silence:
+		r.chase(now)
 	}
 }
 
@@ -187,7 +197,7 @@ func (r *route) giveUp() {
 	cause := cmp.Or(r.trouble, "its node did not take it in time")
 	r.writeOff(cause)
 	for _, l := range r.waiting {
-		if r.leaves(l) {
+		if r.wanted(l) {
 			r.box.bounce(l, npl.Unreachable, cause)
 		}
 		r.account(l.To, -Cost(l))
@@ -197,11 +207,36 @@ func (r *route) giveUp() {
 }
 
 func (r *route) end() {
-	r.hangUp()
+	if r.ended {
+		return
+	}
+	// A successor that starts from an earlier checkpoint needs the receiver to remember.
+	if !r.everFiled {
+		r.hangUp()
+	}
+	r.detach()
+	r.unfile()
 	r.ended = true
 	b, node := r.box, r.to.Node
-	delete(b.routes, r.to)
+	delete(b.channels, r)
 	if b.toNode[node] = slices.DeleteFunc(b.toNode[node], func(other *route) bool { return other == r }); len(b.toNode[node]) == 0 {
 		delete(b.toNode, node)
+	}
+	r.unlink()
+}
+
+// unlink takes the route out of the queue of those to its group.
+func (r *route) unlink() {
+	if r.before != nil {
+		r.before.after = r.after
+	}
+	switch {
+	case r.after != nil:
+		r.after.before, r.after.progress = r.before, time.Now()
+		r.after.connect()
+	case r.before != nil:
+		r.box.routes[r.to] = r.before
+	default:
+		delete(r.box.routes, r.to)
 	}
 }

@@ -12,10 +12,13 @@ type doorkeeper struct {
 	box    *mail.Box
 	world  string
 	banned func(node string) bool
+	// visited says that anyone but a host has sent mail since the last checkpoint.
+	visited bool
 }
 
 func (d *doorkeeper) Receive(from npl.Sender, letters []npl.Letter) int {
 	if from.Hosted && from.Namespace == d.world || !d.banned(from.Node) {
+		d.visited = d.visited || !from.Hosted
 		return d.Group.Receive(from, letters)
 	}
 	for i, l := range letters {

@@ -23,11 +23,16 @@ type Client struct {
 	Home string
 }
 
-func call[Result, Request any](ctx context.Context, c Client, name string, request Request, progress progressFunc) (result Result, err error) {
+func (c Client) control() (home.Control, error) {
 	at, err := home.ReadControl(c.Home)
 	if errors.Is(err, fs.ErrNotExist) {
-		return result, ErrNoNode
+		err = ErrNoNode
 	}
+	return at, err
+}
+
+func call[Result, Request any](ctx context.Context, c Client, name string, request Request, progress progressFunc) (result Result, err error) {
+	at, err := c.control()
 	if err != nil {
 		return result, err
 	}

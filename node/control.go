@@ -55,6 +55,13 @@ func (n *Node) serveControl(context.Context) error {
 		}
 		return n.Publish(ctx, r.Dir, PublishOptions{Replace: r.Replace, Progress: progress})
 	})
+	control.Stream(s, "develop", n.serveDevelop)
+	handleRepeatable(n, s, "releases", func(_ context.Context, r worldRequest, _ progressFunc) ([]Release, error) {
+		return n.releases(r)
+	})
+	control.Handle(s, "rollback", func(ctx context.Context, r rollbackRequest, _ progressFunc) (Publication, error) {
+		return n.rollback(ctx, r)
+	})
 	control.Handle(s, "send", func(ctx context.Context, r sendRequest, _ progressFunc) (none, error) {
 		return none{}, n.Send(ctx, r.Link, r.Message)
 	})

@@ -1,6 +1,7 @@
 package node
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -14,34 +15,60 @@ type source struct {
 	// dir is absolute, with symbolic links resolved.
 	dir    string
 	folder *assets.Folder
-	ns     *npl.Namespace
+	// ns is nil unless openSource has read the manifest.
+	ns *npl.Namespace
 }
 
 func openSource(ctx context.Context, dir string) (*source, error) {
+	s, err := openFolder(dir)
+	if err == nil {
+		s.ns, err = npl.OpenNamespace(ctx, "", s.folder)
+	}
+	return s, err
+}
+
+func openFolder(dir string) (*source, error) {
 	folder, err := assets.OpenFolder(dir)
 	if err != nil {
 		return nil, err
 	}
 	s := &source{folder: folder}
-	if s.dir, err = filepath.Abs(dir); err == nil {
-		s.dir, err = filepath.EvalSymlinks(s.dir)
-	}
-	if err != nil {
+	if s.dir, err = realDir(dir); err != nil {
 		return nil, fmt.Errorf("cannot open %s: %w", dir, err)
 	}
-	s.ns, err = npl.OpenNamespace(ctx, "", folder)
-	return s, err
+	return s, nil
+}
+
+func realDir(dir string) (string, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(dir)
+}
+
+// label picks the folder's key in the home.
+func (s *source) label() string { return labelOf(s.ns, s.dir) }
+
+func labelOf(ns *npl.Namespace, dir string) string {
+	return cmp.Or(ns.Manifest.Name, filepath.Base(dir))
+}
+
+// paths lists the folder afresh.
+func (s *source) paths(ctx context.Context) ([]string, error) {
+	entries, err := s.folder.Files(ctx)
+	paths := make([]string, len(entries))
+	for i, entry := range entries {
+		paths[i] = entry.Path
+	}
+	return paths, err
 }
 
 // check compares the manifest with the folder, and lists the folder's paths.
 func (s *source) check(ctx context.Context) ([]string, error) {
-	entries, err := s.folder.Files(ctx)
+	paths, err := s.paths(ctx)
 	if err != nil {
 		return nil, err
-	}
-	paths := make([]string, len(entries))
-	for i, entry := range entries {
-		paths[i] = entry.Path
 	}
 	return paths, s.ns.CheckManifest(ctx, paths)
 }

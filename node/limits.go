@@ -35,6 +35,16 @@ const (
 	// mendsAtOnce releases wait for peers together.
 	mendsAtOnce = 8
 
+	// A save is taken to be over after saveQuiet, which is far longer than an editor
+	// pauses between its steps, or after saveDoubt if the folder looks half saved.
+	saveQuiet, saveDoubt = 25 * time.Millisecond, 400 * time.Millisecond
+	// maxSettling keeps a file that never rests from holding back the others.
+	maxSettling = 3 * time.Second
+	// A new neuron is suggested as an heir if it shares minLikeness of the old one's lines.
+	// maxCompared of each are compared, which takes well under a second.
+	minLikeness                   = 0.5
+	maxCompared, maxComparedBytes = 128, 256 << 10
+
 	// failureMemory is how long a script's failed lookup is not repeated.
 	failureMemory = 5 * time.Second
 	// followRetry is the wait after a followed release could not be fetched.

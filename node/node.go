@@ -118,6 +118,7 @@ func New(ctx context.Context, cfg Config) (*Node, error) {
 		sessions:  map[string]*Session{},
 		local:     localReleases{running: map[string]*localRelease{}, users: map[*scope]bool{}},
 	}
+	n.keepRoots(n.releasesToKeep)
 	n.ctx, n.stop = context.WithCancel(context.Background())
 	steps := []func(context.Context) error{n.openHome, n.openMesh, n.resume, n.followSharedKeys, n.watchCache}
 	if cfg.Network == nil {

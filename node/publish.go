@@ -2,15 +2,10 @@ package node
 
 import (
 	"bytes"
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"time"
-
-	"github.com/ipfs/go-cid"
 
 	"paranode/assets"
 	"paranode/dht"
@@ -41,11 +36,14 @@ type Publication struct {
 	Link string `json:"link"`
 	// Skipped lists what was left out other than dot-files, and why.
 	Skipped []string `json:"skipped,omitempty"`
+	// Dormant lists the neurons whose state a rollback has left unused.
+	Dormant []string `json:"dormant,omitempty"`
 }
 
-// Publish makes a release of a folder, signs and announces it, and starts the
-// groups that this node hosts. The key is kept under the manifest's name, so
-// publishing again updates the same link.
+// Publish makes a release of a folder, signs and announces it, and starts or reloads
+// the groups that this node hosts. The key is kept under the manifest's name, so
+// publishing again updates the same link. If those groups fail to load it, the error
+// wraps an *npl.Fault, and the link leads to the old release again.
 func (n *Node) Publish(ctx context.Context, dir string, options PublishOptions) (Publication, error) {
 	if n.cfg.Transient {
 		return Publication{}, fmt.Errorf("cannot publish from a transient node: %w", control.ErrUnavailable)
@@ -62,58 +60,29 @@ func (n *Node) Publish(ctx context.Context, dir string, options PublishOptions) 
 	if err != nil {
 		return Publication{}, err
 	}
-	if err := src.checkPublishable(ctx); err != nil {
-		return Publication{}, err
-	}
-	key, err := n.keyFor(src, options.Replace)
+	key, err := n.keyFor(src.label(), src.dir, options.Replace)
 	if err != nil {
 		return Publication{}, err
 	}
-	root, err := n.store.Import(ctx, src.folder, options.Progress)
+	next, err := n.makeDraft(ctx, src, nil, options.Progress)
 	if err != nil {
 		return Publication{}, err
 	}
-	record, err := n.release(ctx, key, root, src.ns.Manifest)
-	// The mesh knows of a later release than this home does, as after
-	// restoring a backup. The catalog has learnt its number.
-	if stale := new(dht.StaleError); errors.As(err, &stale) {
-		key.Seq = max(record.Seq, stale.Newest.Seq)
-		record, err = n.release(ctx, key, root, src.ns.Manifest)
-	}
-	if err != nil {
-		return Publication{}, err
-	}
-	name := key.Name.String()
-	n.catalog.Push(name)
-	return Publication{
-		Version: Version{Name: name, Release: root.String(), Seq: record.Seq},
-		Link:    npl.Link{Namespace: name, Peers: n.transport.LinkAddrs()}.String(),
-		Skipped: src.folder.Skipped(),
-	}, nil
-}
-
-func (s *source) checkPublishable(ctx context.Context) error {
-	paths, err := s.check(ctx)
-	if inner, found := home.Within(paths); found {
-		return fmt.Errorf("cannot publish %s: it contains a node's home, %s, whose keys would become public: move that out, or give it a name that starts with a dot", s.dir, inner)
-	}
-	if err == nil && len(paths) == 0 {
-		return fmt.Errorf("cannot publish %s: it has no files: `paranode init` writes a first world", s.dir)
-	}
-	return errors.Join(err, s.ns.CheckScripts(ctx, paths))
+	published, err := n.issue(ctx, issuance{key: key, draft: next})
+	published.Skipped = src.folder.Skipped()
+	return published, err
 }
 
 // keyFor finds or makes the key of a folder's namespace.
-func (n *Node) keyFor(src *source, replace bool) (key home.Key, err error) {
-	label := cmp.Or(src.ns.Manifest.Name, filepath.Base(src.dir))
+func (n *Node) keyFor(label, dir string, replace bool) (key home.Key, err error) {
 	key, found := n.findKey(func(k home.Key) bool { return k.Label == label })
 	if !found {
 		key, err = home.NewKey(label)
-	} else if key.Folder != "" && key.Folder != src.dir && !replace {
+	} else if key.Folder != "" && key.Folder != dir && !replace {
 		err = fmt.Errorf("cannot publish %s: the name %q belongs to %s: set another name in %s, or use --replace to take over its link",
-			src.dir, label, key.Folder, npl.ManifestFile)
+			dir, label, key.Folder, npl.ManifestFile)
 	}
-	key.Folder = src.dir
+	key.Folder = dir
 	return key, err
 }
 
@@ -130,8 +99,9 @@ func (n *Node) keyOf(name string) (home.Key, bool) {
 	return n.findKey(func(k home.Key) bool { return k.Name.String() == name })
 }
 
-// release makes root the namespace's next release.
-func (n *Node) release(ctx context.Context, key home.Key, root cid.Cid, manifest *npl.Manifest) (dht.Record, error) {
+// release signs the namespace's next record, and acts on it.
+func (n *Node) release(ctx context.Context, is issuance) (dht.Record, error) {
+	key, root := is.key, is.draft.release.Root()
 	name := key.Name.String()
 	known, _ := n.catalog.Get(name)
 	key.Seq = max(key.Seq, known.Record.Seq) + 1
@@ -140,7 +110,7 @@ func (n *Node) release(ctx context.Context, key home.Key, root cid.Cid, manifest
 		return dht.Record{}, err
 	}
 
-	charter, err := n.hosts.Charter(name).Amend(key.Private, key.Seq, n.transport.Host.ID(), manifest.Groups)
+	charter, err := n.hosts.Charter(name).Amend(key.Private, key.Seq, n.transport.Host.ID(), is.groups())
 	if err != nil {
 		return dht.Record{}, err
 	}
@@ -151,7 +121,7 @@ func (n *Node) release(ctx context.Context, key home.Key, root cid.Cid, manifest
 	for _, step := range []func() error{
 		func() error { return n.catalog.Adopt(record) },
 		func() error { return n.hostNewest(ctx, name) },
-		func() error { return n.catalog.Announce(ctx, name) },
+		func() error { return n.spread(ctx, is) },
 	} {
 		err := step()
 		// The node may hear of a later record at any moment.

@@ -31,7 +31,9 @@ func bulky(t *testing.T, name string) string {
 	return dir
 }
 
-func (p *peer) packs() []string { return must(filepath.Glob(filepath.Join(p.home, "blocks", "*.pack"))) }
+func (p *peer) packs() []string {
+	return must(filepath.Glob(filepath.Join(p.home, "blocks", "*.pack")))
+}
 
 // stores looks on the disk, where a pack may go at any moment.
 func (p *peer) stores(text string) bool {

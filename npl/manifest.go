@@ -61,6 +61,8 @@ type Fate struct {
 	Heir string
 	// Drop forgets it. With neither, it lies unused until the neuron is back.
 	Drop bool
+	// Line is where the manifest says so.
+	Line int
 }
 
 // GroupOf names the group that a file belongs to.

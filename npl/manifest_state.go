@@ -43,8 +43,8 @@ func (m *Manifest) readFates(table map[string]string) error {
 		if _, twice := written[fate.Neuron]; twice {
 			return m.fault(key, "state has two lines for %s: remove one", fate.Neuron)
 		}
+		fate.Line = cmp.Or(m.lines[key], m.lines["state"], 1)
 		written[fate.Neuron], m.Fates = fate, append(m.Fates, fate)
-		m.lines["state."+fate.Neuron] = cmp.Or(m.lines["state."+fate.Neuron], m.lines[key])
 	}
 	// A neuron that was renamed twice goes straight to its last name, so that a node
 	// which has skipped a release ends up with the same.
@@ -52,7 +52,7 @@ func (m *Manifest) readFates(table map[string]string) error {
 		fate := &m.Fates[i]
 		for steps := 0; written[fate.Heir].Neuron != ""; steps++ {
 			if steps == len(written) {
-				return m.fault("state."+fate.Neuron, "state: the heirs of %s lead in a circle: remove the line of the neuron that exists", fate.Neuron)
+				return manifestFault(fate.Line, "state: the heirs of %s lead in a circle: remove the line of the neuron that exists", fate.Neuron)
 			}
 			next := written[fate.Heir]
 			fate.Heir, fate.Drop = next.Heir, next.Drop
@@ -87,12 +87,11 @@ func (ns *Namespace) checkFates(ctx context.Context) (faults []error) {
 		if fate.Heir == "" {
 			continue
 		}
-		key := "state." + fate.Neuron
 		heir, err := ns.Script(ctx, fate.Heir)
 		if err != nil {
-			faults = append(faults, m.fault(key, "state: the heir of %s: %v: create it or correct the name", fate.Neuron, err))
+			faults = append(faults, manifestFault(fate.Line, "state: the heir of %s: %v: create it or correct the name", fate.Neuron, err))
 		} else if old, err := ns.Script(ctx, fate.Neuron); err == nil && (old != heir || old == fate.Neuron) {
-			faults = append(faults, m.fault(key, "state: %s still exists, so it cannot have an heir: delete the file or this line", old))
+			faults = append(faults, manifestFault(fate.Line, "state: %s still exists, so it cannot have an heir: delete the file or this line", old))
 		}
 	}
 	return faults

@@ -125,7 +125,7 @@ func TestANeuronThatWasRenamedTwiceGoesToItsLastName(t *testing.T) {
 "s/d.npl" = "s/e.npl"
 "s/e.npl" = "Drop"
 "s/f.lua" = "keep"`))
-	want := []Fate{{"s/a.npl", "s/c.npl", false}, {"s/b.npl", "s/c.npl", false}, {"s/d.npl", "", true}, {"s/e.npl", "", true}, {"s/f.lua", "", false}}
+	want := []Fate{{"s/a.npl", "s/c.npl", false, 2}, {"s/b.npl", "s/c.npl", false, 3}, {"s/d.npl", "", true, 4}, {"s/e.npl", "", true, 5}, {"s/f.lua", "", false, 6}}
 	if err != nil || !slices.Equal(m.Fates, want) {
 		t.Fatalf("got %+v, %v", m, err)
 	}

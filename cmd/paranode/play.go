@@ -79,8 +79,7 @@ func (s *showing) saveLastView(ctx context.Context, session *node.Session) error
 }
 
 func (a *app) playCommand() *cobra.Command {
-	var show showing
-	var nick string
+	var show playing
 	cmd := &cobra.Command{
 		Use:   "play LINK",
 		Short: "Join a world",
@@ -104,36 +103,56 @@ If the default home is busy, the next free player home beside it is used.`,
 			if err != nil {
 				return err
 			}
-			if !show.headless && !show.text && !viewer.Available() {
-				show.headless = true
-				a.out.Say("There is no display, so the world is played without a window.")
-			}
-			a.out.Talking = show.text || show.headless
-			a.restrainHeap()
-			n, err := a.playerNode(ctx)
+			n, err := a.readyToPlay(ctx, &show)
 			if err != nil {
 				return err
 			}
-			return errors.Join(a.play(ctx, n, link, nick, &show), n.Close())
+			return errors.Join(a.play(ctx, &show, nil, func(ctx context.Context, options node.PlayOptions) (*node.Session, error) {
+				return n.Play(ctx, link, options)
+			}), n.Close())
 		}),
 	}
 	show.addFlags(cmd)
-	cmd.Flags().StringVar(&nick, "nick", "", "be called `NAME`, in talk and above your avatar")
-	cmd.Flags().BoolVar(&show.text, "text", false, "play in the terminal, by commands on stdin")
 	return cmd
 }
 
-func (a *app) play(ctx context.Context, n *node.Node, link, nick string, show *showing) error {
+// playing is the flags of the commands that play.
+type playing struct {
+	showing
+	nick string
+}
+
+func (p *playing) addFlags(cmd *cobra.Command) {
+	p.showing.addFlags(cmd)
+	cmd.Flags().StringVar(&p.nick, "nick", "", "be called `NAME`, in talk and above your avatar")
+	cmd.Flags().BoolVar(&p.text, "text", false, "play in the terminal, by commands on stdin")
+}
+
+// readyToPlay settles how the world will be shown, and starts the player's node.
+func (a *app) readyToPlay(ctx context.Context, show *playing) (*node.Node, error) {
+	if !show.headless && !show.text && !viewer.Available() {
+		show.headless = true
+		a.out.Say("There is no display, so the world is played without a window.")
+	}
+	a.out.Talking = show.text || show.headless
+	a.restrainHeap()
+	return a.playerNode(ctx)
+}
+
+// play shows what join joins. problem, unless nil, gives a notice that comes before the world's.
+func (a *app) play(ctx context.Context, flags *playing, problem func() string, join joinFunc) error {
+	show := &flags.showing
 	v := startVisit(ctx, time.Duration(show.length), func(ctx context.Context, options node.PlayOptions) (*node.Session, error) {
-		options.Nick, options.Print, options.Display = nick, a.out.Print, show.display()
+		options.Nick, options.Print, options.Display = flags.nick, a.out.Print, show.display()
 		if show.text {
 			options.Print, options.Talk.Show, options.Talk.Describe = a.showPrinted, a.showLine, true
 		} else if show.headless {
 			// Stdout is the scripts' alone.
 			options.Talk.Show = func(line node.Line) { a.out.SayProse(line.String()) }
 		}
-		return n.Play(ctx, link, options)
+		return join(ctx, options)
 	})
+	v.problem = problem
 	if show.text {
 		a.playText(v, show)
 	} else if show.headless {

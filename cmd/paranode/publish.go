@@ -17,34 +17,46 @@ func (a *app) publishCommand() *cobra.Command {
 Prints {"name", "release", "seq", "link"}; send the link to friends.
 
 The key is kept in the home under the manifest's name, so publishing again
-updates the same link. Everything in DIR but dot-files becomes public.
+updates the same link, and hosts and players switch to it with their state kept.
+A neuron with state cannot go until the manifest's [state] says what becomes of it.
+Everything in DIR but dot-files becomes public.
 If the home has no running node, this command stays in the foreground, serving.`,
 		Example: "  paranode publish my-world",
 		Args:    takes("DIR"),
 		RunE: a.does(func(ctx context.Context, args []string) error {
-			return a.withNode(ctx, untilStopped, func(c node.Client, own *node.Node) error {
-				if err := c.Connect(ctx, a.bootstrap); err != nil {
-					return err
-				}
+			return a.publishBy(ctx, func(c node.Client) (node.Publication, error) {
 				bar := a.out.Progress("Publishing")
-				published, err := c.Publish(ctx, args[0], node.PublishOptions{Replace: replace, Progress: bar.Update})
-				bar.End()
-				if err != nil {
-					return err
-				}
-				for _, skipped := range published.Skipped {
-					a.out.Say("Left out %s", skipped)
-				}
-				a.out.Result(published)
-				a.out.Hint("To play it:\n  paranode play '%s'", published.Link)
-				if own != nil {
-					a.out.Hint("Serving until Ctrl-C.")
-					<-ctx.Done()
-				}
-				return nil
+				defer bar.End()
+				return c.Publish(ctx, args[0], node.PublishOptions{Replace: replace, Progress: bar.Update})
 			})
 		}),
 	}
 	cmd.Flags().BoolVar(&replace, "replace", false, "take over the link of another folder that has the same name")
 	return cmd
+}
+
+// publishBy reports a new release, and serves it if the home has no node to do that.
+func (a *app) publishBy(ctx context.Context, release func(node.Client) (node.Publication, error)) error {
+	return a.withNode(ctx, untilStopped, func(c node.Client, own *node.Node) error {
+		if err := c.Connect(ctx, a.bootstrap); err != nil {
+			return err
+		}
+		published, err := release(c)
+		if err != nil {
+			return err
+		}
+		for _, skipped := range published.Skipped {
+			a.out.Say("Left out %s", skipped)
+		}
+		for _, neuron := range published.Dormant {
+			a.out.Say("The state of %s lies unused until that neuron is back.", neuron)
+		}
+		a.out.Result(published)
+		a.out.Hint("To play it:\n  paranode play '%s'", published.Link)
+		if own != nil {
+			a.out.Hint("Serving until Ctrl-C.")
+			<-ctx.Done()
+		}
+		return nil
+	})
 }

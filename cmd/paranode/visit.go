@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync"
@@ -26,6 +27,8 @@ type visit struct {
 	session atomic.Pointer[node.Session]
 	err     error
 	timer   *time.Timer
+	// problem, unless nil, gives a notice that comes before the session's.
+	problem func() string
 
 	mu      sync.Mutex
 	joining node.Joining
@@ -84,9 +87,15 @@ func (v *visit) end() (*node.Session, error) {
 }
 
 func (v *visit) Title() string             { return ask(v, (*node.Session).Title) }
-func (v *visit) Notice() string            { return ask(v, (*node.Session).Notice) }
 func (v *visit) Snapshot() *world.Snapshot { return ask(v, (*node.Session).Snapshot) }
 func (v *visit) Network() viewer.Network   { return viewer.Network(ask(v, (*node.Session).Stats)) }
+
+func (v *visit) Notice() string {
+	if v.problem == nil {
+		return ask(v, (*node.Session).Notice)
+	}
+	return cmp.Or(v.problem(), ask(v, (*node.Session).Notice))
+}
 
 // ask gives the zero value until there is a session.
 func ask[T any](v *visit, question func(*node.Session) T) (answer T) {

@@ -14,27 +14,38 @@ import (
 
 // Call runs an operation on the server at url, for as long as it takes.
 func Call[Request, Result any](ctx context.Context, url, token, name string, request Request, report func(assets.Progress)) (result Result, err error) {
-	ping, cancel := context.WithTimeout(ctx, pingTimeout)
-	defer cancel()
-	switch _, err := post[struct{}, struct{}](ping, url, token, "ping", struct{}{}, nil); {
-	case err == nil:
-		return post[Request, Result](ctx, url, token, name, request, report)
-	case ctx.Err() != nil:
-		return result, ctx.Err()
-	case ping.Err() != nil:
-		return result, errors.New("the home is in use by a node that does not answer: if it is suspended, resume or stop it; or choose another home with --home")
-	}
-	return result, ErrUnavailable
+	err = ask(ctx, url, token, name, request, report, func(first Result) bool { result = first; return false })
+	return result, err
 }
 
-func post[Request, Result any](ctx context.Context, url, token, name string, request Request, report func(assets.Progress)) (result Result, err error) {
+// Watch runs an operation that Stream has added, until it fails or ctx ends.
+func Watch[Request, Result any](ctx context.Context, url, token, name string, request Request, each func(Result)) error {
+	return ask(ctx, url, token, name, request, nil, func(next Result) bool { each(next); return true })
+}
+
+// ask gives results to take until that wants no more.
+func ask[Request, Result any](ctx context.Context, url, token, name string, request Request, report func(assets.Progress), take func(Result) bool) error {
+	ping, cancel := context.WithTimeout(ctx, pingTimeout)
+	defer cancel()
+	switch err := post(ping, url, token, "ping", struct{}{}, nil, func(struct{}) bool { return false }); {
+	case err == nil:
+		return post(ctx, url, token, name, request, report, take)
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case ping.Err() != nil:
+		return errors.New("the home is in use by a node that does not answer: if it is suspended, resume or stop it; or choose another home with --home")
+	}
+	return ErrUnavailable
+}
+
+func post[Request, Result any](ctx context.Context, url, token, name string, request Request, report func(assets.Progress), take func(Result) bool) error {
 	body, err := json.Marshal(request)
 	if err != nil {
-		return result, err
+		return err
 	}
 	call, err := http.NewRequestWithContext(ctx, http.MethodPost, url+"/v1/"+name, bytes.NewReader(body))
 	if err != nil {
-		return result, err
+		return err
 	}
 	call.Header.Set("Authorization", "Bearer "+token)
 	call.Header.Set("Content-Type", "application/json")
@@ -42,30 +53,32 @@ func post[Request, Result any](ctx context.Context, url, token, name string, req
 	response, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(call)
 	var failed *net.OpError
 	if errors.As(err, &failed) && failed.Op == "dial" && ctx.Err() == nil {
-		return result, ErrUnavailable
+		return ErrUnavailable
 	}
 	if err != nil {
-		return result, cutOff(ctx, err)
+		return cutOff(ctx, err)
 	}
 	defer response.Body.Close()
 	// A wrong token was left by a node that is gone.
 	if response.StatusCode == http.StatusUnauthorized {
-		return result, ErrUnavailable
+		return ErrUnavailable
 	}
 	if response.StatusCode == http.StatusNotFound {
-		return result, fmt.Errorf("the home's node is too old to %s: restart it", name)
+		return fmt.Errorf("the home's node is too old to %s: restart it", name)
 	}
 	for lines := json.NewDecoder(response.Body); ; {
 		var next line[Result]
 		switch err := lines.Decode(&next); {
 		case err != nil:
-			return result, cutOff(ctx, err)
+			return cutOff(ctx, err)
 		case next.Retry:
-			return result, ErrUnavailable
+			return ErrUnavailable
 		case next.Error != "":
-			return result, errors.New(next.Error)
+			return errors.New(next.Error)
 		case next.Result != nil:
-			return *next.Result, nil
+			if !take(*next.Result) {
+				return nil
+			}
 		case next.Progress != nil && report != nil:
 			report(assets.Progress(*next.Progress))
 		}

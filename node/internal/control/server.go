@@ -2,7 +2,7 @@
 // loopback, for its owner alone. It knows nothing of the operations.
 //
 // An operation is POST /v1/NAME. The answer is lines of JSON: any number of
-// {"progress"}, then one {"result"} or {"error"}.
+// {"progress"}, then one {"result"} or {"error"}. A stream has any number of results.
 package control
 
 import (
@@ -117,6 +117,29 @@ func refuse(w http.ResponseWriter, status int, why string) {
 
 // Handle adds an operation.
 func Handle[Request, Result any](s *Server, name string, do func(context.Context, Request, func(assets.Progress)) (Result, error)) {
+	handle(s, name, func(ctx context.Context, request Request, send func(line[Result])) error {
+		var shown time.Time
+		result, err := do(ctx, request, func(p assets.Progress) {
+			if time.Since(shown) >= progressInterval {
+				shown = time.Now()
+				send(line[Result]{Progress: (*progress)(&p)})
+			}
+		})
+		if err == nil {
+			send(line[Result]{Result: &result})
+		}
+		return err
+	})
+}
+
+// Stream adds an operation that gives results, one call at a time, until its client goes.
+func Stream[Request, Result any](s *Server, name string, do func(context.Context, Request, func(Result)) error) {
+	handle(s, name, func(ctx context.Context, request Request, send func(line[Result])) error {
+		return do(ctx, request, func(result Result) { send(line[Result]{Result: &result}) })
+	})
+}
+
+func handle[Request, Result any](s *Server, name string, do func(context.Context, Request, func(line[Result])) error) {
 	s.mux.HandleFunc("POST /v1/"+name, func(w http.ResponseWriter, r *http.Request) {
 		var request Request
 		// Reading to the end lets the server notice when the client goes.
@@ -130,19 +153,16 @@ func Handle[Request, Result any](s *Server, name string, do func(context.Context
 		}
 		out := json.NewEncoder(w)
 		out.SetEscapeHTML(false)
-		var shown time.Time
-		result, err := do(r.Context(), request, func(p assets.Progress) {
-			if time.Since(shown) >= progressInterval {
-				shown = time.Now()
-				_ = out.Encode(line[Result]{Progress: (*progress)(&p)})
-				_ = http.NewResponseController(w).Flush()
-			}
+		begun := false
+		err = do(r.Context(), request, func(next line[Result]) {
+			begun = true
+			_ = out.Encode(next)
+			_ = http.NewResponseController(w).Flush()
 		})
 		if err == nil {
-			_ = out.Encode(line[Result]{Result: &result})
 			return
 		}
-		if shown.IsZero() {
+		if !begun {
 			w.WriteHeader(http.StatusUnprocessableEntity)
 		}
 		_ = out.Encode(line[Result]{Error: err.Error(), Retry: errors.Is(err, ErrUnavailable)})

@@ -1,0 +1,212 @@
+package node
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"paranode/assets"
+	"paranode/node/internal/control"
+	"paranode/node/internal/home"
+	"paranode/node/internal/watch"
+	"paranode/npl"
+)
+
+// DevelopOptions adjust Develop.
+type DevelopOptions struct {
+	// Live publishes under the key that Publish uses. Otherwise the folder has a key, and
+	// so a link and state, of its own, and this node hosts all its groups.
+	Live bool
+	// Replace is for Live, as for Publish.
+	Replace bool
+	// Report takes the first outcome and then each that differs from the last: the
+	// release that the folder now is, or why it is none. It must be set.
+	Report func(Publication, error)
+}
+
+// devPrefix and a folder make the label of that folder's own key.
+const devPrefix = "dev:"
+
+func devLabel(dir string) string { return devPrefix + dir }
+func isDevKey(k home.Key) bool   { return k.Label == devLabel(k.Folder) }
+
+// Develop publishes a folder, and again whenever it has changed, until ctx ends or the
+// node closes. Editors' swap and backup files are left out. It fails only at the start.
+func (n *Node) Develop(ctx context.Context, dir string, options DevelopOptions) error {
+	if n.cfg.Transient {
+		return fmt.Errorf("cannot publish from a transient node: %w", control.ErrUnavailable)
+	}
+	ctx, done, err := n.begin(ctx)
+	if err != nil {
+		return err
+	}
+	defer done()
+	d := &desk{node: n, options: options, dir: dir, unannounced: make(chan string, 1)}
+	if err := d.open(); err != nil {
+		return err
+	}
+	d.origin = d.src.dir
+	d.watcher = watch.New(dir, func(err error) {
+		n.log.Warn(fmt.Sprintf("cannot watch %s: %v: polling it instead, which is slower", dir, err))
+	})
+	defer d.watcher.Close()
+	n.background(ctx, d.announce)
+	for {
+		d.publishSettled(ctx)
+		select {
+		case <-d.watcher.Changed():
+		case <-ctx.Done():
+			return nil
+		}
+	}
+}
+
+// desk is the state of one Develop.
+type desk struct {
+	node    *Node
+	options DevelopOptions
+	// dir is as it was given, origin where it led at the start, and src where it leads now.
+	dir, origin string
+	src         *source
+	watcher     *watch.Watcher
+	unannounced chan string
+
+	// label is that of the key, once there has been a draft.
+	label string
+	// last is the last draft that was published, or that the hosts here failed to load,
+	// and outcome and failure what came of it.
+	last    *assets.Release
+	outcome Publication
+	failure error
+	// reported is what Report last took.
+	reported string
+}
+
+// open keeps the folder, with what it knows of unchanged files, unless dir leads elsewhere.
+func (d *desk) open() error {
+	src, err := openFolder(d.dir)
+	if err == nil && (d.src == nil || d.src.dir != src.dir) {
+		src.folder.Omit, d.src = watch.Scratch, src
+	}
+	return err
+}
+
+// publishSettled waits until the saving seems to be over. A mistake, and a file that has
+// gone or is empty, may be the middle of a save, and so get longer.
+func (d *desk) publishSettled(ctx context.Context) {
+	deadline := time.Now().Add(maxSettling)
+	stirs := func(within time.Duration) bool { return time.Now().Before(deadline) && d.watcher.Stirs(ctx, within) }
+	for {
+		for stirs(saveQuiet) {
+		}
+		var next *draft
+		err := d.open()
+		if err == nil {
+			next, err = d.node.makeDraft(ctx, d.src, d.last, nil)
+		}
+		var doubt time.Duration
+		if d.reported != "" && (err != nil || lostFiles(ctx, d.last, next.release)) {
+			doubt = saveDoubt
+		}
+		if stirs(doubt) {
+			continue
+		}
+		var outcome Publication
+		if err == nil {
+			outcome, err = d.publish(ctx, next)
+		}
+		if ctx.Err() == nil {
+			d.report(outcome, err)
+		}
+		return
+	}
+}
+
+// lostFiles reports whether any file that had contents is now empty or gone.
+func lostFiles(ctx context.Context, old, next *assets.Release) bool {
+	if old == nil {
+		return false
+	}
+	files, _ := old.Files(ctx) // which cannot fail
+	differs := old.Since(next)
+	return slices.ContainsFunc(files, func(file assets.Entry) bool {
+		if !differs(file.Path) {
+			return false
+		}
+		_, size, err := next.Stat(ctx, file.Path)
+		return err != nil || size == 0
+	})
+}
+
+func (d *desk) publish(ctx context.Context, next *draft) (Publication, error) {
+	if d.last != nil && d.last.Root() == next.release.Root() {
+		return d.outcome, d.failure
+	}
+	n := d.node
+	n.publishing.Lock()
+	defer n.publishing.Unlock()
+	key, err := d.key(next)
+	if err != nil {
+		return Publication{}, err
+	}
+	name := key.Name.String()
+	is := issuance{key: key, draft: next, save: true}
+	if d.last != nil { // the first waits, to learn of any later record
+		is.announce = func() {
+			select {
+			case d.unannounced <- name:
+			default:
+			}
+		}
+	}
+	var outcome Publication
+	if known, _ := n.catalog.Get(name); known.Record.Release == next.release.Root() && known.Held == known.Record.Release {
+		outcome, err = n.publication(known.Record), n.hostNewest(ctx, name)
+	} else {
+		outcome, err = n.issue(ctx, is)
+	}
+	outcome.Skipped = d.src.folder.Skipped()
+	// Whatever else went wrong may go right with the same files.
+	if _, failed := errors.AsType[*npl.Fault](err); failed || err == nil {
+		d.last, d.outcome, d.failure = next.release, outcome, err
+	}
+	return outcome, err
+}
+
+func (d *desk) key(next *draft) (home.Key, error) {
+	label := devLabel(d.origin)
+	if d.options.Live {
+		label = labelOf(next.ns, d.origin)
+	}
+	if d.label != "" && label != d.label {
+		return home.Key{}, fmt.Errorf("cannot publish %s: its name has changed from %q to %q, which has another link: change it back, or start again", d.dir, d.label, label)
+	}
+	key, err := d.node.keyFor(label, d.origin, d.options.Replace)
+	if err == nil {
+		d.label = label
+	}
+	return key, err
+}
+
+func (d *desk) report(outcome Publication, err error) {
+	text := fmt.Sprint(outcome.Seq, strings.Join(outcome.Skipped, "\n"), err)
+	if text != d.reported {
+		d.options.Report(outcome, err)
+	}
+	d.reported = text
+}
+
+// announce tells the DHT of the newest release, and not of each that came meanwhile.
+func (d *desk) announce(ctx context.Context) {
+	for {
+		select {
+		case name := <-d.unannounced:
+			_ = d.node.catalog.Announce(ctx, name) // a later record is learnt, and overtaken by the next save
+		case <-ctx.Done():
+			return
+		}
+	}
+}

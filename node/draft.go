@@ -1,0 +1,76 @@
+package node
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/ipfs/go-cid"
+
+	"paranode/assets"
+	"paranode/node/internal/home"
+	"paranode/npl"
+)
+
+// draft is a release in the store, which a name may be given.
+type draft struct {
+	release *assets.Release
+	ns      *npl.Namespace
+}
+
+func (n *Node) openDraft(ctx context.Context, root cid.Cid) (*draft, error) {
+	release, err := n.catalog.Release(ctx, root)
+	if err != nil {
+		return nil, err
+	}
+	ns, err := npl.OpenNamespace(ctx, "", release)
+	return &draft{release, ns}, err
+}
+
+// makeDraft imports a folder and checks the copy, which no save can change under it.
+// Scripts that are the same in sound, unless that is nil, are not compiled again.
+func (n *Node) makeDraft(ctx context.Context, src *source, sound *assets.Release, progress func(assets.Progress)) (*draft, error) {
+	paths, err := src.paths(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if inner, found := home.Within(paths); found {
+		return nil, fmt.Errorf("cannot publish %s: it contains a node's home, %s, whose keys would become public: move that out, or give it a name that starts with a dot", src.dir, inner)
+	}
+	if len(paths) == 0 {
+		return nil, fmt.Errorf("cannot publish %s: it has no files: `paranode init` writes a first world", src.dir)
+	}
+	defer n.store.Guard()() // until the release is open
+	root, err := n.store.Reimport(ctx, src.folder, progress)
+	if err != nil {
+		return nil, err
+	}
+	d, err := n.openDraft(ctx, root)
+	if err != nil {
+		return nil, err
+	}
+	faults, changed := d.ns.CheckManifest(ctx, paths), d.release.Since(sound)
+	paths = slices.DeleteFunc(paths, func(path string) bool { return !changed(path) })
+	return d, errors.Join(faults, d.ns.CheckScripts(ctx, paths))
+}
+
+// has reports whether a file is there under exactly that spelling.
+func (d *draft) has(ctx context.Context, path string) bool {
+	found, err := d.release.Find(ctx, path)
+	return err == nil && found == path
+}
+
+func (d *draft) scripts(ctx context.Context) (paths []string) {
+	files, _ := d.release.Files(ctx) // which cannot fail
+	for _, file := range files {
+		if npl.IsScript(file.Path) {
+			paths = append(paths, file.Path)
+		}
+	}
+	return paths
+}
+
+func (d *draft) hasGroup(name string) bool {
+	return slices.ContainsFunc(d.ns.Manifest.Groups, func(g npl.HostedGroup) bool { return g.Name == name })
+}

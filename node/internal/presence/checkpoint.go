@@ -1,7 +1,6 @@
 package presence
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -18,7 +17,6 @@ const recordsVersion = 1
 const (
 	versionRecord  = "version"
 	commonsRecords = "c/"
-	atlasRecords   = "a/"
 	loanRecords    = "l/"
 	noteRecords    = "t/"
 )
@@ -38,13 +36,12 @@ func (m *Member) Checkpoint(put func(key string, value []byte)) {
 		}
 	}
 	m.Commons.Checkpoint(under(commonsRecords))
-	m.Atlas.Checkpoint(under(atlasRecords))
 	m.Entities.Checkpoint(under(loanRecords))
 	m.noted.Checkpoint(under(noteRecords), func(key string) []byte { return m.notes[key] })
 }
 
 func damaged(err error) error {
-	return fmt.Errorf("cannot restore the group's players, keys and places: they are damaged: %w: go back to an earlier state", err)
+	return fmt.Errorf("cannot restore the group's players, keys and loans: they are damaged: %w: go back to an earlier state", err)
 }
 
 // checkVersion comes before any other record is read.
@@ -59,7 +56,7 @@ func (m *Member) checkVersion() error {
 			break
 		}
 		if version > recordsVersion {
-			return fmt.Errorf("cannot restore the group's players, keys and places: they have version %d, "+
+			return fmt.Errorf("cannot restore the group's players, keys and loans: they have version %d, "+
 				"which is newer than this version reads (%d): upgrade paranode", version, recordsVersion)
 		}
 		m.versioned = true
@@ -76,10 +73,10 @@ func (m *Member) restore() error {
 	saved := m.cfg.Saved
 	// No host makes a loan each microsecond, so none before has used these terms.
 	firstTerm := uint64(max(0, m.cfg.Start.UnixMicro()))
-	err := cmp.Or(m.Atlas.Restore(book.Under(saved, atlasRecords)), m.Entities.Restore(book.Under(saved, loanRecords), firstTerm))
-	if err != nil {
+	if err := m.Entities.Restore(book.Under(saved, loanRecords), firstTerm); err != nil {
 		return err
 	}
+	m.Atlas.Withhold(true)
 	m.noted, m.notes = book.Open(book.Under(saved, noteRecords)), map[string][]byte{}
 	for key, value := range book.Under(saved, noteRecords) {
 		if m.notes[key] = value; len(m.notes) > maxNotes || len(key)+len(value) > maxNote {

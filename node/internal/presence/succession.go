@@ -16,7 +16,7 @@ func (m *Member) Begin() {
 		return
 	}
 	m.Commons.Begin()
-	m.Atlas.Begin()
+	m.Atlas.Withhold(false)
 	m.Entities.Begin()
 	m.Commons.Warps(func(node string, to [3]float64) { m.Entities.Warp(node, to) })
 }

@@ -16,7 +16,6 @@ const (
 // recallCompany is called once the member exists, before any script runs.
 func (s *Stage) recallCompany() {
 	c := &s.company
-	s.member.Atlas.SetLoading(s.loading)
 	c.greeted, c.label = map[string]bool{}, s.cfg.Nick
 	if !s.member.Resuming() {
 		return

@@ -13,7 +13,6 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"paranode/node/internal/presence/book"
 	"paranode/node/internal/presence/replica"
 	"paranode/node/internal/presence/seat"
 )
@@ -29,13 +28,8 @@ type Atlas struct {
 
 	readers []reader
 	// changed lists the keys of own that readers have yet to hear of.
-	changed []key
-
-	// sources has each of own's entries, and some that have been removed.
-	sources  map[key]source
-	loading  func() (file string, again bool)
-	book     *book.Book
-	resuming bool
+	changed  []key
+	withheld bool
 }
 
 // author is the entries of one group.
@@ -50,8 +44,7 @@ type author struct {
 
 // New returns an empty atlas.
 func New(self seat.ID) *Atlas {
-	a := &Atlas{standing: map[key]*entry{}, locales: newLocaleIndex(), sources: map[key]source{}}
-	a.loading = func() (string, bool) { return "", false }
+	a := &Atlas{standing: map[key]*entry{}, locales: newLocaleIndex()}
 	a.own = a.author(self.Group)
 	return a
 }
@@ -96,6 +89,20 @@ func (a *Atlas) decide(k key) {
 	if a.standing[k] = winner; winner == nil {
 		delete(a.standing, k)
 	}
+}
+
+// write makes an entry of this member's.
+func (a *Atlas) write(e entry) error {
+	if err := e.check(); err != nil {
+		return err
+	}
+	if err := a.enter(a.own, &e); err != nil {
+		return err
+	}
+	if len(a.readers) > 0 {
+		a.noteChange(e.key())
+	}
+	return nil
 }
 
 // Beacon is a named place.

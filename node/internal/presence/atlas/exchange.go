@@ -47,6 +47,19 @@ func (a *Atlas) Unlink(peer seat.ID) {
 	a.readers = slices.DeleteFunc(a.readers, func(r reader) bool { return r.peer == peer })
 }
 
+// Withhold keeps readers from being told anything, or lets them be. A group that is
+// making its entries again would have them drop the rest.
+func (a *Atlas) Withhold(on bool) { a.withheld = on }
+
+// ForgetGroup removes the entries of a group that the world no longer has.
+func (a *Atlas) ForgetGroup(group string) {
+	if by := a.author(group); by != a.own {
+		by.copies, by.copying = by.copies+1, true
+		a.endCopy(by)
+		a.authors = slices.DeleteFunc(a.authors, func(other *author) bool { return other == by })
+	}
+}
+
 func (a *Atlas) noteChange(k key) {
 	// A script may go on making and removing names between two ticks.
 	if a.changed = append(a.changed, k); len(a.changed) > maxWeight/entryWeight {
@@ -64,7 +77,7 @@ func (a *Atlas) Busy() bool {
 
 // Flush tells new readers everything, and the rest what has changed.
 func (a *Atlas) Flush(send seat.Send) {
-	if a.resuming {
+	if a.withheld {
 		return
 	}
 	news := a.pages(a.changed, false)

@@ -9,9 +9,6 @@ const (
 	// names: about 6,000 rooms.
 	maxWeight   = 1 << 20
 	entryWeight = 128
-	// maxSources counts a full atlas, and the removals that are remembered,
-	//, and maxFile is longer than a path.
-	maxSources, maxFile = 4 * maxWeight / entryWeight, 4096
 	// maxNumber is the scene's bound on a coordinate.
 	maxNumber = 1e12
 	// pageWeight of entries go in one message, which then stays far under the link's limit.

@@ -54,8 +54,8 @@ func (p Placement) Rank(id peer.ID) int {
 
 // Tenure is one node's time as a group's host. The zero value is nobody's.
 type Tenure struct {
-	Epoch uint64
-	Host  peer.ID
+	Epoch uint64  `cbor:"1,keyasint,omitzero"`
+	Host  peer.ID `cbor:"2,keyasint,omitzero"`
 }
 
 // Outranks orders tenures. The sides of a partition may reach the same epoch.

@@ -11,11 +11,13 @@ import (
 // Mark names one state of a ledger. The zero value is that of an empty one.
 type Mark struct {
 	// Origin is a random number, made with the first batch, that all descendants share.
-	Origin uint64
+	Origin uint64 `cbor:"1,keyasint,omitzero"`
 	// Epoch and Use are the last batch's, and Index counts batches from the origin.
-	Epoch, Index, Use uint64
+	Epoch uint64 `cbor:"2,keyasint,omitzero"`
+	Index uint64 `cbor:"3,keyasint,omitzero"`
+	Use   uint64 `cbor:"4,keyasint,omitzero"`
 	// Sum is a checksum of all the batches, so equal marks mean equal records.
-	Sum uint64
+	Sum uint64 `cbor:"5,keyasint,omitzero"`
 }
 
 func (m Mark) sound() bool { return m.Origin != 0 && m.Index > 0 && m.Index <= maxIndex }

@@ -237,7 +237,7 @@ func (c *cluster) turn(n *simNode) {
 	}
 	plan := m.Plan(now)
 	if plan.Memory.Tenure != n.memory.Tenure {
-		c.note("%s goes by %s, use %d", string(n.id), show(plan.Memory.Tenure), plan.Use)
+		c.note("%s goes by %s", string(n.id), show(plan.Memory.Tenure))
 	}
 	n.memory, n.plan = plan.Memory, plan
 	switch {
@@ -358,18 +358,29 @@ func (c *cluster) expectAgreement() *simNode {
 	for _, n := range c.nodes {
 		n.idle = true
 	}
-	c.run(time.Second)
-	for starts := -1; starts != c.starts && c.now < time.Hour; c.run(time.Second) {
-		starts = c.starts // a preferred host may be getting the group back
-	}
-	hosts := c.hosts()
-	if len(hosts) != 1 {
-		c.fail("there are %d hosts", len(hosts))
-	}
-	for _, n := range c.nodes {
-		if n.idle = false; n.machine != nil && n.place.Allows(n.id) && (n.memory.Tenure != hosts[0].memory.Tenure || n.disk != hosts[0].disk) {
-			c.fail("%s does not agree with the host", string(n.id))
+	// A preferred host may be getting the group back.
+	for agreed, end := c.now, c.now+5*time.Second; c.now-agreed < time.Second; c.step() {
+		if dissent := c.dissent(); dissent != "" && c.now >= end {
+			c.fail("%s", dissent)
+		} else if dissent != "" {
+			agreed = c.now
 		}
 	}
-	return hosts[0]
+	for _, n := range c.nodes {
+		n.idle = false
+	}
+	return c.await(time.Second, everyone...)
+}
+
+func (c *cluster) dissent() string {
+	hosts := c.hosts()
+	if len(hosts) != 1 {
+		return fmt.Sprintf("there are %d hosts", len(hosts))
+	}
+	for _, n := range c.nodes {
+		if n.machine != nil && n.place.Allows(n.id) && (n.memory.Tenure != hosts[0].memory.Tenure || n.disk != hosts[0].disk) {
+			return string(n.id) + " does not agree with the host"
+		}
+	}
+	return ""
 }

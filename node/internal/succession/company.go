@@ -83,6 +83,11 @@ func (m *Machine) Hear(now time.Duration, t hosting.Tenure) {
 	}
 }
 
+// Farewell says that a node has ended its statuses on purpose, so nobody waits for it.
+func (m *Machine) Farewell(id peer.ID) {
+	m.members = slices.DeleteFunc(m.members, func(other *member) bool { return other.id == id })
+}
+
 // Missed says that a node could not be reached, or does not keep the group.
 func (m *Machine) Missed(id peer.ID) {
 	if !slices.Contains(m.missed, id) && slices.Contains(m.acquaintances(), id) {

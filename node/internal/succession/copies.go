@@ -81,7 +81,7 @@ func (m *Machine) copiers() (ids []peer.ID) {
 	}
 	slices.SortStableFunc(ids, func(a, b peer.ID) int { return cmp.Compare(m.place.Rank(a), m.place.Rank(b)) })
 	ids = ids[:min(len(ids), MaxStandbys)]
-	if m.ordered != "" && !slices.Contains(ids, m.ordered) {
+	if m.able(m.ordered) && !slices.Contains(ids, m.ordered) {
 		ids = append(ids, m.ordered)
 	}
 	return ids

@@ -126,7 +126,7 @@ func (m *Machine) handOver() bool {
 		return false
 	}
 	m.backs = m.heir
-	if heir := m.member(m.heir); heir != nil && heir.Ready && heir.Mark == m.mark {
+	if heir := m.member(m.heir); heir != nil && heir.Ready && covers(heir.Mark, m.mark) {
 		next := hosting.Tenure{Epoch: max(m.memory.Highest, heir.Tenure.Epoch) + 1, Host: m.heir}
 		m.adopt(next, m.ordered == m.heir)
 		m.memory.Gave, m.led = true, m.now

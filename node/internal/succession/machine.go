@@ -1,6 +1,7 @@
 package succession
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -33,7 +34,7 @@ type Machine struct {
 	// counted is the end of the last second that was added to use.
 	counted time.Duration
 
-	ready, leaving, inherited bool
+	ready, leaving, left, inherited bool
 	// granted says that the tenure has just been won, so the group starts with no election.
 	granted bool
 	// steady says that the group has run without a break since a standby last kept up.
@@ -97,7 +98,7 @@ func (m *Machine) Leave() { m.leaving = true }
 
 // Left reports whether there is nothing more to wait for after Leave.
 func (m *Machine) Left() bool {
-	return m.role == waiting && m.member(m.successor()) == nil
+	return m.left
 }
 
 // Move has the host hand a roaming group to one of its standbys.
@@ -148,12 +149,13 @@ func (m *Machine) Plan(now time.Duration) Plan {
 		m.host()
 	}
 	plan := Plan{
-		Inherited: m.inherited, Use: m.use, Source: m.source, Status: m.status(), Links: m.links(),
-		Handing: m.heir != "" || !m.holds(),
+		Inherited: m.inherited, Source: m.source, Status: m.status(), Links: m.links(),
+		Destination: cmp.Or(m.successor(), m.ordered), Stopping: m.role == stopping, Handing: m.heir != "" || !m.holds(),
 	}
 	if m.role != waiting {
 		plan.Safe, plan.Alone = m.safe()
 		plan.Copiers = m.copiers()
+		plan.Standbys = slices.DeleteFunc(m.copiers(), func(id peer.ID) bool { return !m.member(id).copied })
 	} else if next := m.successor(); next != "" {
 		plan.Copiers = []peer.ID{next}
 	}
@@ -162,7 +164,7 @@ func (m *Machine) Plan(now time.Duration) Plan {
 	}
 	plan.Memory = m.memory
 	plan.Settled = len(plan.Links) == 0 && len(m.members) == 0 && !m.place.Roaming && !m.memory.Roamed
-	m.following = m.source
+	m.following, m.left = m.source, m.leaving && m.role == waiting && m.member(m.successor()) == nil
 	return plan
 }
 

@@ -2,6 +2,7 @@ package succession
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 
 	"github.com/libp2p/go-libp2p/core/peer"
@@ -13,39 +14,44 @@ import (
 // Memory is what a node must not forget of a group. The zero value is a newcomer's.
 type Memory struct {
 	// Tenure is the one that the node goes by. If it is its own, it is the holder.
-	Tenure hosting.Tenure
+	Tenure hosting.Tenure `cbor:"1,keyasint,omitzero"`
 	// Highest is the highest epoch that it has heard of.
-	Highest uint64
+	Highest uint64 `cbor:"2,keyasint,omitzero"`
 	// Served is the last charter under which it has known a roaming group to run.
-	Served uint64
+	Served uint64 `cbor:"3,keyasint,omitzero"`
 	// Ordered says that a command chose the host, so no preference moves the group.
-	Ordered bool
+	Ordered bool `cbor:"4,keyasint,omitzero"`
 	// Gave says that it has made the tenure for an heir, which may not know of that yet.
-	Gave bool
+	Gave bool `cbor:"5,keyasint,omitzero"`
 	// Roamed says that the tenure is from a time when others could take over.
-	Roamed bool
+	Roamed bool `cbor:"6,keyasint,omitzero"`
 	// Standbys are those that a host last listed, and that host.
-	Standbys []peer.ID
+	Standbys []peer.ID `cbor:"7,keyasint,omitzero"`
 }
+
+// Equal reports whether nothing differs.
+func (m Memory) Equal(other Memory) bool { return reflect.DeepEqual(m, other) }
 
 // Status is all that one node tells another. Each replaces the last, so any may be lost.
 type Status struct {
-	Tenure        hosting.Tenure
-	Highest       uint64
-	Ordered, Gave bool
+	Tenure  hosting.Tenure `cbor:"1,keyasint,omitzero"`
+	Highest uint64         `cbor:"2,keyasint,omitzero"`
+	Ordered bool           `cbor:"3,keyasint,omitzero"`
+	Gave    bool           `cbor:"4,keyasint,omitzero"`
 	// Hosting says that it runs the group, and Ready that it could.
-	Hosting, Ready bool
+	Hosting bool `cbor:"5,keyasint,omitzero"`
+	Ready   bool `cbor:"6,keyasint,omitzero"`
 	// Mark is its state on disk.
-	Mark ledger.Mark
+	Mark ledger.Mark `cbor:"7,keyasint,omitzero"`
 	// Leader is the highest tenure of a host that it hears or is, and Use that host's.
-	Leader hosting.Tenure
-	Use    uint64
+	Leader hosting.Tenure `cbor:"8,keyasint,omitzero"`
+	Use    uint64         `cbor:"9,keyasint,omitzero"`
 	// Heir is the node to which it is handing the group.
-	Heir peer.ID
+	Heir peer.ID `cbor:"10,keyasint,omitzero"`
 	// Backs is the node that it takes to be the host, or the next.
-	Backs peer.ID
+	Backs peer.ID `cbor:"11,keyasint,omitzero"`
 	// Standbys are those that may copy a host's state.
-	Standbys []peer.ID
+	Standbys []peer.ID `cbor:"12,keyasint,omitzero"`
 }
 
 // Plan is what a node is to do. Nothing else in it may be acted on until its Memory is
@@ -57,10 +63,11 @@ type Plan struct {
 	Epoch uint64
 	// Inherited says that the state was last another node's.
 	Inherited bool
-	// Handing says that the group will go on elsewhere.
-	Handing bool
-	// Use is for the next checkpoint.
-	Use uint64
+	// Stopping says that the Machine waits for that, and Handing that the group will go on
+	// elsewhere.
+	Stopping, Handing bool
+	// Destination is where it is on its way to.
+	Destination peer.ID
 	// Safe is the last checkpoint that is as safe as it can be made, and Alone says that
 	// a roaming group has no standby for that.
 	Safe  uint64
@@ -69,6 +76,8 @@ type Plan struct {
 	// this one's.
 	Source  peer.ID
 	Copiers []peer.ID
+	// Standbys are the copiers that keep up.
+	Standbys []peer.ID
 	// Status is for those in Links.
 	Status Status
 	Links  []peer.ID
@@ -80,6 +89,9 @@ type Plan struct {
 func compareMarks(a, b ledger.Mark) int {
 	return cmp.Or(cmp.Compare(a.Epoch, b.Epoch), cmp.Compare(a.Index, b.Index))
 }
+
+// covers reports whether an heir has all of a giver's state, if that has any.
+func covers(heir, giver ledger.Mark) bool { return heir == giver || giver == ledger.Mark{} }
 
 // offers reports whether the node is handing the group to id, or has done so.
 func (s Status) offers(id peer.ID) bool {

@@ -74,7 +74,7 @@ func (m *Machine) inherit() bool {
 		if !giver.offers(m.self) || !m.trusts(giver) {
 			continue
 		}
-		if giver.Tenure.Host == m.self && giver.Mark == m.mark {
+		if giver.Tenure.Host == m.self && covers(m.mark, giver.Mark) {
 			m.adopt(giver.Tenure, giver.Ordered)
 			m.granted, m.inherited = true, true
 			return false

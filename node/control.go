@@ -87,6 +87,7 @@ func (n *Node) serveControl(context.Context) error {
 		return n.Fsck(ctx)
 	})
 	n.handleBackups(s)
+	n.serveGroups(s)
 	s.Serve()
 	n.control = s
 	return n.home.SaveControl(home.Control{URL: s.URL, Token: s.Token})

@@ -86,10 +86,7 @@ func (l *leg) switchTo(edition *catalog.Edition, scriptLimit int64) error {
 	if err != nil {
 		return err
 	}
-	to := runner.Release{Namespace: next.ns}
-	for _, group := range hostedGroups(next.ns) {
-		to.Groups = append(to.Groups, group.Name)
-	}
+	to := runner.Release{Namespace: next.ns, Groups: groupNames(next.ns)}
 	err = l.scope.gallery.Switch(l.scope.node.assetsOf(edition), func() error {
 		if l.needsOpening(old, next) {
 			to.Main = next.main

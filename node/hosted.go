@@ -2,66 +2,57 @@ package node
 
 import (
 	"context"
-	"fmt"
+	"errors"
+	"iter"
 	"maps"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/ipfs/go-cid"
+	"github.com/libp2p/go-libp2p/core/peer"
 
 	"paranode/node/internal/catalog"
-	"paranode/node/internal/home"
-	"paranode/node/internal/hosting"
-	"paranode/node/internal/pause"
+	"paranode/node/internal/keeper"
 	"paranode/npl"
 )
 
-// hostedWorld is the groups of one release that run on this node as their host.
+// hostedWorld is a name whose groups may run here. The keeper says which do, and when.
 type hostedWorld struct {
-	release cid.Cid
-	names   []string
-	scope   *scope
+	scope *scope
+
+	// switching is read-locked while a group starts, and guards the release.
+	switching sync.RWMutex
+	release   hostedRelease
+
+	mu     sync.Mutex
+	groups map[string]*hostedGroup
 }
 
-// resume takes up what the home was doing when its last node stopped.
-func (n *Node) resume(ctx context.Context) error {
-	n.every(peersInterval, n.rememberPeers)
-	if n.cfg.Transient {
-		return nil
-	}
-	n.renewRecords()
-	n.every(renewInterval, n.renewRecords)
-	hosting := make(chan struct{})
-	n.background(context.Background(), func(ctx context.Context) {
-		defer close(hosting)
-		for _, ns := range n.catalog.All() {
-			// What is not held yet is left to the follower, which can wait for it.
-			if n.keeps(ns.ID) && ns.Held == ns.Record.Release {
-				if err := n.hostNewest(ctx, ns.ID); err != nil && ctx.Err() == nil {
-					n.log.Error(fmt.Sprintf("cannot host %s: %v", ns.ID, err))
-				}
-			}
-			if ns.Pinned {
-				n.follow(ns.ID, 0) // which mends what the store has lost
-			}
-		}
-	})
-	// A world whose blocks are lost must not keep the node from starting.
-	select {
-	case <-hosting:
-	case <-time.After(resumePatience):
-	case <-ctx.Done():
-	}
-	return nil
+// hostedRelease is the code that groups run.
+type hostedRelease struct {
+	root cid.Cid
+	// record is one that names it, unless the node has only a later one.
+	record []byte
+	ns     *npl.Namespace
 }
 
-func (n *Node) every(interval time.Duration, work func()) {
-	n.background(context.Background(), func(ctx context.Context) {
-		for pause.For(ctx, interval) {
-			work()
-		}
+func (n *Node) newKeeper() *keeper.Keeper {
+	return keeper.New(keeper.Config{
+		Key: n.key, Host: n.transport.Host, Hosts: &n.hosts, Connect: n.transport.Connect,
+		Holders: n.holders, Folder: n.home.State, Start: n.startGroup, Log: n.log,
 	})
+}
+
+// holders are the nodes that say that they serve a name's newest release.
+func (n *Node) holders(ctx context.Context, id string, most int) iter.Seq[peer.ID] {
+	return func(yield func(peer.ID) bool) {
+		ns, _ := n.catalog.Get(id)
+		for holder := range n.transport.DHT.FindProvidersAsync(ctx, ns.Record.Release, most) {
+			if !yield(holder.ID) {
+				return
+			}
+		}
+	}
 }
 
 // keeps says whether the owner has published or pinned a namespace, which is
@@ -72,8 +63,8 @@ func (n *Node) keeps(id string) bool {
 	return own || ns.Pinned
 }
 
-// hostNewest makes the groups that run here those that a name's newest release
-// gives to this node. Mail that the old ones had not taken goes to the new.
+// hostNewest has a name's groups run the newest release that the node holds whole, and
+// start where they can. If that fails to load, the error is a Fault and the old runs on.
 func (n *Node) hostNewest(ctx context.Context, id string) error {
 	if n.cfg.Transient || npl.IsRelease(id) {
 		return nil
@@ -81,79 +72,27 @@ func (n *Node) hostNewest(ctx context.Context, id string) error {
 	n.hosting.Lock()
 	defer n.hosting.Unlock()
 	if !n.keeps(id) {
-		n.stopHosting(id)
+		return n.stopHosting(id)
+	}
+	known, _ := n.catalog.Get(id)
+	if !known.Held.Defined() {
 		return nil
 	}
-	edition, err := n.catalog.Newest(ctx, id)
+	files, err := n.catalog.Release(ctx, known.Held)
 	if err != nil {
 		return err
 	}
+	edition := &catalog.Edition{ID: id, Record: known.Record, Release: files}
 	ns, err := edition.Namespace(ctx)
 	if err != nil {
 		return err
 	}
-	world := &hostedWorld{release: edition.Release.Root()}
-	var groups []npl.HostedGroup
-	for _, group := range hostedGroups(ns) {
-		if edition.Charter.FirstHost(group.Name) == n.transport.Host.ID() {
-			groups, world.names = append(groups, group), append(world.names, group.Name)
-		}
+	release := hostedRelease{root: known.Held, ns: ns}
+	if known.Record.Release == known.Held {
+		release.record = known.Record.Bytes()
 	}
-	if old := n.hostedWorld(id); old != nil && old.release == world.release && slices.Equal(old.names, world.names) {
-		return nil
-	}
-	n.stopHosting(id)
-	if len(groups) == 0 {
-		return nil
-	}
-	if world.scope, err = n.startHosted(edition, ns, groups); err != nil {
-		return err
-	}
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	n.hosted[id] = world
-	return nil
-}
-
-func (n *Node) startHosted(edition *catalog.Edition, ns *npl.Namespace, groups []npl.HostedGroup) (*scope, error) {
-	var epoch uint64
-	err := n.catalog.Update(edition.ID, func(stored *home.Namespace) bool {
-		stored.Epoch++
-		epoch = stored.Epoch
-		return true
-	})
-	if err != nil {
-		return nil, err
-	}
-	s := n.newScope(func(line string) { n.log.Info(line) })
-	s.openGallery(edition)
-	for _, group := range groups {
-		claim, err := hosting.SignClaim(n.key, edition.Charter, group.Name, epoch)
-		if err == nil {
-			_, err = s.start(groupPlan{
-				ns: ns, name: group.Name, main: group.Main, reason: "start", claim: claim, epoch: epoch,
-				notary: hosting.Notary{Key: n.key, Charter: edition.Charter, Group: group.Name},
-			})
-		}
-		if err != nil {
-			s.close()
-			return nil, fmt.Errorf("cannot start group %q: %w", group.Name, err)
-		}
-	}
-	return s, nil
-}
-
-// yield stops a name's groups at once if its newest record gives any of them to
-// another node, which will not wait until this one has fetched the release.
-func (n *Node) yield(id string) {
-	n.hosting.Lock()
-	defer n.hosting.Unlock()
-	if world := n.hostedWorld(id); world != nil && slices.ContainsFunc(world.names, func(group string) bool {
-		host, _ := n.hosts.Host(id, group)
-		return host != n.transport.Host.ID()
-	}) {
-		n.stopHosting(id)
-	}
+	err = n.worldOf(edition).switchTo(edition, release)
+	return errors.Join(err, n.keeper.Keep(ctx, id, groupNames(ns)))
 }
 
 func (n *Node) hostedWorld(id string) *hostedWorld {
@@ -162,27 +101,82 @@ func (n *Node) hostedWorld(id string) *hostedWorld {
 	return n.hosted[id]
 }
 
-func (n *Node) stopHosting(id string) {
-	if world := n.hostedWorld(id); world != nil {
-		world.scope.close()
+// worldOf needs the lock on hosting.
+func (n *Node) worldOf(edition *catalog.Edition) *hostedWorld {
+	w := n.hostedWorld(edition.ID)
+	if w == nil {
+		w = &hostedWorld{scope: n.newScope(func(line string) { n.log.Info(line) }), groups: map[string]*hostedGroup{}}
+		w.scope.leads = true
+		w.scope.openGallery(edition)
+		n.mu.Lock()
+		defer n.mu.Unlock()
+		n.hosted[edition.ID] = w
+	}
+	return w
+}
+
+func (w *hostedWorld) running() []*hostedGroup {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	var groups []*hostedGroup
+	for _, name := range slices.Sorted(maps.Keys(w.groups)) {
+		groups = append(groups, w.groups[name])
+	}
+	return groups
+}
+
+// switchTo reloads the running groups, and has later ones start on the release.
+func (w *hostedWorld) switchTo(edition *catalog.Edition, to hostedRelease) error {
+	w.switching.Lock()
+	defer w.switching.Unlock()
+	w.release = to
+	return w.scope.gallery.Switch(w.scope.node.assetsOf(edition), func() (err error) {
+		for _, g := range w.running() {
+			err = errors.Join(err, g.reload(to))
+		}
+		return err
+	})
+}
+
+// hostedReleases are those that groups run, which is an old one if the newest fails to load.
+func (n *Node) hostedReleases() (roots []cid.Cid) {
+	n.mu.Lock()
+	worlds := slices.Collect(maps.Values(n.hosted))
+	n.mu.Unlock()
+	for _, w := range worlds {
+		for _, g := range w.running() {
+			roots = append(roots, g.root())
+		}
+	}
+	return roots
+}
+
+func (n *Node) stopHosting(id string) error {
+	err := n.keeper.Drop(id)
+	if w := n.hostedWorld(id); w != nil {
+		w.scope.close()
 		n.mu.Lock()
 		defer n.mu.Unlock()
 		delete(n.hosted, id)
 	}
+	return err
 }
 
 // stopGroups stops players first, whose last mail their hosts here still take.
-func (n *Node) stopGroups() {
+func (n *Node) stopGroups() error {
 	n.mu.Lock()
-	sessions, hosted := slices.Collect(maps.Values(n.sessions)), slices.Collect(maps.Keys(n.hosted))
+	sessions, worlds := slices.Collect(maps.Values(n.sessions)), slices.Collect(maps.Values(n.hosted))
 	n.mu.Unlock()
 	var stopping sync.WaitGroup
 	for _, s := range sessions {
 		stopping.Go(s.Close)
 	}
-	stopping.Wait()
-	for _, id := range hosted {
-		stopping.Go(func() { n.stopHosting(id) })
+	if stopping.Wait(); n.keeper == nil {
+		return nil
 	}
-	stopping.Wait()
+	err := n.keeper.Close()
+	for _, w := range worlds {
+		w.scope.close()
+	}
+	return err
 }

@@ -13,7 +13,6 @@ import (
 	"paranode/node/internal/pause"
 	"paranode/node/internal/phrase"
 	"paranode/node/internal/presence/commons"
-	"paranode/node/internal/runner"
 	"paranode/node/internal/stage"
 	"paranode/npl"
 	"paranode/world"
@@ -35,7 +34,7 @@ type leg struct {
 	started chan struct{}
 	err     error
 	scope   *scope
-	player  *runner.Runner
+	player  *running
 	store   *home.Store
 	// playable is the release that runs.
 	playable atomic.Pointer[playable]

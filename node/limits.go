@@ -56,6 +56,11 @@ const (
 	peersInterval = time.Second
 	// resumePatience is how long New waits for the home's worlds to be running.
 	resumePatience = 3 * time.Second
+	// formerPatience is how long a group that is starting waits for the release that
+	// wrote its state, within the time of a takeover.
+	formerPatience = time.Second
+	// hostSearch is how long a report looks for the hosts of roaming groups.
+	hostSearch = 2 * time.Second
 	// noticeTime is how long a script's error stays in the window.
 	noticeTime = 10 * time.Second
 )

@@ -19,6 +19,7 @@ import (
 	"paranode/node/internal/control"
 	"paranode/node/internal/home"
 	"paranode/node/internal/hosting"
+	"paranode/node/internal/keeper"
 	"paranode/node/internal/mail"
 	"paranode/node/internal/switchboard"
 	"paranode/node/internal/transport"
@@ -80,6 +81,7 @@ type Node struct {
 	transport *transport.Transport
 	catalog   *catalog.Catalog
 	hosts     hosting.Table
+	keeper    *keeper.Keeper
 	office    *mail.Office
 	board     *switchboard.Board
 	control   *control.Server
@@ -180,9 +182,11 @@ func (n *Node) openMesh(ctx context.Context) error {
 	for _, damage := range n.home.Damaged() {
 		n.log.Warn(damage.Error())
 	}
-	n.office = mail.NewOffice(mail.Config{Host: n.transport.Host, Hosts: &n.hosts, Connect: n.transport.Connect, Log: n.log})
+	n.keeper = n.newKeeper()
+	n.office = mail.NewOffice(mail.Config{Host: n.transport.Host, Hosts: &n.hosts, Connect: n.transport.Connect, Seek: n.keeper.Seek, Log: n.log})
 	n.board = switchboard.New(switchboard.Config{
-		Host: n.transport.Host, Hosts: &n.hosts, Connect: n.transport.Connect, Upload: cmp.Or(n.cfg.Upload, DefaultUpload), Log: n.log,
+		Host: n.transport.Host, Hosts: &n.hosts, Connect: n.transport.Connect, Seek: n.keeper.Seek,
+		Upload: cmp.Or(n.cfg.Upload, DefaultUpload), Log: n.log,
 	})
 	n.onClose(func() error {
 		n.rememberPeers()
@@ -271,7 +275,7 @@ func (n *Node) Close() error {
 			n.control.Close(ctx)
 			cancel()
 		}
-		n.stopGroups()
+		n.closeErr = n.stopGroups()
 		for _, undo := range slices.Backward(n.undo) {
 			n.closeErr = errors.Join(n.closeErr, undo())
 		}

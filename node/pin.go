@@ -2,6 +2,7 @@ package node
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"paranode/assets"
@@ -75,7 +76,6 @@ func (n *Node) follow(id string, fetched uint64) {
 		var reported uint64
 		for ctx.Err() == nil {
 			ns, _ := n.catalog.Get(id)
-			n.yield(id)
 			err := n.holdNewest(ctx, ns, fetched)
 			if err == nil {
 				fetched = ns.Record.Seq
@@ -111,5 +111,11 @@ func (n *Node) holdNewest(ctx context.Context, ns home.Namespace, fetched uint64
 			return err
 		}
 	}
-	return n.hostNewest(ctx, ns.ID)
+	err := n.hostNewest(ctx, ns.ID)
+	if fault, broken := errors.AsType[*npl.Fault](err); broken {
+		logFault(n.log, fault)
+		n.log.Warn(fmt.Sprintf("release %d of %s fails to load here, so the old release is still running", ns.Record.Seq, ns.ID))
+		return nil // trying it again would not help
+	}
+	return err
 }

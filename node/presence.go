@@ -19,10 +19,17 @@ func hostedGroups(ns *npl.Namespace) []npl.HostedGroup {
 	return ns.Manifest.Groups
 }
 
+func groupNames(ns *npl.Namespace) (names []string) {
+	for _, group := range hostedGroups(ns) {
+		names = append(names, group.Name)
+	}
+	return names
+}
+
 // membership says how a group takes part in its world.
 func (n *Node) membership(plan groupPlan, port *switchboard.Port) presence.Config {
 	cfg := presence.Config{
-		Self: seat.ID{Node: n.ID(), Group: plan.name}, World: plan.ns.ID, Nick: plan.stage.Nick,
+		Self: seat.ID{Node: n.ID(), Group: plan.name}, World: plan.ns.ID, Nick: plan.stage.Nick, Groups: groupNames(plan.ns),
 		Port: port, Upload: port.Upload, Shelf: plan.shelf, Signer: signer{n.key},
 		Log: func(line string) { n.log.Warn(line) },
 		Host: func(group string) string {
@@ -32,9 +39,6 @@ func (n *Node) membership(plan groupPlan, port *switchboard.Port) presence.Confi
 	}
 	if self := n.ID(); npl.IsRelease(plan.ns.ID) {
 		cfg.Host = func(string) string { return self }
-	}
-	for _, group := range hostedGroups(plan.ns) {
-		cfg.Groups = append(cfg.Groups, group.Name)
 	}
 	return cfg
 }

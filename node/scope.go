@@ -3,14 +3,18 @@ package node
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
 	"sync"
 
 	"paranode/node/internal/gallery"
 	"paranode/node/internal/home"
 	"paranode/node/internal/hosting"
+	"paranode/node/internal/ledger"
+	"paranode/node/internal/mail"
 	"paranode/node/internal/presence"
 	"paranode/node/internal/runner"
 	"paranode/node/internal/stage"
+	"paranode/node/internal/switchboard"
 	"paranode/npl"
 	"paranode/world/ui"
 )
@@ -33,7 +37,7 @@ type scope struct {
 	lookups   sync.WaitGroup
 
 	mu      sync.Mutex
-	runners []*runner.Runner
+	runners []*running
 	shelves []*home.Shelf
 	// releases are the local releases that it keeps running, under their lock.
 	releases map[string]bool
@@ -57,9 +61,23 @@ type groupPlan struct {
 	display            ui.Display
 	// fault, unless nil, hears of each of its scripts' errors.
 	fault func(*npl.Fault)
+
+	// journal is nil for a group whose state is not kept.
+	journal runner.Journal
+	saved   ledger.Records
+	durable bool
+	// begun, unless nil, hears that the group has its state back, or why it has stopped instead.
+	begun func(error)
 }
 
-func (s *scope) start(plan groupPlan) (*runner.Runner, error) {
+// running is a group and its ends of the node's links.
+type running struct {
+	*runner.Runner
+	box  *mail.Box
+	port *switchboard.Port
+}
+
+func (s *scope) start(plan groupPlan) (*running, error) {
 	n := s.node
 	box, err := n.office.Open(plan.ns.ID, plan.name, plan.claim, plan.epoch)
 	if err != nil {
@@ -79,8 +97,15 @@ func (s *scope) start(plan groupPlan) (*runner.Runner, error) {
 	}
 	plan.stage.Owner, plan.stage.Gallery, plan.stage.Presence = n.ID(), s.gallery, n.membership(plan, port)
 	plan.stage.Journey.Imports = plan.ns.Manifest.Imports
-	r, err := runner.Start(runner.Config{
-		Box: box, Main: plan.main, Reason: plan.reason, Stage: plan.stage, Display: plan.display, Started: port.Settle,
+	r := &running{box: box, port: port}
+	r.Runner, err = runner.Start(runner.Config{
+		Box: box, Main: plan.main, Reason: plan.reason, Stage: plan.stage, Display: plan.display,
+		Journal: plan.journal, Saved: plan.saved, Durable: plan.durable, Failed: plan.begun,
+		Started: func() {
+			if port.Settle(); plan.begun != nil {
+				plan.begun(nil)
+			}
+		},
 		Group: npl.Config{
 			Node: n.ID(), Namespace: plan.ns, Group: plan.name, Notary: plan.notary, Seed: rand.Uint64(),
 			Router: &router{Box: box, scope: s, found: map[string]*lookup{}},
@@ -104,6 +129,18 @@ func (s *scope) start(plan groupPlan) (*runner.Runner, error) {
 	defer s.mu.Unlock()
 	s.runners = append(s.runners, r)
 	return r, nil
+}
+
+// stopOne stops a group. handing says that another node is taking it over.
+func (s *scope) stopOne(r *running, handing bool) {
+	if handing {
+		r.HandOver()
+	} else {
+		r.Stop()
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.runners = slices.DeleteFunc(s.runners, func(other *running) bool { return other == r })
 }
 
 // spawn runs a lookup unless the scope is closing.

@@ -1,10 +1,8 @@
 package node
 
 import (
-	"slices"
-
 	"paranode/node/internal/home"
-	"paranode/node/internal/presence/seat"
+	"paranode/node/internal/keeper"
 	"paranode/npl"
 )
 
@@ -28,8 +26,9 @@ type NamespaceStatus struct {
 	// Held says that the node has all of the release, and serves it.
 	Held    bool `json:"held"`
 	Playing bool `json:"playing"`
-	// Groups are those that it is hosting.
-	Groups []string `json:"groups"`
+	// Groups are those that it is hosting, and Standby those whose state it copies.
+	Groups  []string `json:"groups"`
+	Standby []string `json:"standby,omitempty"`
 }
 
 // Status reports on the node.
@@ -41,10 +40,15 @@ func (n *Node) Status() Status {
 		entry.Held = ns.Held.Defined() && ns.Held.String() == entry.Release
 		n.mu.Lock()
 		entry.Playing = n.sessions[ns.ID] != nil
-		if world := n.hosted[ns.ID]; world != nil {
-			entry.Groups = slices.DeleteFunc(slices.Clone(world.names), func(name string) bool { return name == seat.Steward })
-		}
 		n.mu.Unlock()
+		for _, group := range n.groupsOf(ns.ID) {
+			switch n.keeper.Report(ns.ID, group).Role {
+			case keeper.Host:
+				entry.Groups = append(entry.Groups, group)
+			case keeper.Standby:
+				entry.Standby = append(entry.Standby, group)
+			}
+		}
 		// The rest have only been looked up.
 		if ns.Held.Defined() || entry.Playing {
 			status.Namespaces = append(status.Namespaces, entry)

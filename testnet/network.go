@@ -7,7 +7,9 @@ import (
 	"math"
 	"math/rand/v2"
 	"net"
+	"net/netip"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/marcopolo/simnet"
@@ -67,6 +69,8 @@ func (t Traffic) Since(earlier Traffic) Traffic {
 // network routes packets within the process.
 type network struct {
 	link Link
+	// apart has the addresses on one side of a partition.
+	apart atomic.Pointer[map[netip.Addr]bool]
 
 	mu     sync.Mutex
 	sim    simnet.Simnet
@@ -91,7 +95,8 @@ func (n *network) close() {
 // socket is one node's place on a network: its node.Network, and then its connection.
 type socket struct {
 	*simnet.SimConn
-	network *network
+	network  *network
+	silenced atomic.Bool
 
 	mu                   sync.Mutex
 	luck                 *rand.Rand
@@ -125,7 +130,7 @@ func (s *socket) WriteTo(packet []byte, to net.Addr) (int, error) {
 	s.bytesOut += int64(len(packet))
 	lost := s.luck.Float64() < s.network.link.Loss
 	s.mu.Unlock()
-	if lost {
+	if lost || !s.reaches(to) {
 		return len(packet), nil
 	}
 	if udp, ok := to.(*net.UDPAddr); ok && len(udp.IP) != net.IPv6len {

@@ -74,6 +74,15 @@ func (r *Runner) keep() (wake time.Duration) {
 	return now + idleSlice
 }
 
+// Checkpoint takes one now, and waits until the Journal has it.
+func (r *Runner) Checkpoint() {
+	r.ask(r.errands, func() {
+		if r.journal != nil && r.ctx.Err() == nil && !r.journal.Behind() {
+			r.checkpoint()
+		}
+	})
+}
+
 func (r *Runner) hasPlayers() bool { return len(r.stage.Member().Commons.Players()) > 0 }
 
 func (r *Runner) checkpoint() {

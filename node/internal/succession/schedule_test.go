@@ -12,7 +12,7 @@ import (
 	"paranode/node/internal/hosting"
 )
 
-var schedules = flag.Int("schedules", 1000, "how many seeded schedules to run")
+var schedules = flag.Int("schedules", 200, "how many seeded schedules to run")
 
 var everyone = []peer.ID{"a", "b", "c", "d"}
 

@@ -31,7 +31,7 @@ func (w *Watcher) subscribe() *subscription {
 		}
 	}
 	if err != nil {
-		w.deaf.Store(true)
+		close(w.deaf)
 		w.warn(err)
 		return nil
 	}

@@ -9,22 +9,21 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
-
-	"paranode/node/internal/pause"
 )
 
 // poll compares surveys until ctx ends.
-func (w *Watcher) poll(ctx context.Context, seen uint64) {
+func (w *Watcher) poll(ctx context.Context, seen uint64, audit time.Duration) {
+	interval, share, deaf := audit, time.Duration(auditShare), w.deaf
 	var took time.Duration
-	// A second save may have left the size and time as they were, so each change is
-	// followed by one more signal, when the clock must have moved on.
+	// With no events, a second save may have left the size and time as they were. So each
+	// change is followed by one more signal, when the clock must have moved on.
 	echo := time.Now().Add(coarseTick)
 	for {
-		wait := max(auditInterval, auditShare*took)
-		if w.deaf.Load() {
-			wait = max(pollInterval, pollShare*took)
-		}
-		if !pause.For(ctx, wait) {
+		select {
+		case <-time.After(max(interval, share*took)):
+		case <-deaf:
+			interval, share, deaf = pollInterval, pollShare, nil
+		case <-ctx.Done():
 			return
 		}
 		began := time.Now()
@@ -33,7 +32,7 @@ func (w *Watcher) poll(ctx context.Context, seen uint64) {
 		case now != seen:
 			seen, echo = now, began.Add(coarseTick)
 			w.signal()
-		case w.deaf.Load() && !echo.IsZero() && began.After(echo):
+		case deaf == nil && !echo.IsZero() && began.After(echo):
 			echo = time.Time{}
 			w.signal()
 		}

@@ -7,7 +7,6 @@ import (
 	"context"
 	"os"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -34,8 +33,8 @@ type Watcher struct {
 	changed chan struct{}
 	// notify is fsnotify.NewWatcher, except in tests.
 	notify func() (*fsnotify.Watcher, error)
-	// deaf says that there are no events to be had.
-	deaf atomic.Bool
+	// deaf is closed once there are no events to be had.
+	deaf chan struct{}
 	warn func(error)
 
 	stop context.CancelFunc
@@ -44,14 +43,16 @@ type Watcher struct {
 
 // New sees every change that is made after it returns. warn hears, once, why the
 // folder has to be polled.
-func New(dir string, warn func(error)) *Watcher { return start(dir, fsnotify.NewWatcher, warn) }
+func New(dir string, warn func(error)) *Watcher {
+	return start(dir, fsnotify.NewWatcher, auditInterval, warn)
+}
 
-func start(dir string, notify func() (*fsnotify.Watcher, error), warn func(error)) *Watcher {
+func start(dir string, notify func() (*fsnotify.Watcher, error), audit time.Duration, warn func(error)) *Watcher {
 	ctx, stop := context.WithCancel(context.Background())
-	w := &Watcher{dir: dir, changed: make(chan struct{}, 1), notify: notify, warn: warn, stop: stop}
+	w := &Watcher{dir: dir, changed: make(chan struct{}, 1), deaf: make(chan struct{}), notify: notify, warn: warn, stop: stop}
 	first, seen := w.subscribe(), survey(dir)
 	w.work.Go(func() { w.listen(ctx, first) })
-	w.work.Go(func() { w.poll(ctx, seen) })
+	w.work.Go(func() { w.poll(ctx, seen, audit) })
 	return w
 }
 

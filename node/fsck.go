@@ -11,6 +11,7 @@ import (
 
 	"paranode/assets"
 	"paranode/node/internal/home"
+	"paranode/node/internal/ledger"
 	"paranode/npl"
 )
 
@@ -109,7 +110,7 @@ func (n *Node) advise(ns home.Namespace, cause error) string {
 // It changes nothing and needs no node, so it serves for a home that cannot start one.
 func CheckHome(dir string) []string {
 	problems := []string{}
-	for _, err := range home.Check(dir) {
+	for _, err := range home.Check(dir, ledger.Check) {
 		problems = append(problems, err.Error())
 	}
 	return problems

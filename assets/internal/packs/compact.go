@@ -24,6 +24,13 @@ type remains struct {
 	bytes   int64
 }
 
+func (r *remains) end() int64 {
+	if len(r.records) == 0 {
+		return 0
+	}
+	return r.records[len(r.records)-1].at.end()
+}
+
 // Compact rewrites each pack of which more than the share slack is dead. Blocks
 // can be read and put meanwhile, and a kill at any moment loses none.
 func (s *Store) Compact(ctx context.Context, slack float64) error {
@@ -35,6 +42,9 @@ func (s *Store) rewrite(ctx context.Context, choose func(p *pack, live int64) bo
 	s.rewriting.Lock()
 	defer s.rewriting.Unlock()
 	doomed, err := s.retire(choose)
+	for i := 0; i < len(doomed) && err == nil; i++ {
+		err = s.shorten(doomed[i].pack, doomed[i].end()) // which needs no room
+	}
 	for i := 0; i < len(doomed) && err == nil; i++ {
 		err = s.drain(ctx, doomed[i])
 	}
@@ -65,6 +75,7 @@ func (s *Store) retire(choose func(p *pack, live int64) bool) ([]*remains, error
 	maps.DeleteFunc(all, func(_ uint32, r *remains) bool { return !choose(r.pack, r.bytes) })
 	for _, r := range all {
 		r.pack.retired = true
+		slices.SortFunc(r.records, func(a, b record) int { return cmp.Compare(a.at.offset, b.at.offset) })
 	}
 	return slices.SortedFunc(maps.Values(all), func(a, b *remains) int { return cmp.Compare(a.bytes, b.bytes) }), nil
 }
@@ -72,12 +83,11 @@ func (s *Store) retire(choose func(p *pack, live int64) bool) ([]*remains, error
 // drain empties a pack from its end and shortens it as it goes, so that it needs
 // room for one block and not for the whole pack.
 func (s *Store) drain(ctx context.Context, r *remains) error {
-	left := r.records
-	slices.SortFunc(left, func(a, b record) int { return cmp.Compare(a.at.offset, b.at.offset) })
-	for len(left) > 0 {
-		if err := errors.Join(ctx.Err(), s.shorten(r.pack, left[len(left)-1].at.end())); err != nil {
+	for len(r.records) > 0 {
+		if err := ctx.Err(); err != nil {
 			return err
 		}
+		left := r.records
 		from := len(left)
 		for bytes := int64(0); from > 0 && bytes < syncBytes; from-- {
 			bytes += left[from-1].at.bytes()
@@ -86,9 +96,12 @@ func (s *Store) drain(ctx context.Context, r *remains) error {
 		if moved == 0 {
 			return err
 		}
-		left = left[:len(left)-moved]
+		r.records = left[:len(left)-moved]
+		if err := s.shorten(r.pack, r.end()); err != nil {
+			return err
+		}
 	}
-	return s.shorten(r.pack, 0)
+	return nil
 }
 
 // moveLast moves as many records as there is room for, from the last back. The

@@ -155,7 +155,7 @@ func TestADiskThatAnotherProgramFilledCanBeCompacted(t *testing.T) {
 	d.size = d.used()
 	s = must(open(d.dir, d))
 	succeed(t, sweep(t, s, keep))
-	if got, want := s.Bytes(), int64(10*(1<<20+headerBytes)); got != want || d.used() > want+100 {
+	if got, want := s.Bytes(), int64(10*(1<<20+headerBytes)); got != want || d.used() > want+reserveBytes+100 {
 		t.Errorf("the packs have %d bytes and the folder %d, want %d", got, d.used(), want)
 	}
 	for i := range 12 {

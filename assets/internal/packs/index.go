@@ -39,13 +39,11 @@ type index struct {
 	behind bool
 }
 
-// openIndex opens the index at path, or an empty one if its seal is broken.
-func openIndex(path string) *index {
-	x := &index{path: path}
-	if !sealed(path) || x.open() != nil {
+// openSealed opens the index, or an empty one if its seal is broken.
+func (x *index) openSealed() {
+	if !sealed(x.path) || x.open() != nil {
 		x.reset()
 	}
-	return x
 }
 
 func (x *index) open() (err error) {

@@ -45,11 +45,12 @@ func (s *Store) load() error {
 	if err := checkFormat(s.dir); err != nil {
 		return err
 	}
-	s.spendReserveIfFull()
 	if err := s.openPacks(); err != nil {
 		return err
 	}
-	s.index = openIndex(filepath.Join(s.dir, indexFile))
+	if s.index = (&index{path: filepath.Join(s.dir, indexFile)}); s.findRoom() {
+		s.index.openSealed()
+	}
 	indexed, err := s.index.lengths()
 	sound := err == nil
 	for id, length := range indexed {

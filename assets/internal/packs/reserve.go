@@ -30,12 +30,25 @@ func (s *Store) spendReserve() {
 	_ = s.disk.remove(filepath.Join(s.dir, reserveFile)) // there may be none
 }
 
-// spendReserveIfFull is for a disk that filled while the store was closed.
-func (s *Store) spendReserveIfFull() {
-	if s.occupy(probeFile, probeBytes) != nil {
-		s.spendReserve()
+// findRoom is for a disk that filled while the store was closed. It gives up the
+// reserve, and if need be the index, and reports whether there is room for one.
+func (s *Store) findRoom() bool {
+	if s.hasRoom() {
+		return true
 	}
-	_ = s.disk.remove(filepath.Join(s.dir, probeFile))
+	if s.spendReserve(); s.hasRoom() {
+		return true
+	}
+	for _, name := range []string{indexFile + sealSuffix, indexFile} {
+		_ = s.disk.remove(filepath.Join(s.dir, name)) // there may be none
+	}
+	return false
+}
+
+func (s *Store) hasRoom() bool {
+	err := s.occupy(probeFile, probeBytes)
+	_ = s.disk.remove(filepath.Join(s.dir, probeFile)) // or else the next time
+	return err == nil
 }
 
 // occupy makes a file of noise, which no file system can compress.

@@ -61,12 +61,14 @@ func (s *Store) Sweep() (*Sweep, error) {
 	return w, nil
 }
 
-// End must be called once.
+// End must be called once. It makes the reserve again if there is room.
 func (w *Sweep) End() {
 	w.letGo()
 	w.store.mu.Lock()
 	defer w.store.mu.Unlock()
-	w.store.sweeps--
+	if w.store.sweeps--; !w.store.closed && w.store.holdReserve() != nil {
+		w.store.spendReserve()
+	}
 }
 
 // Cost is the disk space that a block took when the sweep began, or else 0.

@@ -51,8 +51,8 @@ type inletName struct {
 func (in *inlet) next() uint64 { return in.taken + uint64(len(in.letters)) }
 
 func (in *inlet) receive(seq uint64, letters []npl.Letter) error {
-	var deposed bool
-	if in.hosted, deposed = in.box.office.standing(in.peer.id, in.name.source, in.claim); deposed {
+	hosted, deposed := in.box.office.standing(in.peer.id, in.name.source, in.claim)
+	if deposed {
 		in.line.send(frameRefuse, &frame{Channel: in.name.channel, Reason: refusedDeposed})
 		in.line = nil
 		return nil
@@ -71,7 +71,7 @@ func (in *inlet) receive(seq uint64, letters []npl.Letter) error {
 		bytes += Cost(l)
 	}
 	in.peer.unread += bytes - in.bytes
-	in.bytes, in.heard = bytes, time.Now()
+	in.bytes, in.hosted, in.heard = bytes, hosted, time.Now()
 	if len(in.letters) == 0 {
 		in.letters = letters
 	} else {

@@ -52,8 +52,9 @@ func (x *Exchange) OpenStored(ctx context.Context, root cid.Cid, need func(path 
 	if err != nil {
 		return nil, err
 	}
-	r.source = x.swap.Source(root, x.patience)
-	r.source.Hurry()
+	source := x.swap.Source(root, x.patience)
+	source.Hurry()
+	r.source = source
 	return r, nil
 }
 

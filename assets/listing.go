@@ -17,7 +17,7 @@ import (
 
 // listRelease reads a release's tree. Boxo's own readers fetch one block after
 // another and take no limits, so the walk is ours and only the decoding theirs.
-func listRelease(ctx context.Context, source *swap.Source, root cid.Cid) (*node, int64, error) {
+func listRelease(ctx context.Context, source walker, root cid.Cid) (*node, int64, error) {
 	errNoFolder := errors.New("it is not a folder: give the CID of a whole release")
 	if !root.Defined() || root.Type() != cid.DagProtobuf {
 		return nil, 0, errNoFolder

@@ -14,9 +14,14 @@ import (
 // the program can still reach it. It is safe for concurrent use.
 type Release struct {
 	store  *Store
-	source *swap.Source
+	source walker
 	root   *node
 	size   int64
+}
+
+// walker visits blocks, and all that they lead to.
+type walker interface {
+	Walk(context.Context, []swap.Want) error
 }
 
 // Root returns the release's CID.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 
+	"paranode/assets"
 	"paranode/node/internal/control"
 )
 
@@ -17,6 +18,14 @@ type (
 	importKeyRequest struct {
 		File string `json:"file"`
 		ImportKeyOptions
+	}
+	exportRequest struct {
+		Link string `json:"link"`
+		File string `json:"file"`
+		ExportOptions
+	}
+	importRequest struct {
+		File string `json:"file"`
 	}
 )
 
@@ -33,6 +42,18 @@ func (n *Node) handleBackups(s *control.Server) {
 			return Key{}, errRelativePath
 		}
 		return n.ImportKey(ctx, r.File, r.ImportKeyOptions)
+	})
+	handleRepeatable(n, s, "export", func(ctx context.Context, r exportRequest, progress progressFunc) (Archive, error) {
+		if !filepath.IsAbs(r.File) {
+			return Archive{}, errRelativePath
+		}
+		return n.Export(ctx, r.Link, r.File, r.ExportOptions, progress)
+	})
+	handleRepeatable(n, s, "import", func(ctx context.Context, r importRequest, progress progressFunc) (Archive, error) {
+		if !filepath.IsAbs(r.File) {
+			return Archive{}, errRelativePath
+		}
+		return n.Import(ctx, r.File, progress)
 	})
 }
 
@@ -57,4 +78,22 @@ func (c Client) ImportKey(ctx context.Context, path string, options ImportKeyOpt
 		return Key{}, err
 	}
 	return call[Key](ctx, c, "import-key", importKeyRequest{path, options}, nil)
+}
+
+// Export is Node.Export.
+func (c Client) Export(ctx context.Context, link, path string, options ExportOptions, progress func(assets.Progress)) (Archive, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return Archive{}, err
+	}
+	return call[Archive](ctx, c, "export", exportRequest{link, path, options}, progress)
+}
+
+// Import is Node.Import.
+func (c Client) Import(ctx context.Context, path string, progress func(assets.Progress)) (Archive, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return Archive{}, err
+	}
+	return call[Archive](ctx, c, "import", importRequest{path}, progress)
 }

@@ -75,7 +75,7 @@ The exit status is 0 when done, 1 on failure and 2 for wrong usage.`,
 		{"Worlds:", []*cobra.Command{a.demoCommand(), a.initCommand(), a.runCommand(), a.devCommand(), a.publishCommand(), a.playCommand(), a.releasesCommand(), a.rollbackCommand()}},
 		{"The mesh:", []*cobra.Command{a.joinCommand(), a.statusCommand(), a.sendCommand(), a.getCommand(), a.pinCommand(), a.unpinCommand()}},
 		{"Hosting:", []*cobra.Command{a.groupsCommand(), a.moveCommand(), a.stateCommand(), a.restoreCommand()}},
-		{"Backups:", []*cobra.Command{a.keyCommand()}},
+		{"Backups:", []*cobra.Command{a.keyCommand(), a.exportCommand(), a.importCommand()}},
 		{"Tools:", []*cobra.Command{a.gcCommand(), a.fsckCommand(), a.testnetCommand(), a.inspectCommand(), a.convertCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: section.title, Title: section.title})

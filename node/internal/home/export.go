@@ -56,19 +56,18 @@ func placeNew(from, to string) error {
 }
 
 // OpenImport opens a file outside the home. It refuses a pipe, for which it would wait.
-func OpenImport(path string) (*os.File, error) {
+func OpenImport(path string) (file *os.File, size int64, err error) {
 	info, err := os.Stat(path)
 	if err == nil && !info.Mode().IsRegular() {
 		err = errNoFile
 	}
-	var file *os.File
 	if err == nil {
 		file, err = os.Open(path)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", path, withoutPath(err))
+		return nil, 0, fmt.Errorf("cannot read %s: %w", path, withoutPath(err))
 	}
-	return file, nil
+	return file, info.Size(), nil
 }
 
 // exportedKey is a superset of the home's own file, so a backup of that can be imported.
@@ -90,7 +89,7 @@ func ExportKey(path string, replace bool, key Key, record dht.Record) error {
 
 // ImportKey reads and verifies what ExportKey wrote.
 func ImportKey(path string) (Key, dht.Record, error) {
-	file, err := OpenImport(path)
+	file, _, err := OpenImport(path)
 	if err != nil {
 		return Key{}, dht.Record{}, err
 	}

@@ -86,7 +86,7 @@ func (f follower) takeSnapshot(begin frame) error {
 		return ErrClosed
 	}
 	census := newCensus()
-	d, err := l.draftOf(preface{lineage: p.lineage}, f.records(census))
+	d, err := l.draftOf(preface{lineage: p.lineage}, f.stream.records(census))
 	if err != nil {
 		return err
 	}
@@ -111,10 +111,10 @@ func (f follower) takeSnapshot(begin frame) error {
 	})
 }
 
-// records is the source of a snapshot in the stream. It counts them into a census.
-func (f follower) records(into *census) source {
+// records is the source of a snapshot from elsewhere. It counts them into a census.
+func (r *frameReader) records(into *census) source {
 	return func(put func(key, value []byte) error) error {
-		return f.stream.readRecords(func(c changes) error {
+		return r.readRecords(func(c changes) error {
 			if err := into.admit(c); err != nil {
 				return err
 			}

@@ -1,6 +1,9 @@
 package ledger
 
-import "io"
+import (
+	"bytes"
+	"io"
+)
 
 // preface begins a snapshot.
 type preface struct {
@@ -98,4 +101,37 @@ func writeSnapshot(w io.Writer, p preface, records source) error {
 		_, err = w.Write(newFrame(endFrame, 0).finish())
 	}
 	return err
+}
+
+// Encode writes a state as Serve would send it.
+func Encode(w io.Writer, mark Mark, records Records) error {
+	if _, err := io.WriteString(w, formatLine); err != nil {
+		return err
+	}
+	return writeSnapshot(w, preface{lineage: lineage{mark: mark}}, records.source)
+}
+
+// Decode reads what Encode wrote, within the limits of Follow.
+func Decode(r io.Reader) (Mark, Records, error) {
+	stream := newFrameReader(r, maxFrame)
+	if err := stream.readFormat(); err != nil {
+		return Mark{}, nil, err
+	}
+	begin, err := stream.next()
+	if err != nil {
+		return Mark{}, nil, cutShort(err)
+	}
+	p, err := parsePreface(begin)
+	if err != nil {
+		return Mark{}, nil, err
+	}
+	all := contents{}
+	err = stream.records(newCensus())(func(key, value []byte) error {
+		all[string(key)] = bytes.Clone(value)
+		return nil
+	})
+	if err != nil {
+		return Mark{}, nil, err
+	}
+	return p.mark, all.sorted(), nil
 }

@@ -74,6 +74,7 @@ func FuzzLog(f *testing.F) {
 func FuzzStream(f *testing.F) {
 	f.Add(must(os.ReadFile("testdata/format1.stream")))
 	f.Fuzz(func(t *testing.T, data []byte) {
+		_, _, _ = Decode(bytes.NewReader(mend(data, len(formatLine))))
 		l := openOn(t, newMemDisk())
 		set(l, 1, "a", "1")
 		_ = l.Follow(bytes.NewReader(mend(data, len(formatLine))))

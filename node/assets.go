@@ -14,7 +14,7 @@ import (
 // groups do not mean more room. It closes when they stop.
 func (s *scope) openGallery(edition *catalog.Edition) {
 	s.gallery = gallery.New(gallery.Config{
-		Files: s.node.assetsOf(edition), Open: s.node.openAssets, Background: true, Led: s.leads,
+		Files: s.node.assetsOf(edition), Open: s.node.openAssets, Background: true,
 		Report: func(err error) {
 			s.node.log.Warn(err.Error())
 			if s.onFault != nil && !errors.Is(err, gallery.ErrWarning) {
@@ -37,7 +37,7 @@ func (n *Node) openAssets(ctx context.Context, text string) (gallery.Files, stri
 	return n.assetsOf(edition), link.Path, nil
 }
 
-// assetsOf gives files that a gallery will follow, if they were found by name.
+// assetsOf gives files that a gallery can refresh, if they were found by name.
 func (n *Node) assetsOf(edition *catalog.Edition) gallery.Files {
 	if npl.IsRelease(edition.ID) {
 		return edition.Release
@@ -60,6 +60,11 @@ func (f namedAssets) Stamp(ctx context.Context, path string) string {
 		return ""
 	}
 	return id.KeyString()
+}
+
+func (f namedAssets) Outdated() bool {
+	known, _ := f.node.catalog.Get(f.edition.ID)
+	return known.Record.Release != f.Root()
 }
 
 func (f namedAssets) Newer(ctx context.Context) (newer gallery.Edition, _ error) {

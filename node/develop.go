@@ -33,6 +33,13 @@ const devPrefix = "dev:"
 func devLabel(dir string) string { return devPrefix + dir }
 func isDevKey(k home.Key) bool   { return k.Label == devLabel(k.Folder) }
 
+// shelved reports whether a key is a folder's own, and that is not being developed, so
+// that nobody wants its groups to run.
+func (n *Node) shelved(key home.Key) bool {
+	_, developed := n.developed.Load(key.Name)
+	return isDevKey(key) && !developed
+}
+
 // Develop publishes a folder, and again whenever it has changed, until ctx ends or the
 // node closes. Editors' swap and backup files are left out. It fails only at the start.
 func (n *Node) Develop(ctx context.Context, dir string, options DevelopOptions) error {
@@ -153,6 +160,9 @@ func (d *desk) publish(ctx context.Context, next *draft) (Publication, error) {
 		return Publication{}, err
 	}
 	name := key.Name.String()
+	if _, running := n.developed.Swap(key.Name, true); !running {
+		_ = n.hostNewest(ctx, name) // the old release, which runs on if the new one fails
+	}
 	is := issuance{key: key, draft: next, save: true}
 	if d.last != nil { // the first waits, to learn of any later record
 		is.announce = func() {

@@ -53,33 +53,32 @@ func (n *Node) followEditions(ctx context.Context, from *catalog.Edition, take f
 
 // follow switches a leg to each new release of its world, until it stops.
 func (s *Session) follow(l *leg, onlookerLimit int64) {
-	var complaint *notice
 	s.node.followEditions(l.scope.ctx, l.playable.Load().edition, func(edition *catalog.Edition) error {
 		limit := onlookerLimit
 		if l.inhabited.Load() {
 			limit = maxScriptBytes
 		}
-		err := l.switchTo(edition, limit)
+		err := s.switchTo(l, edition, limit)
 		fault, broken := errors.AsType[*npl.Fault](err)
 		if !broken {
-			if err == nil {
-				s.notice.CompareAndSwap(complaint, nil)
-			}
 			return err
 		}
 		logFault(s.node.log, fault)
 		s.node.log.Warn(fmt.Sprintf("release %d of %s fails to load here, so the old release is still running", edition.Record.Seq, l.name()))
 		if l.inhabited.Load() {
-			complaint = s.notify(fault.Error())
+			s.notify(fault.Error())
 		}
 		return nil // trying it again would not help
 	})
 }
 
 // switchTo fetches the scripts that differ, and reloads the player's group.
-func (l *leg) switchTo(edition *catalog.Edition, scriptLimit int64) error {
+func (s *Session) switchTo(l *leg, edition *catalog.Edition, scriptLimit int64) error {
 	old := l.playable.Load()
 	if edition.Release.Root() == old.edition.Release.Root() {
+		if l.inhabited.Load() {
+			s.notice.Store(nil) // a release that failed has been taken back
+		}
 		return nil
 	}
 	next, err := preparePlay(l.scope.ctx, edition, old.edition.Release, scriptLimit, nil)
@@ -87,7 +86,10 @@ func (l *leg) switchTo(edition *catalog.Edition, scriptLimit int64) error {
 		return err
 	}
 	to := runner.Release{Namespace: next.ns, Groups: groupNames(next.ns)}
-	err = l.scope.gallery.Switch(l.scope.node.assetsOf(edition), func() error {
+	if l.inhabited.Load() {
+		to.Switched = func() { s.notice.Store(nil) } // which was about the old code
+	}
+	err = l.scope.gallery.Switch(s.node.assetsOf(edition), func() error {
 		if l.needsOpening(old, next) {
 			to.Main = next.main
 			return l.reopen(to)

@@ -59,8 +59,8 @@ func (n *Node) holders(ctx context.Context, id string, most int) iter.Seq[peer.I
 // the only way that its groups come to be hosted here.
 func (n *Node) keeps(id string) bool {
 	ns, _ := n.catalog.Get(id)
-	_, own := n.keyOf(id)
-	return own || ns.Pinned
+	key, own := n.keyOf(id)
+	return own && !n.shelved(key) || ns.Pinned
 }
 
 // hostNewest has a name's groups run the newest release that the node holds whole, and
@@ -106,7 +106,6 @@ func (n *Node) worldOf(edition *catalog.Edition) *hostedWorld {
 	w := n.hostedWorld(edition.ID)
 	if w == nil {
 		w = &hostedWorld{scope: n.newScope(func(line string) { n.log.Info(line) }), groups: map[string]*hostedGroup{}}
-		w.scope.leads = true
 		w.scope.openGallery(edition)
 		n.mu.Lock()
 		defer n.mu.Unlock()

@@ -106,7 +106,6 @@ func (s *Session) fetchAndStart(l *leg, link npl.Link, found *playable, scriptLi
 func (s *Session) start(l *leg, p *playable, onlooker bool, display ui.Display, scriptLimit int64) (err error) {
 	l.playable.Store(p)
 	l.scope = s.node.newScope(s.print)
-	l.scope.leads = true
 	l.scope.onFault = func(text string) {
 		if l.inhabited.Load() {
 			s.notify(text)

@@ -72,12 +72,14 @@ type Config struct {
 
 // Node is a running peer. It is safe for concurrent use.
 type Node struct {
-	cfg       Config
-	log       *slog.Logger
-	key       crypto.PrivKey
-	home      *home.Home
-	store     *assets.Store
-	cache     cache
+	cfg   Config
+	log   *slog.Logger
+	key   crypto.PrivKey
+	home  *home.Home
+	store *assets.Store
+	cache cache
+	// developed has the names that Develop has taken up.
+	developed sync.Map
 	transport *transport.Transport
 	catalog   *catalog.Catalog
 	hosts     hosting.Table

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"paranode/node/internal/runner"
 	"paranode/npl"
 )
 
@@ -55,8 +56,10 @@ func (n *Node) orphans(ctx context.Context, name string, s *releaseStep) (found 
 	}) && !slices.ContainsFunc(s.old.ns.Manifest.Groups, func(g npl.HostedGroup) bool { return !s.next.hasGroup(g.Name) }) {
 		return nil
 	}
+	s.stateful = map[string][]string{}
 	for _, group := range s.old.ns.Manifest.Groups {
-		stateful, known := s.stateful[group.Name]
+		stateful, known := n.statefulNeurons(name, group)
+		s.stateful[group.Name] = stateful
 		for _, path := range scripts {
 			if _, has := slices.BinarySearch(stateful, path); !has && (known || s.old.ns.Manifest.GroupOf(path) != group.Name) {
 				continue
@@ -67,6 +70,21 @@ func (n *Node) orphans(ctx context.Context, name string, s *releaseStep) (found 
 		}
 	}
 	return found
+}
+
+// statefulNeurons gives them sorted, if this node's records of the group are current:
+// those of a pinned group that has moved away are not.
+func (n *Node) statefulNeurons(name string, group npl.HostedGroup) (paths []string, known bool) {
+	state, err := n.groupState(name, group.Name)
+	if err == nil {
+		paths, err = npl.Stateful(state.Records.Under(runner.NeuronRecords))
+	}
+	host, _ := n.hosts.Host(name, group.Name)
+	if err != nil || host != n.transport.Host.ID() && (!group.Roaming || len(state.Records) == 0) {
+		return nil, false
+	}
+	slices.Sort(paths)
+	return paths, true
 }
 
 // checkOrphans refuses a release that would leave state behind without saying so.

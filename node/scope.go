@@ -28,8 +28,6 @@ type scope struct {
 	onFault func(string)
 	// gallery is opened before the first group starts.
 	gallery *gallery.Gallery
-	// leads says that whoever reloads its groups does so through gallery.Switch.
-	leads bool
 	// ofRelease says that its groups are those of a local release.
 	ofRelease bool
 	ctx       context.Context

@@ -152,11 +152,7 @@ func (s *Session) Notice() string {
 	return ""
 }
 
-func (s *Session) notify(text string) *notice {
-	shown := &notice{text, time.Now()}
-	s.notice.Store(shown)
-	return shown
-}
+func (s *Session) notify(text string) { s.notice.Store(&notice{text, time.Now()}) }
 
 // warn tells the player why it is not where it meant to be.
 func (s *Session) warn(text string) {

@@ -11,7 +11,7 @@ var (
 	errLate    = errors.New("it did not all arrive in time: still trying")
 )
 
-// attempt brings an asset up to date with its newest files, and reports whether
+// attempt brings an asset up to date with its files, and reports whether
 // it is worth trying again. Whatever goes wrong, the asset keeps what it had.
 func (g *Gallery) attempt(a *Asset) (again bool) {
 	if isBuiltin(a.path) {
@@ -28,33 +28,21 @@ func (g *Gallery) attempt(a *Asset) (again bool) {
 	defer g.fetching.pass()
 
 	s := &source{downloads: &g.downloads, room: a.kind.maxBytes(), twin: twin}
-	fallback, err := g.locate(a, s)
+	err := g.locate(a, s)
 	if err == nil {
 		if c := a.shown.Load(); a.tried.match(a.ctx, s.files) || c.whole() && c.from.match(a.ctx, s.files) {
 			return false
 		}
 		err = g.load(a, s)
 	}
-	if err != nil && fallback != nil && !a.shown.Load().whole() && !s.read.match(a.ctx, fallback) {
-		err = g.fallBack(a, s, fallback, err)
-	}
-	if a.tried = s.read; s.timedOut {
+	// A host that has switched first may name a file that is about to come.
+	edition, ok := s.files.(Edition)
+	s.early = errors.Is(err, errMissing) && ok && edition.Outdated()
+	if a.tried = s.read; s.timedOut || s.early {
 		a.tried = nil
 	}
 	g.conclude(a, s, err)
 	return s.timedOut
-}
-
-// fallBack loads from the scripts' release what failed to load from the newest,
-// and gives the error that is left to report.
-func (g *Gallery) fallBack(a *Asset, newest *source, files Files, cause error) error {
-	s := &source{downloads: &g.downloads, room: a.kind.maxBytes(), files: files, path: newest.path, twin: newest.twin}
-	err := g.load(a, s)
-	newest.timedOut = newest.timedOut || s.timedOut
-	if errors.Is(cause, errMissing) {
-		return err
-	}
-	return cause
 }
 
 // conclude reports a failure, and gives a stand-in to an asset with no better.
@@ -64,7 +52,7 @@ func (g *Gallery) conclude(a *Asset, s *source, err error) {
 	switch {
 	case s.timedOut:
 		g.report(a, s, errLate)
-	case err != nil && (bare || !errors.Is(err, errMissing)):
+	case err != nil && !s.early && (bare || !errors.Is(err, errMissing)):
 		g.report(a, s, err)
 	}
 	if err != nil && (c == nil || bare && (c.late != s.timedOut || errors.Is(err, errNoRoom))) {

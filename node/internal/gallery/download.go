@@ -37,7 +37,7 @@ func (g *Gallery) expect(a *Asset) (settle func()) {
 	var files Files
 	path := a.within
 	if a.origin != nil && a.pending {
-		files = a.origin.newest
+		files = a.origin.files
 	}
 	g.mu.Unlock()
 	if r, ok := files.(remote); ok {

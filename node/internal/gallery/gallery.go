@@ -32,12 +32,10 @@ type Files interface {
 // Config says where a gallery finds assets. A load is tried again if it fails
 // with assets.ErrUnavailable, or an error whose Timeout method returns true.
 type Config struct {
-	// Files are those that the scripts came from. With Background, they and
-	// those that Open gives are followed if they are an Edition.
+	// Files are those that the scripts came from, until Switch.
 	Files Files
-	// Led says that Files are not followed, but change by Switch alone.
-	Led bool
-	// Open gives the files that a link leads to, and the path within them.
+	// Open gives the files that a link leads to, and the path within them. With
+	// Background they are followed if they are an Edition.
 	// Without it, links do not load.
 	Open func(ctx context.Context, link string) (Files, string, error)
 	// Background loads on goroutines. Otherwise Load does the work before it
@@ -87,7 +85,7 @@ type Stats struct {
 // New returns an empty gallery, which must be closed.
 func New(cfg Config) *Gallery {
 	ctx, stop := context.WithCancel(context.Background())
-	g := &Gallery{
+	return &Gallery{
 		cfg: cfg, ctx: ctx, stop: stop,
 		fetching:      turns{free: maxLoading},
 		decoding:      turns{free: 1},
@@ -98,13 +96,9 @@ func New(cfg Config) *Gallery {
 		assets:        map[key]*Asset{},
 		spelt:         map[key]*Asset{},
 		budget:        weight{meshes: maxMeshBytes, pictures: maxPictureBytes, sounds: maxSoundBytes},
-		home:          &origin{newest: cfg.Files},
+		home:          &origin{files: cfg.Files},
 		linked:        map[string]*origin{},
 	}
-	if edition, ok := g.followable(cfg.Files); ok && !cfg.Led {
-		g.followers.Go(func() { g.follow(ctx, g.home, edition) })
-	}
-	return g
 }
 
 // Load takes a hold on the asset at a path that Resolve gave, and starts to

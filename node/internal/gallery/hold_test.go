@@ -158,6 +158,7 @@ func TestGroupsCanShareAGalleryWhileItRefreshes(t *testing.T) {
 		const rounds = 200
 		release := newRelease("world", newShelf(t))
 		g := New(Config{Files: release, Background: true})
+		release.home = g
 		defer g.Close()
 		var groups sync.WaitGroup
 		for _, kind := range []Kind{Model, Collider, Model, Collider} {

@@ -13,15 +13,15 @@ type Edition interface {
 	// Stamp is equal for files with equal contents, and "" for one that is not
 	// there. It fetches nothing.
 	Stamp(ctx context.Context, path string) string
+	// Outdated reports whether a later edition is known to exist.
+	Outdated() bool
 	// Newer waits for a later edition. It fails only when ctx ends.
 	Newer(ctx context.Context) (Edition, error)
 }
 
 // origin is a namespace that assets come from. Gallery.mu guards the fields.
 type origin struct {
-	newest Files
-	// moved says that newest is no longer the first.
-	moved bool
+	files Files
 	// A linked one is followed until the last of its assets is freed.
 	name   string
 	assets int
@@ -47,12 +47,7 @@ func (list stamps) match(ctx context.Context, files Files) bool {
 	return true
 }
 
-func (g *Gallery) followable(files Files) (Edition, bool) {
-	edition, ok := files.(Edition)
-	return edition, ok && g.cfg.Background
-}
-
-// follow has an origin's assets checked against each of its newer editions.
+// follow has a linked origin's assets checked against each of its newer editions.
 func (g *Gallery) follow(ctx context.Context, o *origin, edition Edition) {
 	for {
 		var err error
@@ -60,25 +55,25 @@ func (g *Gallery) follow(ctx context.Context, o *origin, edition Edition) {
 			return
 		}
 		g.mu.Lock()
-		o.newest, o.moved = edition, true
+		o.files = edition
 		g.recheck(o)
 		g.mu.Unlock()
 	}
 }
 
-// Switch moves a gallery that is Led to another release, together with the scripts.
+// Switch moves the gallery to another release, together with the scripts.
 // What reload asks for comes from the new files. The other assets change only once it
 // has succeeded; if it fails, all stay with the old.
 func (g *Gallery) Switch(to Files, reload func() error) error {
 	g.mu.Lock()
-	from := g.home.newest
-	g.home.newest = to
+	from := g.home.files
+	g.home.files = to
 	g.mu.Unlock()
 	err := reload()
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if err != nil {
-		g.home.newest = from
+		g.home.files = from
 	}
 	g.recheck(g.home)
 	return err
@@ -93,31 +88,27 @@ func (g *Gallery) recheck(o *origin) {
 	}
 }
 
-// locate points a source at an asset's newest files, and gives any others that
-// will do if those fail.
-func (g *Gallery) locate(a *Asset, s *source) (fallback Files, err error) {
+// locate points a source at an asset's files.
+func (g *Gallery) locate(a *Asset, s *source) (err error) {
 	g.mu.Lock()
 	if o := a.origin; o != nil {
 		defer g.mu.Unlock()
-		s.files, s.path = o.newest, a.within
-		if o == g.home && o.moved {
-			fallback = g.cfg.Files
-		}
-		return fallback, nil
+		s.files, s.path = o.files, a.within
+		return nil
 	}
 	g.mu.Unlock()
 	if g.cfg.Open == nil {
-		return nil, errors.New("links need the mesh: play the world, or copy the file into it")
+		return errors.New("links need the mesh: play the world, or copy the file into it")
 	}
 	ctx, cancel := context.WithTimeout(a.ctx, loadTimeout)
 	defer cancel()
 	if s.files, s.path, err = g.cfg.Open(ctx, a.path); err != nil {
-		return nil, s.note(ctx, err)
+		return s.note(ctx, err)
 	}
-	if edition, ok := g.followable(s.files); ok {
+	if edition, ok := s.files.(Edition); ok && g.cfg.Background {
 		s.files = g.join(a, edition, s.path)
 	}
-	return nil, nil
+	return nil
 }
 
 // join has a linked asset followed if that is within the limit, and gives the
@@ -131,13 +122,13 @@ func (g *Gallery) join(a *Asset, edition Edition, path string) Files {
 	}
 	if o == nil {
 		ctx, stop := context.WithCancel(g.ctx)
-		o = &origin{newest: edition, name: edition.Name(), stop: stop}
+		o = &origin{files: edition, name: edition.Name(), stop: stop}
 		g.linked[o.name] = o
 		g.followers.Go(func() { g.follow(ctx, o, edition) })
 	}
 	o.assets++
 	a.origin, a.within = o, path
-	return o.newest
+	return o.files
 }
 
 // leave undoes join. It needs g.mu.

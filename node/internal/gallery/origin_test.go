@@ -3,6 +3,7 @@ package gallery
 import (
 	"context"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -16,13 +17,18 @@ type release struct {
 	*shelf
 	name string
 	next chan *release
+	// home, unless nil, is the gallery whose scripts come from it.
+	home     *Gallery
+	outdated bool
 }
 
 func newRelease(name string, files *shelf) *release {
-	return &release{files, name, make(chan *release, 1)}
+	return &release{shelf: files, name: name, next: make(chan *release, 1)}
 }
 
 func (r *release) Name() string { return r.name }
+
+func (r *release) Outdated() bool { return r.outdated }
 
 func (r *release) Stamp(_ context.Context, path string) string { return r.files[path] }
 
@@ -44,7 +50,11 @@ func (r *release) publish(changes map[string]string, late ...string) *release {
 	for _, path := range late {
 		next.timeouts[path] = 1
 	}
-	r.next <- next
+	if next.home = r.home; r.home != nil {
+		_ = r.home.Switch(next, func() error { return nil })
+	} else {
+		r.next <- next
+	}
 	synctest.Wait()
 	return next
 }
@@ -66,6 +76,7 @@ func playing(t *testing.T, test func(t *testing.T, g *Gallery, a *Asset, first *
 	synctest.Test(t, func(t *testing.T) {
 		first := newRelease("world", newShelf(t))
 		g, reports := open(t, Config{Files: first, Background: true})
+		first.home = g
 		a := load(t, g, Model, good)
 		synctest.Wait()
 		test(t, g, a, first, reports)
@@ -140,21 +151,40 @@ func TestANewReleaseMendsWhatWasMissing(t *testing.T) {
 	})
 }
 
-func TestANewAssetComesFromTheNewestReleaseOrElseTheScripts(t *testing.T) {
-	for contents, want := range map[string]struct {
-		height  float64
-		reports int
-	}{triangle("shape.bin", "../skin.png"): {5, 0}, "": {0, 0}, "rubbish": {0, 1}} {
-		playing(t, func(t *testing.T, g *Gallery, a *Asset, r *release, reports chan error) {
-			a.Release()
-			g.Age(keepUnused)
-			r.publish(map[string]string{good: contents, "models/shape.bin": corners(5)})
-			a = load(t, g, Model, good)
-			if synctest.Wait(); !textured(a) || a.Model().Max[1] != want.height || len(reports) != want.reports {
-				t.Errorf("with %.9q: it reaches %v, with %d reports", contents, a.Model().Max, len(reports))
+func TestAssetsSwitchInStepWithTheScripts(t *testing.T) {
+	for failure, height := range map[error]float64{nil: 5, errors.New("the code fails to load"): 0} {
+		playing(t, func(t *testing.T, g *Gallery, a *Asset, first *release, reports chan error) {
+			next := newRelease("world", &shelf{files: maps.Clone(first.files)})
+			maps.Copy(next.files, reshaped(5))
+			next.files["models/new.gltf"] = next.files[good]
+			before := a.Model()
+			err := g.Switch(next, func() error {
+				added := load(t, g, Model, "models/new.gltf")
+				if synctest.Wait(); added.Model().Max[1] != 5 || a.Model() != before {
+					t.Errorf("during the reload the new model reaches %v, and the old %v", added.Model().Max, a.Model().Max)
+				}
+				return failure
+			})
+			if synctest.Wait(); !errors.Is(err, failure) || a.Model().Max[1] != height || len(reports) != 0 {
+				t.Errorf("after %v it reaches %v, with %d reports", err, a.Model().Max, len(reports))
 			}
 		})
 	}
+}
+
+func TestAFileIsNotCalledMissingWhileANewerReleaseIsOnItsWay(t *testing.T) {
+	playing(t, func(t *testing.T, g *Gallery, _ *Asset, r *release, reports chan error) {
+		r.outdated = true
+		coming := load(t, g, Model, "models/coming.gltf")
+		load(t, g, Model, "models/never.gltf")
+		if synctest.Wait(); len(reports) != 0 {
+			t.Fatal(<-reports)
+		}
+		r.publish(map[string]string{"models/coming.gltf": r.files[good]})
+		if !textured(coming) || len(reports) != 1 || !strings.Contains((<-reports).Error(), "never.gltf") {
+			t.Errorf("got %+v", coming.Model())
+		}
+	})
 }
 
 func TestAFewLinkedNamesAreFollowedWhileTheirAssetsAreKept(t *testing.T) {

@@ -25,6 +25,8 @@ type source struct {
 	lookUps int
 	// timedOut is noted here because a decoder may get by without a file.
 	timedOut bool
+	// early says that the file is missing from a release that is about to be replaced.
+	early bool
 }
 
 // open reads the asset's own file, unless the twin is made from the same files.

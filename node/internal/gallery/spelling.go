@@ -21,7 +21,7 @@ func (g *Gallery) respell(k key) key {
 	if g.assets[k] == nil {
 		first = g.spelt[k.fold()]
 	}
-	files := g.home.newest
+	files := g.home.files
 	g.mu.Unlock()
 	if first == nil {
 		return k

@@ -29,7 +29,7 @@ type saving struct {
 // value deletes one.
 func (s *Stage) Checkpoint(put func(key string, value []byte)) {
 	k := &s.saving
-	if !k.on {
+	if s.fileNotes(); !k.on {
 		return
 	}
 	s.noteStirred()

@@ -21,6 +21,7 @@ type company struct {
 	deferred  []commons.Event
 	returning []string
 	returnBy  time.Duration
+	notes     []note
 	// begun says that the player has entered, and so that its main neuron has run.
 	begun bool
 	// label is the nick that the avatar was last given to show.

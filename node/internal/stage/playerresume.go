@@ -2,6 +2,7 @@ package stage
 
 import (
 	"slices"
+	"time"
 
 	"paranode/node/internal/presence/commons"
 )
@@ -44,7 +45,7 @@ func (s *Stage) recallCompany() {
 // happened since the checkpoint.
 func (s *Stage) resumeCompany() {
 	c := &s.company
-	if !s.member.Resuming() {
+	if s.fileNotes(); !s.member.Resuming() {
 		return
 	}
 	s.member.Begin()
@@ -78,4 +79,41 @@ func (s *Stage) welcomeBack() {
 		s.holdMail(node, 0)
 		return true
 	})
+}
+
+// note is something that scripts are about to be told, after the slice at a time.
+type note struct {
+	key   string
+	value []byte
+	at    time.Duration
+}
+
+func (s *Stage) note(key string, value []byte) {
+	if s.cfg.Presence.Saved != nil {
+		s.company.notes = append(s.company.notes, note{key, value, s.group.Now()})
+	}
+}
+
+// fileNotes passes on those whose handlers have run. A checkpoint can come between an
+// event and its slice, and keeps no events.
+func (s *Stage) fileNotes() {
+	c := &s.company
+	if len(c.notes) == 0 {
+		return
+	}
+	next, wanted := s.group.Next()
+	idle := !wanted || next > s.group.Now()
+	for ; len(c.notes) > 0 && (idle || c.notes[0].at < s.group.Now()); c.notes = c.notes[1:] {
+		s.member.Note(c.notes[0].key, c.notes[0].value)
+	}
+}
+
+// noteGreeted is for when neurons are renamed.
+func (s *Stage) noteGreeted(greeted map[string]bool) {
+	for neuron := range s.company.greeted {
+		s.note(greetedNotes+neuron, nil)
+	}
+	for neuron := range greeted {
+		s.note(greetedNotes+neuron, []byte{1})
+	}
 }

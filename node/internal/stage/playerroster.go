@@ -45,7 +45,7 @@ func (s *Stage) playerLeft(p commons.Player) {
 	c.newcomers = slices.DeleteFunc(c.newcomers, func(n newcomer) bool { return n.Node == p.Node })
 	if at := slices.IndexFunc(c.joined, func(other commons.Player) bool { return other.Node == p.Node }); at >= 0 {
 		c.joined = slices.Delete(c.joined, at, at+1)
-		s.member.Note(joinedNotes+p.Node, nil)
+		s.note(joinedNotes+p.Node, nil)
 		s.proclaim("onleave", playerFields(p)...)
 	}
 }
@@ -75,7 +75,7 @@ func (s *Stage) greet(ready func(newcomer) bool) {
 			return false
 		}
 		c.joined = append(c.joined, n.Player)
-		s.member.Note(joinedNotes+n.Node, []byte(n.Nick))
+		s.note(joinedNotes+n.Node, []byte(n.Nick))
 		s.proclaim("onjoin", s.joinFields(n.Player)...)
 		s.holdMail(n.Node, 0)
 		return true
@@ -91,7 +91,7 @@ func (s *Stage) greetSubscribers() {
 			continue
 		}
 		c.greeted[l.neuron] = true
-		s.member.Note(greetedNotes+l.neuron, []byte{1})
+		s.note(greetedNotes+l.neuron, []byte{1})
 		for _, p := range c.joined {
 			s.group.Fire(l.handler, append(s.joinFields(p), textField("event", "onjoin"))...)
 		}
@@ -100,7 +100,7 @@ func (s *Stage) greetSubscribers() {
 		maps.DeleteFunc(c.greeted, func(neuron string, _ bool) bool {
 			gone := !slices.ContainsFunc(subscribers, func(l subscriber) bool { return l.neuron == neuron })
 			if gone {
-				s.member.Note(greetedNotes+neuron, nil)
+				s.note(greetedNotes+neuron, nil)
 			}
 			return gone
 		})

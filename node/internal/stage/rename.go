@@ -104,6 +104,7 @@ func (s *Stage) renameListeners(renamed map[string]string) {
 		rename(&neuron)
 		greeted[neuron] = true
 	}
+	s.noteGreeted(greeted)
 	s.company.greeted = greeted
 }
 

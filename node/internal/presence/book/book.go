@@ -45,6 +45,9 @@ func (b *Book) Touch(prefix, name string) {
 	}
 }
 
+// Disown leaves a record to a caller that puts it itself.
+func (b *Book) Disown(key string) { delete(b.kept, key) }
+
 // TouchKept touches every record that has been put.
 func (b *Book) TouchKept() {
 	if b != nil {

@@ -35,6 +35,7 @@ func (c *Commons) restore() error {
 		}
 	}
 	c.cfg.Warden = cmp.Or(head.Warden, warden)
+	c.book.Disown(headRecord)
 	c.takePart()
 	c.clock.resume(head, c.cfg.Self.Node, c.ward != nil)
 	r := restoration{members: map[string]savedMember{}}

@@ -15,6 +15,7 @@ func (o *Object) Launch(velocity mgl64.Vec3) bool {
 	}
 	a, v := o.act(), geom.From(velocity)
 	a.rise, a.flung, a.standing, a.wedged = v.Y, v.Flat(), false, 0
+	o.stir()
 	return true
 }
 

@@ -21,8 +21,8 @@ func (o *Object) stir() {
 	}
 }
 
-// Stirred visits the tracked objects that have entered, moved, turned or changed
-// seats since the last call. visit must not change the scene.
+// Stirred visits the tracked objects that have entered, moved, turned, changed seats
+// or been sent on their way or stopped since the last call. visit must not change the scene.
 func (s *Scene) Stirred(visit func(*Object)) {
 	for _, o := range s.stirred {
 		if o.set(stirred, false); o.is(tracked) && !o.is(deleted) {

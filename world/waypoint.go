@@ -119,7 +119,9 @@ func (o *Object) Walking() bool {
 
 // WalkTo replaces a character's waypoints with one.
 func (o *Object) WalkTo(point mgl64.Vec3) {
-	o.Driven().act().redirect(order{point: confined(geom.From(point)), announced: true})
+	o = o.Driven()
+	o.act().redirect(order{point: confined(geom.From(point)), announced: true})
+	o.stir()
 }
 
 // Queue adds a waypoint for a character, or for the vehicle that it drives. Its
@@ -134,6 +136,7 @@ func (o *Object) Queue(w Waypoint) error {
 	}
 	a.orders = append(a.orders, orderFor(w))
 	a.o.tidy()
+	a.o.stir()
 	return nil
 }
 
@@ -143,6 +146,9 @@ func ticks(seconds float64) uint64 { return uint64(math.Round(geom.Mul(seconds, 
 // Stop empties the queue of a character, or of the vehicle that it drives.
 func (o *Object) Stop() {
 	if a := o.Driven().actor(); a != nil {
+		if a.walking() {
+			a.o.stir()
+		}
 		a.abandon()
 	}
 }

@@ -38,7 +38,7 @@ func (b *rebuilder) makeObject(id world.ID, r *savedObject, m *savedMotion) erro
 }
 
 func (b *rebuilder) makeOwn(t *thing, r *savedObject) (err error) {
-	if r.Essence.Shape != asCreated {
+	if r.Essence.Shape != asCreated && r.Essence.Shape != cylinderShape {
 		err = b.detail(t)
 	}
 	if err == nil && (r.Serial != 0 || len(r.Trim.Sounds) > 0) {

@@ -80,7 +80,9 @@ func (s *Stage) essenceOf(t *thing) essence {
 		Trigger: o.Trigger(), Scale: o.Scale(), Portal: s.portalOf(t), Behavior: s.behaviorOf(t),
 		Clicks: !s.cfg.Player && t.handler(world.Click) != nil,
 	}
-	if t.more != nil {
+	if body.Round {
+		e.Shape = cylinderShape // it may have had no details to note that in
+	} else if t.more != nil {
 		if e.Shape = t.more.shape; t.more.collider != nil {
 			e.Collider = t.more.collider.path
 		}

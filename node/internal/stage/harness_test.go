@@ -87,6 +87,12 @@ var tight = npl.Limits{Instructions: 2_000_000, Memory: 1 << 20}
 
 func startWith(t testing.TB, f files, cfg Config, limits npl.Limits) *play {
 	t.Helper()
+	return prepare(t, f, cfg, limits).begin()
+}
+
+// prepare makes a group that has run nothing.
+func prepare(t testing.TB, f files, cfg Config, limits npl.Limits) *play {
+	t.Helper()
 	p := &play{t: t}
 	say := func(line string) { p.lines = append(p.lines, line) }
 	ns, err := npl.OpenNamespace(t.Context(), "test", f)
@@ -107,8 +113,13 @@ func startWith(t testing.TB, f files, cfg Config, limits npl.Limits) *play {
 	if p.Stage, err = New(g, cfg); err != nil {
 		t.Fatal(err)
 	}
-	if err := g.Start("main.npl", ""); err != nil {
-		t.Fatal(err)
+	return p
+}
+
+func (p *play) begin() *play {
+	p.t.Helper()
+	if err := p.group.Start("main.npl", ""); err != nil {
+		p.t.Fatal(err)
 	}
 	p.respond()
 	return p

@@ -153,6 +153,7 @@ func (h *habit) fight(o *Object, m *mind) (restless bool) {
 	}
 	if s.tick >= h.due {
 		h.due = s.tick + max(1, ticks(h.Interval))
+		o.stir()
 		o.tell(Attack, h.Target)
 	}
 	return true
@@ -164,6 +165,7 @@ func (h *habit) roam(o *Object, m *mind) {
 		return
 	}
 	if h.underWay {
+		o.stir()
 		pause := h.Interval
 		if h.Kind == Wander {
 			pause = geom.Mul(pause, 0.5+m.chance())

@@ -22,7 +22,7 @@ func (o *Object) stir() {
 }
 
 // Stirred visits the tracked objects that have entered, moved, turned, changed seats
-// or been sent on their way or stopped since the last call. visit must not change the scene.
+// or been given another Course since the last call. visit must not change the scene.
 func (s *Scene) Stirred(visit func(*Object)) {
 	for _, o := range s.stirred {
 		if o.set(stirred, false); o.is(tracked) && !o.is(deleted) {

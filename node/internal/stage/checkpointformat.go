@@ -107,9 +107,7 @@ type savedMotion struct {
 	Shifted   bool            `cbor:"9,keyasint,omitzero"`
 }
 
-func (m *savedMotion) underWay() bool {
-	return len(m.Waypoints)+len(m.Habits) > 0 || m.Flight != mgl64.Vec3{}
-}
+func (m *savedMotion) underWay() bool { return len(m.Waypoints) > 0 || m.Flight != mgl64.Vec3{} }
 
 type savedRide struct {
 	Mount    world.ID   `cbor:"1,keyasint"`

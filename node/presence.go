@@ -30,7 +30,7 @@ func groupNames(ns *npl.Namespace) (names []string) {
 func (n *Node) membership(plan groupPlan, port *switchboard.Port) presence.Config {
 	cfg := presence.Config{
 		Self: seat.ID{Node: n.ID(), Group: plan.name}, World: plan.ns.ID, Nick: plan.stage.Nick, Groups: groupNames(plan.ns),
-		Port: port, Upload: port.Upload, Shelf: plan.shelf, Signer: signer{n.key},
+		Port: port, Upload: port.Upload, Signer: signer{n.key},
 		Log: func(line string) { n.log.Warn(line) },
 		Host: func(group string) string {
 			host, _ := n.hosts.Host(plan.ns.ID, group)

@@ -7,11 +7,9 @@ import (
 	"sync"
 
 	"paranode/node/internal/gallery"
-	"paranode/node/internal/home"
 	"paranode/node/internal/hosting"
 	"paranode/node/internal/ledger"
 	"paranode/node/internal/mail"
-	"paranode/node/internal/presence"
 	"paranode/node/internal/runner"
 	"paranode/node/internal/stage"
 	"paranode/node/internal/switchboard"
@@ -36,7 +34,6 @@ type scope struct {
 
 	mu      sync.Mutex
 	runners []*running
-	shelves []*home.Shelf
 	// releases are the local releases that it keeps running, under their lock.
 	releases map[string]bool
 }
@@ -55,7 +52,6 @@ type groupPlan struct {
 	epoch              uint64
 	notary             hosting.Notary
 	stage              stage.Config
-	shelf              presence.Shelf
 	display            ui.Display
 	// fault, unless nil, hears of each of its scripts' errors.
 	fault func(*npl.Fault)
@@ -85,13 +81,6 @@ func (s *scope) start(plan groupPlan) (*running, error) {
 	if err != nil {
 		box.Close(s.ctx, nil) // it has had no mail
 		return nil, err
-	}
-	if plan.claim != nil {
-		shelf := n.home.Shelf(plan.ns.ID, plan.name, func(err error) { n.log.Error(err.Error()) })
-		plan.shelf = shelf
-		s.mu.Lock()
-		s.shelves = append(s.shelves, shelf)
-		s.mu.Unlock()
 	}
 	plan.stage.Owner, plan.stage.Gallery, plan.stage.Presence = n.ID(), s.gallery, n.membership(plan, port)
 	plan.stage.Journey.Imports = plan.ns.Manifest.Imports
@@ -163,17 +152,14 @@ func (s *scope) close() {
 func (s *scope) stopRunners() {
 	s.mu.Lock()
 	s.stop()
-	runners, shelves := s.runners, s.shelves
-	s.runners, s.shelves = nil, nil
+	runners := s.runners
+	s.runners = nil
 	s.mu.Unlock()
 	var stopping sync.WaitGroup
 	for _, r := range runners {
 		stopping.Go(r.Stop)
 	}
 	stopping.Wait()
-	for _, shelf := range shelves {
-		shelf.Close()
-	}
 	if s.gallery != nil {
 		s.gallery.Close()
 	}

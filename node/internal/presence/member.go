@@ -15,14 +15,6 @@ import (
 	"paranode/node/internal/presence/seat"
 )
 
-// Shelf keeps a hosted group's data, by part, from one start to the next.
-type Shelf interface {
-	// Load gives nil for a part that was never saved.
-	Load(part string) ([]byte, error)
-	// Save keeps the slice, and returns before it is on the disk.
-	Save(part string, data []byte)
-}
-
 // Config describes a Member. The zero value is a player who is alone.
 type Config struct {
 	Self  seat.ID
@@ -38,8 +30,7 @@ type Config struct {
 	// Saved is what Checkpoint put in the group's earlier starts. It is nil if the
 	// group makes no checkpoints.
 	Saved iter.Seq2[string, []byte]
-	// Shelf, Signer, Upload and Log may be nil.
-	Shelf  Shelf
+	// Signer, Upload and Log may be nil.
 	Signer replica.Signer
 	Upload func() int64
 	Log    func(string)

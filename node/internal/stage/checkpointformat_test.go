@@ -20,15 +20,21 @@ import (
 var recordFixture = flag.String("records", "", "write the scene's records to this file, for a new version's fixture")
 
 // oneOfEach makes a record of every kind, with every part.
-func oneOfEach(t testing.TB) *lastingWorld {
-	w := lasting(t, meadow+`block("", 0, -9) block("", 3, -9) block("gate", 6, -9) block("door", 9, -9)`, "idle.lua", "", "room.wrl", wrl+cube)
-	w.enter("ann", 30, "")
+func oneOfEach(t testing.TB) records {
+	w := lasting(t, meadow+`block("", 0, -9) block("", 3, -9) block("gate", 6, -9) block("door", 9, -9).onclick = print block("coin", 9, 9)`,
+		"idle.lua", "", "room.wrl", wrl+cube)
+	w.enter("ann", -30, "")
 	w.host.exec(`visit(1)`)
 	w.run(0.5)
 	w.host.exec(`get("chest"):SetField("gold", 3)`)
 	w.run(300)
+	w.checkpoint()
+	away := maps.Clone(w.scene) // which has the chest's fields
+	w.host.exec(`visit(9)`)
+	w.run(0.5)
+	w.host.exec(`ParaScene.Delete(get("chest"))`)
 	w.host.exec(`
-		get("door"):SetColor(1, 0, 0)
+		get("door"):SetColor(1, 0, 0) get("door").onclick = nil ParaScene.Delete(get("coin"))
 		local guard, flag = global(man("guard", 0, 0)), global(block("flag", 9, 9))
 		guard:SetController("patrol", {points = {{0, 0, 9}, {9, 0, 9}}}) guard:AddController("follow", {target = flag})
 		guard:QueueWait(9) guard:SetVelocity(0, 9, 0) guard:SetPerceptiveRadius(4) guard:SetSentientRadius(20) guard:SetBehavior("idle.lua")
@@ -36,13 +42,14 @@ func oneOfEach(t testing.TB) *lastingWorld {
 		flag:AttachTo(get("player:ann"), 0, 1, 0) flag:SetCollider("mesh", "deck.gltf") flag:SetLight{} flag:SetParticles{}
 		ParaScene.LoadScene("room", "room.wrl")`).want()
 	w.checkpoint()
-	return w
+	maps.Copy(away, w.scene)
+	return away
 }
 
 func TestRecordsOfVersion1AreRead(t *testing.T) {
 	if *recordFixture != "" {
 		var text strings.Builder
-		for key, value := range oneOfEach(t).scene.all() {
+		for key, value := range oneOfEach(t).all() {
 			fmt.Fprintf(&text, "%q %x\n", key, value)
 		}
 		if err := os.WriteFile(*recordFixture, []byte(text.String()), 0o600); err != nil {
@@ -55,7 +62,7 @@ func TestRecordsOfVersion1AreRead(t *testing.T) {
 		say(guard:GetField("hp"), guard.onclick, guard:GetBehavior(), guard:GetWaypoints()[1].seconds, guard:GetControllers()[2].target == flag)
 		say(flag:GetMount().name, flag:GetCollider(), flag:IsGlobal(), flag:GetPosition())
 		say(get("room"):IsValid(), block("chest", 0, 0):GetField("gold"))`).
-		want("1 2 3", "7 idle.lua idle.lua 9 true", "player:ann mesh true 30 1 0", "true 3")
+		want("1 2 3", "7 idle.lua idle.lua 9 true", "player:ann mesh true -30 1 0", "true 3")
 }
 
 func fixtureRecords(t testing.TB) records {

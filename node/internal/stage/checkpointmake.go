@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"paranode/node/internal/gallery"
 	"paranode/node/internal/presence/replica"
 	"paranode/node/internal/presence/seat"
+	"paranode/npl"
 	"paranode/world"
 )
 
@@ -98,37 +100,40 @@ func (b *rebuilder) reloadScene(root *thing, r *savedObject) error {
 
 func (b *rebuilder) giveHandlers(t *thing, list []savedHandler) error {
 	for _, r := range list {
-		if r.Address == "" {
-			b.drop(t, r.Event, "a function")
-			continue
+		var h *npl.Handler
+		err := errors.New("a function")
+		if r.Address != "" {
+			h, err = b.group.RestoreHandler(r.Neuron, r.Address)
 		}
-		h, err := b.group.RestoreHandler(r.Neuron, r.Address)
-		if err != nil {
+		if err != nil && !r.Cleared {
 			b.drop(t, r.Event, err.Error())
-			continue
-		}
-		kind, inScene := eventNamed(r.Event)
-		if inScene {
-			err = b.detail(t)
-		} else {
-			_, err = b.share(t)
-		}
-		if err != nil {
+		} else if err := b.giveHandler(t, r.Event, h); err != nil {
 			return err
-		}
-		place := t.shared().handlerFor(r.Event)
-		if inScene {
-			place = &t.more.handlers[kind]
-		}
-		(*place).Release()
-		if *place = h; inScene {
-			b.heed(t, kind)
-		}
-		if p := b.plans.of[t]; p != nil {
-			p.changed |= eventTrait(r.Event)
 		}
 	}
 	return nil
+}
+
+func (s *Stage) giveHandler(t *thing, event string, h *npl.Handler) error {
+	trait := firstHandlerTrait << slices.Index(handlerEvents, event)
+	if p := s.plans.of[t]; p != nil {
+		p.changed |= trait
+	}
+	kind, inScene := eventNamed(event)
+	err := s.detail(t)
+	if err == nil && !inScene {
+		_, err = s.share(t)
+	}
+	for has, place := range t.handlerPlaces {
+		if has == trait {
+			(*place).Release()
+			*place = h
+		}
+	}
+	if inScene {
+		s.heed(t, kind)
+	}
+	return err
 }
 
 // drop reports a part of a thing that cannot be restored, which its record then loses.

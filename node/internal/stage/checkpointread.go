@@ -143,10 +143,9 @@ func (all *savedRecords) readObject(id world.ID) (*savedObject, error) {
 	for i := range r.Controllers {
 		c.controller(&r.Controllers[i], id)
 	}
-	c.that("handler", len(r.Handlers) < len(eventNames)+len(sharedEventNames))
+	c.that("handler", len(r.Handlers) < len(handlerEvents))
 	for _, h := range r.Handlers {
-		_, known := eventNamed(h.Event)
-		c.that("handler", known || slices.Contains(sharedEventNames, h.Event))
+		c.that("handler", slices.Index(handlerEvents, h.Event) > 0)
 	}
 	return r, c.err
 }

@@ -1,11 +1,11 @@
 package stage
 
 import (
+	"math/bits"
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
-	"paranode/npl"
 	"paranode/world"
 )
 
@@ -46,38 +46,22 @@ func (s *Stage) refer(o *world.Object) world.ID {
 	return o.ID()
 }
 
-// handlersOf leaves out those that top levels gave, and the functions that a tile's
-// neuron or an onappear may give again.
+// handlerEvents are the fields that take handlers, in the order of their traits.
+var handlerEvents = slices.Concat(eventNames[:], sharedEventNames)
+
+// handlersOf lists what play has assigned, but for the functions that a tile's neuron or
+// an onappear may give again.
 func (s *Stage) handlersOf(t *thing) (list []savedHandler) {
-	if t.more == nil {
-		return nil
-	}
-	changed := s.changed(t)
-	note := func(event string, h *npl.Handler) {
-		if h.Value() == lua.LNil || changed&eventTrait(event) == 0 {
-			return
-		}
-		if neuron, address := h.Address(); address != "" || t.home == 0 && t.madeHere() {
-			list = append(list, savedHandler{event, neuron, address})
-		}
-	}
-	for kind, h := range t.more.handlers {
-		note(eventNames[kind], h)
-	}
-	if e := t.shared(); e != nil {
-		for _, event := range sharedEventNames {
-			note(event, *e.handlerFor(event))
+	changed, planned := s.changed(t), s.originOf(t).file != ""
+	for trait, place := range t.handlerPlaces {
+		neuron, address := (*place).Address()
+		cleared := (*place).Value() == lua.LNil
+		if changed&trait != 0 && (address != "" || cleared && planned || !cleared && t.home == 0 && t.madeHere()) {
+			event := handlerEvents[bits.TrailingZeros64(uint64(trait/firstHandlerTrait))]
+			list = append(list, savedHandler{event, neuron, address, cleared})
 		}
 	}
 	return list
-}
-
-// eventTrait is that of a field that takes a handler.
-func eventTrait(event string) traits {
-	if kind, inScene := eventNamed(event); inScene {
-		return handlerTrait(kind)
-	}
-	return handlerTrait(world.EventKind(len(eventNames) + slices.Index(sharedEventNames, event)))
 }
 
 func (s *Stage) sceneOf(t *thing) *savedScene {

@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -54,7 +55,7 @@ func (f *fieldShelf) put(of ownName, fields shelvedFields) bool {
 // leaveWithTile removes a thing whose tile has gone.
 func (s *Stage) leaveWithTile(t *thing) {
 	defer s.remove(t)
-	e, f := t.shared(), &s.sharing.fields
+	e := t.shared()
 	if s.cfg.Player || t.name() == "" || !e.global() {
 		return
 	}
@@ -64,11 +65,17 @@ func (s *Stage) leaveWithTile(t *thing) {
 			fields[name] = field.value
 		}
 	}
+	s.shelve(of, fields)
+}
+
+func (s *Stage) shelve(of ownName, fields shelvedFields) {
+	f := &s.sharing.fields
 	if s.unshelve(of); len(fields) == 0 {
 		return
 	}
 	if !f.put(of, fields) {
-		s.noticeOnce(&f.overflowed, "the fields of %s are lost with its tile: a group keeps at most %d MiB of them: delete objects that are done with", t, maxShelved>>20)
+		s.noticeOnce(&f.overflowed, "the fields of object %q are lost with its tile: a group keeps at most %d MiB of them: delete objects that are done with",
+			of.name, maxShelved>>20)
 	} else if s.saving.on {
 		f.unsaved[shelfKey+of.String()] = struct{}{}
 	}
@@ -86,6 +93,21 @@ func (s *Stage) unshelve(of ownName) {
 	if delete(f.unsaved, key); f.recorded[of] {
 		delete(f.recorded, of)
 		s.saving.gone[key] = struct{}{}
+	}
+}
+
+// renameShelved follows neurons that a reload has renamed or dropped.
+func (s *Stage) renameShelved(renamed map[string]string) {
+	f, moved := &s.sharing.fields, map[ownName]shelvedFields{}
+	for of, fields := range f.of {
+		if now, listed := renamed[of.neuron]; listed {
+			if s.unshelve(of); now != "" {
+				moved[ownName{now, of.name}] = fields
+			}
+		}
+	}
+	for _, of := range slices.SortedFunc(maps.Keys(moved), func(a, b ownName) int { return cmp.Compare(a.String(), b.String()) }) {
+		s.shelve(of, moved[of])
 	}
 }
 

@@ -125,6 +125,7 @@ func (s *Stage) dropNeurons() {
 	if len(renamed) == 0 {
 		return
 	}
+	s.renameShelved(renamed)
 	dropped := func(neuron string) bool {
 		now, listed := renamed[neuron]
 		return listed && now == ""

@@ -113,10 +113,10 @@ func (c call) play(from *thing, n int) int {
 		v.Position, v.Range = from.object.Position(), reach
 	}
 	c.group.Charge(c.L, createCost+int64(len(c.voices.list)), voiceBytes)
-	if file, _ := c.loading(); file == "" {
-		c.startVoice(v, path)
-	} else {
+	if file, _ := c.loading(); file != "" {
 		v = c.playAgain(v, path)
+	} else if !c.resumeSound(v, path) { // a tile's neuron and a behaviour run again too
+		c.startVoice(v, path)
 	}
 	return c.results(&lua.LUserData{Value: v, Metatable: c.voiceType})
 }

@@ -1,8 +1,6 @@
 package node_test
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -52,20 +50,49 @@ func TestKeysOutlastTheirHostAndPlayersCarryOn(t *testing.T) {
 	printed.awaitText("now 1 true")
 	printed.awaitText("hello 5 0 6")
 	host.stop()
-	host = m.addAt(host.home)
+	m.addAt(host.home)
+	_, second := m.add().play(published.Link)
+	second.awaitText("hello 5 0 6")
 	printed.awaitText("now 2 true")
-	host.stop()
+}
 
-	files := must(filepath.Glob(filepath.Join(host.home, "groups", published.Name, "server-commons-*.json")))
-	if len(files) != 1 {
-		t.Fatalf("the home has %q", files)
-	}
-	if err := os.WriteFile(files[0], []byte("{"), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	host = m.addAt(host.home)
-	host.log.awaitText(filepath.Base(files[0]) + " is damaged")
-	if host.stop(); string(must(os.ReadFile(files[0]))) != "{" {
-		t.Error("the damaged file was replaced")
-	}
+const builderWorld = `
+NPL.this(function()
+  NPL.activate("server/build.npl", {})
+  ParaWorld.ondisappear = function() print("gone", msg.name) end
+  ParaWorld.onappear = function()
+    local hut = ParaScene.GetObject(msg.object)
+    print("here", msg.name, hut:GetField("starts"))
+    hut.onfield = function() print("starts", msg.value, hut:IsValid(), hut:GetPosition()) end
+  end
+end)
+-- server/build.npl --
+NPL.this(function()
+  local hut = ParaScene.CreateMeshPhysicsObject("hut", "builtin:box", 1, 1, 1, true)
+  hut:SetPosition(5, 0, 6)
+  hut:SetField("starts", 1)
+  hut:SetGlobal(true)
+  ParaScene.Attach(hut)
+end)
+-- server/start.npl --
+NPL.this(function()
+  local hut = ParaScene.GetObject("hut")
+  if hut:IsValid() then hut:SetField("starts", hut:GetField("starts") + 1) end
+end)
+-- paranode.toml --
+name = "builder"
+public = ["server/build.npl"]
+[groups.server]
+files = ["server/**"]
+main = "server/start.npl"
+`
+
+func TestWhatAVisitorBuiltOutlastsItsHostAndItsGhostIsUnbroken(t *testing.T) {
+	m := newMesh(t)
+	host := m.add()
+	_, printed := m.add().play(host.publish(folder(t, builderWorld)).Link)
+	printed.awaitText("here hut 1")
+	host.stop()
+	m.addAt(host.home)
+	printed.awaitText("starts 2 true 5 0 6")
 }

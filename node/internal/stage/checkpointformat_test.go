@@ -23,7 +23,7 @@ var recordFixture = flag.String("records", "", "write the scene's records to thi
 func oneOfEach(t testing.TB) records {
 	w := lasting(t, meadow+`block("", 0, -9) block("", 3, -9) block("gate", 6, -9) block("door", 9, -9).onclick = print block("coin", 9, 9)`,
 		"idle.lua", "", "room.wrl", wrl+cube)
-	w.enter("ann", -30, "")
+	w.enter("ann", -3000, "")
 	w.host.exec(`visit(1)`)
 	w.run(0.5)
 	w.host.exec(`get("chest"):SetField("gold", 3)`)
@@ -62,7 +62,7 @@ func TestRecordsOfVersion1AreRead(t *testing.T) {
 		say(guard:GetField("hp"), guard.onclick, guard:GetBehavior(), guard:GetWaypoints()[1].seconds, guard:GetControllers()[2].target == flag)
 		say(flag:GetMount().name, flag:GetCollider(), flag:IsGlobal(), flag:GetPosition())
 		say(get("room"):IsValid(), block("chest", 0, 0):GetField("gold"))`).
-		want("1 2 3", "7 idle.lua idle.lua 9 true", "player:ann mesh true -30 1 0", "true 3")
+		want("1 2 3", "7 idle.lua idle.lua 9 true", "player:ann mesh true -3000 1 0", "true 3")
 }
 
 func fixtureRecords(t testing.TB) records {

@@ -73,6 +73,7 @@ type release struct {
 }
 
 func (release) Name() string                                  { return "test" }
+func (release) Outdated() bool                                { return false }
 func (r release) Stamp(_ context.Context, path string) string { return r.files[path] }
 
 func (r release) Newer(ctx context.Context) (gallery.Edition, error) {

@@ -51,7 +51,7 @@ func (n *Node) Develop(ctx context.Context, dir string, options DevelopOptions) 
 		return err
 	}
 	defer done()
-	d := &desk{node: n, options: options, dir: dir, unannounced: make(chan string, 1)}
+	d := &desk{node: n, options: options, dir: dir}
 	if err := d.open(); err != nil {
 		return err
 	}
@@ -60,7 +60,6 @@ func (n *Node) Develop(ctx context.Context, dir string, options DevelopOptions) 
 		n.log.Warn(fmt.Sprintf("cannot watch %s: %v: polling it instead, which is slower", dir, err))
 	})
 	defer d.watcher.Close()
-	n.background(ctx, d.announce)
 	for {
 		d.publishSettled(ctx)
 		select {
@@ -79,7 +78,6 @@ type desk struct {
 	dir, origin string
 	src         *source
 	watcher     *watch.Watcher
-	unannounced chan string
 
 	// label is that of the key, once there has been a draft.
 	label string
@@ -163,20 +161,12 @@ func (d *desk) publish(ctx context.Context, next *draft) (Publication, error) {
 	if _, running := n.developed.Swap(key.Name, true); !running {
 		_ = n.hostNewest(ctx, name) // the old release, which runs on if the new one fails
 	}
-	is := issuance{key: key, draft: next, save: true}
-	if d.last != nil { // the first waits, to learn of any later record
-		is.announce = func() {
-			select {
-			case d.unannounced <- name:
-			default:
-			}
-		}
-	}
 	var outcome Publication
 	if known, _ := n.catalog.Get(name); known.Record.Release == next.release.Root() && known.Held == known.Record.Release {
 		outcome, err = n.publication(known.Record), n.hostNewest(ctx, name)
 	} else {
-		outcome, err = n.issue(ctx, is)
+		// The first waits for the DHT, to learn of any later record.
+		outcome, err = n.issue(ctx, issuance{key: key, draft: next, save: true, hurried: d.last != nil})
 	}
 	outcome.Skipped = d.src.folder.Skipped()
 	// Whatever else went wrong may go right with the same files.
@@ -207,16 +197,4 @@ func (d *desk) report(outcome Publication, err error) {
 		d.options.Report(outcome, err)
 	}
 	d.reported = text
-}
-
-// announce tells the DHT of the newest release, and not of each that came meanwhile.
-func (d *desk) announce(ctx context.Context) {
-	for {
-		select {
-		case name := <-d.unannounced:
-			_ = d.node.catalog.Announce(ctx, name) // a later record is learnt, and overtaken by the next save
-		case <-ctx.Done():
-			return
-		}
-	}
 }

@@ -63,13 +63,16 @@ func (s *Session) follow(l *leg, onlookerLimit int64) {
 		if !broken {
 			return err
 		}
-		logFault(s.node.log, fault)
-		s.node.log.Warn(fmt.Sprintf("release %d of %s fails to load here, so the old release is still running", edition.Record.Seq, l.name()))
-		if l.inhabited.Load() {
+		if s.node.logUnloaded(fault, edition.Record.Seq, l.name()); l.inhabited.Load() {
 			s.notify(fault.Error())
 		}
 		return nil // trying it again would not help
 	})
+}
+
+func (n *Node) logUnloaded(fault *npl.Fault, seq uint64, world string) {
+	logFault(n.log, fault)
+	n.log.Warn(fmt.Sprintf("release %d of %s fails to load here, so the old release is still running", seq, world))
 }
 
 // switchTo fetches the scripts that differ, and reloads the player's group.

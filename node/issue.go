@@ -20,8 +20,8 @@ type issuance struct {
 	rollbackOf uint64
 	// save says that Develop made it.
 	save bool
-	// announce, unless nil, has the DHT told later, so that nothing waits for that.
-	announce func()
+	// hurried has the DHT told in the background.
+	hurried bool
 }
 
 // groups are those of the charter. Nobody else would host those of a folder's own key.
@@ -100,10 +100,10 @@ func (n *Node) releaseAhead(ctx context.Context, is issuance) (dht.Record, error
 // spread tells the connected peers first, since players are waiting.
 func (n *Node) spread(ctx context.Context, is issuance) error {
 	name := is.key.Name.String()
-	if n.catalog.Push(name); is.announce == nil {
+	if n.catalog.Push(name); !is.hurried {
 		return n.catalog.Announce(ctx, name)
 	}
-	is.announce()
+	n.catalog.AnnounceSoon(name)
 	return nil
 }
 

@@ -113,8 +113,7 @@ func (n *Node) holdNewest(ctx context.Context, ns home.Namespace, fetched uint64
 	}
 	err := n.hostNewest(ctx, ns.ID)
 	if fault, broken := errors.AsType[*npl.Fault](err); broken {
-		logFault(n.log, fault)
-		n.log.Warn(fmt.Sprintf("release %d of %s fails to load here, so the old release is still running", ns.Record.Seq, ns.ID))
+		n.logUnloaded(fault, ns.Record.Seq, ns.ID)
 		return nil // trying it again would not help
 	}
 	return err

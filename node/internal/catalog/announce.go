@@ -19,14 +19,9 @@ func (c *Catalog) Adopt(r dht.Record) error {
 		c.own[r.Name.String()] = true
 	}
 	c.mu.Unlock()
-	if _, err := c.learn(r); err != nil {
-		return err
-	}
-	return c.Update(r.Name.String(), func(ns *home.Namespace) bool {
-		changed := ns.Held != r.Release && (!ns.Held.Defined() || ns.Held != ns.Record.Release)
-		ns.Held, ns.Visited = r.Release, dht.Record{}
-		return changed
-	})
+	// In one write, so that no crash leaves the record without its release.
+	_, err := c.learnWith(r, func(ns *home.Namespace) { ns.Held, ns.Visited = r.Release, dht.Record{} })
+	return err
 }
 
 // Announce puts a namespace's record in the DHT and offers its release. It

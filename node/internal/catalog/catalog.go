@@ -157,6 +157,11 @@ func (c *Catalog) Update(id string, change func(*home.Namespace) bool) error {
 
 // learn takes a verified record if it is the newest, and says whether it was.
 func (c *Catalog) learn(r dht.Record) (newest bool, err error) {
+	return c.learnWith(r, func(*home.Namespace) {})
+}
+
+// learnWith is learn, with another change to make if the record is taken.
+func (c *Catalog) learnWith(r dht.Record, also func(*home.Namespace)) (newest bool, err error) {
 	charter, err := charterOf(r)
 	if err != nil {
 		return false, err
@@ -165,6 +170,7 @@ func (c *Catalog) learn(r dht.Record) (newest bool, err error) {
 		old := ns.Record
 		if newest = old.Bytes() == nil || r.Seq > old.Seq || r.Seq == old.Seq && r.Release == old.Release && r.Expires.After(old.Expires); newest {
 			ns.Record = r
+			also(ns)
 			if charter.Namespace != "" {
 				c.cfg.Hosts.Learn(charter)
 			}

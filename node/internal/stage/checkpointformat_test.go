@@ -148,6 +148,9 @@ func FuzzRestore(f *testing.F) {
 		if slices.ContainsFunc(w.host.shown(), func(v world.Visible) bool { return math.IsNaN(lengthOfWay(v.Position) + v.Rotation.W) }) {
 			t.Errorf("the scene is unsound: %v", w.host.shown())
 		}
-		w.restart()
+		// At the very limits, going on takes these beyond them.
+		if h := w.host.header(); h.LastID <= maxSavedID && h.LastSerial <= math.MaxInt64 {
+			w.restart()
+		}
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"paranode/node/internal/presence"
 	"paranode/node/internal/presence/seat"
@@ -38,7 +39,9 @@ type lastingWorld struct {
 	node                     string
 	scene, neurons, presence records
 	starts                   uint64
-	memory                   int64
+	// began, unless zero, has links time out and loans need leases, as between nodes.
+	began  time.Time
+	memory int64
 }
 
 // newLastingWorld has no host yet. others are pairs of a path and a file.
@@ -55,7 +58,9 @@ func lasting(t testing.TB, main string, others ...string) *lastingWorld {
 	return newLastingWorld(t, main, others...).hostOn("host")
 }
 
-func (w *lastingWorld) findHost(c *Config) { c.Presence.Host = func(string) string { return w.node } }
+func (w *lastingWorld) findHost(c *Config) {
+	c.Presence.Host, c.Presence.Start = func(string) string { return w.node }, w.began
+}
 
 // prepareHost makes one that has yet to restore its scene.
 func (w *lastingWorld) prepareHost(node string) *play {

@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -56,7 +57,7 @@ func (n *savedIDs) extend(slot uint8, from origin) bool {
 
 func (b *rebuilder) promiseIDs() error {
 	for _, number := range slices.Sorted(maps.Keys(b.notes)) {
-		if err := b.promisePage(number); err != nil {
+		if err := cmp.Or(b.promisePage(number), b.overflow()); err != nil {
 			return recordError(keyOf(notesKey, number), err)
 		}
 	}
@@ -76,7 +77,7 @@ func (b *rebuilder) promisePage(number world.ID) error {
 			break
 		}
 		for i := range int(n.Count) {
-			p := promise{origin{file: b.restored.intern(n.File), ordinal: n.Ordinal + i*n.Step}, n.Name}
+			p := promise{origin{file: b.intern(n.File), ordinal: n.Ordinal + i*n.Step}, n.Name}
 			if id := first + world.ID(i); b.byID.get(id) == nil && b.restored.promised[p] == 0 {
 				if err := b.scene.Reserve(p.weigh()); err != nil {
 					return err

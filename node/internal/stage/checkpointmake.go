@@ -15,8 +15,8 @@ import (
 )
 
 func (b *rebuilder) makeObject(id world.ID, r *savedObject, m *savedMotion) error {
-	name, from := r.Essence.Name, origin{file: b.restored.intern(r.File), ordinal: r.Ordinal}
-	t, err := b.addAs(id, world.Body{}, b.restored.intern(r.Neuron), name)
+	name, from := r.Essence.Name, origin{file: b.intern(r.File), ordinal: r.Ordinal}
+	t, err := b.addAs(id, world.Body{}, b.intern(r.Neuron), name)
 	if err != nil {
 		return err
 	}
@@ -28,7 +28,8 @@ func (b *rebuilder) makeObject(id world.ID, r *savedObject, m *savedMotion) erro
 		err = b.awaitGhost(t, r)
 	} else {
 		err = b.makeOwn(t, r)
-		b.linked = append(b.linked, linkedThing{t, r.Controllers, m})
+		l := linkedThing{t, r.Controllers, m}
+		b.linked, b.besides = append(b.linked, l), b.besides+l.weigh()
 	}
 	if err = cmp.Or(err, b.recall(t, from, m.Changed)); err != nil {
 		return err
@@ -179,13 +180,15 @@ func (b *rebuilder) link() error {
 	for _, l := range b.linked {
 		if at := l.motion.Ride; at != nil && b.byID.get(at.Mount) != nil {
 			err := l.object.Sit(world.Seat{Mount: b.byID.get(at.Mount).object, Offset: at.Offset, Rotation: rotationOf(at.Rotation)})
-			if err != nil {
+			if err = cmp.Or(err, b.overflow()); err != nil {
 				return recordError(keyOf(motionKey, l.object.ID()), err)
 			}
 		}
 	}
+	// Each solid that enters looks for the characters round it.
+	slices.SortStableFunc(b.linked, func(x, y linkedThing) int { return cmp.Compare(x.object.Kind(), y.object.Kind()) })
 	for _, l := range b.linked {
-		if l.motion.Entered {
+		if b.besides -= l.weigh(); l.motion.Entered {
 			b.scene.Enter(l.object)
 		}
 		if p := b.plans.of[l.thing]; p != nil {

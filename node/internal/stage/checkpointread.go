@@ -35,8 +35,10 @@ func recordError(key string, err error) error { return fmt.Errorf("record %.80q:
 
 // sortRecords gives nil if there are none.
 func sortRecords(saved iter.Seq2[string, []byte]) (*savedRecords, error) {
-	all := &savedRecords{objects: map[world.ID][]byte{}, motions: map[world.ID][]byte{}, notes: map[world.ID][]byte{}, shelved: map[string][]byte{}}
-	all.savedSettings = map[string][]byte{}
+	all := &savedRecords{
+		objects: map[world.ID][]byte{}, motions: map[world.ID][]byte{}, notes: map[world.ID][]byte{},
+		shelved: map[string][]byte{}, savedSettings: map[string][]byte{},
+	}
 	var header []byte
 	var fault error // which a newer version would explain
 	count := 0
@@ -128,9 +130,8 @@ func (all *savedRecords) readObject(id world.ID) (*savedObject, error) {
 		c.trim(r.Trim)
 		c.that("serial", r.Serial <= all.header.LastSerial && (r.Serial != 0 || r.Owner == savedSeat{}))
 	}
-	for _, text := range []string{r.Neuron, r.File, r.Maker.Node, r.Maker.Group, r.Owner.Node, r.Owner.Group} {
-		c.text("name", text, maxSavedName)
-	}
+	c.that("name", max(len(r.Neuron), len(r.File)) <= maxSavedName)
+	c.text("owner", r.Maker.Node+r.Maker.Group+r.Owner.Node+r.Owner.Group, maxPattern)
 	c.that("ordinal", r.Ordinal >= 0 && (r.Ordinal > 0) == (r.File != "" && r.Essence.Name == ""))
 	if c.numbers("radius", sizes, r.Perception); r.Sentience != nil {
 		c.numbers("radius", sizes, r.Sentience.Radius)
@@ -182,6 +183,7 @@ func (all *savedRecords) readMotion(id world.ID) (*savedMotion, error) {
 		c.numbers("waypoint", coordinates, next.Facing)
 		c.numbers("waypoint", durations, next.Seconds)
 	}
+	c.that("controller", len(r.Habits) <= world.MaxControllers)
 	for _, h := range r.Habits {
 		c.places("controller", coordinates, h.Home)
 	}

@@ -49,6 +49,9 @@ type rebuilder struct {
 	*savedRecords
 	// linked are the things whose records refer to others, or have them do something.
 	linked []linkedThing
+	// besides is the memory of what has been read and is not counted in the scene's.
+	besides int64
+	names   map[string]string
 	// dropped names the first parts that cannot be restored, of so many.
 	dropped      []string
 	droppedCount int
@@ -58,6 +61,14 @@ type linkedThing struct {
 	*thing
 	controllers []savedController
 	motion      *savedMotion
+}
+
+func (l linkedThing) weigh() int64 {
+	points := 2 * (len(l.motion.Waypoints) + len(l.motion.Habits))
+	for _, c := range l.controllers {
+		points += len(c.Points)
+	}
+	return pointBytes * int64(points)
 }
 
 func (s *Stage) rebuild(all *savedRecords) error {
@@ -70,7 +81,7 @@ func (s *Stage) rebuild(all *savedRecords) error {
 	s.keepTime()
 	s.scene.SkipIDs(all.header.LastID + idGap)
 	s.sharing.lastSerial, s.restored = all.header.LastSerial, newRestored(s.now)
-	b := &rebuilder{Stage: s, savedRecords: all}
+	b := &rebuilder{Stage: s, savedRecords: all, names: map[string]string{}}
 	for _, step := range []func() error{b.makeObjects, b.makeFields, b.link, b.promiseIDs, b.stockShelf, b.restoreSettings} {
 		if err := step(); err != nil {
 			return err
@@ -113,8 +124,19 @@ func (b *rebuilder) makeObjects() error {
 
 // overflow allows for the working state that a full scene goes on taking.
 func (b *rebuilder) overflow() error {
-	if b.scene.Bytes()-b.cfg.Memory > b.cfg.Memory/overdraftShare {
+	switch {
+	case b.scene.Bytes()+b.besides-b.cfg.Memory > b.cfg.Memory/overdraftShare:
 		return world.ErrNoRoom
+	case b.scene.Work() > maxRestoreWork+objectRestoreWork*int64(len(b.objects)):
+		return errors.New("too many objects are in one place")
 	}
 	return nil
+}
+
+// intern gives one copy of the name of a file that many records have.
+func (b *rebuilder) intern(name string) string {
+	if _, known := b.names[name]; !known {
+		b.names[name], b.besides = name, b.besides+nameBytes+int64(len(name))
+	}
+	return b.names[name]
 }

@@ -12,10 +12,9 @@ type restored struct {
 	waiting bool
 	since   time.Duration
 	// Until the first tick: the IDs that top levels' objects had, who owned the global
-	// ones, one copy of each file's name, and the handles of objects that are gone.
+	// ones, and the handles of objects that are gone.
 	promised map[promise]world.ID
 	owned    []formerOwner
-	names    map[string]string
 	husks    map[world.ID]*thing
 
 	// awaited are the ghosts whose entities have yet to come.
@@ -33,17 +32,9 @@ type formerOwner struct {
 
 func newRestored(now time.Duration) restored {
 	return restored{
-		waiting: true, since: now, promised: map[promise]world.ID{}, names: map[string]string{},
+		waiting: true, since: now, promised: map[promise]world.ID{},
 		awaited: map[*thing]struct{}{}, strays: map[*thing]tilePlace{}, unnamed: map[tilePlace]*thing{},
 	}
-}
-
-func (r *restored) intern(name string) string {
-	if had, known := r.names[name]; known {
-		return had
-	}
-	r.names[name] = name
-	return name
 }
 
 // forget is for a thing that is being removed.
@@ -78,7 +69,7 @@ func (s *Stage) tendRestored() {
 			s.tellOwner(t)
 		}
 	}
-	r.owned, r.names = nil, nil
+	r.owned = nil
 	if s.now-r.since >= ghostPatience {
 		s.giveUpGhosts()
 	}

@@ -109,7 +109,7 @@ func prepare(t testing.TB, f files, cfg Config, limits npl.Limits) *play {
 		cfg.Gallery = gallery.New(gallery.Config{Files: f, Report: func(err error) { say(err.Error()) }})
 	}
 	t.Cleanup(cfg.Gallery.Close)
-	cfg.Presence.Self.Node, cfg.Presence.Nick, cfg.Presence.Lockstep = cfg.Owner, cfg.Nick, true
+	cfg.Presence.Self.Node, cfg.Presence.Nick, cfg.Presence.Lockstep = cfg.Owner, cfg.Nick, cfg.Presence.Start.IsZero()
 	if p.Stage, err = New(g, cfg); err != nil {
 		t.Fatal(err)
 	}

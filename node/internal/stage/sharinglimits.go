@@ -62,12 +62,14 @@ const maxShelved, shelvedFieldBytes = 4 << 20, 48
 const (
 	// maxRecord has room for the most controllers, each with the longest patrol.
 	maxRecord = 512 << 10
-	// maxSavedName is beyond any path, group or peer ID.
+	// maxSavedName is beyond any path.
 	maxSavedName = 4096
 	// maxSavedID leaves room below 2^53, past which scripts' numbers skip some.
 	maxSavedID = 1 << 52
 	// A scene may be over its limit by one part in overdraftShare, for what is under way.
 	overdraftShare = 4
+	// The scene's work may be ten seconds, and for each object a hundred times the usual.
+	maxRestoreWork, objectRestoreWork = 1e9, 2000
 	// promiseBytes is an ID that waits for a top level, which is less than its object.
 	promiseBytes = 128
 	// maxDroppedNames are listed in one notice.

@@ -117,9 +117,11 @@ func (b *Box) DrainAnswers(r Recipient) { b.drain(r, true) }
 func (b *Box) drain(r Recipient, answersOnly bool) {
 	mu := &b.office.mu
 	mu.Lock()
-	ready, bounced := b.ready, b.bounced
-	b.ready, b.bounced = nil, nil
-	var unserved, served []*inlet
+	var ready, unserved, served []*inlet
+	bounced, cautious := b.bounced, b.cautious()
+	if b.bounced = nil; !cautious {
+		ready, b.ready = b.ready, nil
+	}
 	for _, in := range ready {
 		from, letters := in.sender(), in.letters
 		for answersOnly && len(letters) > 0 && letters[len(letters)-1].Kind == npl.Message {
@@ -147,7 +149,7 @@ func (b *Box) drain(r Recipient, answersOnly bool) {
 			served = append(served, in)
 		}
 	}
-	if b.ready = slices.Concat(unserved, b.ready, served); len(b.ready) > 0 && !answersOnly {
+	if b.ready = slices.Concat(unserved, b.ready, served); len(b.ready) > 0 && !answersOnly && !cautious {
 		b.Wake()
 	}
 	mu.Unlock()

@@ -9,9 +9,7 @@ import (
 // archive is what a box knows of its records. It is unused until Keep.
 type archive struct {
 	kept, durable bool
-	// holding boxes let nothing out until a checkpoint that reflects it is safe. One
-	// that is not durable holds while records that call themselves exact are the last
-	// safe ones, and not past cautionEnds.
+	// holding boxes let nothing out until a checkpoint that reflects it is safe.
 	holding     bool
 	cautionEnds time.Time
 	// memory names a stretch of the group's life, across its hosts, in which it has
@@ -59,10 +57,15 @@ func (b *Box) Keep(durable bool) {
 		b.promises[i].endsCaution = false
 	}
 	b.touchAll()
+	b.Wake()
 }
 
 // exact says whether the next checkpoint will miss nothing that others are told.
 func (b *Box) exact() bool { return b.durable || b.suspended }
+
+// cautious says that the group is not durable, but its last safe records may say that
+// they are exact. It takes and sends no mail until they do not, or until cautionEnds.
+func (b *Box) cautious() bool { return b.holding && !b.durable }
 
 func (b *Box) touchAll() {
 	for _, in := range b.inlets {
@@ -113,7 +116,7 @@ func (b *Box) Checkpoint(put func(key string, value []byte)) {
 	}
 	b.obsolete, b.urgent = nil, false
 	b.saveMemory(put)
-	p := promise{endsCaution: b.holding && !b.durable}
+	p := promise{endsCaution: b.cautious()}
 	for in := range b.dirtyInlets {
 		if in.save(put); in.taken > in.acked {
 			p.acks = append(p.acks, upTo[*inlet]{in, in.taken})
@@ -159,7 +162,7 @@ func (b *Box) Filed(index uint64) {
 func (b *Box) Release(safe uint64) (awaited int) {
 	b.office.mu.Lock()
 	defer b.office.mu.Unlock()
-	if b.holding && !b.durable && b.cautionEnds.IsZero() {
+	if b.cautious() && b.cautionEnds.IsZero() {
 		b.cautionEnds = time.Now().Add(b.office.timing.caution)
 	}
 	for len(b.promises) > 0 && b.promises[0].filed && b.promises[0].index <= safe {
@@ -181,6 +184,7 @@ func (b *Box) Release(safe uint64) (awaited int) {
 
 func (b *Box) stopHolding() {
 	b.holding, b.cautionEnds, b.promises = false, time.Time{}, nil
+	b.Wake()
 	for _, in := range b.inlets {
 		in.acknowledge(in.taken)
 	}

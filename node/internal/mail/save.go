@@ -18,6 +18,8 @@ type filing struct {
 	batches              []batch
 	// recalled says that some waiting letters are no longer wanted.
 	recalled bool
+	// blanked numbers those that have become blank since they were saved.
+	blanked []uint64
 }
 
 // batch is the numbers of the letters in one record.
@@ -97,7 +99,10 @@ func (r *route) unfile() {
 // save puts the letters that have not been delivered. Unless the records are exact it
 // leaves out those since the last checkpoint, most of which will be by the next.
 func (r *route) save(put func(key string, value []byte)) {
-	b, blanked := r.box, r.weed()
+	r.weed()
+	b, blanked := r.box, r.blanked
+	r.blanked = nil
+	slices.Sort(blanked)
 	end := r.sent() + uint64(len(r.waiting))
 	upTo := min(r.aged, end)
 	if r.aged = end; b.exact() {
@@ -164,24 +169,22 @@ func (r *route) letter(number uint64) npl.Letter {
 }
 
 // weed takes out the letters that have been recalled, so that no successor sends them.
-// It returns the numbers of those that had been saved, which are now blank.
-func (r *route) weed() (blanked []uint64) {
+func (r *route) weed() {
 	if !r.recalled {
-		return nil
+		return
 	}
 	kept := r.waiting[:0]
 	for _, l := range r.waiting {
-		if number := r.sent() + uint64(len(kept)); !r.wanted(l) {
-			if !r.discard(l, number) {
+		if !r.wanted(l) {
+			if !r.discard(l, r.sent()+uint64(len(kept))) {
 				continue
 			}
-			l, blanked = blank, append(blanked, number)
+			l = blank
 		}
 		kept = append(kept, l)
 	}
 	clear(r.waiting[len(kept):])
 	r.waiting, r.recalled = kept, false
-	return blanked
 }
 
 // discard forgets a recalled letter, and says whether a blank must take its place.
@@ -189,6 +192,7 @@ func (r *route) discard(l npl.Letter, number uint64) bool {
 	fixed := number < r.saved
 	if fixed {
 		r.account(blank.To, Cost(blank))
+		r.blanked = append(r.blanked, number)
 	}
 	r.account(l.To, -Cost(l))
 	return fixed

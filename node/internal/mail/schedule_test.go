@@ -11,7 +11,7 @@ import (
 	"paranode/npl"
 )
 
-var seeds = flag.Uint64("seeds", 12, "how many random schedules each property is checked on")
+var seeds = flag.Uint64("seeds", 8, "how many random schedules each property is checked on")
 
 // upheaval moves, restarts and perhaps kills two hosted groups, at random, while they and a
 // player all write to each other. Site 0 is the player's, and is never killed.

@@ -43,6 +43,8 @@ type process struct {
 
 	mu      sync.Mutex
 	handler network.StreamHandler
+	// unanswered have written to it since it died, and will be reset when they write again.
+	unanswered map[*wire]bool
 }
 
 func newSite() *site {
@@ -52,8 +54,14 @@ func newSite() *site {
 
 // boot gives the site an office that knows what the town has been told.
 func (w *town) boot(s *site, moved bool) {
-	p := &process{town: w, site: s, moved: moved}
-	s.process.Store(p)
+	p := &process{town: w, site: s, moved: moved, unanswered: map[*wire]bool{}}
+	if last := s.process.Swap(p); last != nil && !moved {
+		last.mu.Lock()
+		for waiting := range last.unanswered {
+			_ = waiting.Reset()
+		}
+		last.mu.Unlock()
+	}
 	s.Office = NewOffice(Config{
 		Host: fakeHost{process: p}, Hosts: &hosting.Table{}, Log: slog.New(slog.NewTextHandler(complaints{w.t}, nil)),
 		Seek: func(string, string) { s.seeks.Add(1) },
@@ -158,6 +166,10 @@ func (w *wire) Write(data []byte) (int, error) {
 		return 0, network.ErrReset
 	case !there.dead.Load():
 		w.other.packets <- packet{bytes.Clone(data), time.Now().Add(latency)}
+	default:
+		there.mu.Lock()
+		defer there.mu.Unlock()
+		there.unanswered[w] = true
 	}
 	return len(data), nil
 }

@@ -96,7 +96,8 @@ func (k *Keeper) call(ctx context.Context, id peer.ID, proto protocol.ID, h hell
 	if s, err = k.cfg.Host.NewStream(dialing, id, proto); err != nil {
 		return nil, answer, nil, err
 	}
-	release = context.AfterFunc(ctx, func() { _ = s.Reset() })
+	opened := s // a failure sets s to nil
+	release = context.AfterFunc(ctx, func() { _ = opened.Reset() })
 	_ = s.SetReadDeadline(time.Now().Add(patience))
 	if err = writeFrame(s, h); err == nil {
 		answer, err = readFrame[reply](s)

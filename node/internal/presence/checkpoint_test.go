@@ -118,7 +118,7 @@ func restored(group string, saved records) (*Member, error) {
 
 func TestNewerDamagedOrOversizedRecordsAreRefused(t *testing.T) {
 	crammed := records{}
-	for i := range 300 {
+	for i := range 600 {
 		crammed[fmt.Sprint("c/k/", i)] = book.Encode(map[int][]byte{3: make([]byte, commons.MaxValue)})
 	}
 	for why, changes := range map[string]records{

@@ -106,7 +106,7 @@ func (m *Member) tend() {
 			m.call(host)
 			m.seek(m.links[host])
 		}
-		for _, peer := range slices.Concat(m.Entities.Company(), m.Commons.Wanted(), m.Commons.Absent()) {
+		for _, peer := range slices.Concat(m.Entities.Company(), m.Commons.Wanted(), m.formerCallers()) {
 			m.call(peer)
 		}
 	}

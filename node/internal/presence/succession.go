@@ -40,6 +40,20 @@ func (m *Member) gathering() bool {
 	return len(m.Commons.Players()) > 0 && !m.Commons.Welcomed()
 }
 
+// formerCallers lists those who would call this group, if they knew that it had started again.
+func (m *Member) formerCallers() []seat.ID {
+	if !m.Commons.Returning() {
+		return nil
+	}
+	callers := m.Commons.Absent()
+	for _, group := range m.cfg.Groups[slices.Index(m.cfg.Groups, m.cfg.Self.Group)+1:] {
+		if node := m.cfg.Host(group); node != "" {
+			callers = append(callers, seat.ID{Node: node, Group: group})
+		}
+	}
+	return callers
+}
+
 // HandOver makes Close say that the group goes on, here or elsewhere, so that the
 // others keep its objects for longer.
 func (m *Member) HandOver() { m.Entities.HandOver() }

@@ -61,12 +61,13 @@ func (s *saga) serveAfter(gap time.Duration, group, node string, saved records, 
 	return s.run(gap).serve(group, node, saved, setUp)
 }
 
-func TestASuccessorCallsPlayersWhoHaveNotHeardOfIt(t *testing.T) {
-	s, host, ann, _ := match(t)
-	saved := s.kill(host)
-	ann.cfg.Host = func(string) string { return "" }
+func TestASuccessorCallsThoseWhoHaveNotHeardOfIt(t *testing.T) {
+	s := newSaga(t, "a", "b")
+	host, second, ann := s.serve("a", "h1", nil, nil), s.serve("b", "h3", nil, nil), s.play("ann")
+	saved := s.run(time.Second).kill(host)
+	ann.cfg.Host, second.cfg.Host = func(string) string { return "" }, func(string) string { return "" }
 	next := s.serveAfter(time.Second, "a", "h2", saved, nil)
-	s.until("the call", 3*tick, func() bool { return linked(ann.Member, next.Self()) })
+	s.until("the calls", 3*tick, func() bool { return linked(ann.Member, next.Self()) && linked(second.Member, next.Self()) })
 }
 
 func TestOneWhoWentDuringATakeoverLeavesWithinTenSeconds(t *testing.T) {

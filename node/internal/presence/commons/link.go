@@ -57,6 +57,8 @@ func (c *Commons) Unlink(now time.Duration, peer seat.ID) {
 	c.repost(peer)
 	if m := c.roster.members[peer.Node]; m != nil && !peer.Hosted() {
 		m.used = l.allowance
+	} else if !peer.Hosted() {
+		c.free(peer.Node)
 	}
 	switch {
 	case c.ward != nil:

@@ -117,7 +117,8 @@ func (c *Commons) restoreChange(s slot, value []byte) error {
 	if err = cmp.Or(err, ch.check()); err != nil {
 		return err
 	}
-	if c.decide(ch); c.tree.weight > maxTree || c.counts[s.kind] > maxRules {
+	// A warden that was a follower began with its own waiting writes on top of a full copy.
+	if c.decide(ch); c.tree.weight > 2*maxTree || c.counts[s.kind] > 2*maxRules {
 		return errTooMany
 	}
 	return nil

@@ -47,10 +47,14 @@ func (c *Commons) Begin() {
 	}
 }
 
+// Returning reports whether a hosted group has just started from an earlier host's
+// records. Others' links with that host may still look alive, so it must call them.
+func (c *Commons) Returning() bool { return c.lastNode != "" && c.now <= returnTime }
+
 // Absent lists the players whom a hosted group has from an earlier start, and has yet
 // to hear from.
 func (c *Commons) Absent() (absent []seat.ID) {
-	if c.playing() || c.now > returnTime || c.lastNode == "" {
+	if !c.Returning() {
 		return nil
 	}
 	for node := range c.roster.members {

@@ -5,11 +5,13 @@ import (
 	"errors"
 	"iter"
 	"maps"
+	"math"
 	"slices"
 	"sync"
 
 	"github.com/ipfs/go-cid"
 	"github.com/libp2p/go-libp2p/core/peer"
+	"golang.org/x/sync/semaphore"
 
 	"paranode/node/internal/catalog"
 	"paranode/node/internal/keeper"
@@ -20,13 +22,15 @@ import (
 type hostedWorld struct {
 	scope *scope
 
-	// switching is read-locked while a group starts, and guards the release.
-	switching sync.RWMutex
+	// switching guards the release. A group that is starting takes one part, and a switch all.
+	switching *semaphore.Weighted
 	release   hostedRelease
 
 	mu     sync.Mutex
 	groups map[string]*hostedGroup
 }
+
+const allParts = math.MaxInt32
 
 // hostedRelease is the code that groups run.
 type hostedRelease struct {
@@ -91,7 +95,7 @@ func (n *Node) hostNewest(ctx context.Context, id string) error {
 	if known.Record.Release == known.Held {
 		release.record = known.Record.Bytes()
 	}
-	err = n.worldOf(edition).switchTo(edition, release)
+	err = n.worldOf(edition).switchTo(ctx, edition, release)
 	return errors.Join(err, n.keeper.Keep(ctx, id, groupNames(ns)))
 }
 
@@ -105,7 +109,7 @@ func (n *Node) hostedWorld(id string) *hostedWorld {
 func (n *Node) worldOf(edition *catalog.Edition) *hostedWorld {
 	w := n.hostedWorld(edition.ID)
 	if w == nil {
-		w = &hostedWorld{scope: n.newScope(func(line string) { n.log.Info(line) }), groups: map[string]*hostedGroup{}}
+		w = &hostedWorld{scope: n.newScope(func(line string) { n.log.Info(line) }), groups: map[string]*hostedGroup{}, switching: semaphore.NewWeighted(allParts)}
 		w.scope.openGallery(edition)
 		n.mu.Lock()
 		defer n.mu.Unlock()
@@ -125,9 +129,11 @@ func (w *hostedWorld) running() []*hostedGroup {
 }
 
 // switchTo reloads the running groups, and has later ones start on the release.
-func (w *hostedWorld) switchTo(edition *catalog.Edition, to hostedRelease) error {
-	w.switching.Lock()
-	defer w.switching.Unlock()
+func (w *hostedWorld) switchTo(ctx context.Context, edition *catalog.Edition, to hostedRelease) error {
+	if err := w.switching.Acquire(ctx, allParts); err != nil {
+		return err
+	}
+	defer w.switching.Release(allParts)
 	w.release = to
 	return w.scope.gallery.Switch(w.scope.node.assetsOf(edition), func() (err error) {
 		for _, g := range w.running() {

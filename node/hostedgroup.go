@@ -40,8 +40,10 @@ type hostedGroup struct {
 // fails to load leaves the old running here as it did there.
 func (n *Node) startGroup(ctx context.Context, launch keeper.Launch) (keeper.Group, error) {
 	w := n.hostedWorld(launch.Namespace)
-	w.switching.RLock()
-	defer w.switching.RUnlock()
+	if err := w.switching.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer w.switching.Release(1)
 	if former, ok := n.formerRelease(ctx, launch, w.release); ok {
 		if g, err := w.start(ctx, launch, former); err == nil {
 			if err := g.reload(w.release); err != nil {
@@ -50,7 +52,11 @@ func (n *Node) startGroup(ctx context.Context, launch keeper.Launch) (keeper.Gro
 			return g, nil
 		}
 	}
-	return w.start(ctx, launch, w.release)
+	g, err := w.start(ctx, launch, w.release)
+	if err != nil {
+		return nil, err
+	}
+	return g, nil
 }
 
 // recordedRelease checks the signature, since state may come from a stranger, whose code

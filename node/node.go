@@ -21,6 +21,7 @@ import (
 	"paranode/node/internal/hosting"
 	"paranode/node/internal/keeper"
 	"paranode/node/internal/mail"
+	"paranode/node/internal/pause"
 	"paranode/node/internal/switchboard"
 	"paranode/node/internal/transport"
 	"paranode/npl"
@@ -99,7 +100,7 @@ type Node struct {
 
 	// publishing makes publishers take turns, and hosting those who start and
 	// stop hosted groups.
-	publishing, hosting sync.Mutex
+	publishing, hosting pause.Turn
 	// sending is read-locked by each send.
 	sending sync.RWMutex
 

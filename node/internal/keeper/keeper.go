@@ -14,6 +14,7 @@ import (
 
 	"paranode/node/internal/hosting"
 	"paranode/node/internal/ledger"
+	"paranode/node/internal/pause"
 	"paranode/node/internal/runner"
 )
 
@@ -63,7 +64,7 @@ type Keeper struct {
 	wg   sync.WaitGroup
 
 	// opening is held while a ledger is opened or closed, so that none is open twice.
-	opening sync.Mutex
+	opening pause.Turn
 
 	mu       sync.Mutex
 	posts    map[groupKey]*post

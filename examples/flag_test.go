@@ -46,6 +46,9 @@ func enterContest(t *testing.T, mesh *testnet.Mesh, link, nick, team string) *co
 }
 
 func (c *contestant) note(line string) {
+	if strings.HasPrefix(line, "broken:") {
+		c.t.Error(line)
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.unread = append(c.unread, line)

@@ -9,6 +9,9 @@
 // most once and in order across a broken stream or a change of host, or else
 // come back to their sender. The package never reads a letter's body.
 //
+// A hosted group's box is checkpointed with the group, so that a successor can
+// resume its channels. It knows nothing of disks: it is told which are safe.
+//
 // One mutex guards an Office and all that belongs to it, and nothing blocks
 // while holding it. Unexported methods expect it held unless they say otherwise.
 package mail

@@ -61,8 +61,8 @@ const (
 	maxRestoredInlets = 1 << 16
 	// maxNumber leaves room to count on.
 	maxNumber = 1 << 62
-	// maxNode holds any peer ID.
-	maxNode = 128
+	// maxNode holds any peer ID that a script can name.
+	maxNode = 512
 )
 
 // timing is a variable of the Office so that tests need not wait so long.

@@ -42,7 +42,11 @@ func (l *line) admit(f *frame, claim *hosting.Claim) (_ *inlet, refusal string) 
 	case current != in && current != nil, current == nil && len(c.inlets) >= maxInletsPerPeer:
 		return nil, refusedBusy
 	case in == nil:
-		in = box.newInlet(name, hosted)
+		in = box.newInlet(name)
+	}
+	if hosted && in.peer == nil {
+		in.behind, box.newest[name.source] = box.newest[name.source], in
+		in.overtakes() // which lets go of those that are empty
 	}
 	if in.peer != c {
 		in.moveTo(c)
@@ -51,13 +55,9 @@ func (l *line) admit(f *frame, claim *hosting.Claim) (_ *inlet, refusal string) 
 	return in, ""
 }
 
-func (b *Box) newInlet(name inletName, hosted bool) *inlet {
+func (b *Box) newInlet(name inletName) *inlet {
 	in := &inlet{name: name, box: b, memory: b.memory}
 	b.inlets[name] = in
-	if hosted {
-		in.behind, b.newest[name.source] = b.newest[name.source], in
-		in.overtakes() // which lets go of those that are empty
-	}
 	in.touch()
 	return in
 }

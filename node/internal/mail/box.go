@@ -33,7 +33,7 @@ type Box struct {
 	archive
 
 	inlets map[inletName]*inlet
-	// newest is the last inlet to be made for each hosted group.
+	// newest is the last inlet to be opened for each hosted group.
 	newest map[npl.Endpoint]*inlet
 	// ready lists the inlets that have letters, the longest unserved first.
 	ready []*inlet

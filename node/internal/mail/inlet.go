@@ -128,8 +128,9 @@ func (in *inlet) expire(now time.Time) {
 	}
 	if len(in.letters) == 0 && now.Sub(in.heard) > patience {
 		in.turnAway(refusedBusy)
-		in.forget()
-		in.box.changeMemory()
+		if in.forget(); in.started {
+			in.box.changeMemory()
+		}
 	}
 }
 

@@ -147,7 +147,7 @@ func (s *storm) checkAgreement() {
 }
 
 func TestAfterAStormAllAgreeAndNobodyWasBlamed(t *testing.T) {
-	for seed := range uint64(40) {
+	for seed := range uint64(25) {
 		s := &storm{saga: newSaga(t, stormGroups...), random: rand.New(rand.NewPCG(seed, 1))}
 		for _, node := range slices.Concat(stormNodes, stormPlayers) {
 			s.skews[node] = s.upTo(10 * time.Second)

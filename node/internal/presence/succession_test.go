@@ -448,3 +448,23 @@ func TestPlayersStayWhenAGroupReplacesTheSteward(t *testing.T) {
 	host.saw("+ann", "+bob")
 	ann.saw("k=")
 }
+
+func TestATeleportIsExcusedForThoseWhoFindTheSuccessorLate(t *testing.T) {
+	s, host, ann, bob := match(t)
+	limit := func(a *actor) {
+		making(1)(a)
+		s.ok(a.Atlas.SetSpeedLimit(4))
+	}
+	s.ok(host.Atlas.SetSpeedLimit(4))
+	bob.misled = map[string]string{"a": "h1"}
+	next := s.serveAfter(time.Second, "a", "h2", s.kill(host), limit)
+	s.until("its start", 2*time.Second, func() bool { return next.begun })
+	next.Entities.Warp("ann", mgl64.Vec3{60, 0, 0})
+	ann.Entities.Move(replica.Avatar("ann"), at(60))
+	s.run(4 * tick)
+	bob.misled = nil
+	bob.follow("a")
+	if s.run(time.Second); math.Abs(bob.x(replica.Avatar("ann"))-60) > 0.001 {
+		t.Errorf("bob sees ann at %g", bob.x(replica.Avatar("ann")))
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/libp2p/go-libp2p/core/network"
 	"github.com/libp2p/go-libp2p/core/peer"
 
 	"paranode/node/internal/hosting"
@@ -133,4 +134,17 @@ func TestAMemberCanHaveItsNodeLookForAHost(t *testing.T) {
 	if third.play().Seek("server"); sought != m.charter.Namespace+" server" {
 		t.Errorf("it looked for %q", sought)
 	}
+}
+
+func TestACallThatAKilledHostNeverAnsweredDoesNotKeepOutItsNextStart(t *testing.T) {
+	simulate(t, func(t *testing.T, m *mesh) {
+		killed, ann := m.add(), m.add().play()
+		killed.host.SetStreamHandler(Protocol, func(network.Stream) {})
+		ann.Dial(seat.ID{Node: killed.host.ID().String(), Group: "server"})
+		time.Sleep(2 * crossTime)
+		began := time.Now()
+		if m.addAs(killed.key).serve("server").reach(ann); time.Since(began) > crossTime {
+			t.Errorf("it took %v", time.Since(began))
+		}
+	})
 }

@@ -75,8 +75,10 @@ func (m *mesh) ListenPacket() (net.PacketConn, error) {
 }
 
 // add starts a node, on loopback if the mesh is not simulated.
-func (m *mesh) add() *testNode {
-	cfg := transport.Config{Key: newKey(), Local: true, Client: true}
+func (m *mesh) add() *testNode { return m.addAs(newKey()) }
+
+func (m *mesh) addAs(key crypto.PrivKey) *testNode {
+	cfg := transport.Config{Key: key, Local: true, Client: true}
 	if m.sim != nil {
 		cfg.Network = m
 	}

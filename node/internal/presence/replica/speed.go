@@ -211,8 +211,8 @@ func (t *Table) Warp(node string, to vec) {
 	for _, l := range t.order {
 		t.tellWarp(l, node, to)
 	}
-	if t.book != nil {
-		t.warps = append(t.warps[max(0, len(t.warps)+1-maxTrails):], toldWarp{node, warp{to, t.now}})
+	if t.book != nil && t.now < warpLife && len(t.warps) < maxTrails {
+		t.warps = append(t.warps, toldWarp{node, warp{to, t.now}})
 	}
 }
 

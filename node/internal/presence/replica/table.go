@@ -37,7 +37,7 @@ type Table struct {
 	book       *book.Book
 	savedLoans map[uint64]savedLoan
 	beginning  bool
-	// warps are those that this group has lately told of.
+	// warps are those that this group told of just after its start.
 	warps []toldWarp
 
 	// links are by maker's name, and order has them in the order they came.

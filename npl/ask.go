@@ -43,6 +43,7 @@ func (g *Group) nplAsk(L *lua.LState) int {
 	n := a.neuron
 	g.lastAsk++
 	a.id = g.lastAsk
+	g.registers(a.fn)
 	g.asks[a.id] = a
 	n.asks++
 	if err == nil && n.asks > maxAsks {
@@ -57,6 +58,7 @@ func (g *Group) nplAsk(L *lua.LState) int {
 	case nil:
 		a.deadline.ask = a
 		g.timers.schedule(&a.deadline, g.now+patience)
+		g.noteTimer(&a.deadline)
 	case errFull:
 		g.answer(a, lua.LNil, Full)
 	default:
@@ -72,12 +74,13 @@ func (g *Group) answer(a *ask, reply lua.LValue, why Failure) {
 	if why != "" {
 		args[1] = lua.LString(why)
 	}
-	g.enqueue(job{to: a.neuron, msg: a.msg, asker: a.asker, call: &callback{fn: a.fn, args: args}})
+	g.enqueue(job{to: a.neuron, msg: a.msg, asker: a.asker, call: &callback{fn: a.fn, args: args, answer: true}})
 }
 
 func (g *Group) forget(a *ask) {
 	delete(g.asks, a.id)
 	g.timers.remove(&a.deadline)
+	g.noteTimer(&a.deadline)
 	a.neuron.asks--
 }
 

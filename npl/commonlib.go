@@ -6,6 +6,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/npl/internal/sandbox"
+	"paranode/npl/internal/sandbox/keep"
 )
 
 func (g *Group) installCommonlib() {
@@ -31,6 +32,13 @@ func (g *Group) functions(byName map[string]lua.LGFunction, order ...string) *lu
 		setField(t, name, g.vm.State().NewFunction(byName[name]))
 	}
 	return t
+}
+
+// newShared makes the root of the tables of gettable.
+func (g *Group) newShared() *lua.LTable {
+	root := sandbox.NewTable(0, 0)
+	g.tracker.Open(root, keep.Root("gettable", 0))
+	return root
 }
 
 // gettable is commonlib.gettable("a.b.c" [, root]). It makes the tables that
@@ -80,13 +88,14 @@ func (g *Group) makeTables(L *lua.LState, t *lua.LTable, names []string) *lua.LT
 		v := L.GetField(t, name)
 		if v == lua.LNil {
 			g.vm.Charge(L, sendCost, neuronBytes+int64(len(name)))
-			v = sandbox.NewTable(0, 0)
+			v = g.tracker.NewTable(0)
 			sandbox.Set(t, lua.LString(name), v)
 		}
 		inner, ok := v.(*lua.LTable)
 		if !ok {
 			L.RaiseError("commonlib.gettable: %s in %s is a %s, not a table", name, strings.Join(names, "."), v.Type().String())
 		}
+		g.tracker.OpenField(t, lua.LString(name), inner)
 		t = inner
 	}
 	return t
@@ -102,7 +111,7 @@ func (g *Group) inherit(L *lua.LState) int {
 		L.CheckTable(1)
 	}
 	g.vm.Charge(L, lookupCost, 4*neuronBytes)
-	class := L.OptTable(2, sandbox.NewTable(0, 0))
+	class := L.OptTable(2, g.tracker.NewTable(0))
 	sandbox.Entries(g.types.class, func(name, method lua.LValue) { sandbox.Set(class, name, method) })
 	setField(class, "__index", class)
 	setField(class, "_class", class)
@@ -111,13 +120,13 @@ func (g *Group) inherit(L *lua.LState) int {
 		setField(class, "ctor", ctor)
 	}
 	if base != lua.LNil {
-		g.setMetatable(L, class, 2, indexing(base))
+		g.setMetatable(L, class, 2, g.indexing(base))
 	}
 	return push(L, class)
 }
 
-func indexing(fallback lua.LValue) *lua.LTable {
-	meta := sandbox.NewTable(0, 1)
+func (g *Group) indexing(fallback lua.LValue) *lua.LTable {
+	meta := g.tracker.NewTable(1)
 	setField(meta, "__index", fallback)
 	return meta
 }
@@ -134,7 +143,7 @@ func (g *Group) setMetatable(L *lua.LState, t *lua.LTable, n int, meta *lua.LTab
 func (g *Group) classNew(L *lua.LState) int {
 	class := L.CheckTable(1)
 	g.vm.Charge(L, sendCost, neuronBytes)
-	object := L.OptTable(2, sandbox.NewTable(0, 0))
+	object := L.OptTable(2, g.tracker.NewTable(0))
 	if base, ok := class.RawGetString("_super").(*lua.LTable); ok {
 		if baseNew := L.GetField(base, "new"); baseNew != lua.LNil {
 			L.Call(push(L, baseNew, base, object)-1, 0)

@@ -4,8 +4,6 @@ import (
 	"time"
 
 	lua "github.com/yuin/gopher-lua"
-
-	"paranode/npl/internal/sandbox"
 )
 
 // timerClass is commonlib.Timer. Its objects are tables whose callbackFunc is
@@ -15,17 +13,19 @@ func (g *Group) timerClass() *lua.LTable {
 	return g.functions(map[string]lua.LGFunction{
 		"new": func(L *lua.LState) int {
 			g.vm.Charge(L, sendCost, 2*neuronBytes)
-			object := L.OptTable(2, sandbox.NewTable(0, 0))
-			g.setMetatable(L, object, 2, indexing(L.CheckTable(1)))
+			object := L.OptTable(2, g.tracker.NewTable(0))
+			g.setMetatable(L, object, 2, g.indexing(L.CheckTable(1)))
 			return push(L, object)
 		},
 		"Change": func(L *lua.LState) int {
 			object := L.CheckTable(1)
+			t := &timer{activation: activation{neuron: g.running.neuron}, fn: tick, args: []lua.LValue{object}}
 			if old := timerOf(object); old != nil {
 				g.discard(old)
+				old.setup.passTo(t)
 			}
-			t := &timer{activation: activation{neuron: g.running.neuron}, fn: tick, args: []lua.LValue{object}}
-			setField(object, "_timer", &lua.LUserData{Value: t, Metatable: g.types.timer})
+			g.setUp(t, 0)
+			setField(object, "_timer", g.handleOf(t))
 			setField(object, "lastTick", g.milliseconds())
 			g.change(L, t, 2)
 			return 0

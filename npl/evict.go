@@ -75,7 +75,7 @@ func (g *Group) measureHolders() (holders []holder) {
 	})
 	place := make(map[*neuron]int, len(g.all))
 	for _, libraries := range []bool{true, false} {
-		for _, n := range g.all {
+		for _, n := range slices.Concat(g.all, g.dormant) {
 			if (n.export != nil) == libraries {
 				place[n] = len(holders)
 				holders, values = append(holders, holder{neuron: n, bytes: n.fixed}), append(values, nil)
@@ -99,7 +99,11 @@ func (g *Group) measureHolders() (holders []holder) {
 // emptyShared empties the innermost table that has nearly all of a shared
 // table's memory, and gives its name. Its neighbours stay.
 func (g *Group) emptyShared(name lua.LValue) string {
-	path, outer, t := name.String(), g.shared, sandbox.Get(g.shared, name).(*lua.LTable)
+	path, outer := name.String(), g.shared
+	t, isTable := sandbox.Get(g.shared, name).(*lua.LTable)
+	if !isTable {
+		t = sandbox.NewTable(0, 0) // only a forged checkpoint puts anything else there
+	}
 	for range maxSharedDepth {
 		var names []lua.LValue
 		var values [][]lua.LValue

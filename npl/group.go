@@ -9,6 +9,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/npl/internal/sandbox"
+	"paranode/npl/internal/sandbox/keep"
 )
 
 // Config describes a Group. Namespace and Router are required.
@@ -49,13 +50,17 @@ type Group struct {
 
 	neurons map[string]*neuron
 	// all lists neurons in the order of first use, which is repeatable.
-	all      []*neuron
+	all []*neuron
+	// dormant are those whose state waits for their file to come back.
+	dormant  []*neuron
 	shared   *lua.LTable // the root of commonlib.gettable
 	handlers map[*Handler]struct{}
 
 	scheduler
 	running activation
 	lastRun *neuron
+	// rearm is the top level's timer that the running activation may set again.
+	rearm   rearm
 	timing  stopwatch
 	nesting int
 	// guests are those that are running, outermost first.
@@ -72,6 +77,16 @@ type Group struct {
 	timers  timerQueue
 	// numbered are the timers of NPL.SetTimer.
 	numbered map[int64]*timer
+
+	tracker *keep.Tracker
+	// topLevels are those that are running, outermost first, and loads counts all.
+	topLevels []*topLevel
+	loads     uint64
+	// generation counts the reloads and restarts, and rerun is the one under way.
+	generation uint64
+	rerun      *rerun
+	// saver is nil until the first checkpoint or Restore.
+	saver *saver
 
 	scene Scene
 	types scriptTypes
@@ -100,7 +115,6 @@ func NewGroup(ctx context.Context, cfg Config) *Group {
 		ctx:      ctx,
 		self:     newOrigin(Endpoint{Node: cfg.Node, Namespace: cfg.Namespace.ID}),
 		neurons:  map[string]*neuron{},
-		shared:   sandbox.NewTable(0, 0),
 		handlers: map[*Handler]struct{}{},
 		targets:  map[targetKey]*target{},
 		asks:     map[uint64]*ask{},
@@ -119,6 +133,8 @@ func NewGroup(ctx context.Context, cfg Config) *Group {
 		Roots:     g.roots,
 		Interrupt: g.interrupt,
 	})
+	g.tracker = g.vm.NewTracker()
+	g.shared = g.newShared()
 	g.installAPI()
 	return g
 }
@@ -137,6 +153,7 @@ func (g *Group) installAPI() {
 		"every":       func(L *lua.LState) int { return g.nplTimer(L, true) },
 		"load":        g.nplLoad,
 		"export":      g.nplExport,
+		"migrate":     g.nplMigrate,
 		"guest":       g.nplGuest,
 		"sign":        g.nplSign,
 		"verify":      g.nplVerify,

@@ -12,6 +12,9 @@ type Handler struct {
 	neuron *neuron
 	value  lua.LValue
 	to     *target
+	// given says that a top level made it, in that generation.
+	given      bool
+	generation uint64
 }
 
 // Handler binds argument n to the running neuron until it is released. It is
@@ -63,7 +66,7 @@ func (g *Group) HandlerAt(owner *Handler, address string) (*Handler, bool) {
 		return nil, false
 	}
 	g.vm.Allocated(recordBytes)
-	to := &target{text: address, path: path, local: g.neuronAt(ns, path)}
+	to := &target{text: address, from: owner.neuron, path: path, local: g.neuronAt(ns, path)}
 	h := &Handler{group: g, neuron: owner.neuron, value: lua.LString(address), to: to}
 	return h.bind(), true
 }
@@ -80,14 +83,14 @@ func (h *Handler) Address() (neuron, address string) {
 // namespace gave in an earlier start. It needs no activation.
 func (g *Group) RestoreHandler(neuron, address string) (*Handler, error) {
 	ns := g.cfg.Namespace
-	path, err := ns.Script(g.ctx, neuron)
+	path, err := ns.scriptOrHeir(g.ctx, neuron)
 	if err != nil {
 		return nil, err
 	}
 	h := &Handler{group: g, neuron: g.neuronAt(ns, path), value: lua.LString(address)}
 	addr, failed := g.parse(address, h.neuron)
 	if failed == nil {
-		h.to, failed = g.settle(&target{text: address, path: addr.Path, pending: true, to: Endpoint{Node: addr.Node, Namespace: addr.Namespace}})
+		h.to, failed = g.settle(&target{text: address, from: h.neuron, path: addr.Path, pending: true, to: Endpoint{Node: addr.Node, Namespace: addr.Namespace}})
 	}
 	if failed != nil {
 		return nil, errors.New(failed.String())
@@ -99,6 +102,7 @@ func (g *Group) RestoreHandler(neuron, address string) (*Handler, error) {
 func (h *Handler) bind() *Handler {
 	h.group.handlers[h] = struct{}{}
 	h.neuron.handlers++
+	h.given, h.generation = h.group.registers(h.value), h.group.generation
 	return h
 }
 

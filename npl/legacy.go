@@ -32,12 +32,16 @@ func (g *Group) nplCall(L *lua.LState) int {
 	g.require(L, n)
 	j := job{to: n, msg: m.take(), from: &g.self}
 	g.relay(&j, false)
-	g.queue = n.markConditions(&j, g.queue)
+	g.queue = g.markConditions(&j, g.queue)
 	if fn := n.activationFunction(); fn != nil {
 		g.checkNesting(L)
 		// The function's file may be the caller's, whose msg must stay.
 		if written, ok := fn.(*lua.LFunction); ok && !written.IsG && written.Env != n.env {
-			defer setField(written.Env, "msg", written.Env.RawGetString("msg"))
+			if own, ok := written.Env.RawGetString("msg").(*lua.LTable); ok {
+				defer sandbox.SetUnseen(written.Env, msgGlobal, own)
+			} else {
+				defer setField(written.Env, "msg", written.Env.RawGetString("msg"))
+			}
 		}
 		n.setMsg(fn, j.msg)
 		g.callWithin(L, activation{neuron: n, msg: j.msg}, fn, j.msg)
@@ -49,7 +53,7 @@ func (g *Group) nplCall(L *lua.LState) int {
 // the code with the caller's globals, and activates the file.
 func (g *Group) nplSetTimer(L *lua.LState) int {
 	id := checkTimerID(L)
-	t := &timer{activation: activation{neuron: g.running.neuron}, period: max(checkSeconds(L, 2, 1), minPeriod), numbered: true}
+	t := &timer{activation: activation{neuron: g.running.neuron}, period: max(checkSeconds(L, 2, 1), minPeriod), numbered: true, number: id}
 	file, source, _ := strings.Cut(g.Text(L, 3), ";")
 	if file = strings.TrimSpace(file); file != "" {
 		t.to = g.checkTarget(L, 3, file)
@@ -57,8 +61,9 @@ func (g *Group) nplSetTimer(L *lua.LState) int {
 		t.message.size, _ = codec.Measure(t.message.table)
 	}
 	if strings.TrimSpace(source) != "" {
-		t.fn = g.compileSnippet(L, source)
+		t.fn, t.source = g.compileSnippet(L, source), source
 	}
+	g.setUp(t, t.period)
 	g.start(L, t, t.period)
 	if old := g.numbered[id]; old != nil {
 		g.discard(old)

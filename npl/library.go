@@ -9,8 +9,6 @@ import (
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
-
-	"paranode/npl/internal/sandbox"
 )
 
 // builtinPrefix starts the name of a library that comes with the runtime.
@@ -63,6 +61,10 @@ func (g *Group) nplLoad(L *lua.LState) int {
 		g.foreign.hasCode = true
 	}
 	n := g.neuronAt(home, path)
+	if !n.library {
+		n.library = true
+		g.note(n)
+	}
 	g.require(L, n)
 	if n.export == nil {
 		return push(L, lua.LNil)
@@ -86,8 +88,8 @@ func (g *Group) require(L *lua.LState, n *neuron) {
 func (g *Group) loadWithin(L *lua.LState, n *neuron) {
 	g.checkNesting(L)
 	ok, returned := false, lua.LNil
-	defer func() { n.loaded(ok, returned) }()
-	top, err := g.topLevel(n, func(instructions int64) { g.vm.Charge(L, instructions, 0) })
+	defer func() { g.loaded(n, ok, returned) }()
+	top, err := g.beginTopLevel(n, func(instructions int64) { g.vm.Charge(L, instructions, 0) })
 	if err != nil {
 		L.Error(lua.LString(asFault(err, n.name).Error()), 0)
 	}
@@ -123,7 +125,8 @@ func (g *Group) nplExport(L *lua.LState) int {
 	if v := L.Get(1); v != lua.LNil {
 		n.export = v
 	} else if n.export == nil {
-		n.export = sandbox.NewTable(0, 0)
+		n.export = g.tracker.NewTable(0)
 	}
+	g.note(n)
 	return push(L, n.export)
 }

@@ -198,6 +198,24 @@ const (
 // is for a few thousand who come at once.
 const maxDetainedByOne, maxDetained = 64 << 10, 8 << 20
 
+// State.
+const (
+	// clockBeat is how often the time is saved while a data timer runs, and so how much
+	// of its wait a crash can repeat.
+	clockBeat = time.Second
+	// maxFormer earlier paths of a neuron are remembered, for a rollback.
+	maxFormer = 8
+	// maxUnsaved things that cannot be saved are named, which is more than anyone reads.
+	maxUnsaved    = 100
+	maxMigrations = 1024
+	// While top levels run again, the old ones' data is there too.
+	rerunShare = 2
+	// maxStateJSON bounds what showing a state may take, as one long string can be in many places.
+	maxStateJSON = 512 << 20
+	// maxInspected is the memory for reading a state outside its group, whose limit is unknown.
+	maxInspected = 2 << 30
+)
+
 // eventShare bounds the events of one tick at half of the group's memory. Others can
 // cause them, and one change may be copied for many handlers.
 const eventShare = 2

@@ -87,6 +87,16 @@ func (v *Guest) Close() {
 	}
 }
 
+// restart drops the guest's VM, and has its top level run again.
+func (v *Guest) restart() {
+	for _, t := range v.timers {
+		v.group.discard(t)
+	}
+	v.close()
+	v.memory = lodgerMemory
+	v.group.queueStart(v)
+}
+
 // respond runs one job: the start, which has no function, an event, which has the
 // name of one, or a timer.
 func (v *Guest) respond(j *job) {

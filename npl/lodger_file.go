@@ -26,6 +26,8 @@ type guestFile struct {
 	name    string
 	users   int
 	program *sandbox.Program
+	// digest is that of the source that was last compiled.
+	digest uint64
 	// broken says that it cannot be read or compiled.
 	broken bool
 
@@ -99,6 +101,7 @@ func (g *Group) readGuestFile(link Link) ([]byte, error) {
 
 func (g *Group) compileGuestFile(f *guestFile, source []byte) {
 	g.spendOnGuests(compileCost * int64(len(source)))
+	f.digest = digestOf(source)
 	program, err := sandbox.Compile(f.name, source)
 	if f.broken = err != nil; f.broken {
 		f.reported = nil // a failed fetch must not hide this
@@ -151,4 +154,28 @@ func (g *Group) guestFault(f *guestFile, err error, closed bool) {
 		fault.Message += ": the guest was closed"
 	}
 	g.fault(fault)
+}
+
+// renewGuestFiles follows a reload. The guests of a file that has changed start again.
+func (g *Group) renewGuestFiles() {
+	for _, f := range g.lodging.files {
+		if f.link.Namespace != g.cfg.Namespace.ID || f.coming() {
+			continue
+		}
+		source, err := g.readGuestFile(f.link)
+		if err != nil || digestOf(source) == f.digest {
+			continue
+		}
+		// Code that does not compile leaves the old running.
+		old := *f
+		if g.compileGuestFile(f, source); f.broken {
+			f.broken = old.broken
+			continue
+		}
+		for _, v := range g.lodging.guests {
+			if v.file == f && v.vm != nil {
+				v.restart()
+			}
+		}
+	}
 }

@@ -16,9 +16,12 @@ func (a activation) held(visit func(lua.LValue)) {
 	}
 }
 
+// size is the memory of the neuron's own records.
+func (n *neuron) size() int64 { return neuronBytes + int64(len(n.name)+2*recordBytes*len(n.setups)) }
+
 // held visits the neuron's own values, and returns its size outside the VM.
 func (n *neuron) held(visit func(lua.LValue)) int64 {
-	bytes := neuronBytes + int64(len(n.name))
+	bytes := n.size()
 	if n.frozen != nil {
 		bytes += n.frozen.Held(visit)
 	}
@@ -45,6 +48,9 @@ func (g *Group) holdings(hold func(owner *neuron, held func(visit func(lua.LValu
 		if n.fixed == 0 {
 			hold(n, n.held)
 		}
+	}
+	for _, n := range g.dormant {
+		hold(n, n.held)
 	}
 	for _, t := range g.timers.due {
 		if t.ask != nil {
@@ -99,7 +105,11 @@ func (j *job) held(visit func(lua.LValue)) int64 {
 // roots reports to the sandbox's census all that the runtime holds.
 func (g *Group) roots(visit func(lua.LValue)) (bytes int64) {
 	visit(g.shared)
-	bytes = g.sleep.fixed + g.lodging.bytes()
+	bytes = g.sleep.fixed + g.lodging.bytes() + g.saver.size()
+	g.rerun.held(visit)
+	for _, top := range g.topLevels {
+		visitAll(visit, top.callbacks...)
+	}
 	g.running.held(visit)
 	g.holdings(func(_ *neuron, held func(func(lua.LValue)) int64) { bytes += held(visit) })
 	for _, f := range g.foreign.waiting {

@@ -1,6 +1,7 @@
 package npl
 
 import (
+	"math/rand/v2"
 	"time"
 
 	lua "github.com/yuin/gopher-lua"
@@ -16,6 +17,8 @@ const (
 	awake
 	asleep
 	suspended
+	// dormant has state and no file.
+	dormant
 )
 
 // neuron is one file in one group, whether it takes mail or is a library.
@@ -42,11 +45,12 @@ type neuron struct {
 	// restless says that it could not sleep, and has not run since.
 	restless bool
 
-	env, input *lua.LTable
-	handler    lua.LValue
-	export     lua.LValue
-	conditions []*condition
-	frozen     *sandbox.Frozen
+	// noted says that the next checkpoint must look at it.
+	noted bool
+
+	incarnation
+	history
+	frozen *sandbox.Frozen
 
 	// What is waiting for it, or that it is waiting for.
 	queued, outside, timers, asks, handlers int32
@@ -70,6 +74,36 @@ type neuron struct {
 	overruns []time.Duration
 }
 
+// incarnation is what one run of a neuron's top level starts.
+type incarnation struct {
+	env, input *lua.LTable
+	handler    lua.LValue
+	export     lua.LValue
+	conditions []*condition
+	// setups are the timers that the top level set.
+	setups []*setup
+	// ownHandler says that an activation set the handler.
+	ownHandler bool
+}
+
+// history is what a neuron keeps when its top level runs again.
+type history struct {
+	// root starts the lasting names of all that is its own. It is 0 until it loads.
+	root uint64
+	// digest is that of its source, and order the place of its load among the group's.
+	digest, order uint64
+	// random is the generator as its top level first found it.
+	random rand.PCG
+	// version is the highest that NPL.migrate has been given.
+	version uint64
+	// former are the paths that it had before, the latest last.
+	former []string
+	// rested is the generation in which it became dormant, or 0.
+	rested uint64
+	// library says that NPL.load has asked for it.
+	library bool
+}
+
 // nameOf is what errors and logs call a file.
 func (g *Group) nameOf(home *Namespace, path string) string {
 	if home == g.cfg.Namespace {
@@ -84,8 +118,7 @@ func (g *Group) neuronAt(home *Namespace, path string) *neuron {
 	n := g.neurons[name]
 	if n == nil {
 		n = &neuron{name: name, path: path, home: home}
-		n.member = home == g.cfg.Namespace && home.Manifest.GroupOf(path) == g.cfg.Group
-		n.public = n.member && home.Manifest.IsPublic(path)
+		g.place(n)
 		g.neurons[name] = n
 		g.all = append(g.all, n)
 		g.vm.Allocated(neuronBytes)
@@ -93,60 +126,17 @@ func (g *Group) neuronAt(home *Namespace, path string) *neuron {
 	return n
 }
 
+// place reads from the manifest who may send the neuron mail.
+func (g *Group) place(n *neuron) {
+	n.member = n.home == g.cfg.Namespace && n.home.Manifest.GroupOf(n.path) == g.cfg.Group
+	n.public = n.member && n.home.Manifest.IsPublic(n.path)
+}
+
 func (n *neuron) inputTable() *lua.LTable {
 	if n.input == nil {
 		n.input = sandbox.NewTable(0, 0)
 	}
 	return n.input
-}
-
-// topLevel gives the neuron its globals and returns its file as a function.
-// pay is told what compiling will cost.
-func (g *Group) topLevel(n *neuron, pay func(instructions int64)) (*lua.LFunction, error) {
-	n.state = loading
-	n.env = g.vm.NewEnv()
-	setField(n.env, "input", n.inputTable())
-	g.sleep.awake++
-	source, err := n.home.files.ReadFile(g.ctx, n.path, maxScript)
-	if err != nil {
-		return nil, err
-	}
-	pay(compileCost * int64(len(source)))
-	program, err := sandbox.Compile(n.name, source)
-	if err != nil {
-		return nil, err
-	}
-	return g.vm.Load(program, n.env), nil
-}
-
-// loaded records how the neuron's top level ended.
-func (n *neuron) loaded(ok bool, returned lua.LValue) {
-	if n.state != loading {
-		return
-	}
-	n.state, n.broken = awake, !ok
-	if n.export == nil && returned != lua.LNil {
-		n.export = returned
-	}
-}
-
-// load runs the neuron's top level as an activation of its own.
-func (g *Group) load(n *neuron) bool {
-	top, err := g.topLevel(n, func(instructions int64) { g.spend(n, instructions) })
-	if err != nil {
-		g.fault(asFault(err, n.name))
-		n.loaded(false, lua.LNil)
-		return false
-	}
-	g.begin(activation{neuron: n})
-	results, err := g.vm.Eval(top)
-	returned := lua.LNil
-	if len(results) > 0 {
-		returned = results[0]
-	}
-	n.loaded(err == nil, returned)
-	g.end(err)
-	return err == nil && n.state != suspended
 }
 
 // activationFunction gives what takes the neuron's messages, or nil.
@@ -161,14 +151,17 @@ func (n *neuron) activationFunction() lua.LValue {
 }
 
 // setMsg shows msg to the neuron, and to the file that fn was written in.
-func (n *neuron) setMsg(fn lua.LValue, msg lua.LValue) {
-	sandbox.Set(n.env, msgGlobal, msg)
+func (n *neuron) setMsg(fn lua.LValue, msg *lua.LTable) {
+	sandbox.SetUnseen(n.env, msgGlobal, msg)
 	if fn, ok := fn.(*lua.LFunction); ok && !fn.IsG && fn.Env != n.env {
-		sandbox.Set(fn.Env, msgGlobal, msg)
+		sandbox.SetUnseen(fn.Env, msgGlobal, msg)
 	}
 }
 
 func (g *Group) nplThis(L *lua.LState) int {
-	g.running.neuron.handler = L.CheckFunction(1)
+	n := g.running.neuron
+	n.handler = L.CheckFunction(1)
+	n.ownHandler = !g.registers(n.handler)
+	g.note(n)
 	return 0
 }

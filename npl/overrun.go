@@ -100,39 +100,56 @@ func (g *Group) suspend(n *neuron, why string) {
 		return
 	}
 	g.alwaysFault(&Fault{Path: n.name, Message: "neuron suspended: " + why})
-	if n.env != nil {
+	g.free(n)
+}
+
+// free takes a neuron's state away for good. sweepSuspended must follow.
+func (g *Group) free(n *neuron) {
+	if n.state == awake || n.state == loading {
 		g.sleep.awake--
+	}
+	if n.env != nil {
 		// Its functions may live on in other neurons' hands.
 		empty(n.env)
 	}
 	n.state = suspended
 	g.setFixed(n, 0)
-	n.env, n.input, n.handler, n.export, n.conditions, n.frozen, n.inputs = nil, nil, nil, nil, nil, nil, nil
+	n.incarnation, n.frozen, n.inputs = incarnation{}, nil, nil
+	g.note(n)
 }
 
-// sweepSuspended frees all that waits for suspended neurons.
+// gone says that the neuron will run nothing that waits for it.
+func (n *neuron) gone() bool { return n.state == suspended || n.state == dormant }
+
+// sweepSuspended frees all that waits for suspended and dormant neurons, except that the
+// data timers of the dormant pause.
 func (g *Group) sweepSuspended() {
+	g.dormant = slices.DeleteFunc(g.dormant, func(n *neuron) bool { return n.state != dormant })
 	for id, t := range g.numbered {
-		if t.neuron.state == suspended {
+		if t.neuron == nil || t.neuron.state == suspended {
 			g.discard(t)
 			delete(g.numbered, id)
 		}
 	}
-	for _, t := range slices.Clone(g.timers.due) {
-		if t.ask == nil && t.neuron.state == suspended {
-			g.discard(t)
-		} else if t.ask != nil && t.ask.neuron.state == suspended {
+	for _, t := range g.timers.inOrder() {
+		switch n := t.owner(); {
+		case !n.gone():
+		case t.ask != nil:
 			g.forget(t.ask)
+		case n.state == suspended || !t.isData():
+			g.discard(t)
+		case !t.paused:
+			g.pause(t, t.at-g.now)
 		}
 	}
 	for h := range g.handlers {
-		if h.neuron.state == suspended {
+		if h.neuron.gone() {
 			h.Release()
 		}
 	}
 	for _, jobs := range g.jobs() {
 		for i := range jobs {
-			if j := &jobs[i]; j.to != nil && (j.to.state == suspended || j.sender != nil && j.sender.evicted) {
+			if j := &jobs[i]; j.to != nil && (j.to.gone() || j.sender != nil && j.sender.evicted) {
 				j.msg, j.call, j.relayed = nil, nil, true
 			}
 		}

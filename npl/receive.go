@@ -40,7 +40,7 @@ func (g *Group) receiveMessage(from Sender, stamp *origin, l Letter) (taken bool
 	}
 	n := g.neurons[l.To]
 	if n == nil {
-		path, err := g.cfg.Namespace.Script(g.ctx, l.To)
+		path, err := g.cfg.Namespace.scriptOrHeir(g.ctx, l.To)
 		if err != nil {
 			return refuse(Missing)
 		}
@@ -93,9 +93,10 @@ func (g *Group) receiveAnswer(from Sender, l Letter) {
 	}
 }
 
-// Is says whether the sender is the group that mail for to was meant for.
+// Is says whether the sender is the group that mail for to was meant for. A hosted
+// group is the same wherever it has moved.
 func (s Sender) Is(to Endpoint) bool {
-	return s.Namespace == to.Namespace && s.Group == to.Group && (s.Node == to.Node || to.Node == "" && s.Hosted)
+	return s.Namespace == to.Namespace && s.Group == to.Group && (s.Node == to.Node || s.Hosted && s.Group != PlayerGroup)
 }
 
 func (g *Group) decode(from Sender, l Letter) (*lua.LTable, int64, error) {

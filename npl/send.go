@@ -81,6 +81,9 @@ func (g *Group) nplActivate(L *lua.LState) int {
 
 // send queues a message, which is the question of a unless that is nil.
 func (g *Group) send(from *neuron, to *target, m outgoing, a *ask) *sendError {
+	if to.refusal != nil {
+		return to.refusal
+	}
 	if to.local == nil {
 		l := Letter{Kind: Message, From: from.name, Body: m.encode()}
 		if a != nil {

@@ -82,6 +82,7 @@ func (g *Group) freeze(neurons []*neuron) {
 	if len(neurons) == 0 {
 		return
 	}
+	g.saver.flush()
 	states := make([][]lua.LValue, len(neurons))
 	for i, n := range neurons {
 		states[i] = n.takeValues()
@@ -96,7 +97,7 @@ func (g *Group) freeze(neurons []*neuron) {
 		n.state, n.frozen = asleep, frozen
 		g.sleep.awake--
 		if bytes := frozen.Fixed(); bytes > 0 && len(n.conditions) == 0 {
-			g.setFixed(n, bytes+neuronBytes+int64(len(n.name)))
+			g.setFixed(n, bytes+n.size())
 		}
 	}
 }

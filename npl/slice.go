@@ -46,6 +46,8 @@ type job struct {
 	// outside marks mail from another group, and heavy any large message.
 	outside, heavy bool
 	relayed        bool
+	// saved numbers its record, if a checkpoint has it.
+	saved uint64
 }
 
 type callback struct {
@@ -55,6 +57,8 @@ type callback struct {
 	timer *timer
 	// condition is the one that was met.
 	condition *condition
+	// answer says that it ends an ask.
+	answer bool
 }
 
 // activation is what the running script is answering. Its callbacks and timers
@@ -75,17 +79,21 @@ func (g *Group) enqueue(j job) {
 // Next says when the group wants its next slice, if it does. A time that has
 // passed means at once.
 func (g *Group) Next() (at time.Duration, wanted bool) {
-	if len(g.queue) > 0 || g.fired > 0 {
+	if len(g.queue) > 0 || g.fired > 0 || g.timers.adrift {
 		return g.now, true
 	}
-	return g.timers.next()
+	at, wanted = g.timers.next()
+	if beat := g.now - g.now%clockBeat + clockBeat; wanted && g.saver.countsDown() {
+		at = min(at, beat)
+	}
+	return at, wanted
 }
 
 // Slice runs one time slice at now on the group's clock: it relays all queued
 // messages to their neurons, and then those respond. What they send waits for
 // the next slice. The clock never goes back.
 func (g *Group) Slice(now time.Duration) {
-	g.now = max(g.now, now)
+	g.advance(now)
 	g.slice++
 	g.sendParked()
 	g.lodging.spent = 0
@@ -151,8 +159,8 @@ func (g *Group) respond(j *job) {
 	n := j.to
 	g.forStranger = j.from != nil && j.from.stranger
 	// A job with nothing in it was dropped to free its memory.
-	if n.state != awake && !g.prepare(n) || j.msg == nil && j.call == nil || j.watch != nil && n.broken {
-		g.turnDown(j)
+	if j.msg == nil && j.call == nil || n.state != awake && !g.prepare(n) || j.watch != nil && n.broken {
+		g.turnDown(j, Failed)
 		return
 	}
 	if j.call != nil {
@@ -160,7 +168,7 @@ func (g *Group) respond(j *job) {
 		return
 	}
 	if len(n.conditions) > 0 {
-		g.met = n.markConditions(j, g.met)
+		g.met = g.markConditions(j, g.met)
 	}
 	switch fn := n.activationFunction(); {
 	case fn != nil && j.watch != nil:
@@ -170,17 +178,19 @@ func (g *Group) respond(j *job) {
 		g.begin(activation{n, j.msg, j.asker})
 		g.end(g.vm.Run(fn, j.msg))
 	case n.broken:
-		g.turnDown(j)
+		g.turnDown(j, Failed)
 	}
 }
 
 // turnDown tells the sender of a message that it will not run.
-func (g *Group) turnDown(j *job) {
+func (g *Group) turnDown(j *job, why Failure) {
 	switch {
 	case j.asker != nil:
-		g.refuse(j.asker, Failed)
+		g.refuse(j.asker, why)
 	case j.outside:
-		g.cfg.Router.Send(j.from.endpoint, Letter{To: j.to.name, From: j.source}.Refuse(Failed))
+		g.cfg.Router.Send(j.from.endpoint, Letter{To: j.to.name, From: j.source}.Refuse(why))
+	case j.from != nil && why == Missing:
+		g.notDelivered(j.source, j.to.name, why.Explain())
 	case j.from != nil && j.to.state == suspended:
 		g.notDelivered(j.source, j.to.name, errSuspended.Error())
 	case j.from != nil && j.to.broken:
@@ -198,7 +208,7 @@ func (g *Group) prepare(n *neuron) bool {
 	case asleep:
 		return g.wake(n)
 	}
-	return n.state != suspended
+	return n.state != suspended && n.state != dormant
 }
 
 func (g *Group) runCallback(j *job) {
@@ -216,6 +226,7 @@ func (g *Group) runCallback(j *job) {
 	}
 	if call.condition != nil {
 		call.condition.reset()
+		g.note(j.to)
 	}
 	if j.msg != nil {
 		j.to.setMsg(call.fn, j.msg)
@@ -234,7 +245,11 @@ func (g *Group) end(err error) {
 	n, asker := g.running.neuron, g.running.asker
 	g.spend(n, g.vm.Used()+activationWork)
 	n.active = false
-	g.running, g.lastRun, g.timing = activation{}, n, stopwatch{}
+	g.running, g.lastRun, g.timing, g.rearm = activation{}, n, stopwatch{}, rearm{}
+	if g.rerun != nil {
+		g.rerun.ended(n, err)
+		return
+	}
 	if err != nil {
 		g.refuse(asker, Failed)
 		g.failed(n, err)

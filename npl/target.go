@@ -59,6 +59,8 @@ func (e *sendError) String() string {
 type target struct {
 	// text is the address as it was written.
 	text string
+	// from is the file that wrote it, where that matters.
+	from *neuron
 	// local is the neuron if it is in this group on this node.
 	local *neuron
 	to    Endpoint
@@ -90,7 +92,7 @@ func (g *Group) resolve(L *lua.LState, text string) (*target, *sendError) {
 	if err != nil {
 		return nil, err
 	}
-	t := &target{text: text, path: addr.Path, pending: true, to: Endpoint{Node: addr.Node, Namespace: addr.Namespace}}
+	t := &target{text: text, from: key.from, path: addr.Path, pending: true, to: Endpoint{Node: addr.Node, Namespace: addr.Namespace}}
 	before := g.work
 	t, err = g.settle(t)
 	g.vm.Charge(L, g.work-before, 0)
@@ -144,8 +146,8 @@ func (g *Group) settle(t *target) (*target, *sendError) {
 	if err != nil {
 		return nil, &sendError{codeUnresolved, err}
 	}
-	settled := &target{text: t.text, to: t.to}
-	if settled.path, err = ns.Script(g.ctx, t.path); errors.Is(err, fs.ErrNotExist) {
+	settled := &target{text: t.text, from: t.from, to: t.to}
+	if settled.path, err = ns.scriptOrHeir(g.ctx, t.path); errors.Is(err, fs.ErrNotExist) {
 		return nil, &sendError{codeMissing, err}
 	} else if err != nil {
 		return nil, &sendError{codeError, err}

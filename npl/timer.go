@@ -27,10 +27,41 @@ type timer struct {
 
 	// numbered timers can be started again after their last turn.
 	numbered bool
+	number   int64
+	// source is the code of a numbered timer's function.
+	source string
 	// live says that it counts towards its neuron's timers.
 	live bool
 	// fired is its callback while that waits in the queue.
 	fired *callback
+	// paused says that its neuron is dormant, and left how long it then had to go.
+	paused bool
+	left   time.Duration
+	// adrift says that it was set between slices, when the time was not known.
+	adrift bool
+
+	timerIdentity
+}
+
+// timerIdentity is what a timer still has when it has ended.
+type timerIdentity struct {
+	handle *lua.LUserData
+	// setup is set if the timer is a top level's.
+	setup *setup
+	// id is its name in checkpoints, or 0 until it needs one.
+	id uint64
+	// noted says that the next checkpoint must look at it, and saved that the last has it.
+	noted, saved bool
+}
+
+// isData says whether the timer can be saved.
+func (t *timer) isData() bool { return t.ask == nil && (t.fn == nil || t.source != "") }
+
+func (g *Group) handleOf(t *timer) *lua.LUserData {
+	if t.handle == nil {
+		t.handle = &lua.LUserData{Value: t, Metatable: g.types.timer}
+	}
+	return t.handle
 }
 
 // checkSeconds reads a delay, given in units of which perSecond make a second.
@@ -61,7 +92,8 @@ func (g *Group) nplTimer(L *lua.LState, repeats bool) int {
 		t.period = delay
 	}
 	g.start(L, t, delay)
-	return push(L, &lua.LUserData{Value: t, Metatable: g.types.timer})
+	g.setUp(t, delay)
+	return push(L, g.handleOf(t))
 }
 
 // checkTarget resolves an address that argument n holds for later use.
@@ -85,10 +117,12 @@ func (g *Group) start(L *lua.LState, t *timer, delay time.Duration) {
 	}
 	t.fired = nil
 	g.timers.schedule(t, g.now+delay)
+	g.noteTimer(t)
 }
 
 func (g *Group) stop(t *timer) {
 	g.timers.remove(t)
+	g.noteTimer(t)
 	t.fired = nil
 	if t.live {
 		t.live = false
@@ -98,8 +132,9 @@ func (g *Group) stop(t *timer) {
 
 // discard stops a timer for good, so that its handle keeps nothing alive.
 func (g *Group) discard(t *timer) {
+	g.rerun.remember(t)
 	g.stop(t)
-	*t = timer{}
+	*t = timer{timerIdentity: t.timerIdentity}
 }
 
 func (g *Group) timerCancel(L *lua.LState) int {
@@ -127,6 +162,7 @@ func (g *Group) fireTimers() {
 			// Keep the beat, but skip the turns that a busy group missed.
 			missed := (g.now - t.at) / t.period
 			g.timers.schedule(t, t.at+(missed+1)*t.period)
+			g.noteTimer(t)
 		}
 		if t.fn != nil && t.fired == nil {
 			t.fired = &callback{fn: t.fn, args: t.args, timer: t}
@@ -146,6 +182,9 @@ func (g *Group) takeTurn(call *callback) bool {
 	t := call.timer
 	if t.fired != call {
 		return false
+	}
+	if fn, ok := t.fn.(*lua.LFunction); ok && t.period == 0 {
+		g.rearm = rearm{t.setup, fn.Proto}
 	}
 	t.fired = nil
 	g.endTurn(t)
@@ -168,5 +207,5 @@ func (t *timer) Held(visit func(lua.LValue)) int64 {
 	if t.message.table != nil {
 		visit(t.message.table)
 	}
-	return 2 * recordBytes
+	return 2*recordBytes + int64(len(t.source))
 }

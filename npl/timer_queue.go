@@ -9,6 +9,8 @@ import (
 type timerQueue struct {
 	due timerHeap
 	set uint64
+	// adrift says that the next slice must come at once, for the timers that are.
+	adrift bool
 }
 
 func (q *timerQueue) next() (time.Duration, bool) {

@@ -39,6 +39,9 @@ func (g *Group) Unpack(L *lua.LState, data []byte) lua.LValue {
 	if err != nil {
 		return lua.LNil
 	}
+	if L != nil {
+		g.tracker.Adopt(t)
+	}
 	return sandbox.Get(t, lua.LNumber(1))
 }
 

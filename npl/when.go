@@ -12,6 +12,8 @@ type condition struct {
 	fields  []string
 	arrived []bool
 	missing int
+	// given says that a top level set it.
+	given bool
 }
 
 func (c *condition) reset() {
@@ -22,7 +24,8 @@ func (c *condition) reset() {
 // markConditions notes the fields of a message, and appends to met an
 // activation for each condition that it completes. Those run once the slice's
 // messages have, since all of these had arrived before any ran.
-func (n *neuron) markConditions(message *job, met []job) []job {
+func (g *Group) markConditions(message *job, met []job) []job {
+	n := message.to
 	for _, c := range n.conditions {
 		if c.missing == 0 {
 			continue
@@ -31,6 +34,7 @@ func (n *neuron) markConditions(message *job, met []job) []job {
 			if !c.arrived[i] && message.msg.RawGetString(field) != lua.LNil {
 				c.arrived[i] = true
 				c.missing--
+				g.note(n)
 			}
 		}
 		n.spent += int64(len(c.fields))
@@ -67,6 +71,8 @@ func (g *Group) nplWhen(L *lua.LState) int {
 	}
 	c.arrived = make([]bool, len(c.fields))
 	c.reset()
+	c.given = g.registers(c.fn)
+	g.note(n)
 	n.conditions = append(n.conditions, c)
 	return 0
 }

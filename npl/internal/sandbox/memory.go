@@ -24,6 +24,9 @@ func (vm *VM) Charge(state *lua.LState, instructions, bytes int64) {
 // message. It never raises.
 func (vm *VM) Allocated(bytes int64) { vm.machine.Allocated(bytes) }
 
+// SetMemory changes Limits.Memory.
+func (vm *VM) SetMemory(limit int64) { vm.machine.SetMemory(limit) }
+
 // Crowded reports whether live memory is over the limit, and takes a census only
 // if one is due. A Run fails for memory only when it has itself allocated a
 // sixteenth of the limit, or the VM holds half as much again as it may; short of

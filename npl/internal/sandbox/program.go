@@ -7,6 +7,7 @@ import (
 
 	"paranode/npl/internal/sandbox/code"
 	"paranode/npl/internal/sandbox/compile"
+	"paranode/npl/internal/sandbox/layout"
 	"paranode/npl/internal/sandbox/syntax"
 )
 
@@ -27,6 +28,12 @@ func Compile(path string, source []byte) (*Program, error) {
 	return (*Program)(program), err
 }
 
+// CompileString compiles code that is no file, as loadstring does.
+func CompileString(name, source string) (*Program, error) {
+	program, err := compile.Chunk(name, source, true)
+	return (*Program)(program), err
+}
+
 // NewEnv makes the globals of one file. The built-ins are not entries of the
 // table, though scripts and LState.GetField see them there. Its Metatable field
 // is the sandbox's, as is that of a library: do not change them.
@@ -35,5 +42,5 @@ func (vm *VM) NewEnv() *lua.LTable { return vm.machine.NewEnv() }
 // Load returns the top level of a program, as a function with env for its globals.
 func (vm *VM) Load(p *Program, env *lua.LTable) *lua.LFunction {
 	vm.machine.Allocated(p.Bytes)
-	return &lua.LFunction{Env: env, Proto: p.Protos[0]}
+	return layout.NewClosure(p.Protos[0], env)
 }

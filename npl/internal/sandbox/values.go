@@ -26,6 +26,9 @@ func Get(t *lua.LTable, key lua.LValue) lua.LValue { return table.Get(t, key) }
 // any integer, never forget a deleted key, and panic on a small record.
 func Set(t *lua.LTable, key, v lua.LValue) (bytes int64) { return table.Set(t, key, v).Bytes }
 
+// SetUnseen is Set for a table under a name that is no part of the state.
+func SetUnseen(t *lua.LTable, name, v lua.LValue) { table.SetUnseen(t, name, v) }
+
 // Entries visits a table in the order of pairs. A file's globals come without
 // the built-ins. visit may change or delete entries, but not add any.
 func Entries(t *lua.LTable, visit func(k, v lua.LValue)) { machine.Entries(t, visit) }

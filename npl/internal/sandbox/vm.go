@@ -2,10 +2,12 @@ package sandbox
 
 import (
 	"cmp"
+	"math/rand/v2"
 	"time"
 
 	lua "github.com/yuin/gopher-lua"
 
+	"paranode/npl/internal/sandbox/keep"
 	"paranode/npl/internal/sandbox/machine"
 	"paranode/npl/internal/sandbox/stdlib"
 )
@@ -28,7 +30,10 @@ type Config struct {
 }
 
 // VM is one Lua world.
-type VM struct{ machine *machine.Machine }
+type VM struct {
+	machine *machine.Machine
+	random  *rand.PCG
+}
 
 // New makes a VM with the standard library.
 func New(c Config) *VM {
@@ -44,9 +49,16 @@ func New(c Config) *VM {
 		Roots:        c.Roots,
 		Interrupt:    c.Interrupt,
 	})
-	stdlib.Install(m, stdlib.Config{Seed: c.Seed, Now: c.Now, Print: c.Print})
-	return &VM{m}
+	random := rand.NewPCG(c.Seed, 0)
+	stdlib.Install(m, stdlib.Config{Random: random, Now: c.Now, Print: c.Print})
+	return &VM{m, random}
 }
+
+// Random is the generator behind math.random.
+func (vm *VM) Random() *rand.PCG { return vm.random }
+
+// NewTracker makes what follows the VM's state through reloads and checkpoints.
+func (vm *VM) NewTracker() *keep.Tracker { return keep.NewTracker(vm.machine) }
 
 // Close releases the VM's caches. It has no goroutine or file to end.
 func (vm *VM) Close() { vm.machine.Release() }

@@ -28,6 +28,9 @@ type Info struct {
 // Capture says where a new closure finds an upvalue: in a register or among the
 // upvalues of the function that makes it.
 type Capture struct {
+	// Name is the variable's. If it is Outermost in its file, no other such has it.
+	Name       string
+	Outermost  bool
 	InRegister bool
 	Index      uint8
 }

@@ -162,10 +162,12 @@ func (g *generator) closure(f *syntax.Function, to int) {
 	inner := generate(g.info.Program, f, g.height)
 	inner.info.Captures = make([]code.Capture, len(f.Upvalues))
 	for i, v := range f.Upvalues {
-		inner.info.Captures[i] = code.Capture{InRegister: true, Index: uint8(v.Register)}
+		capture := &inner.info.Captures[i]
+		*capture = code.Capture{Name: v.DistinctName(), Outermost: v.Outermost, InRegister: true, Index: uint8(v.Register)}
+		g.info.Program.Bytes += noteBytes + int64(len(capture.Name))
 		for j, outer := range g.tree.Upvalues {
 			if outer == v {
-				inner.info.Captures[i] = code.Capture{Index: uint8(j)}
+				capture.InRegister, capture.Index = false, uint8(j)
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/npl/internal/sandbox/machine"
+	"paranode/npl/internal/sandbox/table"
 )
 
 const (
@@ -13,7 +14,9 @@ const (
 	// modestString is the length up to which a shared string may be counted twice.
 	modestString = 256
 	// frozenBytes and slotBytes are the sizes of a Frozen and of a reference.
-	frozenBytes, slotBytes = 48, 16
+	frozenBytes, slotBytes = 72, 16
+	// markBytes is the size of a mark and the reference to it.
+	markBytes = 72
 )
 
 // The data is a count of values, the values, and then the contents of each object
@@ -40,6 +43,8 @@ const (
 type Frozen struct {
 	data []byte
 	kept []lua.LValue
+	// marks are those of its tables, in their order.
+	marks []*table.Mark
 }
 
 // Held visits what f keeps by reference, and returns its own size.
@@ -47,7 +52,7 @@ func (f *Frozen) Held(visit func(lua.LValue)) (bytes int64) {
 	for _, v := range f.kept {
 		visit(v)
 	}
-	return int64(frozenBytes + len(f.data) + slotBytes*len(f.kept))
+	return int64(frozenBytes + len(f.data) + slotBytes*len(f.kept) + markBytes*len(f.marks))
 }
 
 // Fixed gives the whole size of a Frozen that keeps nothing but modest strings,

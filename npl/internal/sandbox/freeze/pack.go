@@ -10,6 +10,7 @@ import (
 	"paranode/npl/internal/sandbox/code"
 	"paranode/npl/internal/sandbox/layout"
 	"paranode/npl/internal/sandbox/machine"
+	"paranode/npl/internal/sandbox/table"
 )
 
 type packer struct {
@@ -19,6 +20,7 @@ type packer struct {
 
 	data    []byte
 	kept    []lua.LValue
+	marks   []*table.Mark
 	objects []lua.LValue
 	strings int
 	// indexes says where a value already is: among the objects, the strings or
@@ -28,7 +30,7 @@ type packer struct {
 
 func (p *packer) pack(candidate int, values []lua.LValue) *Frozen {
 	p.candidate, p.indexes, p.strings = candidate, map[lua.LValue]int{}, 0
-	p.data, p.kept, p.objects = p.data[:0], p.kept[:0], p.objects[:0]
+	p.data, p.kept, p.marks, p.objects = p.data[:0], p.kept[:0], p.marks[:0], p.objects[:0]
 	p.values(values)
 	for i := 0; i < len(p.objects); i++ {
 		switch object := p.objects[i].(type) {
@@ -40,7 +42,7 @@ func (p *packer) pack(candidate int, values []lua.LValue) *Frozen {
 			p.value((*lua.Upvalue)(object).Value())
 		}
 	}
-	return &Frozen{slices.Clone(p.data), slices.Clone(p.kept)}
+	return &Frozen{slices.Clone(p.data), slices.Clone(p.kept), slices.Clone(p.marks)}
 }
 
 func (p *packer) counts(counts ...int) {
@@ -136,6 +138,7 @@ func (p *packer) table(t *lua.LTable) {
 		p.value(key)
 		p.value(t.RawGetH(key))
 	}
+	p.mark(table.MarkOf(t))
 	o := machine.OverlayOf(t)
 	if o == nil {
 		p.counts(0)
@@ -150,12 +153,24 @@ func (p *packer) table(t *lua.LTable) {
 	p.values([]lua.LValue{o.Meta, o.Strings, o.StringMeta})
 }
 
+func (p *packer) mark(m *table.Mark) {
+	if m.Blank() {
+		p.counts(0)
+		return
+	}
+	p.counts(1)
+	p.value(m.Given)
+	m.Rest()
+	m.Given, p.marks = nil, append(p.marks, m)
+}
+
 func (p *packer) function(fn *lua.LFunction) {
 	if fn.IsG {
 		p.keep(&lua.LFunction{IsG: true, GFunction: fn.GFunction})
 	} else {
 		p.value(machine.ProgramOf(fn))
 		p.counts(code.InfoOf(fn.Proto).Index)
+		p.data = binary.AppendUvarint(p.data, layout.OfClosure(fn).Name)
 	}
 	p.value(fn.Env)
 	p.counts(len(fn.Upvalues))

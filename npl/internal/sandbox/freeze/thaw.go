@@ -8,6 +8,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/npl/internal/sandbox/code"
+	"paranode/npl/internal/sandbox/layout"
 	"paranode/npl/internal/sandbox/machine"
 	"paranode/npl/internal/sandbox/table"
 )
@@ -103,9 +104,9 @@ func (u *unpacker) value() lua.LValue {
 func (u *unpacker) object(tag int) lua.LValue {
 	switch tag {
 	case tagTable:
-		return new(lua.LTable)
+		return table.New(0, 0)
 	case tagFunction:
-		return new(lua.LFunction)
+		return layout.NewClosure(nil, nil)
 	case tagCell:
 		return new(machine.Cell)
 	}
@@ -126,11 +127,12 @@ func (u *unpacker) table(t *lua.LTable) {
 		t.RawSetInt(i+1, u.value())
 	}
 	for range u.count() {
-		key, v := u.value(), u.value()
-		if v == lua.LNil {
-			t.RawSetH(key, lua.LTrue) // a deleted key keeps its place
-		}
-		t.RawSetH(key, v)
+		table.AddKey(t, u.value(), u.value())
+	}
+	if u.count() > 0 {
+		table.SetMark(t, u.marks[0])
+		u.marks[0].Given, _ = u.value().(*lua.LTable)
+		u.marks = u.marks[1:]
 	}
 	library := u.count()
 	if library == 0 {
@@ -153,6 +155,7 @@ func (u *unpacker) function(fn *lua.LFunction) {
 		*fn = *source
 	case *code.Info:
 		fn.Proto = source.Program.Protos[u.count()]
+		layout.OfClosure(fn).Name = u.unsigned()
 	default:
 		return // its program failed
 	}

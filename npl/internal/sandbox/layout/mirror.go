@@ -60,6 +60,9 @@ func OfState(state *lua.LState) *State { return (*State)(unsafe.Pointer(state)) 
 // StringData identifies the bytes of a string, which its copies share.
 func StringData(s string) *byte { return unsafe.StringData(s) }
 
+// Address is for spreading identities over the places of a cache.
+func Address(identity *byte) uintptr { return uintptr(unsafe.Pointer(identity)) }
+
 // Identity identifies an object, more cheaply as a map key than the value does.
 // The value must be a pointer: not a string, number or boolean.
 func Identity(object lua.LValue) *byte { return (*byte)((*boxed)(unsafe.Pointer(&object)).value) }

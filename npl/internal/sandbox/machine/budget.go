@@ -131,6 +131,12 @@ func (m *Machine) plan(live int64) {
 	m.over, m.room = live > m.config.Memory, max(m.config.Memory-live, m.config.Memory/censusShare)
 }
 
+// SetMemory changes the limit on memory.
+func (m *Machine) SetMemory(limit int64) {
+	m.room += limit - m.config.Memory
+	m.config.Memory = limit
+}
+
 // Allocated records memory that Go code has made for the machine. It never raises.
 func (m *Machine) Allocated(bytes int64) { m.room -= bytes }
 

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"maps"
+	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -65,7 +66,7 @@ func (m *Machine) Roots(visit func(lua.LValue)) (bytes int64) {
 		visit(t.coroutine)
 	}
 	// The main thread's stack cannot shrink, and its spare room is no one's fault.
-	bytes = m.main.children(visit) + int64(m.main.stack.Top)*slotBytes
+	bytes = m.main.children(visit) + int64(m.main.stack.Top)*slotBytes + m.Log.Size()
 	if m.config.Roots != nil {
 		bytes += m.config.Roots(visit)
 	}
@@ -78,6 +79,11 @@ func (m *Machine) census() (live, work int64) {
 	w := newWalk()
 	live = m.Roots(w.visit)
 	live += w.finish()
+	// What nothing reaches any more need not be saved, and must not be kept for that.
+	m.Log.Dirty = slices.DeleteFunc(m.Log.Dirty, func(tb *lua.LTable) bool {
+		_, alive := w.seen[layout.Identity(tb)]
+		return !alive
+	})
 	kept := len(m.names)
 	maps.DeleteFunc(m.names, func(object lua.LValue, _ uint64) bool {
 		_, alive := w.seen[layout.Identity(object)]

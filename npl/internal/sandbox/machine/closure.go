@@ -53,12 +53,14 @@ func (t *Thread) closure(f *layout.Frame, to int, proto *lua.FunctionProto) {
 
 // newFunction makes a function and a few upvalues in one allocation.
 func newFunction(upvalues int) *lua.LFunction {
-	const few = 3
+	const few = 2
 	if upvalues == 0 || upvalues > few {
-		return &lua.LFunction{Upvalues: make([]*lua.Upvalue, upvalues)}
+		fn := layout.NewClosure(nil, nil)
+		fn.Upvalues = make([]*lua.Upvalue, upvalues)
+		return fn
 	}
 	both := new(struct {
-		lua.LFunction
+		layout.Closure
 		room [few]*lua.Upvalue
 	})
 	both.Upvalues = both.room[:upvalues]

@@ -12,7 +12,7 @@ import (
 // NewTable makes a table, and pays for it.
 func (t *Thread) NewTable(items, fields int) *lua.LTable {
 	t.Create(table.NewSize(items, fields))
-	return table.New(items, fields)
+	return t.m.Log.Made(table.New(items, fields))
 }
 
 // Index is object[key].
@@ -109,7 +109,7 @@ func (t *Thread) Store(object, key, v lua.LValue) { t.store(object, key, v, nowh
 func (t *Thread) store(object, key, v lua.LValue, at operandAt) {
 	for range maxChain {
 		tb, isTable := object.(*lua.LTable)
-		if isTable && metatableOf(tb) == nil {
+		if isTable && MetatableOf(tb) == nil {
 			t.RawSet(tb, key, v)
 			return
 		}
@@ -149,7 +149,9 @@ func (t *Thread) RawSet(tb *lua.LTable, key, v lua.LValue) {
 	switch k := key.(type) {
 	case lua.LNumber:
 		if i := int(k); uint(i-1) < uint(len(in.Array)) && lua.LNumber(i) == k {
-			t.m.left--
+			if t.m.left--; table.Watched(tb) {
+				table.Storing(tb, key, v)
+			}
 			tb.RawSetInt(i, table.Detach(v))
 			return
 		} else if i > cap(in.Array) && lua.LNumber(i) == k && !isNil(v) {
@@ -161,7 +163,9 @@ func (t *Thread) RawSet(tb *lua.LTable, key, v lua.LValue) {
 			OverlayOf(tb).hide(t, string(k))
 		} else if tb != t.m.run.drain.Table {
 			t.hash(in)
-			t.m.left -= 2 * lookupCost
+			if t.m.left -= 2 * lookupCost; table.Watched(tb) {
+				table.Storing(tb, key, v)
+			}
 			t.pay(table.SetField(tb, key, table.Detach(v)))
 			return
 		}

@@ -22,6 +22,9 @@ func (t *Thread) Item(tb *lua.LTable, i int) lua.LValue {
 // MoveItem is rawset(tb, i, v) for a v that came out of a table.
 func (t *Thread) MoveItem(tb *lua.LTable, i int, v lua.LValue) {
 	if uint(i-1) < uint(len(layout.OfTable(tb).Array)) {
+		if table.Watched(tb) {
+			table.Shifting(tb, i, i)
+		}
 		tb.RawSetInt(i, v)
 	} else {
 		t.RawSet(tb, t.Number(float64(i)), v)
@@ -39,6 +42,7 @@ func (t *Thread) Insert(tb *lua.LTable, at, n int, v lua.LValue) {
 	if at >= 1 && at <= n && isList(tb, n) {
 		t.Spend(int64(n-at) / shiftedPerOne)
 		if t.MoveItem(tb, n+1, t.Item(tb, n)); isList(tb, n+1) { // it has room now
+			table.Shifting(tb, at, n)
 			tb.Remove(n + 1)
 			tb.Insert(at, table.Detach(v))
 			return
@@ -55,6 +59,7 @@ func (t *Thread) Insert(tb *lua.LTable, at, n int, v lua.LValue) {
 func (t *Thread) Remove(tb *lua.LTable, at, n int) {
 	if isList(tb, n) {
 		t.Spend(int64(n-at) / shiftedPerOne)
+		table.Shifting(tb, at, n)
 		tb.RawSetInt(at, lua.LNil) // Remove would leave the last in the spare room
 		tb.Remove(at)
 		return

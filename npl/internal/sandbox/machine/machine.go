@@ -24,6 +24,9 @@ type Machine struct {
 	room    int64 // bytes until the next census
 	numbers layout.Numbers
 
+	// Log has what is written to the tables that are marked.
+	Log table.Log
+
 	config Config
 	// Globals are the built-ins that each file sees as its own.
 	Globals   *Library
@@ -63,6 +66,7 @@ func New(config Config) *Machine {
 		config.Interrupt = func() string { return "" }
 	}
 	m := &Machine{config: config, left: config.Instructions, room: config.Memory, names: map[lua.LValue]uint64{}}
+	m.Log = table.NewLog(&m.room)
 	m.main = m.adopt(lua.NewState(threadOptions(MaxDepth, 2*firstStack)))
 	m.main.maxDepth, m.current = MaxDepth, m.main
 	m.Globals = m.newLibrary()

@@ -2,6 +2,8 @@ package machine
 
 import (
 	lua "github.com/yuin/gopher-lua"
+
+	"paranode/npl/internal/sandbox/table"
 )
 
 // ownMetatable is the metatable of v as gopher-lua sees it.
@@ -19,14 +21,15 @@ func ownMetatable(v lua.LValue) (meta *lua.LTable) {
 func (t *Thread) Metatable(v lua.LValue) *lua.LTable {
 	switch v := v.(type) {
 	case *lua.LTable:
-		return metatableOf(v)
+		return MetatableOf(v)
 	case lua.LString:
 		return t.stringMetatable()
 	}
 	return ownMetatable(v)
 }
 
-func metatableOf(tb *lua.LTable) *lua.LTable {
+// MetatableOf returns the metatable that a script gave tb, or nil.
+func MetatableOf(tb *lua.LTable) *lua.LTable {
 	meta, ok := tb.Metatable.(*lua.LTable)
 	if ok {
 		if o, ok := meta.Metatable.(*Overlay); ok {
@@ -38,6 +41,7 @@ func metatableOf(tb *lua.LTable) *lua.LTable {
 
 // SetMetatable gives tb a metatable, or none.
 func SetMetatable(tb, meta *lua.LTable) {
+	table.GivingMetatable(tb)
 	switch o := OverlayOf(tb); {
 	case o != nil:
 		o.Meta = meta

@@ -79,6 +79,10 @@ func tableChildren(tb *lua.LTable, visit func(lua.LValue)) int64 {
 		visit(tb.RawGetH(key))
 		bytes += table.KeyBytes(key)
 	}
+	if mark := table.MarkOf(tb); mark != nil {
+		visit(mark.Given)
+		bytes += mark.Size()
+	}
 	o := OverlayOf(tb)
 	if o == nil {
 		visit(tb.Metatable)

@@ -84,7 +84,7 @@ func (o *Overlay) member(t *Thread, tb *lua.LTable, i int) (v lua.LValue) {
 		v = t.view(member.library)
 	case copied:
 		t.m.Allocated(table.Size(member.value.(*lua.LTable)))
-		v = table.Copy(member.value.(*lua.LTable))
+		v = t.m.Log.Made(table.Copy(member.value.(*lua.LTable)))
 	case bound:
 		t.m.Allocated(functionBytes)
 		v = &lua.LFunction{IsG: true, GFunction: member.value.(*lua.LFunction).GFunction, Env: tb}

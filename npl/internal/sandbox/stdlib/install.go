@@ -14,16 +14,16 @@ import (
 
 // Config is what the library needs from outside.
 type Config struct {
-	Seed  uint64
-	Now   func() time.Time
-	Print func(line string)
+	// Random is behind math.random.
+	Random *rand.PCG
+	Now    func() time.Time
+	Print  func(line string)
 }
 
 // library is the state that one machine's functions share.
 type library struct {
 	Config
 	started  time.Time
-	source   *rand.PCG
 	random   *rand.Rand
 	patterns map[patternKey]*pattern.Pattern
 }
@@ -35,8 +35,8 @@ type (
 
 // Install defines the standard library in m.
 func Install(m *machine.Machine, config Config) {
-	l := &library{Config: config, started: config.Now(), source: rand.NewPCG(config.Seed, 0)}
-	l.random, l.patterns = rand.New(l.source), map[patternKey]*pattern.Pattern{}
+	l := &library{Config: config, started: config.Now()}
+	l.random, l.patterns = rand.New(l.Random), map[patternKey]*pattern.Pattern{}
 	globals := m.Globals
 	globals.Define("_VERSION", lua.LString("Lua 5.1"))
 	globals.Define("next", machine.Next)

@@ -6,6 +6,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/npl/internal/sandbox/compile"
+	"paranode/npl/internal/sandbox/layout"
 	"paranode/npl/internal/sandbox/machine"
 	"paranode/npl/internal/sandbox/syntax"
 )
@@ -55,7 +56,7 @@ func loadText(t *thread, source, name string) int {
 		return t.Return(lua.LNil, t.NewString(chunkName(name, maxSyntaxName)+":"+err.Error()))
 	}
 	t.Create(program.Bytes)
-	return t.Return(&lua.LFunction{Env: t.Home(), Proto: program.Protos[0]})
+	return t.Return(layout.NewClosure(program.Protos[0], t.Home()))
 }
 
 // chunkName is how errors refer to a loaded string.

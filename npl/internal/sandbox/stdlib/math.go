@@ -105,6 +105,6 @@ func (l *library) randomNumber(t *thread) int {
 }
 
 func (l *library) randomseed(t *thread) int {
-	l.source.Seed(uint64(number.Truncate(t.CheckNumber(1))), 0)
+	l.Random.Seed(uint64(number.Truncate(t.CheckNumber(1))), 0)
 	return 0
 }

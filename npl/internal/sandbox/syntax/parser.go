@@ -111,6 +111,7 @@ func (p *parser) declare(variables ...*Variable) {
 			p.tooMany(p.function, maxLocals, "local variables")
 		}
 		v.owner, v.shadows = p.function, p.visible[v.Name]
+		v.Outermost = p.nesting == 1
 		p.visible[v.Name] = v
 		p.declared = append(p.declared, v)
 	}

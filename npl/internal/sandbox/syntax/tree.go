@@ -1,15 +1,27 @@
 package syntax
 
+import "strings"
+
 // Variable is one declaration of a local.
 type Variable struct {
-	Name     string
-	Used     bool
-	Captured bool // an inner function uses it
-	Assigned bool // it is the target of an assignment
-	Register int  // for the code generator to fill in
+	Name      string
+	Used      bool
+	Captured  bool // an inner function uses it
+	Assigned  bool // it is the target of an assignment
+	Outermost bool // it is in the file's own block
+	Register  int  // for the code generator to fill in
 
 	owner   *Function
 	shadows *Variable
+}
+
+// DistinctName is the name, with a prime for each variable that it hides.
+func (v *Variable) DistinctName() string {
+	primes := 0
+	for hidden := v.shadows; hidden != nil; hidden = hidden.shadows {
+		primes++
+	}
+	return v.Name + strings.Repeat("'", primes)
 }
 
 // Expr is an expression. The Line of a node is where its errors are reported.

@@ -6,12 +6,21 @@ import (
 	"paranode/npl/internal/sandbox/layout"
 )
 
-// New makes a table with room for that many items and fields.
+// New makes a table with room for that many items and fields. Every table that a script
+// can reach must come from here, to have room for a Mark.
 func New(items, fields int) *lua.LTable {
 	if items > 0 {
 		fields = max(fields, 1) // or the first field would make room for 32
 	}
-	return (*lua.LState)(nil).CreateTable(items, fields) // it does not use its receiver
+	made := &layout.Tagged[Mark]{LTable: lua.LTable{Metatable: lua.LNil}}
+	in := layout.OfTable(&made.LTable)
+	if items > 0 {
+		in.Array = make([]lua.LValue, 0, items)
+	}
+	if fields > 0 {
+		in.Strdict = make(map[string]lua.LValue, fields)
+	}
+	return &made.LTable
 }
 
 // slot returns the index in the array that key would have, if it is an integer.
@@ -51,6 +60,9 @@ type Cost struct {
 
 // Set does t[key] = v for a key that is neither nil nor NaN.
 func Set(t *lua.LTable, key, v lua.LValue) Cost {
+	if Watched(t) {
+		Storing(t, key, v)
+	}
 	in := layout.OfTable(t)
 	i, isIndex := slot(key)
 	switch v = Detach(v); {

@@ -18,7 +18,8 @@ func isString(v lua.LValue) bool {
 	return is
 }
 
-// SetField is Set for a string key and a detached value that is not nil.
+// SetField is Set for a string key and a detached value that is not nil. The caller
+// sees to the write barrier.
 func SetField(t *lua.LTable, key, v lua.LValue) Cost {
 	if store(layout.OfTable(t), key, v) {
 		return gained(t)

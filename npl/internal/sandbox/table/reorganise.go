@@ -14,7 +14,7 @@ import (
 // replace gives t the contents of fresh, and keeps its identity and metatable.
 func replace(t, fresh *lua.LTable) {
 	fresh.Metatable = t.Metatable
-	*t = *fresh
+	Overwrite(t, fresh)
 }
 
 // extend stores v just past the array.
@@ -47,6 +47,8 @@ func pull(t *lua.LTable) bool {
 	next := len(in.Array) + 1
 	v, found := in.Dict[lua.LNumber(next)]
 	if found = found && next < maxArray; found {
+		MarkOf(t).soil(t, next-1)
+		MarkOf(t).soil(t, in.K2i[lua.LNumber(next)])
 		t.RawSetH(lua.LNumber(next), lua.LNil)
 		t.RawSetInt(next, v)
 	}
@@ -88,6 +90,7 @@ func tidy(t *lua.LTable) (cost Cost) {
 		before := cap(in.Array)
 		for end := denseEnd(in); len(in.Array) < end; {
 			if !pull(t) {
+				MarkOf(t).soil(t, len(in.Array))
 				t.RawSetInt(len(in.Array)+1, lua.LNil)
 			}
 		}

@@ -32,9 +32,19 @@ const (
 	// readsPerLookup is how many steps of a binary search take that time.
 	readsPerLookup = 4
 
+	// PieceSize entries are saved together: a kilobyte or two, as a rule.
+	PieceSize = 128
+	// hotKeys is about how many globals an activation writes.
+	hotKeys = 8
+	// maxErased bounds what is remembered of globals that come and go.
+	maxErased = 1024
+
 	// Sizes are those of 64-bit Go, fixed so that budgets are alike everywhere.
 	tableBytes = 96
 	slotBytes  = 16
+	markBytes  = 64
+	hotBytes   = 96
+	writeBytes = 96
 	mapBytes   = 48  // a map with no entries
 	groupBytes = 288 // its first group
 	indexBytes = 256 // the map of positions, with its first group

@@ -1,0 +1,247 @@
+package npl
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"math/rand/v2"
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"paranode/npl/internal/sandbox"
+	"paranode/npl/internal/sandbox/keep"
+)
+
+type occasion uint8
+
+const (
+	reloading occasion = iota
+	restoring
+	// undoing runs the old code again, unheard, to put the scene back.
+	undoing
+)
+
+// rerun is one attempt to run all top levels again. They run in globals of their own and
+// their mail is held, so that a failure leaves no trace.
+type rerun struct {
+	g        *Group
+	occasion occasion
+	// was has each neuron as it was.
+	was   map[*neuron]*neuron
+	old   groupAsItWas
+	merge *keep.Merge
+	mail  heldMail
+
+	migrations []migration
+	// cancelled are the timers that the new code has ended, as they were.
+	cancelled map[*timer]timer
+	failure   error
+}
+
+// groupAsItWas is what a rerun changes of the group itself.
+type groupAsItWas struct {
+	cfg          Config
+	self         origin
+	neurons      map[string]*neuron
+	all, dormant []*neuron
+	shared       *lua.LTable
+	numbered     map[int64]*timer
+	random       rand.PCG
+	awake        int
+	// What is beyond these is new.
+	queued             int
+	lastAsk, lastTimer uint64
+}
+
+// runAgain gives the neurons their destinies in a release, or fails and changes nothing.
+func (g *Group) runAgain(ns *Namespace, destinies []destiny, renamed map[string]string, why occasion) error {
+	for _, d := range destinies {
+		if d.neuron.state == asleep {
+			g.wake(d.neuron)
+		}
+	}
+	r := g.beginRerun(destinies, why)
+	if g.scene != nil {
+		g.scene.BeginReload(renamed)
+	}
+	r.loadAll(ns, destinies)
+	undo := func() {}
+	if r.failure == nil {
+		if len(r.migrations) > 0 {
+			undo = r.merge.Snapshot()
+		}
+		r.join()
+		r.migrate()
+	}
+	g.rerun, g.cfg.Router, g.cfg.Print, g.cfg.Log = nil, r.old.cfg.Router, r.old.cfg.Print, r.old.cfg.Log
+	g.vm.SetMemory(g.cfg.Limits.Memory)
+	if r.failure != nil {
+		undo()
+		r.abort()
+		return r.failure
+	}
+	r.commit(destinies)
+	if g.scene != nil {
+		g.scene.EndReload()
+	}
+	if g.sleep.awake > g.sleep.crowd {
+		g.sleepCrowd()
+	}
+	if g.vm.Crowded() {
+		g.relieveMemory()
+	}
+	return nil
+}
+
+func (g *Group) beginRerun(destinies []destiny, why occasion) *rerun {
+	r := &rerun{g: g, occasion: why, was: make(map[*neuron]*neuron, len(destinies)), cancelled: map[*timer]timer{},
+		old: groupAsItWas{cfg: g.cfg, self: g.self, neurons: g.neurons, all: g.all, dormant: g.dormant, shared: g.shared,
+			numbered: g.numbered, random: *g.vm.Random(), awake: g.sleep.awake,
+			queued: len(g.queue), lastAsk: g.lastAsk, lastTimer: g.timers.set}}
+	live, resting := []lua.LValue{g.shared}, []lua.LValue(nil)
+	for _, d := range destinies {
+		was := *d.neuron
+		if r.was[d.neuron] = &was; d.home != nil {
+			live = append(live, was.env, was.input, was.export)
+		} else if !d.dropped {
+			resting = append(resting, was.env, was.input, was.export)
+		}
+	}
+	r.merge = g.tracker.BeginMerge(live, resting)
+	if why == undoing {
+		r.merge.KeepLocals(g.callbacks())
+		g.cfg.Print, g.cfg.Log = nil, nil
+	}
+	r.mail = g.holdMail()
+	g.rerun, g.cfg.Router = r, &r.mail
+	g.generation++
+	g.vm.SetMemory(rerunShare * g.cfg.Limits.Memory)
+	return r
+}
+
+// callbacks lists the functions that the runtime holds.
+func (g *Group) callbacks() (all []lua.LValue) {
+	g.holdings(func(_ *neuron, held func(func(lua.LValue)) int64) {
+		held(func(v lua.LValue) { all = append(all, v) })
+	})
+	return all
+}
+
+// before gives a neuron as it was, or nil. r may be nil.
+func (r *rerun) before(n *neuron) *neuron {
+	if r == nil {
+		return nil
+	}
+	return r.was[n]
+}
+
+// held visits the old values, which the census must not take for garbage. r may be nil.
+func (r *rerun) held(visit func(lua.LValue)) {
+	if r != nil {
+		visit(r.old.shared)
+		for _, was := range r.was {
+			was.held(visit)
+		}
+	}
+}
+
+// remember keeps an old timer that is about to end. r may be nil.
+func (r *rerun) remember(t *timer) {
+	if r != nil && t.neuron != nil && t.order <= r.old.lastTimer {
+		r.cancelled[t] = *t
+	}
+}
+
+// ended takes the outcome of a top level or a migration.
+func (r *rerun) ended(n *neuron, err error) {
+	if out := &r.g.out; out.overran != "" && err == nil {
+		err = errors.New(out.overran)
+	}
+	r.g.out.overran = ""
+	if err != nil && r.failure == nil && !r.excused(n) {
+		r.failure = asFault(err, n.name)
+	}
+}
+
+// excused says that a file failed before, and has not been edited since.
+func (r *rerun) excused(n *neuron) bool {
+	was := r.was[n]
+	return was != nil && was.broken && n.broken && was.digest == n.digest
+}
+
+func (r *rerun) loadAll(ns *Namespace, destinies []destiny) {
+	g := r.g
+	defer r.merge.Close()
+	g.adopt(ns, destinies)
+	g.shared, g.numbered = g.newShared(), map[int64]*timer{}
+	loaded := slices.SortedStableFunc(slices.Values(g.all), byOrder)
+	for _, n := range loaded {
+		r.unload(n)
+	}
+	for _, n := range loaded {
+		if r.failure == nil && n.state == unloaded {
+			g.load(n)
+		}
+	}
+	// A failure that another file has caught is a failure still. Alone, it gives its line.
+	for _, n := range loaded {
+		if r.failure == nil && n.broken && !r.excused(n) {
+			r.unload(n)
+			g.load(n)
+		}
+	}
+	*g.vm.Random() = r.old.random
+}
+
+func (r *rerun) unload(n *neuron) {
+	if n.state == awake {
+		r.g.sleep.awake--
+	}
+	input := sandbox.NewTable(0, 0)
+	if old := r.was[n].input; old != nil {
+		keep.EachTaken(old, func(key, v lua.LValue) { sandbox.Set(input, key, v) })
+	}
+	n.incarnation = incarnation{input: input}
+	n.state, n.again, n.broken, n.evicted = unloaded, true, false, false
+}
+
+// abort puts back all that is the runtime's.
+func (r *rerun) abort() {
+	g, old := r.g, &r.old
+	r.dropNew(func(*job) bool { return true })
+	for _, t := range slices.Concat(g.timers.inOrder(), slices.Collect(maps.Values(g.numbered))) {
+		if t.ask == nil && t.order > old.lastTimer && t.neuron != nil && t.neuron.guest == nil {
+			g.discard(t)
+		}
+	}
+	for t, was := range r.cancelled {
+		was.setup.passTo(t)
+		was.timerIdentity, was.place = t.timerIdentity, 0
+		if *t = was; t.live {
+			t.neuron.timers++
+			if t.period > 0 || t.fired == nil {
+				g.timers.schedule(t, t.at)
+			}
+		}
+	}
+	for h := range g.handlers {
+		if h.generation == g.generation {
+			h.Release()
+		}
+	}
+	for _, n := range g.all {
+		if r.was[n] == nil && n.state != unloaded {
+			n.state, n.incarnation = suspended, incarnation{}
+		}
+	}
+	for n, was := range r.was {
+		n.name, n.path, n.home, n.member, n.public = was.name, was.path, was.home, was.member, was.public
+		n.state, n.broken, n.evicted, n.incarnation, n.history = was.state, was.broken, was.evicted, was.incarnation, was.history
+	}
+	g.cfg, g.self, g.neurons, g.all, g.dormant = old.cfg, old.self, old.neurons, old.all, old.dormant
+	g.shared, g.numbered, g.sleep.awake, *g.vm.Random() = old.shared, old.numbered, old.awake, old.random
+	clear(g.targets)
+}
+
+func byOrder(a, b *neuron) int { return cmp.Compare(a.order, b.order) }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 
 	"github.com/ipfs/go-cid"
 
@@ -13,6 +14,7 @@ import (
 	"paranode/node/internal/archive"
 	"paranode/node/internal/catalog"
 	"paranode/node/internal/home"
+	"paranode/npl"
 )
 
 // ExportOptions adjust Export.
@@ -53,7 +55,11 @@ func (n *Node) Export(ctx context.Context, link, path string, options ExportOpti
 	if err := n.checkPrivate(path); err != nil {
 		return Archive{}, err
 	}
-	edition, _, err := n.open(ctx, n.linkFor(link))
+	link = n.linkFor(link)
+	if _, err := npl.ParseLink(link); err != nil {
+		return Archive{}, fmt.Errorf("%w, or give a label that `paranode key list` shows", err)
+	}
+	edition, _, err := n.open(ctx, link)
 	if err != nil {
 		return Archive{}, err
 	}
@@ -119,16 +125,22 @@ func (n *Node) Import(ctx context.Context, path string, progress func(assets.Pro
 
 func verifyArchive(ctx context.Context, file *io.SectionReader, progress progressFunc) (*archive.Reader, error) {
 	from, err := archive.Open(ctx, file)
-	if err == nil {
-		err = catalog.Check(from.Record)
+	if err != nil {
+		return nil, err
 	}
-	if err == nil {
-		err = assets.Blocks(from.Block).Verify(ctx, from.Release, progress)
+	charter, err := catalog.Check(from.Record)
+	if err != nil {
+		return nil, err
 	}
-	if err == nil {
-		err = from.States(ctx, func(archive.State) error { return nil })
+	if err := assets.Blocks(from.Block).Verify(ctx, from.Release, progress); err != nil {
+		return nil, err
 	}
-	return from, err
+	return from, from.States(ctx, func(state archive.State) error {
+		if !slices.Contains(charter.Groups(), state.Group) {
+			return fmt.Errorf("it has state for %.64q, which is not a group of its release", state.Group)
+		}
+		return nil
+	})
 }
 
 func (n *Node) takeArchive(ctx context.Context, from *archive.Reader, progress progressFunc) (result Archive, err error) {

@@ -111,7 +111,7 @@ func (n *Node) ImportKey(ctx context.Context, path string, options ImportKeyOpti
 	return n.withKeys(ctx, func() (home.Key, error) {
 		key, record, err := home.ImportKey(path)
 		if err == nil {
-			err = catalog.Check(record)
+			_, err = catalog.Check(record)
 		}
 		if err != nil {
 			return key, err

@@ -66,7 +66,7 @@ A group that has state here keeps it, and the file's is kept as a fork.`,
 				}
 				for _, group := range got.Groups {
 					if group.Fork != "" {
-						a.out.Say("Group %q has state here already, so the file's is kept as the fork %s: see `paranode state --help`.", group.Name, group.Fork)
+						a.out.Say("Group %q has state here already, so the file's is kept as the fork %s: `paranode restore` switches to it.", group.Name, group.Fork)
 					}
 				}
 				return nil

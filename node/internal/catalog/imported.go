@@ -1,6 +1,9 @@
 package catalog
 
-import "paranode/dht"
+import (
+	"paranode/dht"
+	"paranode/node/internal/hosting"
+)
 
 // Share has newer records of a name looked for, though its key is in this home.
 func (c *Catalog) Share(name dht.Name) {
@@ -9,11 +12,8 @@ func (c *Catalog) Share(name dht.Name) {
 	c.own[name.String()] = false
 }
 
-// Check says whether Learn could use a verified record.
-func Check(r dht.Record) error {
-	_, err := charterOf(r)
-	return err
-}
+// Check gives a verified record's charter, or says why Learn could not use it.
+func Check(r dht.Record) (hosting.Charter, error) { return charterOf(r) }
 
 // Learn takes a verified record from a file, unless a newer one is known.
 func (c *Catalog) Learn(r dht.Record) error {

@@ -96,7 +96,7 @@ func TestADamagedStoreIsKeptAndANewerOneRefused(t *testing.T) {
 	const text = `{"format": 1, "crc32": 1, "data": "oA=="}`
 	path := filepath.Join(h.dir, storesDir, "k51a.json")
 	scribble(t, path, text)
-	if problems := Check(h.dir); len(problems) != 1 {
+	if problems := Check(h.dir, nil); len(problems) != 1 {
 		t.Errorf("a check found %v", problems)
 	}
 	s := loaded(h, "k51a", &reports)

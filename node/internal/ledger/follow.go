@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 )
 
 var errOvertaken = errors.New("this node has written to it meanwhile")
@@ -43,7 +42,7 @@ func (f follower) takeNext() error {
 	if next.kind() == beginFrame {
 		return f.takeSnapshot(next)
 	}
-	e, err := parseEntry(slices.Clone(next))
+	e, err := parseEntry(f.stream.keep())
 	if err != nil {
 		return err
 	}

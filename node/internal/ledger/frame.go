@@ -142,6 +142,12 @@ func (r *frameReader) next() (frame, error) {
 	return r.buffer, nil
 }
 
+// keep makes the last frame the caller's.
+func (r *frameReader) keep() (f frame) {
+	f, r.buffer = r.buffer, nil
+	return f
+}
+
 // fill takes memory for bytes that have come, and not for those that are promised.
 func (r *frameReader) fill(n int) error {
 	for n > 0 {

@@ -49,7 +49,7 @@ func (l *Ledger) awaitLeg(ctx context.Context, written uint64, from Mark) (leg, 
 		if log := l.log; log != nil && l.written >= written && log.mark != from && log.mark != (Mark{}) {
 			next := leg{log: log, view: log.hold(), to: log.mark}
 			// Batches that outweigh the state are more than a little.
-			if offset, found := log.find(from); found && log.size-offset <= l.census.total+l.slack {
+			if offset, found := log.find(from); found && log.size-offset <= min(l.census.total+l.slack, maxFrame) {
 				next.from = offset
 			}
 			return next, nil

@@ -30,5 +30,9 @@ func TestAFullStoreRefusesAndStaysAsItWas(t *testing.T) {
 func TestOnlyThePlayersOwnScriptsHaveAStore(t *testing.T) {
 	start(t, files{"main.npl": `ParaStore.Get("a")`}, Config{}).wantFault("only scripts on a player's node")
 	player(t, `man("o", 5, 0):SetBehavior("b.lua")`, "b.lua", `print(ParaStore)`).finish().want("nil")
-	player(t, `NPL.guest([[assert(ParaStore == nil)]])  print("none")`).want("none")
+	limits := tight
+	limits.Memory = 64 << 20
+	startWith(t, files{
+		"main.npl": `print(NPL.guest("g.lua", {}):call("look"))`, "g.lua": `function look() return type(ParaStore) end`,
+	}, Config{Player: true}, limits).want("true nil")
 }

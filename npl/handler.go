@@ -1,9 +1,12 @@
 package npl
 
 import (
+	"cmp"
 	"errors"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"paranode/npl/internal/sandbox/keep"
 )
 
 // Handler is a function or an address that a script has assigned to an event.
@@ -12,6 +15,8 @@ type Handler struct {
 	neuron *neuron
 	value  lua.LValue
 	to     *target
+	// awaits names the function that a restored one is to have.
+	awaits uint64
 	// given says that a top level made it, in that generation.
 	given      bool
 	generation uint64
@@ -71,23 +76,43 @@ func (g *Group) HandlerAt(owner *Handler, address string) (*Handler, bool) {
 	return h.bind(), true
 }
 
-// Address gives what RestoreHandler takes, or "" for a handler that is no address.
-func (h *Handler) Address() (neuron, address string) {
-	if text, is := h.Value().(lua.LString); is {
-		return h.neuron.name, string(text)
-	}
-	return "", ""
+// SavedHandler is what outlasts a start. It has an address, or the name of a function that a
+// top level made, or neither if it cannot be restored.
+type SavedHandler struct {
+	Neuron, Address string
+	Function        uint64
 }
 
-// RestoreHandler makes a handler for an address that a neuron of this group's
-// namespace gave in an earlier start. It needs no activation.
-func (g *Group) RestoreHandler(neuron, address string) (*Handler, error) {
+// Saved is zero for a handler that is nil or released.
+func (h *Handler) Saved() SavedHandler {
+	switch v := h.Value().(type) {
+	case lua.LString:
+		return SavedHandler{Neuron: h.neuron.name, Address: string(v)}
+	case *lua.LFunction:
+		if name := cmp.Or(h.awaits, keep.FunctionName(v)); name != 0 {
+			return SavedHandler{Neuron: h.neuron.name, Function: name}
+		}
+	}
+	return SavedHandler{}
+}
+
+// RestoreHandler makes a handler that a neuron of this group's namespace gave in an
+// earlier start. It comes before Restore, which gives it its function or releases it.
+func (g *Group) RestoreHandler(saved SavedHandler) (*Handler, error) {
+	if saved.Address == "" && saved.Function == 0 {
+		return nil, errors.New("a function made at run time")
+	}
+	neuron, address := saved.Neuron, saved.Address
 	ns := g.cfg.Namespace
 	path, err := ns.scriptOrHeir(g.ctx, neuron)
 	if err != nil {
 		return nil, err
 	}
 	h := &Handler{group: g, neuron: g.neuronAt(ns, path), value: lua.LString(address)}
+	if g.vm.Allocated(recordBytes); address == "" {
+		h.value, h.awaits = &lua.LFunction{IsG: true, GFunction: func(*lua.LState) int { return 0 }}, saved.Function
+		return h.bind(), nil
+	}
 	addr, failed := g.parse(address, h.neuron)
 	if failed == nil {
 		h.to, failed = g.settle(&target{text: address, from: h.neuron, path: addr.Path, pending: true, to: Endpoint{Node: addr.Node, Namespace: addr.Namespace}})
@@ -95,8 +120,19 @@ func (g *Group) RestoreHandler(neuron, address string) (*Handler, error) {
 	if failed != nil {
 		return nil, errors.New(failed.String())
 	}
-	g.vm.Allocated(recordBytes)
 	return h.bind(), nil
+}
+
+// renew gives a handler the new code's version of a function that a top level made.
+func (h *Handler) renew(merge *keep.Merge) {
+	if h.awaits == 0 {
+		h.value = merge.Function(h.value)
+	} else if fn := merge.FunctionNamed(h.awaits); fn != nil {
+		h.value, h.awaits = fn, 0
+	} else {
+		h.Release()
+		h.group.reportDropped(h.neuron.name+": an object's handler", "a function that no top level makes now")
+	}
 }
 
 func (h *Handler) bind() *Handler {

@@ -187,7 +187,7 @@ func (r *rerun) renewCallbacks() {
 		}
 	}
 	for h := range g.handlers {
-		h.value = renew(h.value)
+		h.renew(r.merge)
 	}
 	for _, j := range g.queue {
 		if j.call != nil && j.to.guest == nil {

@@ -129,7 +129,8 @@ func (s *Stage) worthKeeping(t *thing, m saveMarks) bool {
 	case t.home != 0:
 		return m&playedWith != 0
 	}
-	return m&playedWith != 0 || s.originOf(t).file == "" || s.changed(t) != 0
+	// A top level that found a field missing would take that for play's doing.
+	return m&playedWith != 0 || s.originOf(t).file == "" || s.changed(t) != 0 || t.shared() != nil && len(t.shared().fields) > 0
 }
 
 func (w *recordWriter) saveThing(t *thing, due saveMarks, sums *recordSums) {

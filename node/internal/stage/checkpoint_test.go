@@ -101,14 +101,71 @@ func TestWalksFlightsAndPatrolsGoOnAsIfNothingHadHappened(t *testing.T) {
 	}
 }
 
-func TestHandlersThatAreAddressesLastAndFunctionsAreReportedOnce(t *testing.T) {
+func TestHandlersThatAreAddressesLastAndClosuresAreReportedOnce(t *testing.T) {
 	w := lasting(t, `block("bell", 9, 9).onclick = print`, "told.npl", `NPL.this(function() print(msg.event) end)`)
 	w.do(w.host, `local a = block("a", 5, 5) a.onfield = "./told.npl" a.onclick = function() end`)
 	w.restart().do(w.host, `get("a"):SetField("x", 1) say(get("a").onfield, get("a").onclick, get("bell").onclick == print)`).
 		want("./told.npl nil true", "onfield")
 	w.restart()
-	if len(w.notices) != 1 || !strings.Contains(w.notices[0], `without onclick of object "a" (a function):`) {
+	if len(w.notices) != 1 || !strings.Contains(w.notices[0], `without onclick of object "a" (a function made at run time):`) {
 		t.Errorf("the notices are %q", w.notices)
+	}
+}
+
+func TestATopLevelsFunctionThatPlayHasAssignedLasts(t *testing.T) {
+	w := lasting(t, `local function near() say("near", msg.value) end
+		function far() say("far", msg.value) end
+		function build() block("a", 5, 5).onfield = near block("b", 9, 9).onfield = far end`)
+	w.do(w.host, `build()`)
+	const poke = `n = (n or 0) + 1 get("a"):SetField("x", n) get("b"):SetField("x", n)`
+	w.restart().restart().do(w.host, poke).want("near 1", "far 1")
+	w.checkpoint()
+	w.assets["main.npl"] = prelude + console + `function far() say("new", msg.value) end`
+	w.kill().hostOn("host").do(w.host, poke+` say(get("a").onfield)`).want("nil", "new 2")
+	if len(w.notices) > 0 {
+		t.Errorf("the notices are %q", w.notices)
+	}
+}
+
+func TestWhatPlayHasChangedOfATopLevelsObjectsStays(t *testing.T) {
+	w := lasting(t, `for i, name in ipairs{"door", "coin", "rock"} do
+		local o = block(name, 5 * i, 0)
+		o:SetColor(0, 1, 0) o:SetField("n", 0) o.onclick = print
+	end
+	man("guard", 0, 9):SetController("patrol", {points = {{9, 0, 9}, {0, 0, 9}}, pause = 60})`)
+	w.host.exec(`local door = get("door") door:SetPosition(5, 3, 0) door:SetField("n", 1) door.onclick = nil ParaScene.Delete(get("coin"))`)
+	w.run(5)
+	for range 2 {
+		w.restart().run(1)
+		w.host.exec(`local door, rock = get("door"), get("rock")
+			say(door:GetField("n"), door.onclick, door:GetPosition()) say(door:GetColor())
+			say(get("coin"):IsValid(), rock:GetField("n"), rock.onclick == print, get("guard"):GetPosition())`).
+			want("1 nil 5 3 0", "0 1 0", "false 0 true 9 0 9")
+	}
+}
+
+func TestHandlesInSavedGlobalsComeBack(t *testing.T) {
+	w := lasting(t, `block("tree", 9, 9) ParaUI.CreateUIObject("text", "score", "_lt", 0, 0, 9, 9)`)
+	w.enter("ann", 30, "")
+	w.do(w.host, `tree, hut, avatar, none = get("tree"), block("", 5, 5), get("player:ann"), get("none")
+		local a, b = block("", 0, 0), block("", 0, 0)
+		gone, goneID = {[a] = 1, [b] = 2}, a.id
+		ParaScene.Delete(a) ParaScene.Delete(b)
+		model, label = ParaAsset.LoadStaticMesh("", "deck.gltf"), ParaUI.GetUIObject("score")
+		hum, area = global(hut):PlaySound("beep.wav", {loop = true}), ParaScene.KeepActive(0, 0, 0, 1, 0.1)`)
+	w.restart().restart().do(w.host, `
+		say(tree == get("tree"), (hut:GetPosition()), avatar == ParaWorld.GetPlayer("ann").avatar, none:IsValid())
+		for o, n in pairs(gone) do say(n, o:IsValid(), o.id == goneID) end
+		say(label == ParaUI.GetUIObject("score"), area:IsActive())
+		hut:SetCollider("mesh", model) area:Release() hum:Stop()`).
+		want("true 5 true false", "1 false true", "2 false false", "true false")
+	if hut := w.host.byID.get(3); len(hut.shared().sounds) != 0 || hut.more.collider.path != "deck.gltf" {
+		t.Errorf("the hut is %+v", w.host.descriptionOf(hut))
+	}
+	for _, name := range []string{"", "object", "object -1", "object 9007199254740993", "model ", "model ../up.glb", "font a.ttf"} {
+		if w.host.FindHandle(name) != nil {
+			t.Errorf("%q has a handle", name)
+		}
 	}
 }
 

@@ -80,12 +80,13 @@ type savedController struct {
 	Points   []mgl64.Vec3         `cbor:"7,keyasint,omitempty"`
 }
 
-// savedHandler has no address if it was a function, or if play has Cleared a top level's.
+// savedHandler is an event's npl.SavedHandler, or says that play has Cleared a top level's.
 type savedHandler struct {
-	Event   string `cbor:"1,keyasint"`
-	Neuron  string `cbor:"2,keyasint,omitzero"`
-	Address string `cbor:"3,keyasint,omitzero"`
-	Cleared bool   `cbor:"4,keyasint,omitzero"`
+	Event    string `cbor:"1,keyasint"`
+	Neuron   string `cbor:"2,keyasint,omitzero"`
+	Address  string `cbor:"3,keyasint,omitzero"`
+	Cleared  bool   `cbor:"4,keyasint,omitzero"`
+	Function uint64 `cbor:"5,keyasint,omitzero"`
 }
 
 // savedScene has no path if a script built it.

@@ -101,11 +101,7 @@ func (b *rebuilder) reloadScene(root *thing, r *savedObject) error {
 
 func (b *rebuilder) giveHandlers(t *thing, list []savedHandler) error {
 	for _, r := range list {
-		var h *npl.Handler
-		err := errors.New("a function")
-		if r.Address != "" {
-			h, err = b.group.RestoreHandler(r.Neuron, r.Address)
-		}
+		h, err := b.group.RestoreHandler(npl.SavedHandler{Neuron: r.Neuron, Address: r.Address, Function: r.Function})
 		if err != nil && !r.Cleared {
 			b.drop(t, r.Event, err.Error())
 		} else if err := b.giveHandler(t, r.Event, h); err != nil {

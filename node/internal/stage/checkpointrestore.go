@@ -97,7 +97,7 @@ func (s *Stage) rebuild(all *savedRecords) error {
 			b.dropped = append(b.dropped, fmt.Sprintf("and %d more", more))
 		}
 		s.sharingNotice("the scene was restored without " + strings.Join(b.dropped, ", ") +
-			": to keep such a thing, give it at the top level, or give a neuron's address or a file")
+			": use a function that a top level defines, a neuron's address, or a scene's file")
 	}
 	return nil
 }

@@ -49,16 +49,15 @@ func (s *Stage) refer(o *world.Object) world.ID {
 // handlerEvents are the fields that take handlers, in the order of their traits.
 var handlerEvents = slices.Concat(eventNames[:], sharedEventNames)
 
-// handlersOf lists what play has assigned, but for the functions that a tile's neuron or
+// handlersOf lists what play has assigned, but for the closures that a tile's neuron or
 // an onappear may give again.
 func (s *Stage) handlersOf(t *thing) (list []savedHandler) {
 	changed, planned := s.changed(t), s.originOf(t).file != ""
 	for trait, place := range t.handlerPlaces {
-		neuron, address := (*place).Address()
-		cleared := (*place).Value() == lua.LNil
-		if changed&trait != 0 && (address != "" || cleared && planned || !cleared && t.home == 0 && t.madeHere()) {
+		h, cleared := (*place).Saved(), (*place).Value() == lua.LNil
+		if changed&trait != 0 && (h.Neuron != "" || cleared && planned || !cleared && t.home == 0 && t.madeHere()) {
 			event := handlerEvents[bits.TrailingZeros64(uint64(trait/firstHandlerTrait))]
-			list = append(list, savedHandler{event, neuron, address, cleared})
+			list = append(list, savedHandler{event, h.Neuron, h.Address, cleared, h.Function})
 		}
 	}
 	return list

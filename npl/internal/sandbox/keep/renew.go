@@ -46,6 +46,17 @@ func (m *Merge) Function(v lua.LValue) lua.LValue {
 	return v
 }
 
+// FunctionName is zero for a function that no top level made.
+func FunctionName(fn *lua.LFunction) uint64 {
+	if fn.IsG {
+		return 0
+	}
+	return layout.OfClosure(fn).Name
+}
+
+// FunctionNamed gives the new code's function of that name, or nil.
+func (m *Merge) FunctionNamed(name uint64) *lua.LFunction { return m.functions[name] }
+
 // Renew follows Apply. It exchanges the functions and handles that activations put in the
 // state. handle gets each userdata, with its name if a Reader made it, and gives what
 // stands for it now, or nil. dropped is told of each value that is gone.

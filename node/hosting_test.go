@@ -301,13 +301,14 @@ func TestAfterAPartitionAllAgreeAndTheLosingStateCanBeRestored(t *testing.T) {
 
 func TestStateSurvivesARestartAndCodeThatFailsToLoad(t *testing.T) {
 	onSimulatedMesh(t, func(t *testing.T, m *mesh) {
-		host := m.add()
-		dir := folder(t, tallyWorld(""))
-		link := "para://" + host.publish(dir).Name
+		publisher, host := m.add(), m.add()
+		dir := folder(t, tallyWorld("", host))
+		link := "para://" + publisher.publish(dir).Name
+		host.pin(link)
 		host.expectTally(link, 3, 3, host)
 		write(t, dir, "-- server/tally.npl --\ncount = 0\nerror('oops')\n")
-		_, err := host.Publish(t.Context(), dir, node.PublishOptions{})
-		expectError(t, err, "server/tally.npl:2: oops")
+		publisher.publish(dir)
+		host.log.awaitText("server/tally.npl:2: oops")
 		host.expectTally(link, 1, 4, host)
 
 		host.stop()
@@ -315,10 +316,10 @@ func TestStateSurvivesARestartAndCodeThatFailsToLoad(t *testing.T) {
 		host.expectTally(link, 1, 5, host)
 		host.log.awaitText("server: restart")
 		host.log.awaitText("still running its old release")
-		write(t, dir, strings.Replace(tallyWorld(""), "(msg.by or 0)", "100 * msg.by", 1))
-		host.publish(dir)
-		host.expectTally(link, 1, 105, host)
+		write(t, dir, strings.Replace(tallyWorld("", host), "(msg.by or 0)", "100 * msg.by", 1))
+		publisher.publish(dir)
 		host.log.awaitText("server: reload")
+		host.expectTally(link, 1, 105, host)
 		if slices.ContainsFunc(host.log.all(), func(line string) bool { return strings.Contains(line, "server: start") }) {
 			t.Errorf("the group started afresh: %q", host.log.all())
 		}

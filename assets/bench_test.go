@@ -59,3 +59,22 @@ func BenchmarkFindAmong100000(b *testing.B) {
 		check(b, err)
 	}
 }
+
+// BenchmarkHoldAgain compares the two ways to make sure of a release that is stored.
+// Fill is what the unchanged part of a new release costs a follower.
+func BenchmarkHoldAgain(b *testing.B) {
+	eachShape(b, func(b *testing.B, dir string) {
+		n := newMesh().node(b)
+		root := n.publish(dir)
+		b.Run("Fetch", func(b *testing.B) {
+			for b.Loop() {
+				check(b, n.open(root).Fetch(b.Context(), nil, nil))
+			}
+		})
+		b.Run("Fill", func(b *testing.B) {
+			for b.Loop() {
+				check(b, n.open(root).Fill(b.Context(), nil, nil))
+			}
+		})
+	})
+}

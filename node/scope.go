@@ -53,6 +53,7 @@ type groupPlan struct {
 	notary             hosting.Notary
 	stage              stage.Config
 	display            ui.Display
+	offline            bool
 	// fault, unless nil, hears of each of its scripts' errors.
 	fault func(*npl.Fault)
 
@@ -86,7 +87,7 @@ func (s *scope) start(plan groupPlan) (*running, error) {
 	plan.stage.Journey.Imports = plan.ns.Manifest.Imports
 	r := &running{box: box, port: port}
 	r.Runner, err = runner.Start(runner.Config{
-		Box: box, Main: plan.main, Reason: plan.reason, Stage: plan.stage, Display: plan.display,
+		Box: box, Main: plan.main, Reason: plan.reason, Stage: plan.stage, Display: plan.display, Offline: plan.offline,
 		Journal: plan.journal, Saved: plan.saved, Durable: plan.durable, Failed: plan.begun,
 		Started: func() {
 			if port.Settle(); plan.begun != nil {

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"paranode/assets"
@@ -129,9 +128,7 @@ func TestGCDoesNotRaceWithPublishingOrPinning(t *testing.T) {
 }
 
 func TestANodeKeepsToItsCacheLimitByItself(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		m := &mesh{must(testnet.Simulate(t.Context(), 1, testnet.Link{})), t}
-		defer m.Close()
+	simulated(t, func(t *testing.T, m *mesh) {
 		author, p := m.add(), &peer{t: t, home: t.TempDir()}
 		p.Node = must(m.Add(t.Context(), node.Config{Home: p.home, Cache: bulk * 3 / 2}))
 		for _, name := range []string{"older", "newer"} {
@@ -170,4 +167,61 @@ func TestFsckFetchesDamagedBlocksAgainOrSaysWhatToDo(t *testing.T) {
 	if got := must(alone.Fsck(t.Context())); !got.OK {
 		t.Errorf("after publishing again, got %+v", got)
 	}
+}
+
+func TestANewReleaseCostsAFollowerOnlyWhatChanged(t *testing.T) {
+	simulated(t, func(t *testing.T, m *mesh) {
+		author, keeper, player, dir := m.add(), m.add(), m.add(), bulky(t, "w")
+		name := author.publish(dir).Name
+		must(keeper.Pin(t.Context(), name, nil))
+		player.play(name)
+		for _, follower := range []*peer{player, keeper} {
+			follower.await(name, func(ns node.NamespaceStatus) bool { return ns.Held })
+			time.Sleep(time.Second)
+			follower.damage("bulk of w") // so that reading it would fetch it too
+		}
+		before := map[*peer]testnet.Traffic{keeper: m.Traffic(keeper.Node), player: m.Traffic(player.Node)}
+		write(t, dir, `print("changed")`)
+		author.publish(dir)
+		for follower, earlier := range before {
+			follower.await(name, func(ns node.NamespaceStatus) bool { return ns.Seq == 2 && ns.Held })
+			if got := m.Traffic(follower.Node).Since(earlier).BytesIn; got > bulk/2 {
+				t.Errorf("it received %d bytes", got)
+			}
+			follower.expectStored("-w")
+		}
+	})
+}
+
+func TestFsckNamesEachDamagedFileOfAHome(t *testing.T) {
+	p := newMesh(t).add()
+	name := p.publish(folder(t, counterWorld)).Name
+	p.stop()
+	if problems := node.CheckHome(p.home); len(problems) > 0 {
+		t.Fatalf("a sound home has %q", problems)
+	}
+	files := []string{
+		"paranode-key.json", "ignored.json", "keys/" + name + ".json", "keys/other.json", "namespaces/" + name + ".json",
+		"groups/a/b/00000001.log", "groups/a/b/note", "groups/a/b/0a0b0c0d.fork",
+	}
+	for _, file := range files {
+		write(t, p.home, "-- "+file+" --\njunk")
+	}
+	problems := node.CheckHome(p.home)
+	for _, file := range files {
+		if !strings.Contains(strings.Join(problems, "\n"), filepath.Join(p.home, file)+" is damaged") || len(problems) != len(files) {
+			t.Errorf("%s is not named once in %q", file, problems)
+		}
+	}
+}
+
+func TestGCRemovesNothingWhileItCannotTellWhatIsPinned(t *testing.T) {
+	m := newMesh(t)
+	name, keeper := m.add().publish(bulky(t, "w")).Name, m.add()
+	must(keeper.Pin(t.Context(), name, nil))
+	keeper.stop()
+	write(t, keeper.home, "-- namespaces/"+name+".json --\njunk")
+	_, err := m.addAt(keeper.home).GC(t.Context(), node.GCOptions{All: true})
+	expectError(t, err, "nothing was removed", name+".json")
+	keeper.expectStored("w")
 }

@@ -43,7 +43,7 @@ func (r *Runner) live(cfg *Config) error {
 func (r *Runner) join() bool {
 	for {
 		now := r.now()
-		if r.stage.Sync(now); r.stage.Member().Ready() || now >= joinPatience {
+		if r.stage.Sync(now); r.stage.Member().Ready() || r.offline || now >= joinPatience {
 			return true
 		}
 		if !r.wait(now+world.Tick, nil) {

@@ -30,6 +30,8 @@ type Config struct {
 	Main, Reason string
 	// Started, unless nil, is called when the group has done waiting and begins to tick.
 	Started func()
+	// Offline says that no host can answer, so the group does not wait for them.
+	Offline bool
 
 	// Journal, unless nil, takes the group's checkpoints, and Saved is what they have
 	// come to so far.
@@ -43,11 +45,12 @@ type Config struct {
 
 // Runner is a running group.
 type Runner struct {
-	group  *npl.Group
-	stage  *stage.Stage
-	box    *mail.Box
-	door   *doorkeeper
-	player bool
+	group   *npl.Group
+	stage   *stage.Stage
+	box     *mail.Box
+	door    *doorkeeper
+	player  bool
+	offline bool
 
 	start    time.Time
 	nextTick time.Duration
@@ -76,7 +79,7 @@ type Runner struct {
 // Start runs a group until Stop.
 func Start(cfg Config) (*Runner, error) {
 	r := &Runner{
-		box: cfg.Box, player: cfg.Stage.Player, kept: cfg.Journal != nil, start: time.Now(), alarm: time.NewTimer(0),
+		box: cfg.Box, player: cfg.Stage.Player, offline: cfg.Offline, kept: cfg.Journal != nil, start: time.Now(), alarm: time.NewTimer(0),
 		errands: make(chan func()), reloads: make(chan func()), stopping: make(chan struct{}), stopped: make(chan struct{}),
 	}
 	r.ctx, r.interrupt = context.WithCancel(context.Background())

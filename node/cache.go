@@ -40,16 +40,25 @@ func (n *Node) watchCache(context.Context) error {
 		// With the store and what must stay as they were, a second look would find nothing.
 		var bytes int64
 		var needed []string
-		for wait := cacheInterval; pause.For(ctx, wait); {
-			began := time.Now()
-			if n.store.Bytes() > n.cacheLimit() {
-				if now := n.neededRoots(); n.store.Bytes() != bytes || !slices.Equal(now, needed) {
-					n.trimCache(ctx)
+		look := func(ctx context.Context) {
+			if n.store.Bytes() <= n.cacheLimit() {
+				return
+			}
+			if now := n.neededRoots(); n.store.Bytes() != bytes || !slices.Equal(now, needed) {
+				if n.trimCache(ctx); ctx.Err() == nil {
 					bytes, needed = n.store.Bytes(), now
 				}
 			}
+		}
+		for wait := cacheInterval; pause.For(ctx, wait); {
+			began := time.Now()
+			look(ctx)
 			wait = max(cacheInterval, cacheRest*time.Since(began))
 		}
+		// Or else a home whose nodes are all short-lived would grow for ever.
+		last, cancel := context.WithTimeout(context.Background(), lastTrim)
+		defer cancel()
+		look(last)
 	})
 	return nil
 }

@@ -29,6 +29,8 @@ const (
 	// the node rests cacheRest times as long as that took.
 	cacheInterval = 2 * time.Second
 	cacheRest     = 20
+	// lastTrim is how long a stopping node may go on compacting.
+	lastTrim = time.Second
 	// cacheHeadroom is the part of the limit, a tenth, that a routine collection frees
 	// besides, so that the next block does not call for another.
 	cacheHeadroom = 10

@@ -136,6 +136,9 @@ func TestANodeKeepsToItsCacheLimitByItself(t *testing.T) {
 			time.Sleep(5 * time.Second)
 		}
 		p.expectStored("-older", "newer")
+		p.expectNote(author.publish(bulky(t, "last")).Name, "last")
+		p.stop() // before its next look
+		p.expectStored("-newer", "last")
 	})
 }
 
@@ -144,6 +147,9 @@ func TestFsckFetchesDamagedBlocksAgainOrSaysWhatToDo(t *testing.T) {
 	author, keeper, dir := m.add(), m.add(), bulky(t, "w")
 	name := author.publish(dir).Name
 	must(keeper.Pin(t.Context(), name, nil))
+	keeper.stop()
+	// As the command's, which mends nothing unasked.
+	keeper.Node = must(m.Add(t.Context(), node.Config{Home: keeper.home, Transient: true}))
 	keeper.damage("bulk of w")
 	keeper.damage("bulk.bin") // its folder's list
 	_, err := keeper.GC(t.Context(), node.GCOptions{All: true})

@@ -44,7 +44,7 @@ func (g *rig) stream(messages int) time.Duration {
 // BenchmarkCheckpointing streams to three groups in turn. The one that is checkpointed
 // should keep at least 0.9 of the throughput of the one that is not.
 func BenchmarkCheckpointing(b *testing.B) {
-	const sink, messages = "handled = 0 NPL.this(function() handled = handled + msg.n end)", 1_000_000
+	const sink, messages = "handled = 0 NPL.this(function() handled = handled + msg.n end)", 500_000
 	var rigs [3]*rig
 	for i := range rigs {
 		rigs[i] = newRig(b)

@@ -15,20 +15,25 @@ import (
 // watcher is added to the player's script. It reports on the blue flag's ghost and on the
 // match's clock, and complains if either has a break.
 const watcher = `
-ParaWorld.ondisappear = function() print("broken: " .. msg.name .. " has gone") end
+ParaWorld.ondisappear = function()
+  if not msg.nid then print("broken: " .. msg.name .. " has gone") end
+end
 ParaWorld.onleave = function() print("broken: " .. msg.nick .. " has left") end
 NPL.every(0.1, function()
-  flag = flag or ParaWorld.Get("news") == "Ann has the blue flag." and ParaScene.GetObject("blue flag")
+  if not flag and ParaWorld.Get("news") == "Ann has the blue flag." then flag = ParaScene.GetObject("blue flag") end
   if not flag or ParaWorld.Get("score/red") > 0 then return end
-  local ann = ParaScene.GetObject("player:" .. (function()
-    for _, player in ipairs(ParaWorld.GetPlayers()) do if player.nick == "Ann" then return player.nid end end
-  end)())
   local now, ends = ParaWorld.Time(), ParaWorld.Get("phase").ends
-  if held and flag:DistanceTo(ann) > 1 and ann:GetPosition() > -10 then print("broken: the flag is out of hand") end
-  held = held or flag:DistanceTo(ann) < 1
   if last and (ends ~= firstEnd or math.abs(now - last - 0.1) > 0.15) then print("broken: the clock has leapt by", now - last) end
   last, firstEnd = now, firstEnd or ends
-  print("in hand, under " .. NPL.load("arena.npl").rules .. " rules")
+  for _, player in ipairs(ParaWorld.GetPlayers()) do
+    -- A wall may hide her, and at her base she gives it up.
+    if player.nick == "Ann" and player.avatar and player.avatar:GetPosition() > -15 then
+      local near = flag:DistanceTo(player.avatar) < 1
+      if near then print("in hand, under " .. NPL.load("arena.npl").rules .. " rules") end
+      if held and not near then print("broken: the flag is out of hand") end
+      held = held or near
+    end
+  end
 end)
 `
 
@@ -56,7 +61,6 @@ func TestAMatchGoesOnThroughACodeChangeAndAKilledHost(t *testing.T) {
 		link := must(host.Publish(t.Context(), dir, node.PublishOptions{})).Link
 		must(standby.Pin(t.Context(), link, nil))
 		ann, bob := enterContest(t, mesh, link, "Ann", "red"), enterContest(t, mesh, link, "Bob", "blue")
-		bob.do("go north 6")
 		ann.hears("Go!")
 		began := time.Now()
 		ann.do("go blue base")

@@ -228,3 +228,10 @@ func TestKills(t *testing.T) {
 	t.Logf("%d kills, %d of them in a publish; %d takeovers, the slowest in %v; %d and %d acknowledged writes, each there once",
 		*kills, cutShort, takeovers, slowest.Round(time.Millisecond), len(books[0].acknowledged()), len(books[1].acknowledged()))
 }
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}

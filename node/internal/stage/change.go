@@ -3,6 +3,7 @@ package stage
 import "slices"
 
 // restartingCalls would start something again, so a top level that repeats one is ignored.
+// Checkpoints keep their order.
 var restartingCalls = [...]restartingCall{
 	{"Say", bubbleTrait}, {"SetParticles", particlesTrait}, {"PlayAnimation", animationTrait}, {"Mount", mountTrait},
 }

@@ -144,6 +144,19 @@ func TestWhatPlayHasChangedOfATopLevelsObjectsStays(t *testing.T) {
 	}
 }
 
+func TestWhatATopLevelHasStartedRunsOn(t *testing.T) {
+	w := lasting(t, `do
+		local fire, guard = global(block("fire", 5, 5)), man("guard", 0, 9)
+		fire:SetParticles{} fire:PlayAnimation("burn") fire:PlaySound("beep.wav", {loop = true})
+		guard:SetController("patrol", {points = {{2, 0, 9}, {2, 0, 40}}})
+		man("sheep", 0, -20):SetController("wander", {pause = 0})
+	end`)
+	w.run(3)
+	before := w.host.inventory()
+	wantSameObjects(t, w.restart().host.inventory(), before)
+	w.wantPut()
+}
+
 func TestHandlesInSavedGlobalsComeBack(t *testing.T) {
 	w := lasting(t, `block("tree", 9, 9) ParaUI.CreateUIObject("text", "score", "_lt", 0, 0, 9, 9)`)
 	w.enter("ann", 30, "")

@@ -55,6 +55,8 @@ type savedObject struct {
 	Handlers    []savedHandler    `cbor:"12,keyasint,omitempty"`
 	Tile        *tilePlace        `cbor:"13,keyasint,omitzero"`
 	Scene       *savedScene       `cbor:"14,keyasint,omitzero"`
+	// Calls are its plan's, so that what a top level has started runs on.
+	Calls []uint64 `cbor:"15,keyasint,omitempty"`
 }
 
 // savedSeat is a seat.ID.

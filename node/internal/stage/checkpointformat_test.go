@@ -21,7 +21,7 @@ var recordFixture = flag.String("records", "", "write the scene's records to thi
 
 // oneOfEach makes a record of every kind, with every part.
 func oneOfEach(t testing.TB) records {
-	w := lasting(t, meadow+`block("", 0, -9) block("", 3, -9) block("gate", 6, -9) block("door", 9, -9).onclick = print block("coin", 9, 9)`,
+	w := lasting(t, meadow+`block("", 0, -9) block("", 3, -9) block("gate", 6, -9) block("door", 9, -9).onclick = print get("door"):Say("hi") block("coin", 9, 9)`,
 		"idle.lua", "", "room.wrl", wrl+cube)
 	w.enter("ann", -3000, "")
 	w.host.exec(`visit(1)`)
@@ -38,7 +38,7 @@ func oneOfEach(t testing.TB) records {
 		local guard, flag = global(man("guard", 0, 0)), global(block("flag", 9, 9))
 		guard:SetController("patrol", {points = {{0, 0, 9}, {9, 0, 9}}}) guard:AddController("follow", {target = flag})
 		guard:QueueWait(9) guard:SetVelocity(0, 9, 0) guard:SetPerceptiveRadius(4) guard:SetSentientRadius(20) guard:SetBehavior("idle.lua")
-		guard.onclick = "idle.lua" guard:SetField("hp", 7) guard:OpenField("hp") guard:PlaySound("beep.wav", {loop = true})
+		guard.onclick, guard.onlost = "idle.lua", visit guard:SetField("hp", 7) guard:OpenField("hp") guard:PlaySound("beep.wav", {loop = true})
 		flag:AttachTo(get("player:ann"), 0, 1, 0) flag:SetCollider("mesh", "deck.gltf") flag:SetLight{} flag:SetParticles{}
 		ParaScene.LoadScene("room", "room.wrl")`).want()
 	w.checkpoint()

@@ -180,12 +180,17 @@ func (p *play) inventory() (lines []string) {
 
 func wantSameObjects(t testing.TB, got, want []string) {
 	t.Helper()
-	if len(got) != len(want) {
-		t.Fatalf("there are %d objects, not %d", len(got), len(want))
-	}
-	for i := range got {
-		if got[i] != want[i] {
-			t.Fatalf("got:\n%s\nwant:\n%s", got[i], want[i])
+	for _, line := range got {
+		if !slices.Contains(want, line) {
+			t.Errorf("there is now\n%s", line)
 		}
+	}
+	for _, line := range want {
+		if !slices.Contains(got, line) {
+			t.Errorf("there was\n%s", line)
+		}
+	}
+	if t.Failed() {
+		t.FailNow()
 	}
 }

@@ -34,6 +34,10 @@ func (b *rebuilder) makeObject(id world.ID, r *savedObject, m *savedMotion) erro
 	if err = cmp.Or(err, b.recall(t, from, m.Changed)); err != nil {
 		return err
 	}
+	if p := b.plans.of[t]; p != nil && r.Calls != nil {
+		p.calls = new([len(restartingCalls)]uint64)
+		copy(p.calls[:], r.Calls)
+	}
 	if r.Perception > 0 {
 		o.SetPerceptiveRadius(r.Perception)
 	}

@@ -2,7 +2,10 @@ package stage
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -43,7 +46,7 @@ const playthings = `
 	function recall(...) ids = {...} end
 `
 
-func randomDeeds(r *rand.Rand, count int) string {
+func randomDeeds(r *rand.Rand, deeds []string, count int) string {
 	var script strings.Builder
 	for range count {
 		parts := strings.Split(deeds[r.IntN(len(deeds))], "$")
@@ -56,14 +59,29 @@ func randomDeeds(r *rand.Rand, count int) string {
 	return script.String()
 }
 
-// Checkpoints come at random moments, so this also shows that they miss no change.
+// randomCast is a top level that makes objects and sets each up. It leaves out what
+// starts anew when a top level runs again.
+func randomCast(r *rand.Rand, count int) (script string) {
+	anew := regexp.MustCompile(`Para|made|any\(\)[,}]|Say|Particles|Sound|Animation|SetGlobal`)
+	settings := slices.DeleteFunc(slices.Clone(deeds), anew.MatchString)
+	for i := range count {
+		script += fmt.Sprintf("do local o = %s(%q, %d, 5, 1, 1, 1) o:SetGlobal(%t) made(o) local function any() return o end %s end\n",
+			[]string{"man", "block"}[r.IntN(2)], strings.Repeat("n", i*r.IntN(2)), 3*i, r.IntN(2) == 0, randomDeeds(r, settings, 8))
+	}
+	return script
+}
+
+func ofAnObject(key string) bool { return key != headerKey && !strings.HasPrefix(key, settingsKey) }
+
+// Checkpoints come at random moments, so this also shows that they miss no change. Every
+// other world starts with a random top level.
 func TestRandomPlayIsRestoredAsItWas(t *testing.T) {
 	for seed := range uint64(12) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			r, w := rand.New(rand.NewPCG(seed, 7)), lasting(t, playthings, "idle.lua", "")
+			r, w := rand.New(rand.NewPCG(seed, 7)), lasting(t, playthings+randomCast(rand.New(rand.NewPCG(seed, 8)), 6*int(seed%2)), "idle.lua", "")
 			for range 4 {
 				for range 30 {
-					w.host.exec(randomDeeds(r, 6))
+					w.host.exec(randomDeeds(r, deeds, 6))
 					if w.run(float64(r.IntN(8)) / world.TickRate); r.IntN(3) == 0 {
 						w.checkpoint()
 					}
@@ -76,7 +94,7 @@ func TestRandomPlayIsRestoredAsItWas(t *testing.T) {
 				w.host.exec("recall(" + strings.Join(ids, ", ") + ")").want()
 			}
 			w.host.wantNothingHeldOnceEmptied()
-			if w.checkpoint(); len(w.scene) != 1 || len(w.host.saving.pages) != 0 {
+			if w.checkpoint(); slices.ContainsFunc(slices.Collect(maps.Keys(w.scene)), ofAnObject) || len(w.host.saving.pages) != 0 {
 				t.Errorf("an empty scene has %d records and %d pages of marks", len(w.scene), len(w.host.saving.pages))
 			}
 		})

@@ -25,6 +25,9 @@ func (w *recordWriter) objectRecord(t *thing) *savedObject {
 	from, worn := w.originOf(t), w.trimOf(t)
 	r.Essence, r.Trim, r.File, r.Ordinal = w.essenceOf(t), &worn, from.file, from.ordinal
 	r.Tile, r.Scene = w.tilePlaceOf(t), w.sceneOf(t)
+	if p := w.plans.of[t]; from.file != "" && p.calls != nil {
+		r.Calls = p.calls[:]
+	}
 	if t.name() != "" {
 		r.Neuron = t.more.neuron
 	}

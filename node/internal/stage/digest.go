@@ -9,7 +9,8 @@ import (
 // maxDigestDepth is beyond the nesting of any argument that a call accepts.
 const maxDigestDepth = 256
 
-// stir adds a word to a digest. Digests only tell a script's call from its last.
+// stir adds a word to a digest. Digests tell a script's call from its last, which may
+// be in a checkpoint, so a change here starts effects again once.
 func stir(digest, word uint64) uint64 {
 	digest = (digest ^ word) * 0x9e3779b97f4a7c15
 	return digest ^ digest>>29 + 1

@@ -53,6 +53,9 @@ type Config struct {
 	// Network, unless nil, is used in place of the machine's, and Local is ignored.
 	// The node then has no control API.
 	Network Network
+	// Port is listened on for TCP and QUIC, and must be free. Zero is the home's last
+	// port if that is free, or else any.
+	Port int
 	// Bootstrap are multiaddrs of peers, of which one must be reachable.
 	Bootstrap []string
 	// Limits are the budgets of every group that runs here.
@@ -168,7 +171,7 @@ func (n *Node) openMesh(ctx context.Context) error {
 		n.log.Warn("starting without remembered peers: " + err.Error())
 	}
 	n.transport, err = transport.New(transport.Config{
-		Key: n.key, Local: n.cfg.Local, Network: n.cfg.Network, Client: n.cfg.Transient, Port: last.Port, Remembered: last.Addrs,
+		Key: n.key, Local: n.cfg.Local, Network: n.cfg.Network, Client: n.cfg.Transient, Port: n.cfg.Port, LastPort: last.Port, Remembered: last.Addrs,
 	})
 	if err != nil {
 		return err

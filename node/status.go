@@ -12,6 +12,7 @@ type Status struct {
 	Addrs []string `json:"addrs"`
 	// Peers counts the nodes that it is connected to.
 	Peers      int               `json:"peers"`
+	Reach      Reach             `json:"reach"`
 	Namespaces []NamespaceStatus `json:"namespaces"`
 }
 
@@ -33,7 +34,7 @@ type NamespaceStatus struct {
 
 // Status reports on the node.
 func (n *Node) Status() Status {
-	status := Status{Peer: n.ID(), Addrs: n.Addrs(), Peers: len(n.transport.Host.Network().Peers()), Namespaces: []NamespaceStatus{}}
+	status := Status{Peer: n.ID(), Addrs: n.Addrs(), Peers: len(n.transport.Host.Network().Peers()), Reach: n.Reach(), Namespaces: []NamespaceStatus{}}
 	for _, ns := range n.catalog.All() {
 		key, own := n.keyOf(ns.ID)
 		entry := NamespaceStatus{Version: storedVersion(ns), Label: key.Label, Published: own, Pinned: ns.Pinned, Groups: []string{}}

@@ -36,6 +36,7 @@ type app struct {
 
 	home         string
 	local        bool
+	port         count
 	bootstrap    multiaddrs
 	instructions count
 	memoryMiB    count
@@ -50,6 +51,8 @@ func (a *app) addFlags(root *cobra.Command) {
 	flags.StringVar(&a.home, "home", "", "`DIR` for the node's keys and data (default $"+homeVariable+", or in your data folder)")
 	flags.BoolVar(&a.local, "local", false, "listen on and dial loopback only")
 	flags.Var(&a.bootstrap, "bootstrap", "`MULTIADDR` of a node through which to join the mesh (repeatable)")
+	a.port = count{most: math.MaxUint16}
+	flags.Var(&a.port, "port", "`PORT` to listen on for TCP and QUIC (default the home's last one, or any)")
 	flags.BoolVar(&a.out.JSON, "json", false, "print results as one JSON object per line")
 	flags.Var(&a.instructions, "max-instructions", "`N` Lua instructions that one activation may run")
 	flags.Var(&a.memoryMiB, "max-memory", "`MIB` of memory that one group of scripts may hold")

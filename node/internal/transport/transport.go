@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"strconv"
 	"sync"
 	"time"
@@ -41,8 +40,8 @@ type Config struct {
 	Local bool
 	// Network, unless nil, is used in place of the machine's, and Local is ignored.
 	Network Network
-	// Port is listened on if it is free.
-	Port int
+	// Port, unless zero, must be free. Otherwise LastPort is listened on if it is.
+	Port, LastPort int
 	// Client keeps the node out of others' routing tables.
 	Client bool
 	// Remembered are multiaddrs to try in the background.
@@ -103,6 +102,8 @@ func (t *Transport) listen(cfg Config) (err error) {
 		if t.packets, err = openPackets(cfg.Network, cfg.Key); err != nil {
 			return err
 		}
+	} else if cfg.Port, err = choosePort(cfg); err != nil {
+		return err
 	}
 	limits := scalingLimits()
 	resources, err := newResources(limits.AutoScale())
@@ -129,30 +130,18 @@ func (t *Transport) hostOptions(cfg Config) []libp2p.Option {
 		// TCP alone, because a dead UDP port takes seconds to notice.
 		return append(options,
 			libp2p.Transport(tcp.NewTCPTransport, tcp.DisableReuseport()),
-			libp2p.ListenAddrStrings("/ip4/127.0.0.1/tcp/"+freePort("127.0.0.1", cfg.Port)),
+			libp2p.ListenAddrStrings("/ip4/127.0.0.1/tcp/"+strconv.Itoa(cfg.Port)),
 			libp2p.ConnectionGater(loopbackOnly{}),
 			libp2p.MultiaddrResolver(loopbackOnly{}),
 			libp2p.DisableRelay())
 	}
-	port := freePort("", cfg.Port)
+	port := strconv.Itoa(cfg.Port)
 	return append(options,
 		libp2p.Transport(tcp.NewTCPTransport),
 		libp2p.Transport(quic.NewTransport),
 		libp2p.ListenAddrStrings(
 			"/ip4/0.0.0.0/tcp/"+port, "/ip4/0.0.0.0/udp/"+port+"/quic-v1",
 			"/ip6/::/tcp/"+port, "/ip6/::/udp/"+port+"/quic-v1"))
-}
-
-// freePort gives the wanted port if it is free, or else another. libp2p cannot
-// tell, since it would share a port with a second node.
-func freePort(ip string, wanted int) string {
-	for _, port := range []int{wanted, 0} {
-		if l, err := net.Listen("tcp4", net.JoinHostPort(ip, strconv.Itoa(port))); err == nil {
-			defer l.Close()
-			return strconv.Itoa(l.Addr().(*net.TCPAddr).Port)
-		}
-	}
-	return "0"
 }
 
 // Port is the TCP port that the node listens on.

@@ -36,7 +36,7 @@ func (s socket) send(text string, to netip.AddrPort) {
 func (s socket) next(text string) netip.AddrPort {
 	s.t.Helper()
 	packet := make([]byte, 100)
-	_ = s.SetReadDeadline(time.Now().Add(Patience))
+	_ = s.SetReadDeadline(time.Now().Add(*patience))
 	n, from, err := s.ReadFromUDPAddrPort(packet)
 	if err != nil || string(packet[:n]) != text {
 		s.t.Fatalf("got %q, want %q: %v", packet[:n], text, err)

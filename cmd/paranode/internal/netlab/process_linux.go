@@ -1,6 +1,7 @@
 package netlab
 
 import (
+	"flag"
 	"io"
 	"os"
 	"os/exec"
@@ -12,12 +13,12 @@ import (
 )
 
 const (
-	// Patience only ends a test that has failed.
-	Patience = 90 * time.Second
-	poll     = 20 * time.Millisecond
+	poll = 20 * time.Millisecond
 	// shownTail of each process's output is logged when the test fails.
 	shownTail = 3000
 )
+
+var patience = flag.Duration("lab-patience", 90*time.Second, "how long a test in the lab waits before it fails")
 
 // Process is a paranode that was started in a host.
 type Process struct {
@@ -96,7 +97,7 @@ func (h *Host) Run(args ...string) string {
 func (h *Host) Eventually(what string, holds func() bool) {
 	h.t.Helper()
 	for began := time.Now(); !holds(); time.Sleep(poll + time.Since(began)/8) {
-		if time.Since(began) > Patience {
+		if time.Since(began) > *patience {
 			h.t.Fatalf("%s: waited in vain for %s", h.Name, what)
 		}
 	}
@@ -135,7 +136,7 @@ func (p *Process) Wait() int {
 	p.host.t.Helper()
 	select {
 	case <-p.ended:
-	case <-time.After(Patience):
+	case <-time.After(*patience):
 		p.host.t.Fatalf("%s: it does not end", p)
 	}
 	return p.cmd.ProcessState.ExitCode()
@@ -171,3 +172,21 @@ func (p *Process) Await(pattern string) (match string) {
 	})
 	return match
 }
+
+// Prompt is Await that meanwhile types a line into a process, again and again.
+func (p *Process) Prompt(into *Process, line, pattern string) {
+	p.host.t.Helper()
+	wanted := regexp.MustCompile("(?m)" + pattern)
+	var typed time.Time
+	p.host.Eventually(pattern, func() bool {
+		if time.Since(typed) > time.Second {
+			into.Type(line)
+			typed = time.Now()
+		}
+		return wanted.MatchString(p.Output()[p.read:])
+	})
+	p.Await(pattern)
+}
+
+// Host is where the process runs.
+func (p *Process) Host() *Host { return p.host }

@@ -86,6 +86,9 @@ func (n *Node) serveControl(context.Context) error {
 	handleRepeatable(n, s, "fsck", func(ctx context.Context, _ none, _ progressFunc) (Checkup, error) {
 		return n.Fsck(ctx)
 	})
+	handleRepeatable(n, s, "ls", func(ctx context.Context, _ none, _ progressFunc) ([]NearbyWorld, error) {
+		return n.Nearby(ctx)
+	})
 	n.handleBackups(s)
 	n.serveGroups(s)
 	s.Serve()

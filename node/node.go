@@ -56,6 +56,8 @@ type Config struct {
 	// Port is listened on for TCP and QUIC, and must be free. Zero is the home's last
 	// port if that is free, or else any.
 	Port int
+	// NoLAN keeps the node from finding, and from being found by, others on the LAN.
+	NoLAN bool
 	// Bootstrap are multiaddrs of peers, of which one must be reachable.
 	Bootstrap []string
 	// Limits are the budgets of every group that runs here.
@@ -172,6 +174,7 @@ func (n *Node) openMesh(ctx context.Context) error {
 	}
 	n.transport, err = transport.New(transport.Config{
 		Key: n.key, Local: n.cfg.Local, Network: n.cfg.Network, Client: n.cfg.Transient, Port: n.cfg.Port, LastPort: last.Port, Remembered: last.Addrs,
+		NoLAN: n.cfg.NoLAN,
 	})
 	if err != nil {
 		return err
@@ -201,6 +204,7 @@ func (n *Node) openMesh(ctx context.Context) error {
 		n.catalog.Close()
 		return nil
 	})
+	n.transport.LAN.Serve(n.offered)
 	return n.Connect(ctx, n.cfg.Bootstrap)
 }
 

@@ -35,6 +35,7 @@ type app struct {
 	started bool
 
 	home         string
+	noLAN        bool
 	local        bool
 	port         count
 	bootstrap    multiaddrs
@@ -50,6 +51,7 @@ func (a *app) addFlags(root *cobra.Command) {
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.home, "home", "", "`DIR` for the node's keys and data (default $"+homeVariable+", or in your data folder)")
 	flags.BoolVar(&a.local, "local", false, "listen on and dial loopback only")
+	flags.BoolVar(&a.noLAN, "no-lan", false, "neither look for nodes on the LAN nor show them this one's worlds")
 	flags.Var(&a.bootstrap, "bootstrap", "`MULTIADDR` of a node through which to join the mesh (repeatable)")
 	a.port = count{most: math.MaxUint16}
 	flags.Var(&a.port, "port", "`PORT` to listen on for TCP and QUIC (default the home's last one, or any)")

@@ -67,6 +67,7 @@ func (c *Catalog) announceUntilClosed() {
 		case <-c.ctx.Done():
 			return
 		case <-again.C:
+		case <-c.cfg.Transport.Back():
 		case <-mesh.Grown():
 			if seen >= smallMesh {
 				continue

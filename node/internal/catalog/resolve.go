@@ -83,13 +83,22 @@ func (c *Catalog) search(name dht.Name, peers []peer.ID, patient bool, answered 
 	}
 	for try := 1; ; try++ {
 		var asking sync.WaitGroup
-		for _, id := range peers {
+		ask := func(id peer.ID) {
 			asking.Go(func() {
 				if r, err := c.swapRecord(ctx, id, name, nil); err == nil {
 					take(r)
 				}
 			})
 		}
+		for _, id := range peers {
+			ask(id)
+		}
+		// Neighbours behind a router are in nobody's routing table.
+		asking.Go(func() {
+			for id := range c.cfg.Transport.LAN.Neighbours(ctx, patient && try == 1 && len(peers) == 0) {
+				ask(id)
+			}
+		})
 		for r := range c.cfg.Transport.DHT.Search(ctx, name) {
 			take(r)
 		}

@@ -19,6 +19,7 @@ import (
 	"github.com/multiformats/go-multiaddr"
 
 	"paranode/dht"
+	"paranode/node/internal/lan"
 )
 
 const (
@@ -44,6 +45,8 @@ type Config struct {
 	Port, LastPort int
 	// Client keeps the node out of others' routing tables.
 	Client bool
+	// NoLAN neither looks for nodes on the LAN nor answers them.
+	NoLAN bool
 	// Remembered are multiaddrs to try in the background.
 	Remembered []string
 }
@@ -58,6 +61,10 @@ type Transport struct {
 	packets *packets
 
 	stop context.CancelFunc
+	// LAN is nil if the node does not look for neighbours.
+	LAN          *lan.LAN
+	stopWatching func()
+	back         chan struct{}
 	// rejoined is closed when the remembered peers have been tried.
 	rejoined chan struct{}
 
@@ -90,6 +97,7 @@ func New(cfg Config) (*Transport, error) {
 	}
 	ctx, stop := context.WithTimeout(context.Background(), staleTimeout)
 	t.stop = stop
+	t.stopWatching = t.startWatching(cfg)
 	go func() {
 		defer close(t.rejoined)
 		_ = t.DHT.Join(ctx, remembered) // they may all have gone
@@ -158,6 +166,7 @@ func (t *Transport) Port() int {
 // Close leaves the mesh.
 func (t *Transport) Close() error {
 	t.stop()
+	t.stopWatching()
 	<-t.rejoined
 	// libp2p's manager of observed addresses stops without unsubscribing. If 17 peers
 	// then identify themselves, the host's Close hangs, so the connections go first.

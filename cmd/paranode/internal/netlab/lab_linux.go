@@ -58,10 +58,20 @@ func (h *Host) forward() {
 // Public adds a host that anyone can reach.
 func (l *Lab) Public(name string) *Host {
 	l.t.Helper()
+	return l.newSite().Host(name)
+}
+
+func (l *Lab) newSite() *LAN {
 	l.sites++
 	site := l.newLAN(l.core, fmt.Sprintf("11.%d.0", l.sites), fmt.Sprintf("3fff:%d:0", l.sites))
 	site.routed = true
-	return site.Host(name)
+	return site
+}
+
+// Renumber gives a home's router another outside address. It is for IPv4.
+func (n *LAN) Renumber() {
+	n.Router.Unplug()
+	n.lab.newSite().Plug(n.Router)
 }
 
 // Home adds a LAN behind a router.

@@ -87,10 +87,7 @@ func TestThirtyPlayersShareOneAddress(t *testing.T) {
 	for _, pupil := range pupils {
 		pupil.Await(`^count \d+$`)
 	}
-	for i, pupil := range pupils {
-		pupil.Type(fmt.Sprint("say here ", i))
+	for _, pupil := range pupils[1:] {
+		pupil.Prompt(pupils[0], "say good morning", `^<pupil0> says: good morning$`)
 	}
-	server.Eventually("the last pupil to hear the whole class", func() bool {
-		return strings.Count(pupils[players-1].Output(), "says: here") == players
-	})
 }

@@ -35,6 +35,7 @@ type app struct {
 	started bool
 
 	home         string
+	config       string
 	noLAN        bool
 	local        bool
 	port         count
@@ -50,6 +51,7 @@ func (a *app) addFlags(root *cobra.Command) {
 	a.memoryMiB = count{value: npl.DefaultMemory >> 20, least: 4, most: 1 << 20}
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.home, "home", "", "`DIR` for the node's keys and data (default $"+homeVariable+", or in your data folder)")
+	flags.StringVar(&a.config, "config", "", "TOML `FILE` that sets any of these flags by name (default "+configFile+" in the home)")
 	flags.BoolVar(&a.local, "local", false, "listen on and dial loopback only")
 	flags.BoolVar(&a.noLAN, "no-lan", false, "neither look for nodes on the LAN nor show them this one's worlds")
 	flags.Var(&a.bootstrap, "bootstrap", "`MULTIADDR` of a node through which to join the mesh (repeatable)")

@@ -91,6 +91,9 @@ The exit status is 0 when done, 1 on failure and 2 for wrong usage.`,
 func (a *app) does(body func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		a.started = true
+		if err := a.configure(cmd.Root().PersistentFlags()); err != nil {
+			return err
+		}
 		return body(cmd.Context(), args)
 	}
 }

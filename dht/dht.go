@@ -7,13 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/ipfs/go-datastore"
-	dssync "github.com/ipfs/go-datastore/sync"
 	kad "github.com/libp2p/go-libp2p-kad-dht"
-	"github.com/libp2p/go-libp2p-kad-dht/amino"
 	pb "github.com/libp2p/go-libp2p-kad-dht/pb"
-	"github.com/libp2p/go-libp2p-kad-dht/records"
-	record "github.com/libp2p/go-libp2p-record"
 	"github.com/libp2p/go-libp2p/core/host"
 	"github.com/libp2p/go-libp2p/core/peer"
 )
@@ -52,10 +47,15 @@ type Config struct {
 // DHT is one node's part of the network. It is safe for concurrent use.
 type DHT struct {
 	host   host.Host
-	kad    *kad.IpfsDHT
-	rpc    *pb.ProtocolMessenger
-	values *records.ValueStore // reads what kad holds here, without a lookup
-	grown  chan struct{}
+	client bool
+	// kad keeps the routing table, and chooses when to serve.
+	kad       *kad.IpfsDHT
+	rpc       *pb.ProtocolMessenger
+	records   *recordStore
+	providers *providerStore
+	grown     chan struct{}
+	// ready is closed when New has finished.
+	ready chan struct{}
 
 	mu     sync.Mutex // orders spawn and Close
 	life   context.Context
@@ -70,27 +70,26 @@ func New(h host.Host, cfg Config) (*DHT, error) {
 	if !ok {
 		return nil, fmt.Errorf("start the DHT: unknown mode %d: use Auto, Server or Client", cfg.Mode)
 	}
-	values := dssync.MutexWrap(datastore.NewMapDatastore())
-	valid := record.NamespacedValidator{"ipns": validator{}}
 	d := &DHT{
-		host:   h,
-		values: records.NewValueStore(values, valid, amino.DefaultMaxRecordAge),
-		grown:  make(chan struct{}, 1),
+		host: h, client: cfg.Mode == Client, records: newRecordStore(), providers: newProviderStore(),
+		grown: make(chan struct{}, 1), ready: make(chan struct{}),
 	}
 	options := []kad.Option{
-		kad.ProtocolPrefix(protocolPrefix), kad.Mode(mode), kad.Validator(valid), kad.ValueDatastore(values),
+		kad.ProtocolPrefix(protocolPrefix), kad.Mode(mode), kad.WithCustomMessageSender(newMessenger),
+		kad.DisableValues(), kad.DisableProviders(),
 	}
 	if cfg.Bootstrap != nil {
 		options = append(options, kad.BootstrapPeersFunc(cfg.Bootstrap))
 	}
 	var err error
-	if d.kad, err = kad.New(watchedHost{h, d.grown}, options...); err != nil {
+	if d.kad, err = kad.New(watchedHost{h, d.grown, d.serve}, options...); err != nil {
 		return nil, fmt.Errorf("start the DHT: %w", err)
 	}
 	if d.rpc, err = pb.NewProtocolMessenger(d.kad.MessageSender()); err != nil {
 		return nil, fmt.Errorf("start the DHT: %w", errors.Join(err, d.kad.Close()))
 	}
 	d.life, d.stop = context.WithCancel(context.Background())
+	close(d.ready)
 	return d, nil
 }
 

@@ -164,6 +164,7 @@ func TestASilentPeerHoldsNoCall(t *testing.T) {
 		t.Errorf("the first answer is %v", r)
 	}
 	_ = d.Close()
+	<-records // at most one is unread
 	_, moreRecords := <-records
 	_, moreProviders := <-found
 	if _, err := d.Put(t.Context(), o.sign(releaseA, 2)); moreRecords || moreProviders || !errors.Is(err, errClosed) {

@@ -18,7 +18,9 @@ import (
 type greeting struct {
 	index  int // in the list given to Join
 	server bool
-	err    error
+	// known says that it was in the routing table before.
+	known bool
+	err   error
 }
 
 // Join connects to all peers at once, and returns when the routing table is
@@ -30,11 +32,13 @@ func (d *DHT) Join(ctx context.Context, peers []peer.AddrInfo) error {
 	if len(peers) == 0 {
 		return nil
 	}
+	joined := d.Size() > 0
 	greetings := make(chan greeting, len(peers))
 	for i, p := range peers {
 		started := d.spawn(func() {
+			known := d.kad.RoutingTable().Find(p.ID) != ""
 			server, err := d.greet(p)
-			greetings <- greeting{i, server, err}
+			greetings <- greeting{i, server, known, err}
 		})
 		if !started {
 			return fmt.Errorf("join the mesh: %w", errClosed)
@@ -47,7 +51,7 @@ func (d *DHT) Join(ctx context.Context, peers []peer.AddrInfo) error {
 		select {
 		case g := <-greetings:
 			if g.server {
-				d.lookUpSelf(ctx)
+				d.introduceSelf(ctx, g.known, joined)
 				return nil
 			}
 			if causes[g.index] = g.err; g.err == nil && grace == nil {
@@ -87,12 +91,24 @@ func (d *DHT) greet(p peer.AddrInfo) (server bool, err error) {
 	return true, nil
 }
 
+// introduceSelf holds Join up only for a server that is new to the mesh, whose
+// neighbours should know of it when Join returns.
+func (d *DHT) introduceSelf(ctx context.Context, known, joined bool) {
+	switch {
+	case known:
+	case joined || d.client:
+		d.spawn(func() { d.lookUpSelf(d.life) })
+	default:
+		d.lookUpSelf(ctx)
+	}
+}
+
 // lookUpSelf introduces this node to its neighbours.
 func (d *DHT) lookUpSelf(ctx context.Context) {
 	ctx, cancel := d.step(ctx, joinGrace)
 	defer cancel()
 	// If dead peers cut it short, the table's own refresh completes it.
-	_, _ = d.kad.GetClosestPeers(ctx, string(d.host.ID()))
+	walk(ctx, d, d.findNode(string(d.host.ID())))
 }
 
 // joinError names each peer with its cause, or with unfinished if it has none.

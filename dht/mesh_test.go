@@ -1,7 +1,6 @@
 package dht
 
 import (
-	"io"
 	"testing"
 
 	"github.com/libp2p/go-libp2p"
@@ -74,6 +73,9 @@ func awaitSize(d *DHT, size int) {
 
 func searchAll(t *testing.T, d *DHT, name Name) (seqs []uint64) {
 	for r := range d.Search(t.Context(), name) {
+		if len(seqs) > 0 && r.Seq == seqs[len(seqs)-1] && r.Settled {
+			continue
+		}
 		if len(seqs) > 0 && r.Seq <= seqs[len(seqs)-1] {
 			t.Errorf("sequence %d came after %v", r.Seq, seqs)
 		}
@@ -107,7 +109,7 @@ func silentServer(t *testing.T) host.Host {
 	h := loopbackHost(t)
 	h.SetStreamHandler(protocolID, func(s network.Stream) {
 		defer s.Close()
-		_, _ = io.Copy(io.Discard, s)
+		<-t.Context().Done()
 	})
 	return h
 }

@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"sync"
 
-	record "github.com/libp2p/go-libp2p-record"
 	"github.com/libp2p/go-libp2p/core/peer"
 )
 
@@ -28,52 +26,39 @@ func (d *DHT) Put(ctx context.Context, r Record) (copies int, err error) {
 	}
 	key := r.Name.routingKey()
 	best := ranking{best: r}
-	if held, err := d.values.Get(ctx, key); err == nil {
-		best.offer(held.GetValue())
-	}
+	best.offer(d.records.get(key))
 	if best.superseded {
 		return 0, &StaleError{best.best}
 	}
 	d.keep(best.best)
 
 	// Asking first keeps a stale record off the peers that have none.
-	peers := d.askAll(ctx, d.closest(ctx, key), func(ctx context.Context, p peer.ID) error {
-		held, _, err := d.rpc.GetValue(ctx, p, key)
-		best.offer(held.GetValue())
-		return err
-	})
+	lookup, cancel := d.step(ctx, closestTimeout)
+	defer cancel()
+	peers := walk(lookup, d, d.getValue(key, func(_ peer.ID, held []byte) { best.offer(held) }))
 	d.keep(best.best)
 	if best.superseded {
 		return 0, &StaleError{best.best}
 	}
-	peers = d.askAll(ctx, peers, func(ctx context.Context, p peer.ID) error {
-		return d.rpc.PutValue(ctx, p, record.MakePutRecord(key, best.best.data))
-	})
+	peers = d.store(ctx, peers, best.best)
 	if err := d.interrupted(ctx); err != nil && len(peers) == 0 {
 		return 0, fmt.Errorf("announce %s: %w", r.Name, err)
 	}
 	return len(peers), nil
 }
 
-// keep stores r here unless a better record is held. It goes through kad-dht,
-// whose lock orders it with records arriving from peers; the cancelled context
-// stops PutValue after its local half.
+// keep stores r here unless a better record is held.
 func (d *DHT) keep(r Record) {
-	ctx, cancel := context.WithCancel(d.life)
-	cancel()
-	_ = d.kad.PutValue(ctx, r.Name.routingKey(), r.data)
+	_ = d.records.put(source{peer: d.host.ID()}, r.Name.routingKey(), r.data)
 }
 
 // ranking finds the best of a name's records, starting from the one being put.
 type ranking struct {
-	mu         sync.Mutex
 	best       Record
 	superseded bool // best says something else than the first record did
 }
 
 func (k *ranking) offer(data []byte) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
 	if len(data) == 0 || bytes.Equal(data, k.best.data) {
 		return
 	}
@@ -86,7 +71,7 @@ func (k *ranking) offer(data []byte) {
 		return
 	}
 	// The same statement signed twice: peers accept only the one they rank higher.
-	if i, err := (validator{}).Select("", [][]byte{k.best.data, data}); err == nil && i == 1 {
+	if outranks(data, k.best.data) {
 		k.best = other
 	}
 }

@@ -6,7 +6,9 @@ import (
 
 	"github.com/libp2p/go-libp2p/core/connmgr"
 	"github.com/libp2p/go-libp2p/core/host"
+	"github.com/libp2p/go-libp2p/core/network"
 	"github.com/libp2p/go-libp2p/core/peer"
+	"github.com/libp2p/go-libp2p/core/protocol"
 )
 
 // Size returns the number of peers in the routing table.
@@ -15,15 +17,6 @@ func (d *DHT) Size() int { return d.kad.RoutingTable().Size() }
 // Grown is signalled when a peer enters the routing table. Signals coalesce,
 // so it suits one receiver.
 func (d *DHT) Grown() <-chan struct{} { return d.grown }
-
-// closest returns the peers nearest to key that a bounded lookup finds.
-func (d *DHT) closest(ctx context.Context, key string) []peer.ID {
-	ctx, cancel := d.step(ctx, closestTimeout)
-	defer cancel()
-	// The errors are an empty table, and a lookup cut short whose peers still count.
-	peers, _ := d.kad.GetClosestPeers(ctx, key)
-	return peers
-}
 
 // askAll runs ask for all peers at once and returns those for which it worked.
 func (d *DHT) askAll(ctx context.Context, peers []peer.ID, ask func(context.Context, peer.ID) error) []peer.ID {
@@ -53,6 +46,12 @@ func (d *DHT) askAll(ctx context.Context, peers []peer.ID, ask func(context.Cont
 type watchedHost struct {
 	host.Host
 	grown chan<- struct{}
+	// serve takes the place of kad-dht's handler, whenever that would serve.
+	serve network.StreamHandler
+}
+
+func (h watchedHost) SetStreamHandler(id protocol.ID, _ network.StreamHandler) {
+	h.Host.SetStreamHandler(id, h.serve)
 }
 
 func (h watchedHost) ConnManager() connmgr.ConnManager {

@@ -24,7 +24,7 @@ import (
 const (
 	// lookupTimeout bounds one search or announcement.
 	lookupTimeout = 6 * time.Second
-	// After the first answer a lookup waits this long for a newer one; a
+	// After the first answer a lookup waits at most this long for a newer one; a
 	// record from the home may be months old, so it waits longer then.
 	freshGrace  = 300 * time.Millisecond
 	storedGrace = 2 * time.Second

@@ -74,7 +74,7 @@ func (c *Catalog) Rejoin(ctx context.Context, e *Edition) bool {
 		peers, _ := c.cfg.Transport.Join(ctx, slices.Concat(e.peers, c.cfg.Transport.Entrances()))
 		if !c.alone() {
 			if !npl.IsRelease(e.ID) {
-				c.background(func() { _ = c.search(e.Record.Name, peers, false, nil) })
+				c.background(func() { _ = c.search(e.Record.Name, peers, false, progress{}) })
 			}
 			return true
 		}

@@ -14,7 +14,8 @@ import (
 )
 
 // resolve finds the newest record of a name, from the DHT and the given peers.
-// It returns soon after the first answer; newer ones that come later are kept.
+// It returns when those who would know of a newer one have answered, or soon after the
+// first answer if some are silent. Newer ones that come later are kept.
 func (c *Catalog) resolve(ctx context.Context, name dht.Name, peers []peer.ID) (dht.Record, error) {
 	id := name.String()
 	c.mu.Lock()
@@ -26,8 +27,9 @@ func (c *Catalog) resolve(ctx context.Context, name dht.Name, peers []peer.ID) (
 	}
 	c.cfg.Transport.AwaitRejoin(ctx)
 
-	answered, ended := make(chan struct{}, 1), make(chan error, 1)
-	c.background(func() { ended <- c.search(name, peers, !known, answered) })
+	heard, ended := progress{make(chan struct{}, 1), make(chan struct{}, 1)}, make(chan error, 1)
+	answered := heard.answered
+	c.background(func() { ended <- c.search(name, peers, !known, heard) })
 	var grace <-chan time.Time
 	if known {
 		grace = time.After(storedGrace)
@@ -37,6 +39,8 @@ func (c *Catalog) resolve(ctx context.Context, name dht.Name, peers []peer.ID) (
 		select {
 		case <-answered:
 			grace, answered = time.After(freshGrace), nil
+		case <-heard.settled:
+			waiting = false
 		case problem = <-ended:
 			waiting = false
 		case <-grace:
@@ -59,30 +63,42 @@ func (c *Catalog) resolve(ctx context.Context, name dht.Name, peers []peer.ID) (
 	return dht.Record{}, fmt.Errorf("cannot resolve %s: the name was not found on the mesh: check the link, and that it was published to this mesh", id)
 }
 
-// search learns every record that it finds, and signals answered for each. A
-// patient one tries again while it has found nothing.
-func (c *Catalog) search(name dht.Name, peers []peer.ID, patient bool, answered chan<- struct{}) error {
+// progress is signalled by a search. The zero value tells nobody.
+type progress struct {
+	// answered is for each record, and settled for when the given peers and the nearest in
+	// the DHT have all had their say.
+	answered, settled chan struct{}
+}
+
+func signal(to chan<- struct{}) {
+	select {
+	case to <- struct{}{}:
+	default:
+	}
+}
+
+// search learns every record that it finds. A patient one tries again while it has found
+// nothing.
+func (c *Catalog) search(name dht.Name, peers []peer.ID, patient bool, heard progress) error {
 	ctx, cancel := context.WithTimeout(c.ctx, lookupTimeout)
 	defer cancel()
 	var mu sync.Mutex
 	var problem error
 	found := false
-	take := func(r dht.Record) {
+	take := func(r dht.Record) (usable bool) {
 		_, err := c.learn(r)
 		mu.Lock()
 		defer mu.Unlock()
 		if err != nil {
 			problem = err
-			return
+			return false
 		}
 		found = true
-		select {
-		case answered <- struct{}{}:
-		default:
-		}
+		signal(heard.answered)
+		return true
 	}
 	for try := 1; ; try++ {
-		var asking sync.WaitGroup
+		var asking, settling sync.WaitGroup
 		ask := func(id peer.ID) {
 			asking.Go(func() {
 				if r, err := c.swapRecord(ctx, id, name, nil); err == nil {
@@ -99,10 +115,16 @@ func (c *Catalog) search(name dht.Name, peers []peer.ID, patient bool, answered 
 				ask(id)
 			}
 		})
-		for r := range c.cfg.Transport.DHT.Search(ctx, name) {
-			take(r)
+		for finding := range c.cfg.Transport.DHT.Search(ctx, name) {
+			if usable := take(finding.Record); usable && finding.Settled {
+				settling.Go(func() {
+					asking.Wait()
+					signal(heard.settled)
+				})
+			}
 		}
 		asking.Wait()
+		settling.Wait()
 		if found || !patient || try == searches || c.cfg.Transport.DHT.Size() == 0 || !pause.For(ctx, searchPause) {
 			return problem
 		}
@@ -121,7 +143,7 @@ func (c *Catalog) poll(name dht.Name) {
 			return
 		}
 	}
-	_ = c.search(name, nil, false, nil)
+	_ = c.search(name, nil, false, progress{})
 }
 
 // Newer waits for a record of a known name above the sequence number seq.

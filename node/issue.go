@@ -45,6 +45,9 @@ func (n *Node) issue(ctx context.Context, is issuance) (Publication, error) {
 	if err != nil {
 		return Publication{}, err
 	}
+	if !is.save && !is.hurried {
+		n.AwaitAddrs(ctx)
+	}
 	record, err := n.releaseAhead(ctx, is)
 	if fault, failed := errors.AsType[*npl.Fault](err); failed && old != nil {
 		is.key.Seq, is.draft, is.rollbackOf = record.Seq, old, before.Record.Seq
@@ -127,5 +130,6 @@ func (n *Node) publication(record dht.Record) Publication {
 	return Publication{
 		Version: Version{Name: name, Release: record.Release.String(), Seq: record.Seq},
 		Link:    npl.Link{Namespace: name, Peers: n.transport.LinkAddrs()}.String(),
+		LANOnly: n.Reach().LANOnly,
 	}
 }

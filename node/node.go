@@ -58,6 +58,13 @@ type Config struct {
 	Port int
 	// NoLAN keeps the node from finding, and from being found by, others on the LAN.
 	NoLAN bool
+	// Announce are addresses that are forwarded to the node: multiaddrs, HOST:PORT, or
+	// a HOST whose port is the node's own.
+	Announce []string
+	// NoPortMapping does not ask the router to forward the port.
+	NoPortMapping bool
+	// Relay bounds what the node relays for others, if it can be reached.
+	Relay RelayLimits
 	// Bootstrap are multiaddrs of peers, of which one must be reachable.
 	Bootstrap []string
 	// Limits are the budgets of every group that runs here.
@@ -174,6 +181,7 @@ func (n *Node) openMesh(ctx context.Context) error {
 	}
 	n.transport, err = transport.New(transport.Config{
 		Key: n.key, Local: n.cfg.Local, Network: n.cfg.Network, Client: n.cfg.Transient, Port: n.cfg.Port, LastPort: last.Port, Remembered: last.Addrs,
+		Announce: n.cfg.Announce, NoPortMapping: n.cfg.NoPortMapping, Relay: n.cfg.Relay,
 		NoLAN: n.cfg.NoLAN,
 	})
 	if err != nil {

@@ -34,6 +34,8 @@ type Publication struct {
 	Version
 	// Link leads to the namespace, and into the mesh through this node.
 	Link string `json:"link"`
+	// LANOnly says that none of the link's addresses works from outside the LAN.
+	LANOnly bool `json:"lan_only,omitempty"`
 	// Skipped lists what was left out other than dot-files, and why.
 	Skipped []string `json:"skipped,omitempty"`
 	// Dormant lists the neurons whose state a rollback has left unused.

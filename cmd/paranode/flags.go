@@ -39,6 +39,7 @@ type app struct {
 	noLAN        bool
 	local        bool
 	port         count
+	reach        reachFlags
 	bootstrap    multiaddrs
 	instructions count
 	memoryMiB    count
@@ -57,6 +58,7 @@ func (a *app) addFlags(root *cobra.Command) {
 	flags.Var(&a.bootstrap, "bootstrap", "`MULTIADDR` of a node through which to join the mesh (repeatable)")
 	a.port = count{most: math.MaxUint16}
 	flags.Var(&a.port, "port", "`PORT` to listen on for TCP and QUIC (default the home's last one, or any)")
+	a.reach.add(flags)
 	flags.BoolVar(&a.out.JSON, "json", false, "print results as one JSON object per line")
 	flags.Var(&a.instructions, "max-instructions", "`N` Lua instructions that one activation may run")
 	flags.Var(&a.memoryMiB, "max-memory", "`MIB` of memory that one group of scripts may hold")

@@ -30,6 +30,9 @@ Other commands with the same home work through it.`,
 			if err != nil {
 				return err
 			}
+			if n.AwaitAddrs(ctx); n.Reach().LANOnly {
+				a.out.Say("This node can be reached only on this LAN. " + lanOnlyAdvice)
+			}
 			a.out.Result(struct {
 				Peer    string   `json:"peer"`
 				Addrs   []string `json:"addrs"`

@@ -51,6 +51,9 @@ func (a *app) publishBy(ctx context.Context, release func(node.Client) (node.Pub
 		for _, neuron := range published.Dormant {
 			a.out.Say("The state of %s lies unused until that neuron is back.", neuron)
 		}
+		if published.LANOnly {
+			a.out.Say("This link works only on this LAN. " + lanOnlyAdvice)
+		}
 		a.out.Result(published)
 		a.out.Hint("To play it:\n  paranode play '%s'", published.Link)
 		if own != nil {

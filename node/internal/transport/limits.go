@@ -6,9 +6,14 @@ import (
 
 	"github.com/libp2p/go-libp2p"
 	"github.com/libp2p/go-libp2p/core/network"
+	"github.com/libp2p/go-libp2p/core/protocol"
 	rcmgr "github.com/libp2p/go-libp2p/p2p/host/resource-manager"
+	"github.com/libp2p/go-libp2p/p2p/protocol/circuitv2/proto"
+	"github.com/libp2p/go-libp2p/p2p/protocol/circuitv2/relay"
+	"github.com/libp2p/go-libp2p/p2p/protocol/holepunch"
 	"github.com/libp2p/go-libp2p/p2p/protocol/identify"
 	"github.com/libp2p/go-libp2p/x/rate"
+	"github.com/multiformats/go-multiaddr"
 )
 
 // What libp2p allows on the smallest machine. Its own limits would let a machine with
@@ -47,13 +52,26 @@ func scalingLimits() rcmgr.ScalingLimitConfig {
 	allow(&arriving, 0, 2*maxArriving)
 	limits.AddServiceLimit(identify.ServiceName, arriving, rcmgr.BaseLimitIncrease{})
 	limits.AddProtocolLimit(identify.ID, arriving, rcmgr.BaseLimitIncrease{})
+	// A relay has two streams for each circuit, and may be asked for several punches at once.
+	circuits, peerShare := rcmgr.BaseLimit{Memory: 128 << 20}, rcmgr.BaseLimit{Memory: 16 << 20}
+	allow(&circuits, 0, 2*maxConns)
+	allow(&peerShare, 0, maxPeerStreams)
+	for _, service := range []string{relay.ServiceName, holepunch.ServiceName} {
+		limits.AddServiceLimit(service, circuits, rcmgr.BaseLimitIncrease{})
+	}
+	limits.AddServicePeerLimit(relay.ServiceName, peerShare, rcmgr.BaseLimitIncrease{})
+	limits.AddProtocolLimit(holepunch.Protocol, circuits, rcmgr.BaseLimitIncrease{})
+	for _, name := range []protocol.ID{proto.ProtoIDv2Hop, proto.ProtoIDv2Stop} {
+		limits.AddProtocolLimit(name, circuits, rcmgr.BaseLimitIncrease{})
+		limits.AddProtocolPeerLimit(name, peerShare, rcmgr.BaseLimitIncrease{})
+	}
 	return limits
 }
 
 func newResources(limits rcmgr.ConcreteLimitConfig) (network.ResourceManager, error) {
 	calls := rate.Limit{RPS: addressCallsRate, Burst: addressCallsBurst}
 	site := rate.Limit{RPS: 4 * addressCallsRate, Burst: 4 * addressCallsBurst}
-	return rcmgr.NewResourceManager(rcmgr.NewFixedLimiter(limits),
+	resources, err := rcmgr.NewResourceManager(rcmgr.NewFixedLimiter(limits),
 		rcmgr.WithMetricsDisabled(),
 		rcmgr.WithLimitPerSubnet(
 			[]rcmgr.ConnLimitPerSubnet{{PrefixLength: 32, ConnCount: connsPerAddress}},
@@ -66,4 +84,15 @@ func newResources(limits rcmgr.ConcreteLimitConfig) (network.ResourceManager, er
 				GracePeriod:      time.Minute,
 			},
 		}))
+	return circuitsApart{resources}, err
+}
+
+// circuitsApart does not count the peers who come through a relay as sharing its address.
+type circuitsApart struct{ network.ResourceManager }
+
+func (r circuitsApart) OpenConnection(dir network.Direction, fd bool, from multiaddr.Multiaddr) (network.ConnManagementScope, error) {
+	if isRelayed(from) {
+		from = multiaddr.StringCast("/p2p-circuit")
+	}
+	return r.ResourceManager.OpenConnection(dir, fd, from)
 }

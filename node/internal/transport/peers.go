@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/libp2p/go-libp2p/core/network"
 	"github.com/libp2p/go-libp2p/core/peer"
 	"github.com/multiformats/go-multiaddr"
 	manet "github.com/multiformats/go-multiaddr/net"
@@ -17,6 +16,13 @@ import (
 func (t *Transport) parsePeers(addrs []string) ([]peer.AddrInfo, error) {
 	var peers []peer.AddrInfo
 	var problems []error
+	add := func(info peer.AddrInfo) {
+		if i := slices.IndexFunc(peers, func(p peer.AddrInfo) bool { return p.ID == info.ID }); i >= 0 {
+			peers[i].Addrs = multiaddr.Unique(append(peers[i].Addrs, info.Addrs...))
+		} else if info.ID != t.Host.ID() {
+			peers = append(peers, info)
+		}
+	}
 	for _, text := range addrs {
 		info, err := peer.AddrInfoFromString(text)
 		switch {
@@ -24,12 +30,13 @@ func (t *Transport) parsePeers(addrs []string) ([]peer.AddrInfo, error) {
 			problems = append(problems, fmt.Errorf("%.200q is not a multiaddr ending in /p2p/<peer ID>: copy one from `paranode status` on that node", text))
 		case t.local && !manet.IsIPLoopback(info.Addrs[0]):
 			problems = append(problems, fmt.Errorf("cannot reach %s: %w", text, errNotLoopback))
-		case info.ID == t.Host.ID():
+		case t.scout == nil:
+			add(*info)
 		default:
-			if i := slices.IndexFunc(peers, func(p peer.AddrInfo) bool { return p.ID == info.ID }); i >= 0 {
-				peers[i].Addrs = append(peers[i].Addrs, info.Addrs...)
-			} else {
-				peers = append(peers, *info)
+			// The relay is a way into the mesh even while the peer is away.
+			add(t.scout.admit(*info))
+			if relay := relayOf(info.Addrs[0]); relay != nil && len(relay.Addrs) > 0 {
+				add(t.scout.admit(*relay))
 			}
 		}
 	}
@@ -45,7 +52,7 @@ func (t *Transport) Join(ctx context.Context, addrs []string) ([]peer.ID, error)
 	}
 	ctx, cancel := context.WithTimeout(ctx, joinTimeout)
 	defer cancel()
-	if err := t.DHT.Join(ctx, peers); err != nil {
+	if err := despiteCrowd(ctx, func() error { return t.DHT.Join(ctx, peers) }); err != nil {
 		return nil, errors.Join(err, unusable)
 	}
 	ids := make([]peer.ID, len(peers))
@@ -84,54 +91,25 @@ func (t *Transport) Entrances() (addrs []string) {
 	return addrs
 }
 
-// Connect reaches a peer at its known addresses, or else where the DHT says.
-func (t *Transport) Connect(ctx context.Context, id peer.ID) error {
-	// Dial back-off would hide a restarted peer for up to minutes.
-	dial := func(ctx context.Context, info peer.AddrInfo) error {
-		return t.Host.Connect(network.WithForceDirectDial(ctx, "a group has mail for it"), info)
-	}
-	known, cancel := context.WithTimeout(ctx, staleTimeout)
-	defer cancel()
-	if dial(known, peer.AddrInfo{ID: id}) == nil {
-		return nil
-	}
-	if info, err := t.DHT.FindPeer(ctx, id); err == nil && dial(ctx, info) == nil {
-		return nil
-	}
-	// A slow link may need longer than the first try had.
-	if known.Err() != nil && ctx.Err() == nil && dial(ctx, peer.AddrInfo{ID: id}) == nil {
-		return nil
-	}
-	return fmt.Errorf("the node %s cannot be reached", id)
-}
-
-// Addrs gives the node's full multiaddrs, the most widely usable first.
-func (t *Transport) Addrs() []string { return fullAddrs(t.Host.ID(), t.Host.Addrs()) }
-
-// LinkAddrs gives the few addresses that a link carries.
-func (t *Transport) LinkAddrs() []string {
-	addrs := slices.DeleteFunc(t.Host.Addrs(), func(addr multiaddr.Multiaddr) bool { return t.packets == nil && !isTCP(addr) })
-	if slices.ContainsFunc(addrs, func(addr multiaddr.Multiaddr) bool { return !manet.IsIPLoopback(addr) }) {
-		addrs = slices.DeleteFunc(addrs, manet.IsIPLoopback)
-	}
-	full := fullAddrs(t.Host.ID(), addrs)
-	return full[:min(len(full), maxAddrs)]
-}
-
 // Remember gives addresses through which to find the mesh again: those of its
 // entrances, of connected peers and then of earlier ones. It says whether they
 // differ from the last call's.
 func (t *Transport) Remember() (addrs []string, changed bool) {
 	peers := t.knownEntrances()
 	peers = peers[:min(len(peers), maxRemembered/2)]
-	connected := t.Host.Network().Peers()
-	slices.Sort(connected)
+	connected, best := t.Host.Network().Peers(), map[peer.ID]int{}
+	for _, id := range connected {
+		best[id] = loopback + 1
+		for _, addr := range t.Host.Peerstore().Addrs(id) {
+			best[id] = min(best[id], rank(addr))
+		}
+	}
+	slices.SortFunc(connected, func(a, b peer.ID) int { return cmp.Or(cmp.Compare(best[a], best[b]), cmp.Compare(a, b)) })
 	for _, id := range connected[:min(len(connected), maxRemembered-len(peers))] {
 		peers = append(peers, t.Host.Peerstore().PeerInfo(id))
 	}
 	for _, p := range peers {
-		full := fullAddrs(p.ID, p.Addrs)
-		addrs = append(addrs, full[:min(len(full), maxAddrs)]...)
+		addrs = append(addrs, fullAddrs(p.ID, few(p.Addrs))...)
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -145,31 +123,4 @@ func (t *Transport) Remember() (addrs []string, changed bool) {
 	changed = !t.asked || !slices.Equal(addrs, t.remembered)
 	t.remembered, t.asked = addrs, true
 	return addrs, changed
-}
-
-func fullAddrs(id peer.ID, addrs []multiaddr.Multiaddr) []string {
-	addrs = slices.Clone(addrs)
-	slices.SortFunc(addrs, func(a, b multiaddr.Multiaddr) int {
-		return cmp.Or(cmp.Compare(rank(a), rank(b)), a.Compare(b))
-	})
-	full := make([]string, len(addrs))
-	for i, addr := range addrs {
-		full[i] = addr.String() + "/p2p/" + id.String()
-	}
-	return full
-}
-
-func rank(addr multiaddr.Multiaddr) int {
-	switch {
-	case manet.IsPublicAddr(addr):
-		return 0
-	case manet.IsIPLoopback(addr):
-		return 2
-	}
-	return 1
-}
-
-func isTCP(addr multiaddr.Multiaddr) bool {
-	_, err := addr.ValueForProtocol(multiaddr.P_TCP)
-	return err == nil
 }

@@ -1,6 +1,8 @@
 package transport
 
 import (
+	"slices"
+
 	"github.com/multiformats/go-multiaddr"
 )
 
@@ -54,8 +56,11 @@ type Reach struct {
 // Reach reports what is known now.
 func (t *Transport) Reach() Reach {
 	r := Reach{Reachability: Unknown, NAT: Unknown, Port: t.Port()}
-	listening, _ := t.Host.Network().InterfaceListenAddresses() // none, if the system will not say
-	r.Listening = texts(listening)
+	if t.scout != nil {
+		t.scout.report(&r)
+	} else {
+		r.Listening = texts(t.Host.Network().ListenAddresses())
+	}
 	for _, conn := range t.Host.Network().Conns() {
 		if isRelayed(conn.RemoteMultiaddr()) {
 			r.Relayed++
@@ -66,15 +71,40 @@ func (t *Transport) Reach() Reach {
 	return r
 }
 
+func (s *scout) report(r *Reach) {
+	r.Reservations, r.Circuits, r.RelayedBytes = s.relayer.reservations(), int(s.relayer.circuits.Load()), s.relayer.bytes.Load()
+	r.LANOnly = !slices.ContainsFunc(*s.advertised.Load(), func(addr multiaddr.Multiaddr) bool { return rank(addr) < lanIPv4 })
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	r.Reachability, r.NAT, r.Relaying = s.status, s.natType(), s.relayer.service != nil
+	var observed []place
+	for _, w := range slices.Concat(s.witnesses(true), s.witnesses(false)) {
+		if len(observed) < maxOffered && !slices.Contains(observed, w.seen) {
+			observed = append(observed, w.seen)
+		}
+	}
+	r.Listening, r.Announced, r.Mapped = placeTexts(s.listening()), texts(s.announced), placeTexts(s.mapped)
+	r.Observed, r.Confirmed = placeTexts(observed), placeTexts(s.confirmed())
+	for id, c := range s.relays {
+		if c.held != nil {
+			r.Relays = append(r.Relays, id.String())
+		}
+	}
+	slices.Sort(r.Relays)
+}
+
+func placeTexts(places []place) []string {
+	addrs := make([]multiaddr.Multiaddr, len(places))
+	for i, at := range places {
+		addrs[i] = at.addr()
+	}
+	return texts(sorted(addrs))
+}
+
 func texts(addrs []multiaddr.Multiaddr) []string {
 	all := make([]string, len(addrs))
 	for i, addr := range addrs {
 		all[i] = addr.String()
 	}
 	return all
-}
-
-func isRelayed(addr multiaddr.Multiaddr) bool {
-	_, err := addr.ValueForProtocol(multiaddr.P_CIRCUIT)
-	return err == nil
 }

@@ -19,6 +19,7 @@ type traffic struct {
 	// Reporter is never told anything. It supplies the queries that nobody makes.
 	metrics.Reporter
 	in, out meter
+	used    activity
 }
 
 func newTraffic() *traffic {
@@ -26,10 +27,18 @@ func newTraffic() *traffic {
 	return &traffic{Reporter: metrics.NewBandwidthCounter(), in: meter{at: now}, out: meter{at: now}}
 }
 
-func (t *traffic) LogRecvMessage(bytes int64)                     { t.in.total.Add(bytes) }
-func (t *traffic) LogSentMessage(bytes int64)                     { t.out.total.Add(bytes) }
-func (*traffic) LogRecvMessageStream(int64, protocol.ID, peer.ID) {}
-func (*traffic) LogSentMessageStream(int64, protocol.ID, peer.ID) {}
+func (t *traffic) LogRecvMessage(bytes int64) { t.in.total.Add(bytes) }
+func (t *traffic) LogSentMessage(bytes int64) { t.out.total.Add(bytes) }
+
+func (t *traffic) LogSentMessageStream(bytes int64, name protocol.ID, id peer.ID) {
+	t.LogRecvMessageStream(bytes, name, id)
+}
+
+func (t *traffic) LogRecvMessageStream(bytes int64, name protocol.ID, id peer.ID) {
+	if bytes > 0 && lingers(name) {
+		t.used.note(id)
+	}
+}
 
 // Traffic is in bytes a second, over all streams. It is worked out anew at most
 // once a second, from what has passed since the last time.

@@ -20,6 +20,7 @@ import (
 
 	"paranode/dht"
 	"paranode/node/internal/lan"
+	"paranode/node/internal/movable"
 )
 
 const (
@@ -47,6 +48,11 @@ type Config struct {
 	Client bool
 	// NoLAN neither looks for nodes on the LAN nor answers them.
 	NoLAN bool
+	// Announce are addresses that lead here, as ParseAnnounced reads them.
+	Announce []string
+	// NoPortMapping leaves the router alone.
+	NoPortMapping bool
+	Relay         RelayLimits
 	// Remembered are multiaddrs to try in the background.
 	Remembered []string
 }
@@ -59,6 +65,10 @@ type Transport struct {
 	traffic *traffic
 	// packets is nil on the machine's network.
 	packets *packets
+	// scout is nil on any other, and on loopback.
+	scout *scout
+	// stopIdling ends the closing of idle connections.
+	stopIdling func()
 
 	stop context.CancelFunc
 	// LAN is nil if the node does not look for neighbours.
@@ -93,8 +103,9 @@ func New(cfg Config) (*Transport, error) {
 		mode = dht.Server
 	}
 	if t.DHT, err = dht.New(t.Host, dht.Config{Mode: mode, Bootstrap: t.knownEntrances}); err != nil {
-		return nil, errors.Join(err, t.Host.Close(), t.packets.close())
+		return nil, errors.Join(err, t.closeHost())
 	}
+	t.stopIdling = t.startIdling()
 	ctx, stop := context.WithTimeout(context.Background(), staleTimeout)
 	t.stop = stop
 	t.stopWatching = t.startWatching(cfg)
@@ -113,6 +124,11 @@ func (t *Transport) listen(cfg Config) (err error) {
 	} else if cfg.Port, err = choosePort(cfg); err != nil {
 		return err
 	}
+	if cfg.Network == nil && !cfg.Local {
+		if t.scout, err = newScout(cfg); err != nil {
+			return err
+		}
+	}
 	limits := scalingLimits()
 	resources, err := newResources(limits.AutoScale())
 	if err != nil {
@@ -121,15 +137,20 @@ func (t *Transport) listen(cfg Config) (err error) {
 	if t.Host, err = libp2p.New(append(t.hostOptions(cfg), libp2p.ResourceManager(resources))...); err != nil {
 		return errors.Join(err, resources.Close())
 	}
+	if t.scout != nil {
+		if err := t.scout.start(t.Host, cfg); err != nil {
+			return errors.Join(err, t.Host.Close())
+		}
+		t.Host = movable.Wrap(t.Host)
+	}
 	return nil
 }
 
 func (t *Transport) hostOptions(cfg Config) []libp2p.Option {
 	options := []libp2p.Option{
 		libp2p.Identity(cfg.Key), libp2p.DisableMetrics(), libp2p.UserAgent("paranode"), libp2p.BandwidthReporter(t.traffic),
-	}
-	if t.packets != nil || cfg.Local {
-		options = append(options, libp2p.DisableIdentifyAddressDiscovery()) // there is no NAT to see through
+		// The scout does this. libp2p's way wants four observers, and can hang the host's Close.
+		libp2p.DisableIdentifyAddressDiscovery(),
 	}
 	if t.packets != nil {
 		return append(options, t.packets.options()...)
@@ -144,6 +165,7 @@ func (t *Transport) hostOptions(cfg Config) []libp2p.Option {
 			libp2p.DisableRelay())
 	}
 	port := strconv.Itoa(cfg.Port)
+	options = append(options, t.scout.options()...)
 	return append(options,
 		libp2p.Transport(tcp.NewTCPTransport),
 		libp2p.Transport(quic.NewTransport),
@@ -167,8 +189,14 @@ func (t *Transport) Port() int {
 func (t *Transport) Close() error {
 	t.stop()
 	t.stopWatching()
+	t.stopIdling()
 	<-t.rejoined
-	// libp2p's manager of observed addresses stops without unsubscribing. If 17 peers
-	// then identify themselves, the host's Close hangs, so the connections go first.
-	return errors.Join(t.DHT.Close(), t.Host.Network().Close(), t.Host.Close(), t.packets.close())
+	return errors.Join(t.DHT.Close(), t.closeHost())
+}
+
+func (t *Transport) closeHost() error {
+	if t.scout != nil {
+		return errors.Join(t.Host.Network().Close(), t.scout.close(), t.Host.Close())
+	}
+	return errors.Join(t.Host.Close(), t.packets.close())
 }

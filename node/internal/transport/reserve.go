@@ -1,0 +1,185 @@
+package transport
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/libp2p/go-libp2p/core/network"
+	"github.com/libp2p/go-libp2p/core/peer"
+	"github.com/libp2p/go-libp2p/p2p/protocol/circuitv2/client"
+	"github.com/multiformats/go-multiaddr"
+)
+
+const (
+	// wantedRelays leave the node reachable when one goes.
+	wantedRelays = 2
+	// maxCandidates are remembered, to be dialled when no relay is left.
+	maxCandidates = 32
+	// renewTime also bounds how long a relay that has lost a reservation goes unnoticed.
+	renewTime   = 5 * time.Minute
+	reserveTime = 10 * time.Second
+)
+
+// candidate is a peer that has offered to relay.
+type candidate struct {
+	addrs []multiaddr.Multiaddr
+	// conn is nil once the peer has gone or withdrawn. held is the one that a reservation was made on.
+	conn, held network.Conn
+	// brief relays end a circuit after minutes, which is enough only for a punch.
+	brief    bool
+	busy     bool
+	failures int
+	due      time.Time
+}
+
+// relayAddrs gives one address of each kind at which a third node could reach a peer.
+func relayAddrs(seen *sighting) []multiaddr.Multiaddr {
+	var addrs []multiaddr.Multiaddr
+	// A peer behind a forwarded port may not know of it yet.
+	if dialled := seen.conn.RemoteMultiaddr(); seen.conn.Stat().Direction == network.DirOutbound && !seen.holed {
+		addrs = append(addrs, dialled)
+		if d := doorOf(dialled); d.quic {
+			addrs = append(addrs, place{ipOf(dialled), door{port: d.port}}.addr())
+		}
+	}
+	offered := slices.DeleteFunc(slices.Clone(seen.offered), func(addr multiaddr.Multiaddr) bool {
+		return len(addr) < 2 || doorOf(addr).port == 0 || !addr[1:].Equal(doorOf(addr).addr()) || !isPublic(addr)
+	})
+	kinds := map[[2]bool]bool{}
+	return slices.DeleteFunc(append(offered, addrs...), func(addr multiaddr.Multiaddr) bool {
+		kind := [2]bool{ipOf(addr).Is6(), isTCP(addr)}
+		repeated := kinds[kind]
+		kinds[kind] = true
+		return repeated
+	})
+}
+
+// noteCandidates brings the candidates up to date with the sightings.
+func (s *scout) noteCandidates() {
+	for _, c := range s.relays {
+		if seen := s.sightings[c.conn]; seen == nil || !seen.relays {
+			c.conn = nil
+		}
+	}
+	for conn, seen := range s.sightings {
+		c := s.relays[conn.RemotePeer()]
+		if !seen.relays || !seen.outside || c != nil && c.conn != nil && c.conn != conn {
+			continue
+		}
+		if c == nil && !s.roomForCandidate() {
+			continue
+		}
+		addrs := relayAddrs(seen)
+		if len(addrs) == 0 {
+			continue
+		}
+		if c == nil {
+			c = &candidate{}
+			s.relays[conn.RemotePeer()] = c
+		}
+		if c.conn == nil {
+			c.due = time.Time{}
+		}
+		c.conn, c.addrs = conn, addrs
+	}
+}
+
+// roomForCandidate forgets one that has gone, or keeps refusing, if it must.
+func (s *scout) roomForCandidate() bool {
+	for id, c := range s.relays {
+		if len(s.relays) >= maxCandidates && !c.busy && c.held == nil && c.conn == nil {
+			delete(s.relays, id)
+		}
+	}
+	return len(s.relays) < maxCandidates
+}
+
+// keepRelays holds reservations until a stranger is known to get through by IPv4, which
+// is all that many homes have.
+func (s *scout) keepRelays() {
+	s.noteCandidates()
+	needed := !slices.ContainsFunc(s.confirmed(), func(at place) bool { return at.ip.Is4() })
+	lasting, brief := 0, 0
+	for id, c := range s.relays {
+		if c.held != nil && (c.held != c.conn || !needed) {
+			c.held, c.due = nil, time.Time{}
+			s.host.ConnManager().Unprotect(id, keepTag)
+		}
+		switch {
+		case c.held != nil && c.brief:
+			brief++
+		case c.held != nil || c.busy && c.conn != nil:
+			lasting++
+		}
+	}
+	if !needed {
+		return
+	}
+	for _, id := range slices.SortedFunc(maps.Keys(s.relays), s.likelier) {
+		c := s.relays[id]
+		ours := c.conn != nil && s.sightings[c.conn].calls
+		wanted := lasting+brief < wantedRelays || ours && lasting < wantedRelays
+		if c.busy || time.Now().Before(c.due) || c.held == nil && !wanted {
+			continue
+		}
+		if c.busy = true; c.held == nil && c.conn != nil {
+			lasting++
+		}
+		info, conn := peer.AddrInfo{ID: id, Addrs: c.addrs}, c.conn
+		s.wg.Go(func() { s.reserve(c, info, conn) })
+	}
+}
+
+// likelier puts first the candidates that are connected, and have failed least.
+func (s *scout) likelier(a, b peer.ID) int {
+	cost := func(c *candidate) int {
+		if c.conn == nil {
+			return c.failures + maxCandidates
+		}
+		return c.failures
+	}
+	return cmp.Compare(cost(s.relays[a]), cost(s.relays[b]))
+}
+
+// reserve only dials a relay that has gone. If it is back, it is sighted and asked.
+func (s *scout) reserve(c *candidate, relay peer.AddrInfo, conn network.Conn) {
+	ctx, cancel := context.WithTimeout(s.ctx, reserveTime)
+	defer cancel()
+	var slot *client.Reservation
+	if conn == nil {
+		_ = dial(ctx, s.host, relay)
+	} else {
+		slot = s.askForSlot(ctx, relay.ID)
+	}
+	s.change(func() {
+		c.busy = false
+		switch {
+		case slot != nil:
+			c.held, c.failures, c.brief = conn, 0, slot.LimitDuration > 0 || slot.LimitData > 0
+			c.due = time.Now().Add(max(firstRetry, min(renewTime, time.Until(slot.Expiration)/2)))
+			s.host.ConnManager().Protect(relay.ID, keepTag)
+		case c.conn == nil || c.conn == conn:
+			c.held, c.due = nil, time.Now().Add(min(firstRetry<<min(c.failures, 8), lastRetry))
+			c.failures++
+			s.host.ConnManager().Unprotect(relay.ID, keepTag)
+		}
+	})
+}
+
+// askForSlot gives nil for a refusal, or when ctx ends, which libp2p would wait a minute past.
+func (s *scout) askForSlot(ctx context.Context, relay peer.ID) *client.Reservation {
+	answer := make(chan *client.Reservation, 1)
+	s.wg.Go(func() {
+		slot, _ := client.Reserve(network.WithNoDial(ctx, "it is connected"), s.host, peer.AddrInfo{ID: relay})
+		answer <- slot
+	})
+	select {
+	case slot := <-answer:
+		return slot
+	case <-ctx.Done():
+		return nil
+	}
+}

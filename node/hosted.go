@@ -51,7 +51,7 @@ func (n *Node) newKeeper() *keeper.Keeper {
 func (n *Node) holders(ctx context.Context, id string, most int) iter.Seq[peer.ID] {
 	return func(yield func(peer.ID) bool) {
 		ns, _ := n.catalog.Get(id)
-		for holder := range n.transport.DHT.FindProvidersAsync(ctx, ns.Record.Release, most) {
+		for holder := range n.transport.FindProvidersAsync(ctx, ns.Record.Release, most) {
 			if !yield(holder.ID) {
 				return
 			}

@@ -67,6 +67,14 @@ type Config struct {
 	Relay RelayLimits
 	// Bootstrap are multiaddrs of peers, of which one must be reachable.
 	Bootstrap []string
+	// MeshKey closes the mesh to nodes without it. The home remembers it, so nil is
+	// the home's key if it has one, and another is refused: see SetHomeMeshKey.
+	MeshKey MeshKey
+	// IPFS also announces and looks up names, releases and peers on the public IPFS
+	// network, and uses its relays. A closed mesh refuses it.
+	IPFS bool
+	// IPFSBootstrap are multiaddrs that replace the standard entrances to that network.
+	IPFSBootstrap []string
 	// Limits are the budgets of every group that runs here.
 	Limits npl.Limits
 	// Upload is the bytes a second that the node may spend on movement. Zero is
@@ -161,6 +169,9 @@ func (n *Node) openHome(context.Context) (err error) {
 		return err
 	}
 	n.onClose(n.home.Close)
+	if err := n.chooseMesh(); err != nil {
+		return err
+	}
 	if n.key, err = n.home.NodeKey(); err != nil {
 		return err
 	}
@@ -182,16 +193,16 @@ func (n *Node) openMesh(ctx context.Context) error {
 	n.transport, err = transport.New(transport.Config{
 		Key: n.key, Local: n.cfg.Local, Network: n.cfg.Network, Client: n.cfg.Transient, Port: n.cfg.Port, LastPort: last.Port, Remembered: last.Addrs,
 		Announce: n.cfg.Announce, NoPortMapping: n.cfg.NoPortMapping, Relay: n.cfg.Relay,
-		NoLAN: n.cfg.NoLAN,
+		NoLAN: n.cfg.NoLAN, MeshKey: n.cfg.MeshKey, IPFS: n.cfg.IPFS, IPFSBootstrap: n.cfg.IPFSBootstrap,
 	})
 	if err != nil {
 		return err
 	}
 	n.onClose(n.transport.Close)
-	exchange := assets.NewExchange(n.transport.Host, n.store, n.transport.DHT)
+	exchange := assets.NewExchange(n.transport.Host, n.store, n.transport)
 	n.onClose(exchange.Close)
 	n.catalog, err = catalog.New(catalog.Config{
-		Home: n.home, Transport: n.transport, Exchange: exchange, Hosts: &n.hosts, Quiet: n.cfg.Transient,
+		Home: n.home, Transport: n.transport, Exchange: exchange, Hosts: &n.hosts, Quiet: n.cfg.Transient, Log: n.log,
 	}, n.keys)
 	if err != nil {
 		return err

@@ -14,6 +14,11 @@ type Status struct {
 	Peers      int               `json:"peers"`
 	Reach      Reach             `json:"reach"`
 	Namespaces []NamespaceStatus `json:"namespaces"`
+	// Mesh is the fingerprint of the key of a closed mesh.
+	Mesh string `json:"mesh,omitempty"`
+	// IPFS says that the node uses that network, of whose DHT it knows IPFSPeers servers.
+	IPFS      bool `json:"ipfs,omitempty"`
+	IPFSPeers int  `json:"ipfs_peers,omitempty"`
 }
 
 // NamespaceStatus is what a node does with a namespace, whose newest known
@@ -35,6 +40,9 @@ type NamespaceStatus struct {
 // Status reports on the node.
 func (n *Node) Status() Status {
 	status := Status{Peer: n.ID(), Addrs: n.Addrs(), Peers: len(n.transport.Host.Network().Peers()), Reach: n.Reach(), Namespaces: []NamespaceStatus{}}
+	if status.Mesh, status.IPFS = n.cfg.MeshKey.String(), n.cfg.IPFS; status.IPFS {
+		status.IPFSPeers = n.transport.IPFS.Size()
+	}
 	for _, ns := range n.catalog.All() {
 		key, own := n.keyOf(ns.ID)
 		entry := NamespaceStatus{Version: storedVersion(ns), Label: key.Label, Published: own, Pinned: ns.Pinned, Groups: []string{}}

@@ -41,6 +41,7 @@ type app struct {
 	port         count
 	reach        reachFlags
 	bootstrap    multiaddrs
+	mesh         meshFlags
 	instructions count
 	memoryMiB    count
 	upload       rate
@@ -56,6 +57,7 @@ func (a *app) addFlags(root *cobra.Command) {
 	flags.BoolVar(&a.local, "local", false, "listen on and dial loopback only")
 	flags.BoolVar(&a.noLAN, "no-lan", false, "neither look for nodes on the LAN nor show them this one's worlds")
 	flags.Var(&a.bootstrap, "bootstrap", "`MULTIADDR` of a node through which to join the mesh (repeatable)")
+	a.mesh.addTo(root)
 	a.port = count{most: math.MaxUint16}
 	flags.Var(&a.port, "port", "`PORT` to listen on for TCP and QUIC (default the home's last one, or any)")
 	a.reach.add(flags)

@@ -50,7 +50,7 @@ func dataDir() (string, error) {
 }
 
 func (a *app) nodeConfig(home string) node.Config {
-	return a.reach.apply(node.Config{Home: home, Local: a.local, NoLAN: a.noLAN, Port: int(a.port.value), Limits: a.limits(), Upload: int64(a.upload), Cache: int64(a.cache), Log: a.out.Logger()})
+	return a.mesh.apply(a.reach.apply(node.Config{Home: home, Local: a.local, NoLAN: a.noLAN, Port: int(a.port.value), Limits: a.limits(), Upload: int64(a.upload), Cache: int64(a.cache), Log: a.out.Logger()}))
 }
 
 // lifetime says what becomes of a node that a command had to start.
@@ -78,6 +78,9 @@ func (a *app) withNode(ctx context.Context, life lifetime, job func(c node.Clien
 		if !errors.Is(busy, node.ErrHomeBusy) {
 			return busy
 		}
+		if err := a.checkRunningMesh(ctx, home); err != nil {
+			return err
+		}
 		began := time.Now()
 		if err := job(node.Client{Home: home}, nil); !errors.Is(err, node.ErrNoNode) {
 			return err
@@ -103,9 +106,12 @@ func (a *app) playerNode(ctx context.Context) (*node.Node, error) {
 	}
 	n, err := node.New(ctx, a.nodeConfig(home))
 	for player := 2; !chosen && errors.Is(err, node.ErrHomeBusy) && player <= maxPlayerHomes; player++ {
-		next := fmt.Sprintf("%s-player%d", home, player)
-		if n, err = node.New(ctx, a.nodeConfig(next)); err == nil {
-			a.out.Say("The home %s is in use, so this player uses %s.", home, next)
+		var next node.Config
+		if next, err = a.playerConfig(home, player); err != nil {
+			return nil, err
+		}
+		if n, err = node.New(ctx, next); err == nil {
+			a.out.Say("The home %s is in use, so this player uses %s.", home, next.Home)
 			// The busy home's node knows the mesh, and may be the host.
 			if status, err := (node.Client{Home: home}).Status(ctx); err == nil {
 				_ = n.Connect(ctx, status.Addrs) // the link's peers may still do

@@ -13,15 +13,17 @@ import (
 func (a *app) keyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "key",
-		Short: "List, export and import the keys of your links",
+		Short: "List, export and import the keys of your links, or make one for a closed mesh",
 		Long: `A link can be updated only with its key, which is kept in the home under a label:
 the name in the world's manifest. Export it as a backup, or to publish from
 another machine.`,
 		Example: "  paranode key export my-world -o my-world.key\n  paranode key import my-world.key",
 		Args:    cobra.NoArgs,
-		RunE:    func(*cobra.Command, []string) error { return errors.New("key needs list, export or import") },
+		RunE: func(*cobra.Command, []string) error {
+			return errors.New("key needs list, export, import, mesh or forget-mesh")
+		},
 	}
-	cmd.AddCommand(a.keyListCommand(), a.keyExportCommand(), a.keyImportCommand())
+	cmd.AddCommand(a.keyListCommand(), a.keyExportCommand(), a.keyImportCommand(), a.keyMeshCommand(), a.keyForgetMeshCommand())
 	return cmd
 }
 

@@ -26,7 +26,7 @@ A title is what its node says it is. Only the name in the link proves whose a wo
 					a.out.Report(world, describeNearby(world))
 				}
 				if err == nil && len(worlds) == 0 {
-					a.out.Say("No worlds were found. Their nodes must be running on this subnet, and none under --local or --no-lan.")
+					a.out.Say("No worlds were found. Their nodes must be running on this subnet, with the same mesh key if any, and none under --local or --no-lan.")
 				}
 				return err
 			})

@@ -32,6 +32,7 @@ func (c *Catalog) Announce(ctx context.Context, id string) error {
 	if !ns.Held.Defined() || c.cfg.Quiet {
 		return nil
 	}
+	c.announceOnIPFSSoon()
 	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
 	defer cancel()
 	c.cfg.Transport.AwaitRejoin(ctx)

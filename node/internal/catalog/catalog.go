@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"maps"
 	"slices"
 	"strings"
@@ -60,6 +61,7 @@ type Config struct {
 	Hosts *hosting.Table
 	// Quiet catalogs announce nothing, for a node that is about to leave.
 	Quiet bool
+	Log   *slog.Logger
 }
 
 // Catalog is safe for concurrent use.
@@ -68,6 +70,7 @@ type Catalog struct {
 	ctx  context.Context
 	stop context.CancelFunc
 	wg   sync.WaitGroup
+	ipfs onIPFS
 
 	mu    sync.Mutex
 	known map[string]home.Namespace
@@ -98,6 +101,7 @@ func New(cfg Config, own []home.Key) (*Catalog, error) {
 	}
 	c.ctx, c.stop = context.WithCancel(context.Background())
 	cfg.Transport.Host.SetStreamHandler(recordProtocol, c.serveRecord)
+	c.startIPFS()
 	if !cfg.Quiet {
 		c.wg.Go(c.announceUntilClosed)
 	}

@@ -10,6 +10,7 @@ import (
 	"paranode/assets"
 	"paranode/dht"
 	"paranode/node/internal/hosting"
+	"paranode/node/internal/transport"
 	"paranode/npl"
 )
 
@@ -54,6 +55,8 @@ func (c *Catalog) Open(ctx context.Context, link npl.Link) (*Edition, error) {
 		return nil, ctx.Err()
 	case unreachable != nil && ctx.Err() == nil && c.alone():
 		return nil, fmt.Errorf("cannot open %s: %w", e.ID, unreachable)
+	case ctx.Err() == nil && errors.As(unreachable, new(transport.KeyDoubt)):
+		return nil, fmt.Errorf("%w; nor could this node %w", err, unreachable)
 	}
 	return nil, err
 }

@@ -25,6 +25,7 @@ func (c *Catalog) resolve(ctx context.Context, name dht.Name, peers []peer.ID) (
 	if known && own {
 		return stored.Record, nil
 	}
+	onIPFS := c.searchIPFS(name)
 	c.cfg.Transport.AwaitRejoin(ctx)
 
 	heard, ended := progress{make(chan struct{}, 1), make(chan struct{}, 1)}, make(chan error, 1)
@@ -50,6 +51,9 @@ func (c *Catalog) resolve(ctx context.Context, name dht.Name, peers []peer.ID) (
 		case <-c.ctx.Done():
 			return dht.Record{}, errors.New("the node is stopping")
 		}
+	}
+	if unanswered := answered != nil && len(answered) == 0; unanswered && problem == nil {
+		problem = c.awaitIPFS(ctx, name, onIPFS)
 	}
 	if found, ok := c.Get(id); ok {
 		return found.Record, nil
@@ -143,6 +147,7 @@ func (c *Catalog) poll(name dht.Name) {
 			return
 		}
 	}
+	c.searchIPFS(name)
 	_ = c.search(name, nil, false, progress{})
 }
 

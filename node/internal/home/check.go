@@ -25,6 +25,7 @@ func Check(dir string, checkFolder func(dir string) []error) (problems []error) 
 		keysDir:       func() { note(h.Keys()) },
 		namespacesDir: func() { note(h.Namespaces()) },
 		peersFile:     func() { note(h.Peers()) },
+		meshFile:      func() { note(MeshKey(dir)) },
 		ignoredFile:   func() { note(h.Ignored()) },
 		storesDir: func() {
 			note(nil, readAll(filepath.Join(dir, storesDir), nil, func(_ string, file *storeFile) error {

@@ -27,7 +27,7 @@ func (t *Transport) Connect(ctx context.Context, id peer.ID) error {
 	if dial(known, t.Host, peer.AddrInfo{ID: id}) == nil {
 		return nil
 	}
-	if info, err := t.DHT.FindPeer(ctx, id); err == nil && dial(ctx, t.Host, info) == nil {
+	if info, err := t.findPeer(ctx, id); err == nil && dial(ctx, t.Host, info) == nil {
 		return nil
 	}
 	// A slow link may need longer than the first try had.

@@ -53,7 +53,7 @@ func (t *Transport) Join(ctx context.Context, addrs []string) ([]peer.ID, error)
 	ctx, cancel := context.WithTimeout(ctx, joinTimeout)
 	defer cancel()
 	if err := despiteCrowd(ctx, func() error { return t.DHT.Join(ctx, peers) }); err != nil {
-		return nil, errors.Join(err, unusable)
+		return nil, errors.Join(t.doubtKey(err), unusable)
 	}
 	ids := make([]peer.ID, len(peers))
 	for i, p := range peers {
@@ -97,7 +97,7 @@ func (t *Transport) Entrances() (addrs []string) {
 func (t *Transport) Remember() (addrs []string, changed bool) {
 	peers := t.knownEntrances()
 	peers = peers[:min(len(peers), maxRemembered/2)]
-	connected, best := t.Host.Network().Peers(), map[peer.ID]int{}
+	connected, best := t.meshPeers(), map[peer.ID]int{}
 	for _, id := range connected {
 		best[id] = loopback + 1
 		for _, addr := range t.Host.Peerstore().Addrs(id) {

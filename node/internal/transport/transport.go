@@ -53,6 +53,11 @@ type Config struct {
 	// NoPortMapping leaves the router alone.
 	NoPortMapping bool
 	Relay         RelayLimits
+	// MeshKey, unless nil, admits only the nodes that have it.
+	MeshKey []byte
+	// IPFS also joins that network, through IPFSBootstrap if any are given.
+	IPFS          bool
+	IPFSBootstrap []string
 	// Remembered are multiaddrs to try in the background.
 	Remembered []string
 }
@@ -63,6 +68,10 @@ type Transport struct {
 	DHT     *dht.DHT
 	local   bool
 	traffic *traffic
+	// IPFS is nil unless it was asked for.
+	IPFS *dht.IPFS
+	// closed says that the node has a mesh key.
+	closed bool
 	// packets is nil on the machine's network.
 	packets *packets
 	// scout is nil on any other, and on loopback.
@@ -88,7 +97,7 @@ type Transport struct {
 
 // New starts to listen.
 func New(cfg Config) (*Transport, error) {
-	t := &Transport{local: cfg.Local && cfg.Network == nil, traffic: newTraffic(), rejoined: make(chan struct{})}
+	t := &Transport{closed: cfg.MeshKey != nil, local: cfg.Local && cfg.Network == nil, traffic: newTraffic(), rejoined: make(chan struct{})}
 	err := t.listen(cfg)
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot listen for peers: %w", err), t.packets.close())
@@ -104,6 +113,9 @@ func New(cfg Config) (*Transport, error) {
 	}
 	if t.DHT, err = dht.New(t.Host, dht.Config{Mode: mode, Bootstrap: t.knownEntrances}); err != nil {
 		return nil, errors.Join(err, t.closeHost())
+	}
+	if err := t.openIPFS(cfg); err != nil {
+		return nil, errors.Join(err, t.DHT.Close(), t.closeHost())
 	}
 	t.stopIdling = t.startIdling()
 	ctx, stop := context.WithTimeout(context.Background(), staleTimeout)
@@ -134,7 +146,7 @@ func (t *Transport) listen(cfg Config) (err error) {
 	if err != nil {
 		return err
 	}
-	if t.Host, err = libp2p.New(append(t.hostOptions(cfg), libp2p.ResourceManager(resources))...); err != nil {
+	if t.Host, err = libp2p.New(append(t.hostOptions(cfg), libp2p.ResourceManager(resources), closedBy(cfg))...); err != nil {
 		return errors.Join(err, resources.Close())
 	}
 	if t.scout != nil {
@@ -148,7 +160,7 @@ func (t *Transport) listen(cfg Config) (err error) {
 
 func (t *Transport) hostOptions(cfg Config) []libp2p.Option {
 	options := []libp2p.Option{
-		libp2p.Identity(cfg.Key), libp2p.DisableMetrics(), libp2p.UserAgent("paranode"), libp2p.BandwidthReporter(t.traffic),
+		libp2p.Identity(cfg.Key), libp2p.DisableMetrics(), libp2p.UserAgent(userAgent), libp2p.BandwidthReporter(t.traffic),
 		// The scout does this. libp2p's way wants four observers, and can hang the host's Close.
 		libp2p.DisableIdentifyAddressDiscovery(),
 	}
@@ -191,7 +203,7 @@ func (t *Transport) Close() error {
 	t.stopWatching()
 	t.stopIdling()
 	<-t.rejoined
-	return errors.Join(t.DHT.Close(), t.closeHost())
+	return errors.Join(t.closeIPFS(), t.DHT.Close(), t.closeHost())
 }
 
 func (t *Transport) closeHost() error {

@@ -26,6 +26,9 @@ func OpenStore(dir string) (*Store, error) {
 // Bytes is the disk space of the blocks, with that of removed ones not yet freed.
 func (s *Store) Bytes() int64 { return s.packs.Bytes() }
 
+// Count is the number of blocks that have reached the disk.
+func (s *Store) Count() int64 { return s.packs.Count() }
+
 // Guard keeps every block that is stored or read from being swept until it is let
 // go. It is for building a release that nothing names yet.
 func (s *Store) Guard() (letGo func()) { return s.packs.Guard() }

@@ -16,7 +16,7 @@ func (s *scope) openGallery(edition *catalog.Edition) {
 	s.gallery = gallery.New(gallery.Config{
 		Files: s.node.assetsOf(edition), Open: s.node.openAssets, Background: true,
 		Report: func(err error) {
-			s.node.log.Warn(err.Error())
+			s.node.log.Warn(err.Error(), "event", "asset", "world", edition.ID)
 			if s.onFault != nil && !errors.Is(err, gallery.ErrWarning) {
 				s.onFault(err.Error())
 			}

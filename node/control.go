@@ -39,7 +39,7 @@ type progressFunc = func(assets.Progress)
 var errRelativePath = errors.New("bad request: a path must be absolute, since the node has its own working folder")
 
 func (n *Node) serveControl(context.Context) error {
-	s, err := control.Listen(n.ctx)
+	s, err := control.Listen(n.ctx, n.cfg.ControlPort, n.cfg.ControlTokenFile)
 	if err != nil {
 		return err
 	}
@@ -91,6 +91,7 @@ func (n *Node) serveControl(context.Context) error {
 	})
 	n.handleBackups(s)
 	n.serveGroups(s)
+	s.Get("/metrics", n.metricsHandler())
 	s.Serve()
 	n.control = s
 	return n.home.SaveControl(home.Control{URL: s.URL, Token: s.Token})

@@ -29,7 +29,7 @@ func (n *Node) takeNewer(ctx context.Context, from *catalog.Edition, take func(*
 		}
 		if seq := edition.Record.Seq; seq != reported {
 			reported = seq
-			n.log.Warn(fmt.Sprintf("cannot follow %s to release %d yet: %v", from.ID, seq, err))
+			n.log.Warn(fmt.Sprintf("cannot follow %s to release %d yet: %v", from.ID, seq, err), "world", from.ID)
 		}
 		wait, cancel := context.WithTimeout(ctx, followRetry)
 		_ = n.catalog.Newer(wait, name, reported) // either way, look again
@@ -71,8 +71,9 @@ func (s *Session) follow(l *leg, onlookerLimit int64) {
 }
 
 func (n *Node) logUnloaded(fault *npl.Fault, seq uint64, world string) {
-	logFault(n.log, fault)
-	n.log.Warn(fmt.Sprintf("release %d of %s fails to load here, so the old release is still running", seq, world))
+	log := n.log.With("world", world)
+	logFault(log, fault)
+	log.Warn(fmt.Sprintf("release %d of %s fails to load here, so the old release is still running", seq, world))
 }
 
 // switchTo fetches the scripts that differ, and reloads the player's group.

@@ -109,7 +109,7 @@ func (n *Node) hostedWorld(id string) *hostedWorld {
 func (n *Node) worldOf(edition *catalog.Edition) *hostedWorld {
 	w := n.hostedWorld(edition.ID)
 	if w == nil {
-		w = &hostedWorld{scope: n.newScope(func(line string) { n.log.Info(line) }), groups: map[string]*hostedGroup{}, switching: semaphore.NewWeighted(allParts)}
+		w = &hostedWorld{scope: n.newLoggingScope(), groups: map[string]*hostedGroup{}, switching: semaphore.NewWeighted(allParts)}
 		w.scope.openGallery(edition)
 		n.mu.Lock()
 		defer n.mu.Unlock()

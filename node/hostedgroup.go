@@ -47,7 +47,7 @@ func (n *Node) startGroup(ctx context.Context, launch keeper.Launch) (keeper.Gro
 	if former, ok := n.formerRelease(ctx, launch, w.release); ok {
 		if g, err := w.start(ctx, launch, former); err == nil {
 			if err := g.reload(w.release); err != nil {
-				n.log.Error(fmt.Sprintf("%v\ngroup %q of %s is still running its old release", err, launch.Group, launch.Namespace))
+				n.groupLog(launch.Namespace, launch.Group).Error(fmt.Sprintf("%v\ngroup %q of %s is still running its old release", err, launch.Group, launch.Namespace))
 			}
 			return g, nil
 		}

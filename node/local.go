@@ -49,6 +49,7 @@ func (s *scope) keepRelease(edition *catalog.Edition, ns *npl.Namespace) error {
 
 func (local *localReleases) start(user *scope, edition *catalog.Edition, ns *npl.Namespace) error {
 	release := &localRelease{scope: user.node.newScope(user.print), shares: min(len(ns.Manifest.Groups), npl.HostedShares)}
+	release.scope.logsPrint = user.logsPrint
 	release.scope.ofRelease = true
 	shares := release.shares
 	for _, other := range local.running {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/libp2p/go-libp2p/core/crypto"
+	"github.com/prometheus/client_golang/prometheus"
 
 	"paranode/assets"
 	"paranode/node/internal/catalog"
@@ -21,6 +22,7 @@ import (
 	"paranode/node/internal/hosting"
 	"paranode/node/internal/keeper"
 	"paranode/node/internal/mail"
+	"paranode/node/internal/meter"
 	"paranode/node/internal/pause"
 	"paranode/node/internal/switchboard"
 	"paranode/node/internal/transport"
@@ -86,8 +88,13 @@ type Config struct {
 	// Transient is for a node that will leave after one job. It does not
 	// publish, host or announce, so nobody comes to depend on it.
 	Transient bool
+	// ControlPort is the control API's on loopback, and must be free. Zero is any.
+	ControlPort int
+	// ControlTokenFile keeps the API's token from one start to the next, and is made if
+	// it is absent. If it is empty each start has a new token.
+	ControlTokenFile string
 	// Log takes scripts' errors and logs, and what hosted groups print. Its
-	// messages may hold any bytes. Nil discards them.
+	// messages may hold any bytes, and docs/operating.md lists its attributes. Nil discards them.
 	Log *slog.Logger
 }
 
@@ -108,6 +115,8 @@ type Node struct {
 	office    *mail.Office
 	board     *switchboard.Board
 	control   *control.Server
+	meter     meter.Meter
+	askTimes  prometheus.Histogram
 
 	// ctx ends when Close begins, and work is what Close then waits for.
 	ctx  context.Context
@@ -138,6 +147,7 @@ func New(ctx context.Context, cfg Config) (*Node, error) {
 	n := &Node{
 		cfg:       cfg,
 		log:       cmp.Or(cfg.Log, slog.New(slog.DiscardHandler)),
+		askTimes:  newAskTimes(),
 		hosted:    map[string]*hostedWorld{},
 		following: map[string]context.CancelFunc{},
 		sessions:  map[string]*Session{},

@@ -84,7 +84,7 @@ func (n *Node) follow(id string, fetched uint64) {
 			if err != nil && ctx.Err() == nil {
 				if reported != ns.Record.Seq {
 					reported = ns.Record.Seq
-					n.log.Warn(fmt.Sprintf("cannot follow %s to release %d yet: %v", id, reported, err))
+					n.log.Warn(fmt.Sprintf("cannot follow %s to release %d yet: %v", id, reported, err), "world", id)
 				}
 				wait, cancel = context.WithTimeout(ctx, followRetry)
 			}

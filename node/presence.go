@@ -31,7 +31,7 @@ func (n *Node) membership(plan groupPlan, port *switchboard.Port) presence.Confi
 	cfg := presence.Config{
 		Self: seat.ID{Node: n.ID(), Group: plan.name}, World: plan.ns.ID, Nick: plan.stage.Nick, Groups: groupNames(plan.ns),
 		Port: port, Upload: port.Upload, Signer: signer{n.key},
-		Log: func(line string) { n.log.Warn(line) },
+		Log: func(line string) { n.groupLog(plan.ns.ID, plan.name).Warn(line) },
 		Host: func(group string) string {
 			host, _ := n.hosts.Host(plan.ns.ID, group)
 			return host.String()

@@ -149,7 +149,7 @@ func (n *Node) renewRecords() {
 				err = n.catalog.Adopt(record)
 			}
 			if err != nil {
-				n.log.Warn("cannot renew the record of " + ns.ID + ": " + err.Error())
+				n.log.Warn("cannot renew the record of "+ns.ID+": "+err.Error(), "world", ns.ID)
 			}
 		}
 	}

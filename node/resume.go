@@ -24,7 +24,7 @@ func (n *Node) resume(ctx context.Context) error {
 			// What is not held at all is left to the follower, which can wait for it.
 			if n.keeps(ns.ID) && ns.Held.Defined() {
 				if err := n.hostNewest(ctx, ns.ID); err != nil && ctx.Err() == nil {
-					n.log.Error(fmt.Sprintf("cannot host %s: %v", ns.ID, err))
+					n.log.Error(fmt.Sprintf("cannot host %s: %v", ns.ID, err), "world", ns.ID)
 				}
 			}
 			if ns.Pinned {

@@ -6,6 +6,7 @@ import (
 
 	"paranode/node/internal/catalog"
 	"paranode/node/internal/mail"
+	"paranode/node/internal/meter"
 	"paranode/npl"
 )
 
@@ -13,6 +14,7 @@ import (
 // It is used from the group's goroutine alone.
 type router struct {
 	*mail.Box
+	meter *meter.Group
 	scope *scope
 	found map[string]*lookup
 }
@@ -25,6 +27,14 @@ type lookup struct {
 	err error
 	// seen is when the group first saw the outcome, if it has.
 	seen time.Time
+}
+
+func (r *router) Send(to npl.Endpoint, l npl.Letter) bool {
+	queued := r.Box.Send(to, l)
+	if queued {
+		r.meter.Sent(l.Kind, l.Ask)
+	}
+	return queued
 }
 
 func (r *router) Namespace(id string, wait bool) (*npl.Namespace, error) {

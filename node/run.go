@@ -71,19 +71,11 @@ func Run(ctx context.Context, path string, options RunOptions) (result RunResult
 		Namespace: src.ns, Gallery: shared, Main: main, Display: options.Display,
 		Ticks: options.Ticks, Seed: options.Seed, Limits: options.Limits,
 		Print: options.Print,
-		Log:   func(line string) { log.Info(line) },
+		Log:   scriptLog(log),
 		Fault: func(f *npl.Fault) {
 			result.Failed = true
 			logFault(log, f)
 		},
 	})
 	return result, err
-}
-
-func logFault(log *slog.Logger, f *npl.Fault) {
-	if f.Traceback == "" {
-		log.Error(f.Error())
-	} else {
-		log.Error(f.Error(), "traceback", f.Traceback)
-	}
 }

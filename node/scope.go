@@ -22,6 +22,8 @@ import (
 type scope struct {
 	node  *Node
 	print func(string)
+	// logsPrint sends what is printed to the log instead.
+	logsPrint bool
 	// onFault, if set, hears of each error besides the log.
 	onFault func(string)
 	// gallery is opened before the first group starts.
@@ -85,23 +87,28 @@ func (s *scope) start(plan groupPlan) (*running, error) {
 	}
 	plan.stage.Owner, plan.stage.Gallery, plan.stage.Presence = n.ID(), s.gallery, n.membership(plan, port)
 	plan.stage.Journey.Imports = plan.ns.Manifest.Imports
-	r := &running{box: box, port: port}
+	r, log := &running{box: box, port: port}, n.groupLog(plan.ns.ID, plan.name)
+	counts := n.meterGroup(plan, log)
 	r.Runner, err = runner.Start(runner.Config{
-		Box: box, Main: plan.main, Reason: plan.reason, Stage: plan.stage, Display: plan.display, Offline: plan.offline,
+		Box: box, Meter: counts, Main: plan.main, Reason: plan.reason, Stage: plan.stage, Display: plan.display, Offline: plan.offline,
 		Journal: plan.journal, Saved: plan.saved, Durable: plan.durable, Failed: plan.begun,
 		Started: func() {
+			if plan.reason == "takeover" {
+				n.meter.Takeovers.Add(1)
+			}
 			if port.Settle(); plan.begun != nil {
 				plan.begun(nil)
 			}
 		},
 		Group: npl.Config{
 			Node: n.ID(), Namespace: plan.ns, Group: plan.name, Notary: plan.notary, Seed: rand.Uint64(),
-			Router: &router{Box: box, scope: s, found: map[string]*lookup{}},
+			Router: &router{Box: box, meter: counts, scope: s, found: map[string]*lookup{}},
 			Limits: n.cfg.Limits,
-			Print:  s.print,
-			Log:    func(line string) { n.log.Info(line) },
+			Print:  s.printer(log),
+			Log:    scriptLog(log),
 			Fault: func(f *npl.Fault) {
-				if logFault(n.log, f); plan.fault != nil {
+				n.meter.Faults.Add(1)
+				if logFault(log, f); plan.fault != nil {
 					plan.fault(f)
 				}
 				if s.onFault != nil {

@@ -51,7 +51,7 @@ func (n *Node) send(ctx context.Context, link string, message []byte, wait bool)
 	if e.letter.Body, err = npl.BodyFromJSON(message); err != nil {
 		return nil, err
 	}
-	s := n.newScope(func(line string) { n.log.Info(line) })
+	s := n.newLoggingScope()
 	defer s.close()
 	if err := e.address(ctx, s, link); err != nil {
 		return nil, err

@@ -39,10 +39,15 @@ type NamespaceStatus struct {
 
 // Status reports on the node.
 func (n *Node) Status() Status {
-	status := Status{Peer: n.ID(), Addrs: n.Addrs(), Peers: len(n.transport.Host.Network().Peers()), Reach: n.Reach(), Namespaces: []NamespaceStatus{}}
+	status := Status{Peer: n.ID(), Addrs: n.Addrs(), Peers: len(n.transport.Host.Network().Peers()), Reach: n.Reach(), Namespaces: n.namespaceStatuses()}
 	if status.Mesh, status.IPFS = n.cfg.MeshKey.String(), n.cfg.IPFS; status.IPFS {
 		status.IPFSPeers = n.transport.IPFS.Size()
 	}
+	return status
+}
+
+func (n *Node) namespaceStatuses() []NamespaceStatus {
+	all := []NamespaceStatus{}
 	for _, ns := range n.catalog.All() {
 		key, own := n.keyOf(ns.ID)
 		entry := NamespaceStatus{Version: storedVersion(ns), Label: key.Label, Published: own, Pinned: ns.Pinned, Groups: []string{}}
@@ -60,10 +65,10 @@ func (n *Node) Status() Status {
 		}
 		// The rest have only been looked up.
 		if ns.Held.Defined() || entry.Playing {
-			status.Namespaces = append(status.Namespaces, entry)
+			all = append(all, entry)
 		}
 	}
-	return status
+	return all
 }
 
 func storedVersion(ns home.Namespace) Version {

@@ -34,7 +34,8 @@ type app struct {
 	// started says that the command line was understood.
 	started bool
 
-	home         string
+	home string
+	operating
 	config       string
 	noLAN        bool
 	local        bool
@@ -62,6 +63,7 @@ func (a *app) addFlags(root *cobra.Command) {
 	flags.Var(&a.port, "port", "`PORT` to listen on for TCP and QUIC (default the home's last one, or any)")
 	a.reach.add(flags)
 	flags.BoolVar(&a.out.JSON, "json", false, "print results as one JSON object per line")
+	a.addOperatingFlags(flags)
 	flags.Var(&a.instructions, "max-instructions", "`N` Lua instructions that one activation may run")
 	flags.Var(&a.memoryMiB, "max-memory", "`MIB` of memory that one group of scripts may hold")
 	flags.Var(&a.cache, "cache", "`SIZE` on disk for worlds that are not pinned, published or hosted, such as 500MiB (default 4GiB)")

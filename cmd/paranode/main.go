@@ -94,6 +94,7 @@ func (a *app) does(body func(ctx context.Context, args []string) error) func(*co
 		if err := a.configure(cmd.Root().PersistentFlags()); err != nil {
 			return err
 		}
+		a.routeLibraryLogs()
 		return body(cmd.Context(), args)
 	}
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func serve(t *testing.T) (s *Server, calls *atomic.Int32) {
-	s, err := Listen(t.Context())
+	s, err := Listen(t.Context(), 0, "")
 	if err != nil {
 		t.Fatal(err)
 	}

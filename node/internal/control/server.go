@@ -59,18 +59,26 @@ type Server struct {
 }
 
 // Listen makes a server whose requests end with ctx. It answers once Serve is called.
-func Listen(ctx context.Context) (*Server, error) {
-	l, err := net.Listen("tcp4", "127.0.0.1:0")
-	if err != nil {
-		return nil, fmt.Errorf("cannot start the control API: %w", err)
+// With no port it takes any, and with no tokenFile a new token.
+func Listen(ctx context.Context, port int, tokenFile string) (_ *Server, err error) {
+	token := rand.Text()
+	if tokenFile != "" {
+		if token, err = keptToken(tokenFile); err != nil {
+			return nil, err
+		}
 	}
-	s := &Server{URL: "http://" + l.Addr().String(), Token: rand.Text(), listener: l, mux: http.NewServeMux(), served: make(chan struct{})}
+	l, err := net.Listen("tcp4", fmt.Sprintf("127.0.0.1:%d", port))
+	if err != nil {
+		return nil, fmt.Errorf("cannot start the control API: %w: choose a free port with --control-port", err)
+	}
+	s := &Server{URL: "http://" + l.Addr().String(), Token: token, listener: l, mux: http.NewServeMux(), served: make(chan struct{})}
 	s.http = &http.Server{
 		Handler:           http.HandlerFunc(s.guard),
 		ReadHeaderTimeout: headerTimeout,
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 	}
 	Handle(s, "ping", func(context.Context, struct{}, func(assets.Progress)) (struct{}, error) { return struct{}{}, nil })
+	s.Get("/debug/pprof/{name...}", serveProfile)
 	return s, nil
 }
 

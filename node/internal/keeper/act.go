@@ -77,7 +77,7 @@ func (a *actor) turn() {
 // stopped tells the machine. The plans that it made before then are not acted on.
 func (p *post) stopped(failure error) {
 	if failure != nil && p.ctx.Err() == nil {
-		p.keeper.cfg.Log.Error(failure.Error())
+		p.log().Error(failure.Error())
 	}
 	p.tell(func(m *succession.Machine) {
 		if failure != nil {
@@ -136,7 +136,7 @@ func (a *actor) startGroup(plan succession.Plan) error {
 	a.mu.Unlock()
 	group.Wake()
 	if a.proclaim(claim); launch.Reason == "takeover" {
-		a.keeper.cfg.Log.Info(fmt.Sprintf("this node now hosts %s", a.groupKey))
+		a.log().Info(fmt.Sprintf("this node now hosts %s", a.groupKey), "event", "takeover")
 	}
 	return nil
 }

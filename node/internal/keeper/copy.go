@@ -67,7 +67,7 @@ func (a *actor) copyFrom(source peer.ID) {
 			}
 			if err != nil && ctx.Err() == nil && tries >= loggedTries && err.Error() != last {
 				last = err.Error()
-				a.keeper.cfg.Log.Warn(fmt.Sprintf("cannot copy the state of %s from %s: %v", a.groupKey, source, err))
+				a.log().Warn(fmt.Sprintf("cannot copy the state of %s from %s: %v", a.groupKey, source, err), "peer", source.String())
 			}
 			pause.For(ctx, backoff(tries))
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -76,11 +77,15 @@ func (k *Keeper) openPost(key groupKey) error {
 	return nil
 }
 
+func (p *post) log() *slog.Logger {
+	return p.keeper.cfg.Log.With("world", p.namespace, "group", p.group)
+}
+
 // openLedger sets a damaged one aside if another host may have a good copy.
 func (p *post) openLedger() (memory succession.Memory, err error) {
-	log, dir := p.keeper.cfg.Log, p.keeper.cfg.Folder(p.namespace, p.group)
+	log, dir := p.log(), p.keeper.cfg.Folder(p.namespace, p.group)
 	options := ledger.Options{Changed: p.wake, Forked: func(f ledger.Fork) {
-		log.Warn(fmt.Sprintf("this node's state of %s has given way to another, and is kept as the fork %s: `paranode state` shows and restores it", p.groupKey, f.ID))
+		log.Warn(fmt.Sprintf("this node's state of %s has given way to another, and is kept as the fork %s: `paranode state` shows and restores it", p.groupKey, f.ID), "event", "fork")
 	}}
 	p.ledger, err = ledger.Open(dir, options)
 	mended := errors.Is(err, ledger.ErrDamaged) && p.place.Roaming && (p.place.Anyone || len(p.place.Named) > 1)
@@ -188,7 +193,7 @@ func (p *post) close() error {
 	ctx, cancel := context.WithTimeout(p.ctx, leaveTime)
 	defer cancel()
 	if p.await(ctx, func() bool { return p.machine.Left() }) != nil {
-		p.keeper.cfg.Log.Warn(fmt.Sprintf("%s could not be handed over in time", p.groupKey))
+		p.log().Warn(fmt.Sprintf("%s could not be handed over in time", p.groupKey))
 	}
 	p.mu.Lock()
 	p.closed = true

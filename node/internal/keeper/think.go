@@ -170,7 +170,7 @@ func (t *thinker) complain(kind trouble, present bool, patience time.Duration, t
 	}
 	if !c.logged && time.Since(c.since) >= patience {
 		c.logged = true
-		t.keeper.cfg.Log.Warn(text())
+		t.log().Warn(text())
 	}
 	t.complaints[kind] = c
 }

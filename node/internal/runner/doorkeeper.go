@@ -2,6 +2,7 @@ package runner
 
 import (
 	"paranode/node/internal/mail"
+	"paranode/node/internal/meter"
 	"paranode/npl"
 )
 
@@ -10,6 +11,7 @@ import (
 type doorkeeper struct {
 	*npl.Group
 	box    *mail.Box
+	meter  *meter.Group
 	world  string
 	banned func(node string) bool
 	// visited says that anyone but a host has sent mail since the last checkpoint.
@@ -19,7 +21,9 @@ type doorkeeper struct {
 func (d *doorkeeper) Receive(from npl.Sender, letters []npl.Letter) int {
 	if from.Hosted && from.Namespace == d.world || !d.banned(from.Node) {
 		d.visited = d.visited || !from.Hosted
-		return d.Group.Receive(from, letters)
+		taken := d.Group.Receive(from, letters)
+		d.meter.Received(letters[:taken])
+		return taken
 	}
 	for i, l := range letters {
 		if l.Kind != npl.Message {

@@ -83,7 +83,9 @@ func (r *Runner) Checkpoint() {
 	})
 }
 
-func (r *Runner) hasPlayers() bool { return len(r.stage.Member().Commons.Players()) > 0 }
+func (r *Runner) players() int { return len(r.stage.Member().Commons.Players()) }
+
+func (r *Runner) hasPlayers() bool { return r.players() > 0 }
 
 func (r *Runner) checkpoint() {
 	var changes []ledger.Change
@@ -101,6 +103,7 @@ func (r *Runner) checkpoint() {
 	}
 	if used := r.door.visited || r.hasPlayers(); used || len(changes) > 0 {
 		r.last.index, r.door.visited = r.journal.Append(changes, used), false
+		r.meter.Checkpointed()
 	}
 	r.box.Filed(r.last.index)
 }

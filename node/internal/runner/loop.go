@@ -58,6 +58,7 @@ func (r *Runner) round() (wake time.Duration) {
 	now := r.now()
 	r.group.Slice(now)
 	r.box.Flush()
+	r.meter.Round(now, r.group.Work(), r.players)
 	ticking := r.player || r.stage.Used() || r.stage.Member().Linked()
 	if now >= r.nextTick {
 		if r.nextTick = max(r.nextTick, now-maxLateTicks*world.Tick); ticking {

@@ -11,6 +11,7 @@ import (
 
 	"paranode/node/internal/ledger"
 	"paranode/node/internal/mail"
+	"paranode/node/internal/meter"
 	"paranode/node/internal/stage"
 	"paranode/npl"
 	"paranode/world"
@@ -26,6 +27,8 @@ type Config struct {
 	Display ui.Display
 	// Box is the group's mail, which the Runner closes.
 	Box *mail.Box
+	// Meter, unless nil, counts what the group does. The Runner closes it too.
+	Meter *meter.Group
 	// Main is started with Reason, unless it is empty.
 	Main, Reason string
 	// Started, unless nil, is called when the group has done waiting and begins to tick.
@@ -48,6 +51,7 @@ type Runner struct {
 	group   *npl.Group
 	stage   *stage.Stage
 	box     *mail.Box
+	meter   *meter.Group
 	door    *doorkeeper
 	player  bool
 	offline bool
@@ -79,7 +83,7 @@ type Runner struct {
 // Start runs a group until Stop.
 func Start(cfg Config) (*Runner, error) {
 	r := &Runner{
-		box: cfg.Box, player: cfg.Stage.Player, offline: cfg.Offline, kept: cfg.Journal != nil, start: time.Now(), alarm: time.NewTimer(0),
+		box: cfg.Box, meter: cfg.Meter, player: cfg.Stage.Player, offline: cfg.Offline, kept: cfg.Journal != nil, start: time.Now(), alarm: time.NewTimer(0),
 		errands: make(chan func()), reloads: make(chan func()), stopping: make(chan struct{}), stopped: make(chan struct{}),
 	}
 	r.ctx, r.interrupt = context.WithCancel(context.Background())
@@ -108,7 +112,7 @@ func (r *Runner) build(cfg Config) (err error) {
 		cfg.Stage.Presence.Port.Close()
 		return err
 	}
-	r.door = &doorkeeper{Group: r.group, box: r.box, world: cfg.Group.Namespace.ID, banned: r.stage.Banned}
+	r.door = &doorkeeper{Group: r.group, box: r.box, meter: r.meter, world: cfg.Group.Namespace.ID, banned: r.stage.Banned}
 	if cfg.Display != (ui.Display{}) {
 		r.stage.SetDisplay(cfg.Display)
 		r.input.Devices.Display = cfg.Display

@@ -57,6 +57,7 @@ func (r *Runner) close() {
 		defer cancel()
 		r.box.Close(ctx, r.group)
 	}
+	r.meter.Close(r.group.Work())
 	r.group.Close()
 	r.alarm.Stop()
 	close(r.stopped)

@@ -61,7 +61,7 @@ func (p *Port) Dial(to seat.ID) {
 		}
 		b.mu.Unlock()
 		if failed {
-			b.cfg.Log.Debug(fmt.Sprintf("cannot link with %s: %v", to, err))
+			b.cfg.Log.Debug(fmt.Sprintf("cannot link with %s: %v", to, err), "peer", to.Node)
 		}
 	})
 }

@@ -99,7 +99,7 @@ func (p *Port) Send(to seat.ID, frame []byte) {
 	if len(frame) > maxFrame || l.backlog+len(frame) > maxBacklog {
 		// The log may block.
 		p.board.wg.Go(func() {
-			p.board.cfg.Log.Warn("cut the link with " + to.String() + ": it was sent more than it can take")
+			p.board.cfg.Log.Warn("cut the link with " + to.String() + ": it was sent more than it can take", "peer", to.Node)
 		})
 		l.cut()
 		return

@@ -20,6 +20,7 @@ type traffic struct {
 	metrics.Reporter
 	in, out meter
 	used    activity
+	volumes volumes
 }
 
 func newTraffic() *traffic {
@@ -31,10 +32,16 @@ func (t *traffic) LogRecvMessage(bytes int64) { t.in.total.Add(bytes) }
 func (t *traffic) LogSentMessage(bytes int64) { t.out.total.Add(bytes) }
 
 func (t *traffic) LogSentMessageStream(bytes int64, name protocol.ID, id peer.ID) {
-	t.LogRecvMessageStream(bytes, name, id)
+	t.volumes.of(name).out.Add(bytes)
+	t.noteUse(bytes, name, id)
 }
 
 func (t *traffic) LogRecvMessageStream(bytes int64, name protocol.ID, id peer.ID) {
+	t.volumes.of(name).in.Add(bytes)
+	t.noteUse(bytes, name, id)
+}
+
+func (t *traffic) noteUse(bytes int64, name protocol.ID, id peer.ID) {
 	if bytes > 0 && lingers(name) {
 		t.used.note(id)
 	}

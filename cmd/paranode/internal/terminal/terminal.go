@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"regexp"
 	"strings"
@@ -25,6 +26,9 @@ type Output struct {
 	JSON bool
 	// Talking says that talk is shown too, for which no entry of the log may pass.
 	Talking bool
+	// LogJSON makes every line of stderr a JSON object, and LogLevel is the least that is logged.
+	LogJSON  bool
+	LogLevel slog.Level
 
 	mu             sync.Mutex
 	stdout, stderr io.Writer
@@ -60,13 +64,18 @@ func (o *Output) Result(result any) {
 		o.Fail(err)
 		return
 	}
-	o.line(o.stdout, replaceUnsafe(strings.TrimSuffix(text.String(), "\n"), func(r rune, _ string) string {
+	o.line(o.stdout, cleanJSON(text.String()))
+}
+
+// cleanJSON escapes what an encoder leaves that a terminal would act on.
+func cleanJSON(encoded string) string {
+	return replaceUnsafe(strings.TrimSuffix(encoded, "\n"), func(r rune, _ string) string {
 		var escaped string
 		for _, unit := range utf16.Encode([]rune{r}) {
 			escaped += fmt.Sprintf(`\u%04x`, unit)
 		}
 		return escaped
-	}))
+	})
 }
 
 // Report prints a result as a sentence, unless JSON was asked for.
@@ -88,7 +97,7 @@ func (o *Output) Print(line string) {
 
 // Say writes a line to stderr.
 func (o *Output) Say(format string, args ...any) {
-	o.line(o.stderr, Clean(fmt.Sprintf(format, args...)))
+	o.say(slog.LevelInfo, fmt.Sprintf(format, args...))
 }
 
 // Hint is Say for what only a person at a terminal needs.
@@ -104,8 +113,8 @@ var placed = regexp.MustCompile(`^[^:\n]+:\d+: `)
 // Fail reports an error. One about a place in a file starts with that place,
 // so that editors can jump to it.
 func (o *Output) Fail(err error) {
-	if placed.MatchString(err.Error()) {
-		o.Say("%v", err)
+	if o.LogJSON || placed.MatchString(err.Error()) {
+		o.say(slog.LevelError, err.Error())
 	} else {
 		o.Say("paranode: %v", err)
 	}

@@ -89,6 +89,9 @@ func (n *Node) serveControl(context.Context) error {
 	handleRepeatable(n, s, "ls", func(ctx context.Context, _ none, _ progressFunc) ([]NearbyWorld, error) {
 		return n.Nearby(ctx)
 	})
+	handleRepeatable(n, s, "doctor", func(ctx context.Context, r connectRequest, _ progressFunc) (Diagnosis, error) {
+		return n.Doctor(ctx, r.Peers)
+	})
 	n.handleBackups(s)
 	n.serveGroups(s)
 	s.Get("/metrics", n.metricsHandler())

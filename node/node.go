@@ -18,6 +18,7 @@ import (
 	"paranode/assets"
 	"paranode/node/internal/catalog"
 	"paranode/node/internal/control"
+	"paranode/node/internal/doctor"
 	"paranode/node/internal/home"
 	"paranode/node/internal/hosting"
 	"paranode/node/internal/keeper"
@@ -88,6 +89,8 @@ type Config struct {
 	// Transient is for a node that will leave after one job. It does not
 	// publish, host or announce, so nobody comes to depend on it.
 	Transient bool
+	// Examined has a transient node try to be reachable as a lasting one would, for Doctor.
+	Examined bool
 	// ControlPort is the control API's on loopback, and must be free. Zero is any.
 	ControlPort int
 	// ControlTokenFile keeps the API's token from one start to the next, and is made if
@@ -201,7 +204,7 @@ func (n *Node) openMesh(ctx context.Context) error {
 		n.log.Warn("starting without remembered peers: " + err.Error())
 	}
 	n.transport, err = transport.New(transport.Config{
-		Key: n.key, Local: n.cfg.Local, Network: n.cfg.Network, Client: n.cfg.Transient, Port: n.cfg.Port, LastPort: last.Port, Remembered: last.Addrs,
+		Key: n.key, Local: n.cfg.Local, Network: n.cfg.Network, Client: n.cfg.Transient && !n.cfg.Examined, Port: n.cfg.Port, LastPort: last.Port, Remembered: last.Addrs,
 		Announce: n.cfg.Announce, NoPortMapping: n.cfg.NoPortMapping, Relay: n.cfg.Relay,
 		NoLAN: n.cfg.NoLAN, MeshKey: n.cfg.MeshKey, IPFS: n.cfg.IPFS, IPFSBootstrap: n.cfg.IPFSBootstrap,
 	})
@@ -233,6 +236,7 @@ func (n *Node) openMesh(ctx context.Context) error {
 		n.catalog.Close()
 		return nil
 	})
+	doctor.TellTime(n.transport.Host, time.Now)
 	n.transport.LAN.Serve(n.offered)
 	return n.Connect(ctx, n.cfg.Bootstrap)
 }

@@ -33,6 +33,8 @@ type app struct {
 	out *terminal.Output
 	// started says that the command line was understood.
 	started bool
+	// examining says that the command is doctor.
+	examining bool
 
 	home string
 	operating

@@ -70,7 +70,7 @@ func (a *app) withNode(ctx context.Context, life lifetime, job func(c node.Clien
 		return err
 	}
 	cfg := a.nodeConfig(home)
-	cfg.Transient = life == justForThis
+	cfg.Transient, cfg.Examined = life == justForThis, a.examining
 	for deadline := time.Now().Add(homePatience); ; {
 		own, busy := node.New(ctx, cfg)
 		if busy == nil {

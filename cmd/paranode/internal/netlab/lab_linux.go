@@ -95,12 +95,19 @@ func (l *Lab) Home(name string, kind Router) *LAN {
 	// A packet that reached the router's own stack would be confirmed by conntrack,
 	// and take the very port that the host behind it needs to punch.
 	router.Exec(fmt.Sprintf(`table inet home {
-		chain unasked { ct state established,related accept; meta l4proto ipv6-icmp accept; drop; }
+		chain unasked { ct state established,related accept; ct status dnat accept; meta l4proto ipv6-icmp accept; drop; }
 		chain in { type filter hook input priority 0; iifname "eth0" jump unasked; }
 		chain through { type filter hook forward priority 0; iifname "eth0" jump unasked; meta l4proto udp %s; }
 		chain out { type nat hook postrouting priority 100; oifname "eth0" meta nfproto ipv4 %s; }
 	}`, udp, masquerade), "nft", "-f", "-")
 	return home
+}
+
+// Forward has a home's router pass an IPv4 port on to a host, for TCP and UDP.
+func (n *LAN) Forward(to *Host, port int) {
+	n.Router.Exec(fmt.Sprintf(`table ip forwarded {
+		chain in { type nat hook prerouting priority -100; iifname "eth0" meta l4proto { tcp, udp } th dport %d dnat to %s; }
+	}`, port, to.IPv4), "nft", "-f", "-")
 }
 
 // LAN adds a switch that leads nowhere.

@@ -21,8 +21,7 @@ import (
 // tablePoll is how soon a first server is noticed: kad-dht has no event for it.
 const tablePoll = 20 * time.Millisecond
 
-// ErrNoAddress says that the node has no address at which strangers could reach it, yet.
-var ErrNoAddress = errors.New("this node has no public or relayed address")
+var errNoAddress = errors.New("this node has no public or relayed address")
 
 // IPFSConfig configures an [IPFS].
 type IPFSConfig struct {
@@ -64,13 +63,16 @@ func (d *IPFS) Close() error { return d.kad.Close() }
 // Size returns the number of peers in the routing table.
 func (d *IPFS) Size() int { return d.kad.RoutingTable().Size() }
 
+// Addrs are those of the host's that Provide announces.
+func (d *IPFS) Addrs() []multiaddr.Multiaddr { return multiaddr.Unique(d.usable(d.host.Addrs())) }
+
 // usable keeps LAN addresses out of what is announced, and of what strangers can have dialled.
 func (d *IPFS) usable(addrs []multiaddr.Multiaddr) []multiaddr.Multiaddr {
 	return slices.DeleteFunc(slices.Clone(addrs), func(addr multiaddr.Multiaddr) bool { return !d.cfg.Private && !manet.IsPublicAddr(addr) })
 }
 
-// enter returns when the routing table has a peer.
-func (d *IPFS) enter(ctx context.Context) error {
+// Enter returns when the routing table has a peer. The other calls begin with it.
+func (d *IPFS) Enter(ctx context.Context) error {
 	if d.Size() > 0 {
 		return nil
 	}
@@ -112,7 +114,7 @@ func (d *IPFS) greet(ctx context.Context, p peer.AddrInfo) error {
 
 // Put stores r on the peers closest to its name, who forget it after 48 hours.
 func (d *IPFS) Put(ctx context.Context, r Record) (err error) {
-	if err = d.enter(ctx); err == nil {
+	if err = d.Enter(ctx); err == nil {
 		err = d.kad.PutValue(ctx, r.Name.routingKey(), r.data)
 	}
 	if err != nil {
@@ -121,11 +123,12 @@ func (d *IPFS) Put(ctx context.Context, r Record) (err error) {
 	return nil
 }
 
-// Provide announces that this node holds the release root. Its error may wrap [ErrNoAddress].
+// Provide announces that this node holds the release root. It fails while the node has no
+// address for strangers.
 func (d *IPFS) Provide(ctx context.Context, root cid.Cid) error {
-	err := d.enter(ctx)
-	if err == nil && len(d.usable(d.host.Addrs())) == 0 {
-		err = ErrNoAddress
+	err := d.Enter(ctx)
+	if err == nil && len(d.Addrs()) == 0 {
+		err = errNoAddress
 	}
 	if err == nil {
 		err = d.kad.Provide(ctx, root, true)
@@ -138,7 +141,7 @@ func (d *IPFS) Provide(ctx context.Context, root cid.Cid) error {
 
 // Search reports verified records of a name, each better than the last, until the lookup ends.
 func (d *IPFS) Search(ctx context.Context, name Name, found func(Record)) error {
-	if err := d.enter(ctx); err != nil {
+	if err := d.Enter(ctx); err != nil {
 		return err
 	}
 	values, err := d.kad.SearchValue(ctx, name.routingKey())
@@ -157,7 +160,7 @@ func (d *IPFS) Search(ctx context.Context, name Name, found func(Record)) error 
 
 // FindProviders reports up to n peers that claim to hold c, from several goroutines.
 func (d *IPFS) FindProviders(ctx context.Context, c cid.Cid, n int, found func(peer.AddrInfo)) {
-	if d.enter(ctx) != nil {
+	if d.Enter(ctx) != nil {
 		return
 	}
 	var lookups sync.WaitGroup
@@ -178,7 +181,7 @@ func (d *IPFS) FindProviders(ctx context.Context, c cid.Cid, n int, found func(p
 
 // FindPeer returns the addresses of a peer.
 func (d *IPFS) FindPeer(ctx context.Context, id peer.ID) (info peer.AddrInfo, err error) {
-	if err = d.enter(ctx); err == nil {
+	if err = d.Enter(ctx); err == nil {
 		info, err = d.kad.FindPeer(ctx, id)
 	}
 	if err != nil {

@@ -19,7 +19,7 @@ import (
 	"paranode/dht"
 )
 
-// kuboSettings leave Kubo nothing that reaches out, and have it serve the DHT at once.
+// kuboSettings leave Kubo nothing that reaches out, and have it serve the DHT and relay at once.
 const kuboSettings = `{
 	"Bootstrap": [],
 	"AutoConf": {"Enabled": false},
@@ -27,6 +27,7 @@ const kuboSettings = `{
 	"Discovery": {"MDNS": {"Enabled": false}},
 	"DNS": {"Resolvers": {}},
 	"Routing": {"Type": "dhtserver", "DelegatedRouters": [], "LoopbackAddressesOnLanDHT": true},
+	"Internal": {"Libp2pForceReachability": "public"},
 	"Ipns": {"DelegatedPublishers": []},
 	"HTTPRetrieval": {"Enabled": false},
 	"Plugins": {"Plugins": {"telemetry": {"Disabled": true}}},
@@ -36,10 +37,11 @@ const kuboSettings = `{
 
 // kubo is a daemon with a repo of its own.
 type kubo struct {
-	t   *testing.T
-	env []string
-	id  string
-	log string
+	t    *testing.T
+	env  []string
+	id   string
+	log  string
+	stop func()
 }
 
 // startKubo listens on the multiaddrs. in starts processes, in whatever network they belong to.
@@ -61,8 +63,9 @@ func startKubo(t *testing.T, in func(func() error) error, listen ...string) *kub
 	daemon := k.command("daemon")
 	daemon.Stdout, daemon.Stderr = log, log
 	k.check(in(daemon.Start))
+	k.stop = func() { _, _ = daemon.Process.Kill(), daemon.Wait() }
 	t.Cleanup(func() {
-		if _, _ = daemon.Process.Kill(), daemon.Wait(); t.Failed() {
+		if k.stop(); t.Failed() {
 			t.Log(k.said())
 		}
 	})

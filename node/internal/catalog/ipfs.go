@@ -24,6 +24,8 @@ const (
 	ipfsParallel = 4
 	// The wait after a failed announcement doubles from firstIPFSRetry to lastIPFSRetry.
 	firstIPFSRetry, lastIPFSRetry = time.Second, 5 * time.Minute
+	// Failures are usual until the wait is loudIPFSRetry: a relay takes a moment to find.
+	loudIPFSRetry = 16 * firstIPFSRetry
 	// ipfsSearchGap is a record's TTL. A known name is not looked up again within it.
 	ipfsSearchGap = time.Minute
 	// These are freshGrace and storedGrace for a network whose lookups take seconds.
@@ -41,10 +43,10 @@ type onIPFS struct {
 	searched sync.Map
 }
 
-// ipfsEntry is a record, or else the offer of a release.
+// ipfsEntry is a record, or else the offer of a release at some addresses.
 type ipfsEntry struct {
-	record  string
-	release cid.Cid
+	record, addrs string
+	release       cid.Cid
 }
 
 func (c *Catalog) startIPFS() {
@@ -69,8 +71,7 @@ func (c *Catalog) announceOnIPFSUntilClosed() {
 		if told, err = c.announceOnIPFS(told); err == nil {
 			retry = firstIPFSRetry
 		} else {
-			// The first few failures are usual: a relay takes a moment to find.
-			if retry == 16*firstIPFSRetry && c.ctx.Err() == nil {
+			if retry == loudIPFSRetry && c.ctx.Err() == nil {
 				c.cfg.Log.Warn(fmt.Sprintf("cannot %v: this node keeps trying", err))
 			}
 			wait, retry = retry, min(2*retry, lastIPFSRetry)
@@ -119,11 +120,12 @@ func (c *Catalog) announceOnIPFS(before map[ipfsEntry]time.Time) (map[ipfsEntry]
 
 func (c *Catalog) ipfsEntries(all []home.Namespace) map[ipfsEntry]func(context.Context) error {
 	ipfs, entries := c.cfg.Transport.IPFS, map[ipfsEntry]func(context.Context) error{}
+	addrs := fmt.Sprint(ipfs.Addrs())
 	for _, ns := range all {
 		if !ns.Held.Defined() {
 			continue
 		}
-		entries[ipfsEntry{release: ns.Held}] = func(ctx context.Context) error { return ipfs.Provide(ctx, ns.Held) }
+		entries[ipfsEntry{release: ns.Held, addrs: addrs}] = func(ctx context.Context) error { return ipfs.Provide(ctx, ns.Held) }
 		if time.Now().Before(ns.Record.Expires) {
 			entries[ipfsEntry{record: string(ns.Record.Bytes())}] = func(ctx context.Context) error { return ipfs.Put(ctx, ns.Record) }
 		}

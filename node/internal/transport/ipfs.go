@@ -10,6 +10,7 @@ import (
 
 	"github.com/ipfs/go-cid"
 	"github.com/libp2p/go-libp2p/core/peer"
+	"github.com/multiformats/go-multiaddr"
 
 	"paranode/dht"
 )
@@ -57,19 +58,34 @@ func (t *Transport) closeIPFS() error {
 	return t.IPFS.Close()
 }
 
-// isForeign reports whether a peer is there only because of --ipfs.
+// isForeign reports whether a peer is not Paranode. On IPFS that is so until it says otherwise.
 func (t *Transport) isForeign(id peer.ID) bool {
-	if t.IPFS == nil {
-		return false
-	}
-	agent, _ := t.Host.Peerstore().Get(id, "AgentVersion")
-	return agent != userAgent
+	agent, err := t.Host.Peerstore().Get(id, "AgentVersion")
+	return agent != userAgent && (err == nil || t.IPFS != nil)
 }
 
-// meshPeers are the connected ones, less the foreign: if those were remembered, a later
-// start without --ipfs would call them.
+// meshPeers are the connected ones, less the foreign.
 func (t *Transport) meshPeers() []peer.ID {
 	return slices.DeleteFunc(t.Host.Network().Peers(), t.isForeign)
+}
+
+// withinMesh gives a peer's addresses that lead to no foreign node. If the others were
+// remembered, a later start without --ipfs would call the public network.
+func (t *Transport) withinMesh(p peer.AddrInfo) []multiaddr.Multiaddr {
+	if t.isForeign(p.ID) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(p.Addrs), func(addr multiaddr.Multiaddr) bool {
+		relay := relayOf(addr)
+		return relay != nil && t.isForeign(relay.ID)
+	})
+}
+
+// awaitIPFS waits until the node has met the first of the relays there, or has failed to.
+func (t *Transport) awaitIPFS(ctx context.Context) {
+	if t.IPFS != nil {
+		_ = t.IPFS.Enter(ctx) // announcements report it
+	}
 }
 
 // FindProvidersAsync sends up to n peers from each DHT that claim to hold c, and closes

@@ -112,6 +112,7 @@ func (t *Transport) AwaitAddrs(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, settleTime)
 	defer cancel()
 	t.AwaitRejoin(ctx)
+	t.awaitIPFS(ctx)
 	for fresh := false; ; fresh = true {
 		s.mu.Lock()
 		settled, reviewed := s.settled(), s.reviewed

@@ -109,7 +109,7 @@ func (t *Transport) Remember() (addrs []string, changed bool) {
 		peers = append(peers, t.Host.Peerstore().PeerInfo(id))
 	}
 	for _, p := range peers {
-		addrs = append(addrs, fullAddrs(p.ID, few(p.Addrs))...)
+		addrs = append(addrs, fullAddrs(p.ID, few(t.withinMesh(p)))...)
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()

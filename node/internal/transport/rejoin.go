@@ -133,7 +133,7 @@ func (t *Transport) mend(ctx context.Context, upsets <-chan struct{}) {
 func (t *Transport) cutOff() bool {
 	entrances := t.knownEntrances()
 	return len(entrances) > 0 && !slices.ContainsFunc(t.Host.Network().Conns(), func(conn network.Conn) bool {
-		return !t.LAN.Near(conn) || slices.ContainsFunc(entrances, func(p peer.AddrInfo) bool { return p.ID == conn.RemotePeer() })
+		return !t.LAN.Near(conn) && !t.isForeign(conn.RemotePeer()) || slices.ContainsFunc(entrances, func(p peer.AddrInfo) bool { return p.ID == conn.RemotePeer() })
 	})
 }
 

@@ -139,7 +139,7 @@ func (s *scout) start(h host.Host, cfg Config) (err error) {
 	s.ctx, s.stop = context.WithCancel(context.Background())
 	cfg.Relay.Off = cfg.Relay.Off || cfg.Client
 	s.relayer = newRelayer(s.ctx, h, cfg.Relay)
-	s.caller = &caller{ctx: s.ctx, calls: rate.NewLimiter(callbackRate, callbackBurst)}
+	s.caller = &caller{ctx: s.ctx, psk: cfg.MeshKey, calls: rate.NewLimiter(callbackRate, callbackBurst)}
 	h.SetStreamHandler(callbackProtocol, s.caller.serve)
 	h.Network().Notify(&network.NotifyBundle{DisconnectedF: func(network.Network, network.Conn) { s.wake() }})
 	s.look()

@@ -10,13 +10,11 @@ type Totals struct {
 	Groups, Players int
 	// BytesIn and BytesOut are on its streams, without the transport's own.
 	BytesIn, BytesOut int64
-	// Faults counts scripts' errors.
-	Faults int64
 }
 
 // Totals waits for nothing, so it can be polled.
 func (n *Node) Totals() Totals {
-	t := Totals{Peers: len(n.transport.Host.Network().Peers()), Faults: n.meter.Faults.Load()}
+	t := Totals{Peers: len(n.transport.Host.Network().Peers())}
 	t.Groups, _, t.Players = n.meter.Running()
 	for _, volume := range n.transport.Volumes() {
 		t.BytesIn += volume.In

@@ -68,19 +68,22 @@ func (t Traffic) Since(earlier Traffic) Traffic {
 
 // network routes packets within the process.
 type network struct {
-	link Link
+	link atomic.Pointer[Link]
 	// apart has the addresses on one side of a partition.
 	apart atomic.Pointer[map[netip.Addr]bool]
 
-	mu     sync.Mutex
-	sim    simnet.Simnet
-	joined int
-	closed bool
+	mu      sync.Mutex
+	sim     simnet.Simnet
+	sockets map[*socket]bool
+	joined  int
+	closed  bool
 }
 
 func newNetwork(link Link) *network {
-	n := &network{link: link}
-	n.sim.LatencyFunc, n.sim.Logger = simnet.StaticLatency(link.RoundTrip/2), slog.New(slog.DiscardHandler)
+	n := &network{sockets: map[*socket]bool{}}
+	n.link.Store(&link)
+	n.sim.LatencyFunc = func(*simnet.Packet) time.Duration { return n.link.Load().RoundTrip / 2 }
+	n.sim.Logger = slog.New(slog.DiscardHandler)
 	n.sim.Start()
 	return n
 }
@@ -92,60 +95,43 @@ func (n *network) close() {
 	n.sim.Close()
 }
 
-// socket is one node's place on a network: its node.Network, and then its connection.
-type socket struct {
-	*simnet.SimConn
-	network  *network
-	silenced atomic.Bool
-
-	mu                   sync.Mutex
-	luck                 *rand.Rand
-	bytesOut, packetsOut int64
-}
-
-// ListenPacket takes the next address.
-func (s *socket) ListenPacket() (net.PacketConn, error) {
-	n := s.network
+func (n *network) attach(s *socket) error {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if n.closed || n.joined == subnets*hostsPerSubnet {
-		return nil, errors.New("the simulated network is closed or has no address left")
+		return errors.New("the simulated network is closed or has no address left")
 	}
-	subnet, host := n.joined%subnets, 1+n.joined/subnets
-	addr := &net.UDPAddr{IP: net.IPv4(198, byte(18+subnet>>8), byte(subnet), byte(host)), Port: port}
-	way := simnet.LinkSettings{BitsPerSecond: math.MaxInt}
-	if n.link.Bandwidth > 0 {
-		way.BitsPerSecond = 8 * min(n.link.Bandwidth, math.MaxInt/8)
+	if subnet, host := n.joined%subnets, 1+n.joined/subnets; s.addr == nil {
+		s.addr = &net.UDPAddr{IP: net.IPv4(198, byte(18+subnet>>8), byte(subnet), byte(host)), Port: port}
 	}
-	s.SimConn = n.sim.NewEndpoint(addr, simnet.NodeBiDiLinkSettings{Uplink: way, Downlink: way})
-	s.luck = rand.New(rand.NewPCG(n.link.Seed, uint64(n.joined)))
+	s.luck = rand.New(rand.NewPCG(n.link.Load().Seed, uint64(n.joined)))
 	n.joined++
-	return s, nil
+	n.sockets[s] = true
+	n.wire(s)
+	return nil
 }
 
-// WriteTo counts a packet, and sends it or loses it.
-func (s *socket) WriteTo(packet []byte, to net.Addr) (int, error) {
-	s.mu.Lock()
-	s.packetsOut++
-	s.bytesOut += int64(len(packet))
-	lost := s.luck.Float64() < s.network.link.Loss
-	s.mu.Unlock()
-	if lost || !s.reaches(to) {
-		return len(packet), nil
+// wire gives a socket a line of the present bandwidth. It needs mu held.
+func (n *network) wire(s *socket) {
+	way := simnet.LinkSettings{BitsPerSecond: math.MaxInt}
+	if bandwidth := n.link.Load().Bandwidth; bandwidth > 0 {
+		way.BitsPerSecond = 8 * min(bandwidth, math.MaxInt/8)
 	}
-	if udp, ok := to.(*net.UDPAddr); ok && len(udp.IP) != net.IPv6len {
-		to = &net.UDPAddr{IP: udp.IP.To16(), Port: udp.Port} // the router compares bytes
-	}
-	return s.SimConn.WriteTo(packet, to)
+	s.plug(n.sim.NewEndpoint(s.addr, simnet.NodeBiDiLinkSettings{Uplink: way, Downlink: way}))
 }
 
-func (s *socket) traffic() Traffic {
-	stats := s.Stats()
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	in, out := int64(stats.PacketsRcvd), s.packetsOut
-	return Traffic{
-		BytesIn: int64(stats.BytesRcvd) + in*headerBytes, BytesOut: s.bytesOut + out*headerBytes,
-		PacketsIn: in, PacketsOut: out,
+func (n *network) detach(s *socket) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	delete(n.sockets, s)
+}
+
+func (n *network) setLink(link Link) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if old := n.link.Swap(&link); old.Bandwidth != link.Bandwidth && !n.closed {
+		for s := range n.sockets {
+			n.wire(s)
+		}
 	}
 }

@@ -60,7 +60,7 @@ With no display it walks a short tour and saves a picture as ` + demoPicture + `
 
 // joinDemo publishes the built-in world on one new node, and plays it on another.
 func (a *app) joinDemo(ctx context.Context, mesh *testnet.Mesh, options node.PlayOptions) (*node.Session, error) {
-	host, err := mesh.Add(ctx, a.nodeConfig(""))
+	host, err := mesh.Add(ctx, a.passingConfig())
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +68,7 @@ func (a *app) joinDemo(ctx context.Context, mesh *testnet.Mesh, options node.Pla
 	if err != nil {
 		return nil, err
 	}
-	player, err := mesh.Add(ctx, a.nodeConfig(""))
+	player, err := mesh.Add(ctx, a.passingConfig())
 	if err != nil {
 		return nil, err
 	}

@@ -54,6 +54,12 @@ func (a *app) nodeConfig(home string) node.Config {
 		ControlPort: int(a.controlPort.value), ControlTokenFile: a.tokenFile}))
 }
 
+// passingConfig is for the many nodes of one command, which are not the home's. They
+// take its budgets, and none of its ports or addresses.
+func (a *app) passingConfig() node.Config {
+	return node.Config{Limits: a.limits(), Upload: int64(a.upload), Cache: int64(a.cache), Log: a.out.Logger()}
+}
+
 // lifetime says what becomes of a node that a command had to start.
 type lifetime bool
 

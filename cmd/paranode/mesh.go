@@ -2,12 +2,10 @@ package main
 
 import (
 	"context"
-	"errors"
 
 	"github.com/spf13/cobra"
 
 	"paranode/node"
-	"paranode/testnet"
 )
 
 func (a *app) joinCommand() *cobra.Command {
@@ -69,34 +67,4 @@ how many nodes it is connected to, and what it publishes, pins, holds or plays.`
 			})
 		}),
 	}
-}
-
-func (a *app) testnetCommand() *cobra.Command {
-	nodes := count{value: 5, least: 1, most: testnet.MaxNodes}
-	cmd := &cobra.Command{
-		Use:   "testnet",
-		Short: "Run a mesh on loopback until stopped",
-		Long: `Runs real nodes with temporary homes in one process, on loopback.
-When ready it prints {"bootstrap", "nodes"}; give that address to --bootstrap.`,
-		Example: "  paranode testnet --nodes 10",
-		Args:    takes(),
-		RunE: a.does(func(ctx context.Context, _ []string) error {
-			mesh, err := testnet.Start(ctx, int(nodes.value))
-			if err != nil {
-				return err
-			}
-			if err := mesh.Nodes()[0].Connect(ctx, a.bootstrap); err != nil {
-				return errors.Join(err, mesh.Close())
-			}
-			a.out.Result(struct {
-				Bootstrap string `json:"bootstrap"`
-				Nodes     int64  `json:"nodes"`
-			}{mesh.Bootstrap(), nodes.value})
-			a.out.Hint("Running until Ctrl-C.")
-			<-ctx.Done()
-			return mesh.Close()
-		}),
-	}
-	cmd.Flags().Var(&nodes, "nodes", "start `N` nodes")
-	return cmd
 }

@@ -73,6 +73,7 @@ func (a *app) playerConfig(home string, player int) (cfg node.Config, err error)
 		home += "-" + cfg.MeshKey.String()
 	}
 	cfg.Home = fmt.Sprintf("%s-player%d", home, player)
+	cfg.Port, cfg.ControlPort, cfg.Announce = 0, 0, nil // those are the busy home's
 	return cfg, err
 }
 

@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -72,9 +73,11 @@ func (o *Output) setStatus(text string) {
 	}
 }
 
-// wipeStatus uses spaces, which every console understands.
+// wipeStatus uses spaces for one line, which every console understands.
 func (o *Output) wipeStatus() {
-	if o.status != "" {
+	if above := strings.Count(o.status, "\n"); above > 0 {
+		_, _ = fmt.Fprintf(o.stderr, "\r\x1b[%dA\x1b[J", above)
+	} else if o.status != "" {
 		_, _ = io.WriteString(o.stderr, "\r"+strings.Repeat(" ", utf8.RuneCountInString(o.status))+"\r")
 	}
 }

@@ -67,7 +67,11 @@ func post[Request, Result any](ctx context.Context, url, token, name string, req
 		return fmt.Errorf("the home's node is too old to %s: restart it", name)
 	}
 	for lines := json.NewDecoder(response.Body); ; {
-		var next line[Result]
+		var next struct {
+			line[Result]
+			// Raw is there even if it is null, as an empty list is.
+			Raw json.RawMessage `json:"result"`
+		}
 		switch err := lines.Decode(&next); {
 		case err != nil:
 			return cutOff(ctx, err)
@@ -75,8 +79,12 @@ func post[Request, Result any](ctx context.Context, url, token, name string, req
 			return ErrUnavailable
 		case next.Error != "":
 			return errors.New(next.Error)
-		case next.Result != nil:
-			if !take(*next.Result) {
+		case next.Raw != nil:
+			var result Result
+			if err := json.Unmarshal(next.Raw, &result); err != nil {
+				return cutOff(ctx, err)
+			}
+			if !take(result) {
 				return nil
 			}
 		case next.Progress != nil && report != nil:

@@ -22,7 +22,6 @@ import (
 	libp2pquic "github.com/libp2p/go-libp2p/p2p/transport/quic"
 	"github.com/libp2p/go-libp2p/p2p/transport/quicreuse"
 	"github.com/libp2p/go-libp2p/p2p/transport/tcp"
-	"github.com/multiformats/go-multistream"
 	"github.com/quic-go/quic-go"
 	"golang.org/x/time/rate"
 )
@@ -34,6 +33,8 @@ const callbackProtocol protocol.ID = "/paranode/callback/1.0.0"
 const (
 	// callbackTime is several round trips across the world.
 	callbackTime = 3 * time.Second
+	// exchangeTime bounds a request and its answer.
+	exchangeTime = 3 * callbackTime
 	// A classroom's nodes ask for two or three calls each when they start.
 	callbackRate, callbackBurst = 16, 256
 )
@@ -70,19 +71,14 @@ func readRequest(r io.Reader) (door, error) {
 // askForCall says whether the peer reached the node at that door of the address that
 // it sees on conn.
 func askForCall(ctx context.Context, conn network.Conn, d door) (bool, error) {
-	s, err := conn.NewStream(ctx)
+	s, err := streamOn(ctx, conn, callbackProtocol)
 	if err != nil {
 		return false, err
 	}
-	defer s.Reset()
-	_ = s.SetDeadline(time.Now().Add(3 * callbackTime))
-	if err := s.SetProtocol(callbackProtocol); err != nil {
-		return false, err
-	}
-	asked := multistream.NewMSSelect(s, callbackProtocol)
+	defer s.Close()
 	var answer [1]byte
-	if _, err = asked.Write(d.request()); err == nil {
-		_, err = io.ReadFull(asked, answer[:])
+	if _, err = s.Write(d.request()); err == nil {
+		_, err = io.ReadFull(s, answer[:])
 	}
 	if err == nil && answer[0] >= tooBusy {
 		err = errNoCall
@@ -103,7 +99,7 @@ type caller struct {
 
 func (c *caller) serve(s network.Stream) {
 	defer s.Close()
-	_ = s.SetDeadline(time.Now().Add(3 * callbackTime))
+	_ = s.SetDeadline(time.Now().Add(exchangeTime))
 	d, err := readRequest(s)
 	from := s.Conn().RemoteMultiaddr()
 	if err != nil || isRelayed(from) || !ipOf(from).IsValid() {

@@ -11,7 +11,9 @@ import (
 	"github.com/libp2p/go-libp2p/core/host"
 	"github.com/libp2p/go-libp2p/core/network"
 	"github.com/libp2p/go-libp2p/core/peer"
+	"github.com/libp2p/go-libp2p/core/protocol"
 	"github.com/libp2p/go-libp2p/p2p/net/swarm"
+	"github.com/multiformats/go-multistream"
 	"github.com/quic-go/quic-go"
 
 	"paranode/node/internal/pause"
@@ -54,6 +56,24 @@ func dial(ctx context.Context, h host.Host, info peer.AddrInfo) error {
 		}
 		return h.Connect(ctx, info)
 	})
+}
+
+// streamOn opens a stream on one connection, where the host would choose among the peer's.
+// Its deadline is exchangeTime away.
+func streamOn(ctx context.Context, conn network.Conn, name protocol.ID) (network.Stream, error) {
+	s, err := conn.NewStream(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer context.AfterFunc(ctx, func() { _ = s.Reset() })()
+	_ = s.SetDeadline(time.Now().Add(exchangeTime))
+	if err = s.SetProtocol(name); err == nil {
+		err = multistream.SelectProtoOrFail(name, s)
+	}
+	if err != nil {
+		return nil, errors.Join(err, s.Reset())
+	}
+	return s, nil
 }
 
 // despiteCrowd tries again while a peer is there but hangs up, as libp2p does on all but

@@ -10,7 +10,7 @@ import (
 	"github.com/multiformats/go-multiaddr"
 )
 
-// settleTime covers the four seconds in which a router answers UPnP.
+// settleTime covers the two seconds of a search for a UPnP router, and its answers.
 const settleTime = 5 * time.Second
 
 // The kinds of address, the most widely usable first.

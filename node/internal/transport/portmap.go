@@ -1,33 +1,29 @@
 package transport
 
 import (
+	"cmp"
 	"context"
-	"net"
-	"net/netip"
+	"math/rand/v2"
 	"time"
-
-	"github.com/libp2p/go-libp2p/p2p/net/nat"
-	"github.com/libp2p/go-netroute"
 )
 
 const (
-	// pmpTime is enough for NAT-PMP, whose answer libp2p holds back for the seconds that UPnP takes.
-	pmpTime = 250 * time.Millisecond
-	// searchAgainTime is the wait for a router that maps ports, when none did.
-	searchAgainTime = 10 * time.Minute
+	// A mapping lapses after leaseTime if the node crashes. Renewing it much sooner
+	// also restores it after the router has restarted.
+	leaseTime, releaseTime, remapTime = 10 * time.Minute, time.Second, 2 * time.Minute
+	// mapTries are the node's own port and then others, in case a neighbour has it.
+	mapTries = 3
 )
 
 // mapUntilClosed has the router forward the node's port, and starts again on each new network.
 func (s *scout) mapUntilClosed() {
 	for s.ctx.Err() == nil {
-		if router := findRouter(s.ctx); router != nil {
+		if router := findRouter(s.ctx); router == nil {
+			s.change(func() { s.mappedBy = time.Time{} })
+			s.awaitMove(leaseTime)
+		} else {
 			s.keepMapped(router)
-			_ = router.Close() // it removes the mappings, which would soon lapse anyway
-			s.change(func() { s.mapped = nil })
-			continue
 		}
-		s.change(func() { s.mappedBy = time.Time{} })
-		s.awaitMove(searchAgainTime)
 	}
 }
 
@@ -42,43 +38,44 @@ func (s *scout) awaitMove(limit time.Duration) (stayed bool) {
 	return false
 }
 
-// findRouter gives nil if the machine is behind none that maps ports.
-func findRouter(ctx context.Context) *nat.NAT {
-	routes, err := netroute.New()
-	if err != nil {
-		return nil
-	}
-	_, gateway, source, err := routes.Route(net.IPv4zero)
-	if ip, _ := netip.AddrFromSlice(source); err != nil || gateway == nil || isPublicIP(ip.Unmap()) {
-		return nil
-	}
-	for _, patience := range []time.Duration{pmpTime, nat.DiscoveryTimeout} {
-		searching, cancel := context.WithTimeout(ctx, patience)
-		router, err := nat.DiscoverNAT(searching)
-		if cancel(); err == nil {
-			return router
+// keepMapped returns when the router must be looked for again.
+func (s *scout) keepMapped(router router) {
+	outer := map[door]uint16{}
+	for {
+		mapped := s.mapDoors(router, outer)
+		s.change(func() { s.mapped, s.mappedBy = mapped, time.Time{} })
+		if !s.awaitMove(remapTime) || len(mapped) == 0 {
+			break
 		}
 	}
-	return nil
+	s.change(func() { s.mapped = nil })
+	ctx, cancel := context.WithTimeout(context.Background(), releaseTime)
+	defer cancel()
+	for d, port := range outer {
+		if ctx.Err() == nil {
+			router.release(ctx, d, port)
+		}
+	}
 }
 
-// keepMapped follows the mappings, which libp2p renews.
-func (s *scout) keepMapped(router *nat.NAT) {
-	for {
-		var mapped []place
-		for _, d := range s.doors {
-			kind := "tcp"
-			if d.quic {
-				kind = "udp"
+// mapDoors asks for the node's own port outside, so that its links outlast a restart,
+// and for the same one for TCP and QUIC. It notes in outer those that it is given.
+func (s *scout) mapDoors(router router, outer map[door]uint16) (mapped []place) {
+	ip, err := router.address(s.ctx)
+	if err != nil || !ip.IsGlobalUnicast() {
+		return nil
+	}
+	var wanted uint16
+	for _, d := range s.doors {
+		wanted = cmp.Or(outer[d], wanted, d.port)
+		for try := 0; try < mapTries && s.ctx.Err() == nil; try++ {
+			if port, err := router.forward(s.ctx, d, wanted); err == nil && port != 0 {
+				outer[d], wanted = port, port
+				mapped = append(mapped, place{ip, door{d.quic, port}})
+				break
 			}
-			_ = router.AddMapping(s.ctx, kind, int(d.port)) // a refusal shows as no mapping
-			if at, ok := router.GetMapping(kind, int(d.port)); ok && at.Addr().Unmap().IsGlobalUnicast() {
-				mapped = append(mapped, place{at.Addr().Unmap(), door{d.quic, at.Port()}})
-			}
-		}
-		s.change(func() { s.mapped, s.mappedBy = mapped, time.Time{} })
-		if !s.awaitMove(nat.CacheTime) {
-			return
+			wanted = firstUserPort + rand.N[uint16](1<<16-firstUserPort)
 		}
 	}
+	return mapped
 }

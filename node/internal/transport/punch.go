@@ -1,13 +1,16 @@
 package transport
 
 import (
+	"context"
 	"errors"
 	"maps"
 	"slices"
 	"time"
 
+	"github.com/libp2p/go-libp2p/core/host"
 	"github.com/libp2p/go-libp2p/core/network"
 	"github.com/libp2p/go-libp2p/core/peer"
+	"github.com/libp2p/go-libp2p/core/protocol"
 	"github.com/libp2p/go-libp2p/p2p/protocol/holepunch"
 	"github.com/libp2p/go-libp2p/p2p/protocol/identify"
 	"github.com/multiformats/go-multiaddr"
@@ -16,8 +19,9 @@ import (
 const (
 	// punchTime is for each of three tries. A punch that works takes a few round trips.
 	punchTime = 3 * time.Second
-	// repunchTime is the wait before a relayed peer is tried again, and outlasts a hole.
-	repunchTime = 5 * time.Minute
+	// A relayed peer is tried again after firstRepunch, and then at every repunchTime,
+	// which outlasts a hole.
+	firstRepunch, repunchTime = 20 * time.Second, 5 * time.Minute
 )
 
 // startPunching runs libp2p's hole punching with the scout's addresses.
@@ -27,7 +31,7 @@ func (s *scout) startPunching() (err error) {
 		return errors.New("libp2p's host has no identify service")
 	}
 	// It waits until this gives some address. FilterLocal supplies the real ones.
-	s.puncher, err = holepunch.NewService(s.host, identified.IDService(), s.host.Network().ListenAddresses,
+	s.puncher, err = holepunch.NewService(calledHost{s.host}, identified.IDService(), s.host.Network().ListenAddresses,
 		holepunch.DirectDialTimeout(punchTime), holepunch.WithAddrFilter(s))
 	return err
 }
@@ -74,13 +78,35 @@ func (s *scout) FilterRemote(_ peer.ID, addrs []multiaddr.Multiaddr) []multiaddr
 
 // punchAgain tries the peers that called through a relay and are still relayed.
 func (s *scout) punchAgain() {
-	maps.DeleteFunc(s.punched, func(id peer.ID, at time.Time) bool {
-		if time.Since(at) < repunchTime {
-			return false
+	maps.DeleteFunc(s.punched, func(_ peer.ID, at time.Time) bool { return time.Since(at) >= repunchTime })
+	maps.DeleteFunc(s.repunch, func(conn network.Conn, _ time.Time) bool { return conn.IsClosed() })
+	for _, conn := range s.host.Network().Conns() {
+		if !isRelayed(conn.RemoteMultiaddr()) || conn.Stat().Direction != network.DirInbound {
+			continue
 		}
-		if conns := s.host.Network().ConnsToPeer(id); len(conns) == 1 && isRelayed(conns[0].RemoteMultiaddr()) && conns[0].Stat().Direction == network.DirInbound {
-			s.wg.Go(func() { _ = s.puncher.DirectConnect(id) }) // the relay still serves
+		if due, known := s.repunch[conn]; !known {
+			s.repunch[conn] = time.Now().Add(firstRepunch)
+		} else if time.Now().After(due) {
+			s.repunch[conn] = time.Now().Add(repunchTime)
+			s.wg.Go(func() { _ = s.puncher.DirectConnect(conn.RemotePeer()) }) // the relay still serves
 		}
-		return true
-	})
+	}
+}
+
+// calledHost begins a punch on the circuit that the peer opened, as the protocol demands.
+// Players call each other at the same moment, and libp2p would take either circuit.
+type calledHost struct{ host.Host }
+
+func (h calledHost) NewStream(ctx context.Context, id peer.ID, _ ...protocol.ID) (network.Stream, error) {
+	circuits := map[network.Direction]network.Conn{}
+	for _, conn := range h.Network().ConnsToPeer(id) {
+		if isRelayed(conn.RemoteMultiaddr()) {
+			circuits[conn.Stat().Direction] = conn
+		}
+	}
+	// Two punches at once could both wait for the other to dial.
+	if circuits[network.DirInbound] == nil || circuits[network.DirOutbound] != nil && h.ID() > id {
+		return nil, errors.New("it is for the peer to begin the punch")
+	}
+	return streamOn(ctx, circuits[network.DirInbound], holepunch.Protocol)
 }

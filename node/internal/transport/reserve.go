@@ -39,7 +39,7 @@ type candidate struct {
 func relayAddrs(seen *sighting) []multiaddr.Multiaddr {
 	var addrs []multiaddr.Multiaddr
 	// A peer behind a forwarded port may not know of it yet.
-	if dialled := seen.conn.RemoteMultiaddr(); seen.conn.Stat().Direction == network.DirOutbound && !seen.holed {
+	if dialled := seen.conn.RemoteMultiaddr(); seen.conn.Stat().Direction == network.DirOutbound {
 		addrs = append(addrs, dialled)
 		if d := doorOf(dialled); d.quic {
 			addrs = append(addrs, place{ipOf(dialled), door{port: d.port}}.addr())
@@ -66,7 +66,7 @@ func (s *scout) noteCandidates() {
 	}
 	for conn, seen := range s.sightings {
 		c := s.relays[conn.RemotePeer()]
-		if !seen.relays || !seen.outside || c != nil && c.conn != nil && c.conn != conn {
+		if !seen.relays || !seen.outside || seen.holed || c != nil && c.conn != nil && c.conn != conn {
 			continue
 		}
 		if c == nil && !s.roomForCandidate() {

@@ -65,6 +65,8 @@ type scout struct {
 	relays    map[peer.ID]*candidate
 	// punched are the peers with which a direct connection may be only a hole.
 	punched map[peer.ID]time.Time
+	// repunch is when each circuit that a peer opened is next tried.
+	repunch map[network.Conn]time.Time
 	mapped  []place
 	// mappedBy is zero once the first search for a router has ended.
 	mappedBy time.Time
@@ -88,7 +90,7 @@ func newScout(cfg Config) (*scout, error) {
 	s := &scout{
 		gate: gate{inhabited: map[netip.Prefix]bool{}}, woken: make(chan struct{}, 1), moved: make(chan struct{}, 1),
 		sightings: map[network.Conn]*sighting{}, verdicts: map[place]*verdict{}, relays: map[peer.ID]*candidate{},
-		punched: map[peer.ID]time.Time{}, reviewed: make(chan struct{}),
+		punched: map[peer.ID]time.Time{}, repunch: map[network.Conn]time.Time{}, reviewed: make(chan struct{}),
 	}
 	for _, text := range cfg.Announce {
 		addrs, err := ParseAnnounced(text, cfg.Port)

@@ -146,7 +146,7 @@ func TestARouterThatMapsPortsNeedsNoThirdNode(t *testing.T) {
 			home := lab.Home("ann", netlab.RandomPorts)
 			annHost := home.Host("ann")
 			rules := mapPorts(t, home, annHost, settings)
-			if publishIn(t, annHost, "--no-port-mapping").Stop(); strings.Contains(rules(), "dnat") {
+			if joinIn(home.Host("shy"), "--no-port-mapping", "--no-lan"); strings.Contains(rules(), "dnat") {
 				t.Fatal("a port was mapped against the flag")
 			}
 			world := publishIn(t, annHost, "--port", "4001")

@@ -95,6 +95,10 @@ func (m *Host) NewStream(ctx context.Context, id peer.ID, protocols ...protocol.
 	if err != nil {
 		return nil, err
 	}
+	if !isRelayed(first.Conn()) { // a punch has just succeeded
+		_ = first.Reset()
+		return m.Host.NewStream(ctx, id, protocols...)
+	}
 	var name ticket
 	_, _ = rand.Read(name[:]) // it never fails
 	s := m.adopt(first, name)

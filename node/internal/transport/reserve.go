@@ -28,6 +28,8 @@ type candidate struct {
 	addrs []multiaddr.Multiaddr
 	// conn is nil once the peer has gone or withdrawn. held is the one that a reservation was made on.
 	conn, held network.Conn
+	// ours says that it is a node of this program, and not one of IPFS.
+	ours bool
 	// brief relays end a circuit after minutes, which is enough only for a punch.
 	brief    bool
 	busy     bool
@@ -69,7 +71,7 @@ func (s *scout) noteCandidates() {
 		if !seen.relays || !seen.outside || seen.holed || c != nil && c.conn != nil && c.conn != conn {
 			continue
 		}
-		if c == nil && !s.roomForCandidate() {
+		if c == nil && !s.roomForCandidate(seen.calls) {
 			continue
 		}
 		addrs := relayAddrs(seen)
@@ -83,14 +85,14 @@ func (s *scout) noteCandidates() {
 		if c.conn == nil {
 			c.due = time.Time{}
 		}
-		c.conn, c.addrs = conn, addrs
+		c.conn, c.addrs, c.ours = conn, addrs, seen.calls
 	}
 }
 
-// roomForCandidate forgets one that has gone, or keeps refusing, if it must.
-func (s *scout) roomForCandidate() bool {
+// roomForCandidate forgets one that has gone if it must, or for one of ours a foreign one.
+func (s *scout) roomForCandidate(ours bool) bool {
 	for id, c := range s.relays {
-		if len(s.relays) >= maxCandidates && !c.busy && c.held == nil && c.conn == nil {
+		if len(s.relays) >= maxCandidates && !c.busy && c.held == nil && (c.conn == nil || ours && !c.ours) {
 			delete(s.relays, id)
 		}
 	}
@@ -120,8 +122,7 @@ func (s *scout) keepRelays() {
 	}
 	for _, id := range slices.SortedFunc(maps.Keys(s.relays), s.likelier) {
 		c := s.relays[id]
-		ours := c.conn != nil && s.sightings[c.conn].calls
-		wanted := lasting+brief < wantedRelays || ours && lasting < wantedRelays
+		wanted := lasting+brief < wantedRelays || c.ours && lasting < wantedRelays
 		if c.busy || time.Now().Before(c.due) || c.held == nil && !wanted {
 			continue
 		}

@@ -37,7 +37,8 @@ func findRouter(ctx context.Context) router {
 	if err != nil {
 		return nil
 	}
-	_, gateway, source, err := routes.Route(net.IPv4zero)
+	// Only the default route leads to this address, which is for examples. Nothing is sent to it.
+	_, gateway, source, err := routes.Route(net.IPv4(192, 0, 2, 1))
 	if ip, _ := netip.AddrFromSlice(source); err != nil || gateway == nil || isPublicIP(ip.Unmap()) {
 		return nil
 	}

@@ -21,6 +21,9 @@ func TestTwoHomesMeetThroughIPFSAlone(t *testing.T) {
 		t.Errorf("Kubo is not the relay in %s", world.link)
 	}
 	bobHost, bare := lab.Home("bob", netlab.Ordinary).Host("bob"), "para://"+world.name
+	bobHost.Eventually("the announcement, which publish does not wait for", func() bool {
+		return bobHost.Start(append([]string{"get", bare, "-o", t.TempDir() + "/out", "--home", t.TempDir()}, optIn...)...).Wait() == 0
+	})
 	bob := playIn(bobHost, bare, "Bob", optIn...)
 	// Kubo would cut a circuit at a quarter of the ballast.
 	checkBallast(t, bobHost, bare)

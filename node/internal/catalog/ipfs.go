@@ -80,8 +80,6 @@ func (c *Catalog) announceOnIPFSUntilClosed() {
 		case <-c.ipfs.due:
 		case <-time.After(wait):
 		case <-c.ctx.Done():
-		}
-		if !pause.For(c.ctx, announcePause) {
 			return
 		}
 	}
@@ -146,22 +144,29 @@ func (c *Catalog) searchIPFS(name dht.Name) *ipfsSearch {
 		return nil
 	}
 	s := &ipfsSearch{answered: make(chan struct{}), ended: make(chan error, 1)}
-	c.background(func() {
-		ctx, cancel := context.WithTimeout(c.ctx, transport.IPFSTimeout)
-		defer cancel()
+	c.background(func() { s.ended <- c.learnFromIPFS(name, sync.OnceFunc(func() { close(s.answered) })) })
+	return s
+}
+
+// learnFromIPFS tries again while the name is unknown, since it may be on its way there.
+func (c *Catalog) learnFromIPFS(name dht.Name, answered func()) error {
+	ctx, cancel := context.WithTimeout(c.ctx, transport.IPFSTimeout)
+	defer cancel()
+	for try := 1; ; try++ {
 		var unusable error
-		answer := sync.OnceFunc(func() { close(s.answered) })
 		err := c.cfg.Transport.IPFS.Search(ctx, name, func(r dht.Record) {
 			if _, unusable = c.learn(r); unusable == nil {
-				answer()
+				answered()
 			}
 		})
-		if _, known := c.Get(name.String()); known && err == nil {
+		_, known := c.Get(name.String())
+		if known && err == nil {
 			c.ipfs.searched.Store(name, time.Now())
 		}
-		s.ended <- cmp.Or(err, unusable)
-	})
-	return s
+		if err = cmp.Or(err, unusable); known || err != nil || try == searches || !pause.For(ctx, searchPause) {
+			return err
+		}
+	}
 }
 
 // awaitIPFS is for a name of which the mesh has said nothing. It fails if none is known after.

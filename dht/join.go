@@ -36,7 +36,7 @@ func (d *DHT) Join(ctx context.Context, peers []peer.AddrInfo) error {
 	greetings := make(chan greeting, len(peers))
 	for i, p := range peers {
 		started := d.spawn(func() {
-			known := d.kad.RoutingTable().Find(p.ID) != ""
+			known := d.Knows(p.ID)
 			server, err := d.greet(p)
 			greetings <- greeting{i, server, known, err}
 		})

@@ -14,6 +14,9 @@ import (
 // Size returns the number of peers in the routing table.
 func (d *DHT) Size() int { return d.kad.RoutingTable().Size() }
 
+// Knows reports whether a peer is in the routing table.
+func (d *DHT) Knows(id peer.ID) bool { return d.kad.RoutingTable().Find(id) != "" }
+
 // Grown is signalled when a peer enters the routing table. Signals coalesce,
 // so it suits one receiver.
 func (d *DHT) Grown() <-chan struct{} { return d.grown }

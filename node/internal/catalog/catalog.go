@@ -46,8 +46,11 @@ const (
 	firstRejoin, lastRejoin = 500 * time.Millisecond, 4 * time.Second
 	// useGrain spares the disk when one namespace is used again and again.
 	useGrain = time.Minute
-	// maxParallel bounds announcements and pushes that run at once.
+	// maxParallel bounds announcements that run at once.
 	maxParallel = 16
+	// maxPushes run at once, each for up to pushTimeout, so that silent peers hold up few.
+	maxPushes   = 256
+	pushTimeout = 3 * time.Second
 	// maxRecordFrame holds the largest IPNS record and its name.
 	maxRecordFrame = 12 << 10
 )
@@ -79,6 +82,7 @@ type Catalog struct {
 	own map[string]bool
 	// lastUsed is the namespace whose use was last saved.
 	lastUsed string
+	pushed   map[dht.Name]lastPush
 	// changed is closed and replaced when any record does.
 	changed chan struct{}
 }
@@ -89,7 +93,7 @@ func New(cfg Config, own []home.Key) (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Catalog{cfg: cfg, known: map[string]home.Namespace{}, own: map[string]bool{}, changed: make(chan struct{})}
+	c := &Catalog{cfg: cfg, known: map[string]home.Namespace{}, own: map[string]bool{}, pushed: map[dht.Name]lastPush{}, changed: make(chan struct{})}
 	for _, ns := range stored {
 		c.known[ns.ID] = ns
 		if charter, err := charterOf(ns.Record); err == nil && charter.Namespace != "" {

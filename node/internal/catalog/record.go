@@ -69,15 +69,43 @@ func (c *Catalog) serveRecord(s network.Stream) {
 	_ = cbor.NewEncoder(s).Encode(recordFrame{Name: offer.Name, Record: ns.Record.Bytes()})
 }
 
+// lastPush is of a name's record.
+type lastPush struct {
+	seq uint64
+	end context.CancelFunc
+}
+
+func (c *Catalog) beginPush(r dht.Record, end context.CancelFunc) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	last, pushed := c.pushed[r.Name]
+	if last.seq > r.Seq {
+		return false
+	}
+	if pushed {
+		last.end()
+	}
+	c.pushed[r.Name] = lastPush{r.Seq, end}
+	return true
+}
+
 // push offers a new record to every connected peer. Those who know the name
-// pass it on, once each.
+// pass it on, once each. A newer record ends the push of an older.
 func (c *Catalog) push(ctx context.Context, r dht.Record) {
-	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
+	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	if !c.beginPush(r, cancel) {
+		return
+	}
 	var pushes errgroup.Group
-	pushes.SetLimit(maxParallel)
+	pushes.SetLimit(maxPushes)
 	for _, id := range c.cfg.Transport.Host.Network().Peers() {
+		if ctx.Err() != nil {
+			break
+		}
 		pushes.Go(func() error {
+			ctx, cancel := context.WithTimeout(ctx, pushTimeout)
+			defer cancel()
 			_, _ = c.swapRecord(ctx, id, r.Name, r.Bytes())
 			return nil
 		})

@@ -11,7 +11,8 @@ import (
 // pickUp starts to answer a call, unless there are too many. It takes the mutex.
 func (b *Board) pickUp(id peer.ID, s stream) {
 	b.mu.Lock()
-	room := b.ctx.Err() == nil && (id == b.self || b.handshakes < maxHandshakes && b.callers[id] < maxPeerHandshakes)
+	// A peer's only call always waits, so that a flood from others cannot shut it out.
+	room := b.ctx.Err() == nil && (id == b.self || b.callers[id] == 0 || b.handshakes < maxHandshakes && b.callers[id] < maxPeerHandshakes)
 	if room {
 		b.countHandshake(id, 1)
 		b.wg.Go(func() {

@@ -163,8 +163,8 @@ func TestOnlySoManyCallsWaitForAnAnswer(t *testing.T) {
 				}
 			}
 		}
-		if waits(stranger(-1)) {
-			t.Error("one call too many waits")
+		if !waits(stranger(-1)) || waits(stranger(-1)) {
+			t.Error("a newcomer should have just one call waiting")
 		}
 		if time.Sleep(handshakeTime + time.Second); !waits(stranger(0)) {
 			t.Error("calls that timed out still count")

@@ -36,6 +36,52 @@ const (
 	addressCallsRate  = 2
 )
 
+// What peers' streams may take. Each is a pool, which a flood cannot keep from others.
+const (
+	// maxIncoming leaves a part of maxWindows for the node's own streams.
+	maxIncoming = 7168
+	// maxUnnamed streams have yet to name their protocol, for which they have namingTime.
+	maxUnnamed = 512
+	namingTime = 10 * time.Second
+	// maxBrief streams of one protocol each last for a request.
+	maxBrief = 256
+	// maxFrameBytes holds about 90 blocks on their way. Only frames over smallFrame count.
+	maxFrameBytes = 96 << 20
+	smallFrame    = 32 << 10
+	// largestFrame is more than any reader takes.
+	largestFrame = 8 << 20
+)
+
+// streamRule is for the protocols whose IDs have a prefix. Any other may have maxConns.
+type streamRule struct {
+	prefix  string
+	streams int
+	// framed protocols send large frames, whose varint length follows lead bytes.
+	framed bool
+	lead   int
+}
+
+var streamRules = []streamRule{
+	{prefix: "/ipfs/id/", streams: maxBrief},
+	{prefix: "/paranode/kad/", streams: maxBrief},
+	{prefix: "/paranode/record/", streams: maxBrief},
+	{prefix: "/paranode/claim/", streams: maxBrief},
+	{prefix: "/ipfs/bitswap", streams: maxConns, framed: true},
+	{prefix: "/paranode/mail/", streams: maxConns, framed: true, lead: 1},
+	{prefix: "/paranode/presence/", streams: 2 * maxConns},
+}
+
+// The address book.
+const (
+	// maxBookPeers, beside those connected or in the routing table, cover many lookups.
+	maxBookPeers = 4096
+	// maxBookAddrs cover two transports on many interfaces, and relays.
+	maxBookAddrs     = 32
+	maxBookProtocols = 64
+	// maxBookText and maxAddrParts hold a relayed address with a DNS name.
+	maxBookText, maxAddrParts = 256, 12
+)
+
 func scalingLimits() rcmgr.ScalingLimitConfig {
 	limits := rcmgr.DefaultLimits
 	libp2p.SetDefaultServiceLimits(&limits)
@@ -45,13 +91,15 @@ func scalingLimits() rcmgr.ScalingLimitConfig {
 	}
 	allow(&limits.SystemBaseLimit, maxConns, maxConns*streamsPerConn)
 	limits.SystemBaseLimit.Memory = maxWindows
-	allow(&limits.TransientBaseLimit, maxArriving, 2*maxArriving)
-	allow(&limits.ProtocolBaseLimit, 0, 2*maxConns)
+	// The limits on streams are above the pools, which must be the first to fill.
+	allow(&limits.TransientBaseLimit, maxArriving, 4*maxUnnamed)
+	allow(&limits.ProtocolBaseLimit, 0, 4*maxConns)
 	allow(&limits.ProtocolPeerBaseLimit, 0, maxPeerStreams)
 	arriving := rcmgr.BaseLimit{Memory: 32 << 20}
-	allow(&arriving, 0, 2*maxArriving)
+	allow(&arriving, 0, 2*maxArriving+2*maxBrief)
 	limits.AddServiceLimit(identify.ServiceName, arriving, rcmgr.BaseLimitIncrease{})
 	limits.AddProtocolLimit(identify.ID, arriving, rcmgr.BaseLimitIncrease{})
+	limits.AddProtocolLimit(identify.IDPush, arriving, rcmgr.BaseLimitIncrease{})
 	// A relay has two streams for each circuit, and may be asked for several punches at once.
 	circuits, peerShare := rcmgr.BaseLimit{Memory: 128 << 20}, rcmgr.BaseLimit{Memory: 16 << 20}
 	allow(&circuits, 0, 2*maxConns)

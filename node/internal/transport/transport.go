@@ -68,6 +68,7 @@ type Transport struct {
 	DHT     *dht.DHT
 	local   bool
 	traffic *traffic
+	book    *addressBook
 	// IPFS is nil unless it was asked for.
 	IPFS *dht.IPFS
 	// closed says that the node has a mesh key.
@@ -118,6 +119,7 @@ func New(cfg Config) (*Transport, error) {
 		return nil, errors.Join(err, t.DHT.Close(), t.closeHost())
 	}
 	t.stopIdling = t.startIdling()
+	t.book.spare(t.uses)
 	ctx, stop := context.WithTimeout(context.Background(), staleTimeout)
 	t.stop = stop
 	t.stopWatching = t.startWatching(cfg)
@@ -146,9 +148,13 @@ func (t *Transport) listen(cfg Config) (err error) {
 	if err != nil {
 		return err
 	}
-	if t.Host, err = libp2p.New(append(t.hostOptions(cfg), libp2p.ResourceManager(resources), closedBy(cfg))...); err != nil {
+	if t.book, err = newAddressBook(cfg.Key); err != nil {
 		return errors.Join(err, resources.Close())
 	}
+	if t.Host, err = libp2p.New(append(t.hostOptions(cfg), libp2p.ResourceManager(resources), libp2p.Peerstore(t.book), closedBy(cfg))...); err != nil {
+		return errors.Join(err, resources.Close(), t.book.Close())
+	}
+	t.Host.Network().SetStreamHandler(newUsher(t.Host.Mux()).admit)
 	if t.scout != nil {
 		if err := t.scout.start(t.Host, cfg); err != nil {
 			return errors.Join(err, t.Host.Close())

@@ -69,6 +69,7 @@ var streamRules = []streamRule{
 	{prefix: "/ipfs/bitswap", streams: maxConns, framed: true},
 	{prefix: "/paranode/mail/", streams: maxConns, framed: true, lead: 1},
 	{prefix: "/paranode/presence/", streams: 2 * maxConns},
+	{prefix: "/paranode/movable/", streams: maxIncoming}, // what it carries has its own rule
 }
 
 // The address book.

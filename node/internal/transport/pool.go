@@ -11,19 +11,19 @@ import (
 	manet "github.com/multiformats/go-multiaddr/net"
 )
 
-// caller is the peer at the other end of a stream. Peer IDs cost nothing, so its site
+// borrower is the peer at the other end of a stream. Peer IDs cost nothing, so its site
 // counts first: an IPv4 address, or a /48.
-type caller struct {
+type borrower struct {
 	site netip.Prefix
 	id   peer.ID
 }
 
-func callerOf(conn network.Conn) caller {
+func borrowerOf(conn network.Conn) borrower {
 	ip, _ := manet.ToIP(conn.RemoteMultiaddr()) // those with none share the zero site
 	addr, _ := netip.AddrFromSlice(ip)
 	addr = addr.Unmap()
 	site, _ := addr.Prefix(min(addr.BitLen(), 48))
-	return caller{site, conn.RemotePeer()}
+	return borrower{site, conn.RemotePeer()}
 }
 
 // pool shares something out among streams. libp2p refuses the newcomer when a limit is
@@ -36,7 +36,7 @@ type pool struct {
 	used    int
 	serial  uint64
 	sites   map[netip.Prefix]int
-	holders map[caller]*holder
+	holders map[borrower]*holder
 }
 
 type holder struct {
@@ -49,7 +49,7 @@ func (h *holder) oldest() *loan { return h.loans.Front().Value.(*loan) }
 // loan is a stream's part of a pool.
 type loan struct {
 	pool   *pool
-	to     caller
+	to     borrower
 	amount int
 	serial uint64
 	recall func()
@@ -57,11 +57,11 @@ type loan struct {
 }
 
 func newPool(size int) *pool {
-	return &pool{size: size, sites: map[netip.Prefix]int{}, holders: map[caller]*holder{}}
+	return &pool{size: size, sites: map[netip.Prefix]int{}, holders: map[borrower]*holder{}}
 }
 
 // lend gives nil if it refuses. recall must not block.
-func (p *pool) lend(to caller, amount int, recall func()) *loan {
+func (p *pool) lend(to borrower, amount int, recall func()) *loan {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	h := p.holders[to]
@@ -96,7 +96,7 @@ func (p *pool) mostDue() (due *loan) {
 	return due
 }
 
-func (p *pool) count(who caller, change int) {
+func (p *pool) count(who borrower, change int) {
 	p.used += change
 	if p.sites[who.site] += change; p.sites[who.site] == 0 {
 		delete(p.sites, who.site)

@@ -10,20 +10,23 @@ import (
 	"time"
 
 	"github.com/libp2p/go-libp2p/core/crypto"
+	"github.com/libp2p/go-libp2p/core/network"
 	"github.com/libp2p/go-libp2p/core/peer"
 	"github.com/libp2p/go-libp2p/core/protocol"
+	mocknet "github.com/libp2p/go-libp2p/p2p/net/mock"
 	"github.com/multiformats/go-multiaddr"
+	"github.com/multiformats/go-multistream"
 )
 
 func TestAFullPoolTakesFromWhoeverHasMost(t *testing.T) {
-	from := func(site, id int) caller {
-		return caller{netip.PrefixFrom(netip.AddrFrom4([4]byte{198, 18, 0, byte(site)}), 32), peer.ID(fmt.Sprint(id))}
+	from := func(site, id int) borrower {
+		return borrower{netip.PrefixFrom(netip.AddrFrom4([4]byte{198, 18, 0, byte(site)}), 32), peer.ID(fmt.Sprint(id))}
 	}
-	for name, flooder := range map[string]func(int) caller{
-		"one peer":             func(int) caller { return from(1, 1) },
-		"one at the same site": func(int) caller { return from(0, 1) },
-		"endless IDs":          func(i int) caller { return from(1, i) },
-		"many sites":           func(i int) caller { return from(1+i%20, i) },
+	for name, flooder := range map[string]func(int) borrower{
+		"one peer":             func(int) borrower { return from(1, 1) },
+		"one at the same site": func(int) borrower { return from(0, 1) },
+		"endless IDs":          func(i int) borrower { return from(1, i) },
+		"many sites":           func(i int) borrower { return from(1+i%20, i) },
 	} {
 		p := newPool(100)
 		var loans []*loan
@@ -109,5 +112,33 @@ func TestTheAddressBookForgetsStrangersAndStaysOpen(t *testing.T) {
 	protocols, _ := book.GetProtocols("friend")
 	if agent, _ := book.Get("friend", "AgentVersion"); len(protocols) != 1 || agent != "" {
 		t.Errorf("it keeps %q and %q", protocols, agent)
+	}
+}
+
+func TestACarriedStreamKeepsToItsProtocolsPool(t *testing.T) {
+	net, err := mocknet.FullMeshConnected(2)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer net.Close()
+	caller, callee := net.Hosts()[0], net.Hosts()[1]
+	carrier, seated := usheredHost{callee, newUsher(callee.Mux())}, make(chan bool, 1)
+	const carried = "/paranode/record/1.0.0"
+	callee.SetStreamHandler(carried, func(network.Stream) { seated <- true })
+	callee.Network().SetStreamHandler(func(s network.Stream) {
+		if id, handle, err := carrier.Mux().Negotiate(s); err == nil {
+			_ = handle(id, s)
+		}
+	})
+	for i := range maxBrief + 1 {
+		s, err := caller.Network().NewStream(t.Context(), callee.ID())
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _ = multistream.SelectProtoOrFail(carried, s); i < maxBrief {
+			<-seated
+		} else if _, err := s.Read(make([]byte, 1)); err == nil || len(seated) > 0 {
+			t.Error("one too many was taken")
+		}
 	}
 }

@@ -154,12 +154,13 @@ func (t *Transport) listen(cfg Config) (err error) {
 	if t.Host, err = libp2p.New(append(t.hostOptions(cfg), libp2p.ResourceManager(resources), libp2p.Peerstore(t.book), closedBy(cfg))...); err != nil {
 		return errors.Join(err, resources.Close(), t.book.Close())
 	}
-	t.Host.Network().SetStreamHandler(newUsher(t.Host.Mux()).admit)
+	usher := newUsher(t.Host.Mux())
+	t.Host.Network().SetStreamHandler(usher.admit)
 	if t.scout != nil {
 		if err := t.scout.start(t.Host, cfg); err != nil {
 			return errors.Join(err, t.Host.Close())
 		}
-		t.Host = movable.Wrap(t.Host)
+		t.Host = movable.Wrap(usheredHost{t.Host, usher})
 	}
 	return nil
 }

@@ -1,11 +1,13 @@
 package transport
 
 import (
+	"io"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/libp2p/go-libp2p/core/host"
 	"github.com/libp2p/go-libp2p/core/network"
 	"github.com/libp2p/go-libp2p/core/protocol"
 )
@@ -28,7 +30,7 @@ func newUsher(handlers protocol.Negotiator) *usher {
 }
 
 func (u *usher) admit(raw network.Stream) {
-	s := &guest{Stream: raw, from: callerOf(raw.Conn())}
+	s := &guest{Stream: raw, from: borrowerOf(raw.Conn())}
 	naming := u.unnamed.lend(s.from, 1, s.expel)
 	if naming == nil {
 		s.refuse()
@@ -44,17 +46,46 @@ func (u *usher) admit(raw network.Stream) {
 		s.refuse()
 		return
 	}
+	if s.loans[0] = u.all.lend(s.from, 1, s.expel); s.loans[0] == nil {
+		s.refuse()
+		return
+	}
+	u.seat(s, id, handle)
+}
+
+// seat gives a stream its share of what its protocol may have, and then to the handler.
+func (u *usher) seat(s *guest, id protocol.ID, handle protocol.HandlerFunc) {
 	rule := ruleFor(id)
 	if rule.framed {
 		s.frames = &frames{lead: rule.lead, pool: u.reading}
 	}
-	for i, from := range []*pool{u.poolOf(id, rule.streams), u.all} {
-		if s.loans[i] = from.lend(s.from, 1, s.expel); s.loans[i] == nil {
-			s.refuse()
-			return
-		}
+	if s.loans[1] = u.poolOf(id, rule.streams).lend(s.from, 1, s.expel); s.loans[1] == nil {
+		s.refuse()
+		return
 	}
 	_ = handle(id, s) // the host's handlers have no errors
+}
+
+// usheredHost is for a protocol that carries others, and chooses their handlers itself.
+type usheredHost struct {
+	host.Host
+	usher *usher
+}
+
+func (h usheredHost) Mux() protocol.Switch { return usheredSwitch{h.Host.Mux(), h.usher} }
+
+type usheredSwitch struct {
+	protocol.Switch
+	usher *usher
+}
+
+func (u usheredSwitch) Negotiate(carried io.ReadWriteCloser) (protocol.ID, protocol.HandlerFunc, error) {
+	id, handle, err := u.Switch.Negotiate(carried)
+	return id, func(id protocol.ID, carried io.ReadWriteCloser) error {
+		raw := carried.(network.Stream) // as the host's handlers assume
+		u.usher.seat(&guest{Stream: raw, from: borrowerOf(raw.Conn())}, id, handle)
+		return nil
+	}, err
 }
 
 func ruleFor(id protocol.ID) streamRule {
@@ -78,7 +109,7 @@ func (u *usher) poolOf(id protocol.ID, size int) *pool {
 // guest is an incoming stream, which repays its loans when its handler ends it.
 type guest struct {
 	network.Stream
-	from  caller
+	from  borrower
 	loans [2]*loan
 	// frames is nil unless the protocol has large ones, and frame is for the one being read.
 	frames *frames

@@ -126,8 +126,10 @@ type Node struct {
 	stop context.CancelFunc
 	work sync.WaitGroup
 	// undo closes the parts, last first.
-	undo     []func() error
-	closing  sync.Once
+	undo    []func() error
+	closing sync.Once
+	// closers wait here, since waiting in the Once would freeze virtual time.
+	closers  pause.Turn
 	closeErr error
 
 	// publishing makes publishers take turns, and hosting those who start and
@@ -300,6 +302,8 @@ func (n *Node) background(ctx context.Context, work func(context.Context)) {
 
 // Close stops the node and all that runs on it. It can be called twice.
 func (n *Node) Close() error {
+	n.closers.Lock()
+	defer n.closers.Unlock()
 	n.closing.Do(func() {
 		// Another command may be sending through a transient node, and a message,
 		// unlike its other requests, cannot be tried again on the next.

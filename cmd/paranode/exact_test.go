@@ -85,7 +85,7 @@ func inexact(t *testing.T, patterns ...string) map[string]string {
 	return faults
 }
 
-func buildFor(t *testing.T, arch string, args ...string) (output string) {
+func buildFor(t testing.TB, arch string, args ...string) (output string) {
 	t.Helper()
 	build := exec.CommandContext(t.Context(), "go", append([]string{"build"}, args...)...)
 	build.Env = append(os.Environ(), "GOOS=linux", "GOARCH="+arch, "CGO_ENABLED=0")

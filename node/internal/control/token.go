@@ -14,11 +14,14 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// maxTokenFile has room for the longest token in UTF-16.
-const maxTokenFile = 1024
+const (
+	// A token is too long to guess, and fits in a header.
+	minToken, maxToken = 16, 256
+	// maxTokenFile has room for the longest token in UTF-16.
+	maxTokenFile = 1024
+)
 
-// goodToken is too long to guess, and fits in a header.
-var goodToken = regexp.MustCompile(`^[A-Za-z0-9._~+/=-]{16,256}$`)
+var bearerToken = regexp.MustCompile(`^[A-Za-z0-9._~+/=-]+$`)
 
 // keptToken reads a file that has a token alone, as scrapers want it. If there is no
 // such file it makes one that only its owner can read.
@@ -40,8 +43,8 @@ func keptToken(path string) (string, error) {
 		return "", fmt.Errorf("cannot read the control API's token: %w: give another file", err)
 	}
 	token := strings.TrimSpace(string(data))
-	if !goodToken.MatchString(token) {
-		return "", fmt.Errorf("%s is not a token: it must be one line of 16 to 256 letters and digits: name a file that does not exist to have one made", path)
+	if len(token) < minToken || len(token) > maxToken || !bearerToken.MatchString(token) {
+		return "", fmt.Errorf("%s is not a token: it must be one line of %d to %d letters and digits: name a file that does not exist to have one made", path, minToken, maxToken)
 	}
 	return token, nil
 }

@@ -188,5 +188,8 @@ func (p *Process) Prompt(into *Process, line, pattern string) {
 	p.Await(pattern)
 }
 
+// Pid names the process in /proc.
+func (p *Process) Pid() int { return p.cmd.Process.Pid }
+
 // Host is where the process runs.
 func (p *Process) Host() *Host { return p.host }

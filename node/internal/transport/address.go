@@ -125,20 +125,27 @@ func ParseAnnounced(text string, port int) ([]multiaddr.Multiaddr, error) {
 		}
 		kind := "dns"
 		if ip, err := netip.ParseAddr(host); err == nil {
-			kind = map[bool]string{true: "ip4", false: "ip6"}[ip.Is4()]
+			if kind = "ip6"; ip.Is4() {
+				kind = "ip4"
+			}
 		} else if !hostName.MatchString(host) {
 			kind = ""
 		}
 		spelled = "/" + kind + "/" + host + "/tcp/" + at
 	}
 	addr, err := multiaddr.NewMultiaddr(spelled)
-	if d := doorOf(addr); err != nil || d.port == 0 || !addr[1:].Equal(d.addr()) || ipOf(addr).IsUnspecified() {
+	if d := doorOf(addr); err != nil || d.port == 0 || !addr[1:].Equal(d.addr()) || !isHost(addr) {
 		return nil, fmt.Errorf("cannot announce %.200q: expected HOST, HOST:PORT, or a multiaddr such as /ip4/203.0.113.7/tcp/4001", text)
 	}
 	if spelled == text {
 		return []multiaddr.Multiaddr{addr}, nil
 	}
 	return withQUIC(addr), nil
+}
+
+func isHost(addr multiaddr.Multiaddr) bool {
+	ip := ipOf(addr)
+	return ip.IsValid() && !ip.IsUnspecified() || slices.Contains([]int{multiaddr.P_DNS, multiaddr.P_DNS4, multiaddr.P_DNS6}, addr[0].Code())
 }
 
 var hostName = regexp.MustCompile(`^([\w-]+\.)*[\w-]*[A-Za-z][\w-]*\.?$`)

@@ -47,8 +47,8 @@ func (a *app) statusCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "status",
 		Short: "Show the node's identity, peers and namespaces",
-		Long: `Prints {"peer", "addrs", "peers", "namespaces"}: the node's peer ID and addresses,
-how many nodes it is connected to, and what it publishes, pins, holds or plays.`,
+		Long: `Prints {"peer", "addrs", "peers", "reach", "namespaces"}: the node's peer ID and addresses,
+how many nodes it is connected to, how it is reached, and what it publishes, pins, holds or plays.`,
 		Args: takes(),
 		RunE: a.does(func(ctx context.Context, _ []string) error {
 			return a.withNode(ctx, justForThis, func(c node.Client, own *node.Node) error {

@@ -141,7 +141,7 @@ type circuitsApart struct{ network.ResourceManager }
 
 func (r circuitsApart) OpenConnection(dir network.Direction, fd bool, from multiaddr.Multiaddr) (network.ConnManagementScope, error) {
 	if isRelayed(from) {
-		from = multiaddr.StringCast("/p2p-circuit")
+		from = multiaddr.StringCast("/ip4/127.0.0.1/tcp/0") // which alone has no limit
 	}
 	return r.ResourceManager.OpenConnection(dir, fd, from)
 }

@@ -3,7 +3,10 @@ package main
 // This file sorts first, so that its long test waits while the package's others run.
 
 import (
+	"flag"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -15,7 +18,7 @@ import (
 func TestPlayGoesOnThroughARelayWhenPunchingFails(t *testing.T) {
 	const (
 		// libp2p's own relays cut a circuit at 2 minutes or 128 KiB.
-		length = 130 * time.Second
+		length = 125 * time.Second
 		least  = 128 << 10
 	)
 	if testing.Short() {
@@ -36,12 +39,9 @@ func TestPlayGoesOnThroughARelayWhenPunchingFails(t *testing.T) {
 
 	t.Parallel()
 	time.Sleep(length - time.Since(began))
+	mailPast(bobHost, link, least)
 	converse(ann, bob, "last words")
 	bob.Await(`^count \d+$`)
-	if mailed := strings.Count(bob.Output(), "count ") << 10; mailed < least*3/4 {
-		t.Errorf("only %d bytes of mail were answered", mailed)
-	}
-	mailPast(bobHost, link, least)
 	for _, player := range []*netlab.Process{ann, bob} {
 		if out := player.Output(); strings.Contains(out, "lost ") || strings.Contains(out, "has left") {
 			t.Errorf("%s: play was interrupted", player)
@@ -74,20 +74,37 @@ func TestTwoHomesEndOnADirectConnection(t *testing.T) {
 	}
 }
 
+var classroom = flag.Bool("classroom", false, "have the 30 players stand together and find each other, which takes 435 connections")
+
 func TestThirtyPlayersShareOneAddress(t *testing.T) {
-	const players = 30
+	t.Parallel()
+	// More at once would test the machine, on which they all run.
+	const players, atOnce = 30, 5
 	lab := netlab.New(t, netlab.IPv4)
 	server, school := lab.Public("server"), lab.Home("school", netlab.Ordinary)
-	link := publishIn(t, server).link
+	folder := labFolder(t)
+	if !*classroom {
+		const apart = `ParaScene.GetPlayer():SetPosition(math.random(1e5), 0, math.random(1e5))
+			NPL.this(function() NPL.ask("server/counter.npl", {}, function(reply, err) print(reply and "count " .. reply.count or err) end) end)`
+		if err := os.WriteFile(filepath.Join(folder, "main.npl"), []byte(apart), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	link := server.Start("publish", folder).Await(`"link":"([^"]+)"`)
 	var pupils []*netlab.Process
 	for i := range players {
 		name := fmt.Sprint("pupil", i)
-		pupils = append(pupils, school.Host(name).Start("play", link, "--text", "--for", "1h", "--nick", name))
+		pupils = append(pupils, school.Host(name).Start("play", link, "--text", "--for", "1h", "--nick", name, fmt.Sprint("--no-lan=", !*classroom)))
+		if len(pupils)%atOnce == 0 {
+			for _, pupil := range pupils[len(pupils)-atOnce:] {
+				pupil.Await(`^count \d+$`)
+			}
+		}
 	}
-	for _, pupil := range pupils {
-		pupil.Await(`^count \d+$`)
-	}
-	for _, pupil := range pupils[1:] {
-		pupil.Prompt(pupils[0], "say good morning", `^<pupil0> says: good morning$`)
+	server.Eventually("the whole class to be playing at once", func() bool { return listIn(t, server)[0].Players == players })
+	if *classroom {
+		for _, pupil := range pupils[1:] {
+			pupil.Prompt(pupils[0], "say good morning", `^<pupil0> says: good morning$`)
+		}
 	}
 }

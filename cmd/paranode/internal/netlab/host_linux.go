@@ -108,14 +108,3 @@ func (h *Host) Unplug() {
 	h.ip("link del eth0")
 	h.IPv4, h.IPv6 = "", ""
 }
-
-// Mute loses every packet to or from the host, with no sign of it, until the
-// function that it gives is called.
-func (h *Host) Mute() (unmute func()) {
-	h.t.Helper()
-	h.Exec(`table inet mute {
-		chain in { type filter hook prerouting priority -300; iifname "eth0" drop; }
-		chain out { type filter hook postrouting priority 0; oifname "eth0" drop; }
-	}`, "nft", "-f", "-")
-	return func() { h.Exec("", "nft", "delete table inet mute") }
-}

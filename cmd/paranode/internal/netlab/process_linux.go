@@ -60,7 +60,8 @@ func (h *Host) Home() string { return h.dir + "/home" }
 func (h *Host) Start(args ...string) *Process {
 	h.t.Helper()
 	p := &Process{host: h, cmd: exec.Command("paranode", args...), ended: make(chan struct{})}
-	p.cmd.Env = append(os.Environ(), "HOME="+h.dir, "PARANODE_HOME="+h.Home(), "DISPLAY=")
+	// Dozens share the machine, and idle threads that look for work add up.
+	p.cmd.Env = append(os.Environ(), "GOMAXPROCS=1", "HOME="+h.dir, "PARANODE_HOME="+h.Home(), "DISPLAY=")
 	p.cmd.Stdout, p.cmd.Stderr = &p.out, &p.errors
 	p.cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	var err error

@@ -56,7 +56,7 @@ func Open(dir string) (*Home, error) {
 	}
 	// A node that was killed leaves these.
 	h.removeControl()
-	for _, sub := range []string{".", keysDir, namespacesDir, storesDir} {
+	for _, sub := range []string{".", keysDir, namespacesDir, releasesDir, storesDir} {
 		removeUnsaved(filepath.Join(dir, sub))
 	}
 	return h, nil

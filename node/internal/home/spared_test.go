@@ -24,7 +24,7 @@ func expectFile(t *testing.T, path, want string) {
 
 func TestWhatAKillLeftHalfSavedIsRemoved(t *testing.T) {
 	dir := t.TempDir()
-	for _, sub := range []string{".", keysDir, namespacesDir, storesDir} {
+	for _, sub := range []string{".", keysDir, namespacesDir, releasesDir, storesDir} {
 		scribble(t, filepath.Join(dir, sub, savingPrefix+"123"), "{")
 	}
 	h := open(t, dir)

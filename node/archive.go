@@ -172,10 +172,11 @@ func (n *Node) takeArchive(ctx context.Context, from *archive.Reader, progress p
 	}
 	result.Version = versionOf(edition)
 	known, _ := n.catalog.Get(edition.ID)
-	if named && known.Record.Release != from.Release {
+	outdated := named && known.Record.Release != from.Release
+	if outdated || known.Record.Seq > from.Record.Seq {
 		result.Newer = known.Record.Seq
 	}
-	if result.Newer == 0 || !known.Held.Defined() {
+	if !outdated || !known.Held.Defined() {
 		if err := n.catalog.Complete(ctx, edition); err != nil {
 			return result, err
 		}
@@ -184,7 +185,7 @@ func (n *Node) takeArchive(ctx context.Context, from *archive.Reader, progress p
 		return result, err
 	}
 	n.catalog.AnnounceSoon(edition.ID)
-	if n.follow(edition.ID, from.Record.Seq); result.Newer != 0 {
+	if n.follow(edition.ID, from.Record.Seq); outdated {
 		return result, nil // following fetches and hosts the newer one
 	}
 	return result, n.hostNewest(ctx, edition.ID)

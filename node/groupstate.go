@@ -29,13 +29,7 @@ func (n *Node) groupStates(_ context.Context, id string) (states []groupState, e
 }
 
 func (n *Node) groupState(id, group string) (groupState, error) {
-	if w := n.hostedWorld(id); w != nil {
-		for _, g := range w.running() {
-			if g.name == group {
-				g.running.Checkpoint()
-			}
-		}
-	}
+	n.checkpointNow(id, group)
 	state := groupState{Group: group}
 	return state, n.keeper.Inspect(id, group, func(l *ledger.Ledger) (err error) {
 		state.Mark = l.Head()
@@ -46,5 +40,17 @@ func (n *Node) groupState(id, group string) (groupState, error) {
 
 // importState makes a state its group's, or a fork if the group has one already.
 func (n *Node) importState(ctx context.Context, id string, state groupState) (fork string, err error) {
+	n.checkpointNow(id, state.Group) // or a state exported a moment ago would pass for the present one
 	return n.keeper.Import(ctx, id, state.Group, state.Mark, state.Records)
+}
+
+// checkpointNow brings the ledger of a group up to date, if that runs here.
+func (n *Node) checkpointNow(id, group string) {
+	if w := n.hostedWorld(id); w != nil {
+		for _, g := range w.running() {
+			if g.name == group {
+				g.running.Checkpoint()
+			}
+		}
+	}
 }

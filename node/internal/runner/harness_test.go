@@ -106,6 +106,7 @@ func simulate(t *testing.T, test func(*testing.T, *rig)) {
 // config runs a script from the rig's records. One that prints "dawdle" takes a minute over it.
 func (g *rig) config(script string, durable bool) Config {
 	box := must(g.office.Open(release, "server", nil, 0))
+	self := seat.ID{Node: g.node, Group: "server"}
 	pictures := gallery.New(gallery.Config{Files: files{}})
 	g.t.Cleanup(pictures.Close)
 	say := func(line string) {
@@ -119,7 +120,7 @@ func (g *rig) config(script string, durable bool) Config {
 		Group: npl.Config{Node: g.node, Namespace: namespaceOf(script), Group: "server", Router: router{box}, Print: say,
 			Fault: func(f *npl.Fault) { say(f.Error()) }},
 		Stage: stage.Config{Gallery: pictures, Owner: g.node, Presence: presence.Config{
-			Self: seat.ID{Node: g.node, Group: "server"}, World: release, Groups: []string{"server"}, Host: func(string) string { return g.node },
+			Self: self, Port: new(presence.Loop).Port(self), World: release, Groups: []string{"server"}, Host: func(string) string { return g.node },
 		}},
 	}
 }

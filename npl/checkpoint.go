@@ -150,7 +150,7 @@ func (s *saver) encodeNeuron(e *keep.Encoder, n *neuron) {
 	random, _ := n.random.MarshalBinary() // it cannot fail
 	e.Text(n.path, home)
 	e.Uint(n.root, n.digest, n.order, n.version, n.rested)
-	e.Flags(n.library, n.broken, n.ownHandler, n.activationFunction() != nil)
+	e.Flags(n.library, n.broken, n.ownHandler, n.activationFunction() != nil, n.late)
 	e.Bytes(random)
 	e.Uint(uint64(len(n.former)))
 	e.Text(n.former...)

@@ -65,6 +65,10 @@ func (g *Group) NewTable(L *lua.LState, items, fields int) *lua.LTable {
 	return sandbox.NewPaidTable(L, items, fields)
 }
 
+// NewList makes a table for an event's field, to which the caller appends that many items.
+// Scripts must be given no table that gopher-lua has made.
+func NewList(items int) *lua.LTable { return sandbox.NewTable(items, 0) }
+
 // Set is rawset, charged. A key that is nil or NaN raises an error.
 func (g *Group) Set(L *lua.LState, t *lua.LTable, key, value lua.LValue) {
 	sandbox.SetPaid(L, t, key, value)

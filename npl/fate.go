@@ -50,7 +50,7 @@ func (ns *Namespace) scriptOrHeir(ctx context.Context, path string) (string, err
 func (g *Group) destinies(ns *Namespace) ([]destiny, error) {
 	var all []destiny
 	for _, n := range slices.Concat(g.all, g.dormant) {
-		if n.state == unloaded {
+		if n.root == 0 {
 			continue
 		}
 		d, err := g.destinyOf(n, ns)

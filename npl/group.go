@@ -131,6 +131,7 @@ func NewGroup(ctx context.Context, cfg Config) *Group {
 		Now:       g.date,
 		Print:     func(line string) { g.write(g.cfg.Print, line) },
 		Roots:     g.roots,
+		Current:   g.isCurrent,
 		Interrupt: g.interrupt,
 	})
 	g.tracker = g.vm.NewTracker()

@@ -210,6 +210,8 @@ const (
 	maxMigrations = 1024
 	// While top levels run again, the old ones' data is there too.
 	rerunShare = 2
+	// wokenBytes is added for each neuron, since none is asleep then.
+	wokenBytes = 8 << 10
 	// maxStateJSON bounds what showing a state may take, as one long string can be in many places.
 	maxStateJSON = 512 << 20
 	// maxInspected is the memory for reading a state outside its group, whose limit is unknown.

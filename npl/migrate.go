@@ -47,8 +47,11 @@ func (g *Group) planMigrations(n *neuron, migrations []migration) {
 	slices.SortStableFunc(migrations, func(a, b migration) int { return cmp.Compare(a.version-1, b.version-1) })
 	was := g.rerun.before(n)
 	for _, m := range migrations {
+		if n.broken {
+			return
+		}
 		n.version = max(n.version, m.version)
-		if was != nil && was.env != nil && !n.broken && (m.version > was.version || m.version == 0 && n.digest != was.digest) {
+		if was != nil && was.env != nil && (m.version > was.version || m.version == 0 && n.digest != was.digest) {
 			g.rerun.migrations = append(g.rerun.migrations, m)
 		}
 	}

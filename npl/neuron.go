@@ -82,6 +82,8 @@ type incarnation struct {
 	conditions []*condition
 	// setups are the timers that the top level set.
 	setups []*setup
+	// compiled is the Digest of its program.
+	compiled uint64
 	// ownHandler says that an activation set the handler.
 	ownHandler bool
 }
@@ -102,6 +104,8 @@ type history struct {
 	rested uint64
 	// library says that NPL.load has asked for it.
 	library bool
+	// late says that it first loaded when something else had run.
+	late bool
 }
 
 // nameOf is what errors and logs call a file.

@@ -3,6 +3,7 @@ package npl
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -88,12 +89,32 @@ func (g *Group) strikeStorms() {
 func (g *Group) strike(n *neuron, why string) {
 	n.overruns = slices.DeleteFunc(n.overruns, func(at time.Duration) bool { return g.now-at > overrunWindow })
 	if n.overruns = append(n.overruns, g.now); len(n.overruns) >= maxOverruns {
+		g.shelve(n)
 		g.suspend(n, why)
 		g.sweepSuspended()
 	}
 }
 
-// suspend stops a neuron until its group starts again, and frees its state.
+// shelve moves the state of a neuron that is about to be suspended to a dormant twin, if
+// the group is saved. Otherwise three bad messages would wipe it for ever.
+func (g *Group) shelve(n *neuron) {
+	if g.saver == nil || n.state != awake {
+		return
+	}
+	twin := &neuron{name: n.name, path: n.path, home: n.home, state: awake, broken: n.broken, incarnation: n.incarnation, history: n.history}
+	for _, t := range slices.Concat(g.timers.due, slices.Collect(maps.Values(g.numbered))) {
+		if t.neuron == n {
+			t.neuron = twin
+		}
+	}
+	twin.timers, n.timers = n.timers, 0
+	n.incarnation, n.history = incarnation{}, history{}
+	g.sleep.awake++
+	g.rest(twin)
+	g.dormant = append(g.dormant, twin)
+}
+
+// suspend stops a neuron until its group starts again or reloads, and frees its state.
 // sweepSuspended must follow.
 func (g *Group) suspend(n *neuron, why string) {
 	if n.state == suspended {

@@ -2,6 +2,7 @@ package npl
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -206,4 +207,70 @@ func TestAMigrationWithNoVersionRunsWhenItsFileChanges(t *testing.T) {
 	w := newLasting(t, source+"\n-- lib.lua --").restart().reload(source + "\n-- lib.lua --\nx = 1")
 	w.expect()
 	w.reload(source + " y = 1\n-- lib.lua --").expect("migrated")
+}
+
+func TestALateTopLevelMayReadTheState(t *testing.T) {
+	runEdits(t, []edit{{"a library", `commonlib.gettable("game").maps = {}
+-- late.lua --
+NPL.after(0, "main.npl", {})
+local Tile = {} Tile.__index = Tile
+local width = commonlib.gettable("game").maps.first.width
+function Tile:size() return width * $V end
+made = 0
+return {new = function() made = made + 1 return setmetatable({n = made}, Tile) end}`,
+		`game.maps.first = {width = 4} late = NPL.load("late.lua") tile = late.new() make = late.new`, `print(tile:size(), make().n)`, "8 2"}})
+}
+
+func TestALateTopLevelThatFailsSendsNothingAndChangesNothing(t *testing.T) {
+	const late = obey + "-- late.npl --\nlocal s = commonlib.gettable('s') NPL.activate('main.npl', {code = 'print(s.t.n)'}) s.t.x = "
+	w := newLasting(t, late+"1").do(`commonlib.gettable("s").t = {n = 1}`).post("late.npl", `{}`)
+	w.run(0).expect("1")
+	if err := w.tryReload(late + "2 s.t.n = 2\nerror('no')"); err == nil || err.Error() != "late.npl:2: no" {
+		t.Errorf("got %v", err)
+	}
+	w.do(`print(s.t.x)`).reload(late+"3").run(0).expect("1", "1")
+}
+
+func TestOldCodeSurvivesSleep(t *testing.T) {
+	const source = `function make() f = function() return "$V" end end` + obey
+	w := newLasting(t, strings.ReplaceAll(source, "$V", "old")).do(`make()`).reload(strings.ReplaceAll(source, "$V", "new"))
+	if w.freeze(w.idleNeurons()); !w.asleep("main.npl") {
+		t.Fatal("it is awake")
+	}
+	w.do(`print(f())`).expect("old").expectFaults()
+}
+
+func TestASuspendedNeuronKeepsItsSavedState(t *testing.T) {
+	for _, revive := range []func(*lasting){
+		func(w *lasting) { w.restart() },
+		func(w *lasting) { w.reload("x = 1" + obey) },
+	} {
+		w := newLasting(t, obey, func(c *Config) { c.Limits.Instructions = 10_000 }).do(`n = 5 NPL.after(1, "main.npl", {code = "print(n)"})`)
+		w.save()
+		for range maxOverruns {
+			w.do(`while true do end`)
+		}
+		w.wait(time.Minute).expect().expectFaults("limit", "limit", "limit", "suspended")
+		revive(w)
+		w.wait(time.Second).expect("5")
+	}
+}
+
+func TestACrowdOfSleepersReloadsAndRestarts(t *testing.T) {
+	// They could not all be awake in that memory.
+	const count, counter = 400, `n = 0 NPL.this(function() n = n + 1 if msg.show then print(n) end end)`
+	w := newLasting(t, obey, func(c *Config) { c.Limits.Memory = count * 2500 })
+	for _, edition := range []string{"", "x = 1"} {
+		w.source = crowd(edition+obey, counter, count)
+		if err := w.Reload(w.source.open(t, thisName)); err != nil {
+			t.Fatal(err)
+		}
+		for i := 1; i <= count; i++ {
+			if w.post(fmt.Sprintf("c%d.npl", i), `{}`).run(0); i%minSleepBatch == 0 {
+				w.save()
+				w.sleepAll()
+			}
+		}
+	}
+	w.restart().post("c7.npl", `{"show": true}`).run(0).expect("3").expectFaults()
 }

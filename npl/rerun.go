@@ -36,7 +36,9 @@ type rerun struct {
 	migrations []migration
 	// cancelled are the timers that the new code has ended, as they were.
 	cancelled map[*timer]timer
-	failure   error
+	// retrying says that a failure is now final.
+	retrying bool
+	failure  error
 }
 
 // groupAsItWas is what a rerun changes of the group itself.
@@ -67,11 +69,16 @@ func (g *Group) runAgain(ns *Namespace, destinies []destiny, renamed map[string]
 	}
 	r.loadAll(ns, destinies)
 	undo := func() {}
-	if r.failure == nil {
-		if len(r.migrations) > 0 {
+	if failing := r.failing(); r.failure == nil {
+		if len(r.migrations)+len(failing) > 0 {
 			undo = r.merge.Snapshot()
 		}
-		r.join()
+		if r.join(); len(failing) > 0 && r.retry(failing) {
+			r.join()
+		}
+	}
+	if r.failure == nil {
+		r.renew()
 		r.migrate()
 	}
 	g.rerun, g.cfg.Router, g.cfg.Print, g.cfg.Log = nil, r.old.cfg.Router, r.old.cfg.Print, r.old.cfg.Log
@@ -116,7 +123,7 @@ func (g *Group) beginRerun(destinies []destiny, why occasion) *rerun {
 	r.mail = g.holdMail()
 	g.rerun, g.cfg.Router = r, &r.mail
 	g.generation++
-	g.vm.SetMemory(rerunShare * g.cfg.Limits.Memory)
+	g.vm.SetMemory(rerunShare*g.cfg.Limits.Memory + wokenBytes*int64(len(destinies)))
 	return r
 }
 
@@ -159,7 +166,7 @@ func (r *rerun) ended(n *neuron, err error) {
 		err = errors.New(out.overran)
 	}
 	r.g.out.overran = ""
-	if err != nil && r.failure == nil && !r.excused(n) {
+	if err != nil && r.failure == nil && !r.excused(n) && (r.retrying || !n.late || !n.broken) {
 		r.failure = asFault(err, n.name)
 	}
 }
@@ -167,7 +174,7 @@ func (r *rerun) ended(n *neuron, err error) {
 // excused says that a file failed before, and has not been edited since.
 func (r *rerun) excused(n *neuron) bool {
 	was := r.was[n]
-	return was != nil && was.broken && n.broken && was.digest == n.digest
+	return was != nil && (was.broken || was.state == suspended) && n.broken && was.digest == n.digest
 }
 
 func (r *rerun) loadAll(ns *Namespace, destinies []destiny) {
@@ -179,19 +186,16 @@ func (r *rerun) loadAll(ns *Namespace, destinies []destiny) {
 	for _, n := range loaded {
 		r.unload(n)
 	}
-	for _, n := range loaded {
+	r.load(loaded)
+}
+
+func (r *rerun) load(neurons []*neuron) {
+	for _, n := range neurons {
 		if r.failure == nil && n.state == unloaded {
-			g.load(n)
+			r.g.load(n)
 		}
 	}
-	// A failure that another file has caught is a failure still. Alone, it gives its line.
-	for _, n := range loaded {
-		if r.failure == nil && n.broken && !r.excused(n) {
-			r.unload(n)
-			g.load(n)
-		}
-	}
-	*g.vm.Random() = r.old.random
+	*r.g.vm.Random() = r.old.random
 }
 
 func (r *rerun) unload(n *neuron) {
@@ -199,11 +203,11 @@ func (r *rerun) unload(n *neuron) {
 		r.g.sleep.awake--
 	}
 	input := sandbox.NewTable(0, 0)
-	if old := r.was[n].input; old != nil {
-		keep.EachTaken(old, func(key, v lua.LValue) { sandbox.Set(input, key, v) })
+	if n.input != nil {
+		keep.EachTaken(n.input, func(key, v lua.LValue) { sandbox.Set(input, key, v) })
 	}
 	n.incarnation = incarnation{input: input}
-	n.state, n.again, n.broken, n.evicted = unloaded, true, false, false
+	n.state, n.again, n.broken, n.evicted = unloaded, r.was[n] != nil, false, false
 }
 
 // abort puts back all that is the runtime's.

@@ -25,7 +25,6 @@ func (r *rerun) join() {
 		}
 	}
 	g.shared = merge.Table(g.shared)
-	successors := map[*lua.LUserData]*lua.LUserData{}
 	for _, n := range g.all {
 		if n.state != awake {
 			continue
@@ -33,10 +32,6 @@ func (r *rerun) join() {
 		values := n.takeValues()
 		keptTables(values)
 		n.putValues(values)
-		if was := r.was[n]; was != nil {
-			r.keepOwn(n, was)
-			eachSuccessor(n, was, func(old, t *timer) { successors[g.handleOf(old)] = g.handleOf(t) })
-		}
 	}
 	for _, t := range g.timers.due {
 		keptTables(t.args)
@@ -46,7 +41,18 @@ func (r *rerun) join() {
 			keptTables(j.call.args)
 		}
 	}
-	merge.Renew(func(handle *lua.LUserData, name string) *lua.LUserData {
+}
+
+// renew exchanges the functions and handles that activations have stored for the new code's.
+func (r *rerun) renew() {
+	g, successors := r.g, map[*lua.LUserData]*lua.LUserData{}
+	for _, n := range g.all {
+		if was := r.was[n]; was != nil {
+			r.keepOwn(n, was)
+			eachSuccessor(n, was, func(old, t *timer) { successors[g.handleOf(old)] = g.handleOf(t) })
+		}
+	}
+	r.merge.Renew(func(handle *lua.LUserData, name string) *lua.LUserData {
 		if name != "" {
 			handle = g.findHandle(name)
 		}

@@ -48,16 +48,25 @@ func (r *rerun) sendNew() {
 // dropNew forgets the top levels' letters and asks, and those of their jobs that drop picks.
 func (r *rerun) dropNew(drop func(*job) bool) {
 	g := r.g
-	for id := r.old.lastAsk + 1; id <= g.lastAsk; id++ {
-		if a := g.asks[id]; a != nil {
-			g.forget(a)
-		}
-	}
+	r.forgetNewAsks(func(*ask) bool { return true })
 	g.foreign.waiting = slices.DeleteFunc(g.foreign.waiting, func(f *foreignNamespace) bool {
 		was := r.mail.parked[f]
 		f.parked, f.bytes = was.parked, was.bytes
 		return len(f.parked) == 0
 	})
+	r.dropNewJobs(drop)
+}
+
+func (r *rerun) forgetNewAsks(forget func(*ask) bool) {
+	for id := r.old.lastAsk + 1; id <= r.g.lastAsk; id++ {
+		if a := r.g.asks[id]; a != nil && forget(a) {
+			r.g.forget(a)
+		}
+	}
+}
+
+func (r *rerun) dropNewJobs(drop func(*job) bool) {
+	g := r.g
 	made := slices.Clone(g.queue[r.old.queued:])
 	g.queue = slices.Delete(g.queue, r.old.queued, len(g.queue))
 	for _, j := range made {

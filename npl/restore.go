@@ -28,7 +28,10 @@ type loader struct {
 	parked      []parkedLetter
 	// lost names the callbacks that were waiting.
 	lost  []string
+	// stale are the keys of records that do not outlast the start.
 	stale []string
+	// woken is what has been allowed for neurons, beyond the budget.
+	woken int64
 }
 
 // Restore brings back what Checkpoint has put, in the order of the keys, in a group
@@ -167,7 +170,7 @@ func (l *loader) decodeNeuron(d *keep.Decoder) *neuron {
 	n.name = g.nameOf(n.home, n.path)
 	n.root, n.digest, n.order, n.version, n.rested = d.Uint(), d.Uint(), d.ID(), d.Uint(), d.ID()
 	var listening bool
-	d.Flags(&n.library, &n.broken, &n.ownHandler, &listening)
+	d.Flags(&n.library, &n.broken, &n.ownHandler, &listening, &n.late)
 	decodeRandom(d, &n.random)
 	for range d.Count(maxFormer) {
 		n.former = append(n.former, d.Text())
@@ -187,6 +190,9 @@ func (l *loader) decodeNeuron(d *keep.Decoder) *neuron {
 		s.timer.setup, n.setups = s, append(n.setups, s)
 	}
 	l.reader.Charge(neuronBytes)
+	if l.woken += wokenBytes / 2; l.woken <= rerunShare*g.cfg.Limits.Memory {
+		l.reader.Charge(-wokenBytes / 2) // it may have been asleep, and so much smaller
+	}
 	l.byRoot[n.root], l.listening[n] = n, listening
 	g.dormant, g.loads = append(g.dormant, n), max(g.loads, n.order)
 	return n

@@ -107,6 +107,12 @@ func (g *Group) setFixed(n *neuron, bytes int64) {
 	n.fixed = bytes
 }
 
+// isCurrent says whether a program is still its file's. Older code must stay in memory.
+func (g *Group) isCurrent(name string, digest uint64) bool {
+	n := g.neurons[name]
+	return n != nil && n.compiled == digest
+}
+
 // wake gives a sleeping neuron its state back.
 func (g *Group) wake(n *neuron) bool {
 	values, err := g.vm.Thaw(n.frozen, func(name string) (*sandbox.Program, error) {

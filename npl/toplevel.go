@@ -48,6 +48,7 @@ func digestOf(source []byte) uint64 {
 func (g *Group) beginTopLevel(n *neuron, pay func(instructions int64)) (*lua.LFunction, error) {
 	if n.root == 0 {
 		n.root, n.random = keep.Root(n.name, g.generation), *g.vm.Random()
+		n.late = g.lastRun != nil
 	} else {
 		*g.vm.Random() = n.random
 	}
@@ -68,6 +69,7 @@ func (g *Group) beginTopLevel(n *neuron, pay func(instructions int64)) (*lua.LFu
 	if err != nil {
 		return nil, err
 	}
+	n.compiled = program.Digest
 	return g.vm.Load(program, n.env), nil
 }
 

@@ -93,7 +93,7 @@ func (l *liveScene) notify(news vrml.News) {
 
 // luaValue is a boolean, a number or a string, or else a flat list of them.
 func luaValue(v vrml.Value, kind vrml.Kind) lua.LValue {
-	list := &lua.LTable{Metatable: lua.LNil}
+	list := npl.NewList(len(v.Numbers) + len(v.Strings))
 	for _, number := range v.Numbers {
 		if kind.Base == vrml.Boolean {
 			list.Append(lua.LBool(number != 0))

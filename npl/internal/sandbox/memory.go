@@ -45,7 +45,11 @@ type Frozen = freeze.Frozen
 // During the call Config.Roots must report everything but the candidates. The
 // result is nil for one whose globals something else reaches, as its own live
 // coroutines and userdata do. Call it between Runs.
-func (vm *VM) Freeze(candidates [][]lua.LValue) []*Frozen { return freeze.All(vm.machine, candidates) }
+func (vm *VM) Freeze(candidates [][]lua.LValue) []*Frozen {
+	return freeze.All(vm.machine, candidates, func(p *code.Program) bool {
+		return !p.Dynamic && (vm.current == nil || vm.current(p.Path, p.Digest))
+	})
+}
 
 // Thaw rebuilds a candidate's values, once. programs must compile the same
 // source again for a path; it is not asked for code that stayed in use.

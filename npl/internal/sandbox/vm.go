@@ -24,6 +24,9 @@ type Config struct {
 	// returns the bytes held outside the VM. It may be called in the middle of
 	// a Run, and must not call the VM.
 	Roots func(visit func(lua.LValue)) (extraBytes int64)
+	// Current says whether compiling a path again gives the program with that Digest. If it
+	// is nil, every file stays as it is.
+	Current func(path string, digest uint64) bool
 	// Interrupt is asked about every millisecond of a long Run for a reason to
 	// end it as if its budget were spent, or "".
 	Interrupt func() string
@@ -33,6 +36,7 @@ type Config struct {
 type VM struct {
 	machine *machine.Machine
 	random  *rand.PCG
+	current func(path string, digest uint64) bool
 }
 
 // New makes a VM with the standard library.
@@ -51,7 +55,7 @@ func New(c Config) *VM {
 	})
 	random := rand.NewPCG(c.Seed, 0)
 	stdlib.Install(m, stdlib.Config{Random: random, Now: c.Now, Print: c.Print})
-	return &VM{m, random}
+	return &VM{m, random, c.Current}
 }
 
 // Random is the generator behind math.random.

@@ -3,6 +3,7 @@ package freeze
 import (
 	lua "github.com/yuin/gopher-lua"
 
+	"paranode/npl/internal/sandbox/code"
 	"paranode/npl/internal/sandbox/machine"
 	"paranode/npl/internal/sandbox/table"
 )
@@ -72,8 +73,8 @@ func (f *Frozen) Fixed() (bytes int64) {
 
 // All packs each candidate whose first value it alone reaches, and gives nil for
 // the others. The machine's roots must not include the candidates.
-func All(m *machine.Machine, candidates [][]lua.LValue) []*Frozen {
-	p := packer{machine: m, owners: findOwners(m, candidates)}
+func All(m *machine.Machine, candidates [][]lua.LValue, recompilable func(*code.Program) bool) []*Frozen {
+	p := packer{machine: m, owners: findOwners(m, candidates, recompilable)}
 	frozen := make([]*Frozen, len(candidates))
 	for i, values := range candidates {
 		if len(values) > 0 && p.owners.owns(i, values[0]) {

@@ -16,10 +16,12 @@ type owners struct {
 	of      map[*byte]int
 	pending []lua.LValue
 	marking int // the owner of the object being followed
+
+	recompilable func(*code.Program) bool
 }
 
-func findOwners(m *machine.Machine, candidates [][]lua.LValue) *owners {
-	o := &owners{of: map[*byte]int{}, marking: shared}
+func findOwners(m *machine.Machine, candidates [][]lua.LValue, recompilable func(*code.Program) bool) *owners {
+	o := &owners{of: map[*byte]int{}, marking: shared, recompilable: recompilable}
 	m.Roots(o.claim)
 	for i, values := range candidates {
 		o.follow()
@@ -42,7 +44,7 @@ func (o *owners) claim(v lua.LValue) {
 	switch {
 	case known && (owner == shared || owner == o.marking):
 		return
-	case known || !packable(v):
+	case known || !o.packable(v):
 		owner = shared
 	default:
 		owner = o.marking
@@ -64,7 +66,7 @@ func (o *owners) owns(candidate int, v lua.LValue) bool {
 	return machine.IsObject(v) && o.of[layout.Identity(v)] == candidate
 }
 
-func packable(object lua.LValue) bool {
+func (o *owners) packable(object lua.LValue) bool {
 	switch object := object.(type) {
 	case *lua.LTable, *machine.Cell:
 		return true
@@ -74,7 +76,7 @@ func packable(object lua.LValue) bool {
 		}
 		return machine.ProgramOf(object) != nil
 	case *code.Info:
-		return !object.Program.Dynamic
+		return o.recompilable(object.Program)
 	}
 	return false
 }

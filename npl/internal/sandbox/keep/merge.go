@@ -1,6 +1,8 @@
 package keep
 
 import (
+	"cmp"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/npl/internal/sandbox/layout"
@@ -16,8 +18,10 @@ type Merge struct {
 	// live counts the past's tables that are not just a dormant neuron's.
 	live int
 
-	made      []*lua.LTable
-	functions map[uint64]*lua.LFunction
+	made []*lua.LTable
+	// functions has the new ones by all their names, and earlier those from before Resume.
+	functions, earlier map[uint64]*lua.LFunction
+	follows            map[*lua.LTable]bool
 	// old gives for each new table the old one that it becomes, and successors the reverse.
 	old, successors map[*lua.LTable]*lua.LTable
 	locals          map[uint64]*lua.Upvalue
@@ -32,6 +36,17 @@ func (t *Tracker) BeginMerge(live, dormant []lua.LValue) *Merge {
 	m.past.Add(dormant...)
 	t.merge = m
 	return m
+}
+
+// Resume is for some top levels to run once more after Apply, with the state in place.
+// Close and Apply then follow again.
+func (m *Merge) Resume() {
+	m.tracker.merge, m.made, m.successors = m, nil, map[*lua.LTable]*lua.LTable{}
+	m.earlier, m.functions = m.functions, map[uint64]*lua.LFunction{}
+}
+
+func (m *Merge) function(name uint64) *lua.LFunction {
+	return cmp.Or(m.functions[name], m.earlier[name])
 }
 
 // Close says that the top levels have run.
@@ -72,12 +87,14 @@ func (m *Merge) Table(tb *lua.LTable) *lua.LTable {
 func (m *Merge) Apply(roots func(visit func(lua.LValue))) {
 	log := m.tracker.log
 	defer log.Enter(log.Enter(table.Runtime))
-	follows := m.past.followers()
+	if m.follows == nil {
+		m.follows = m.past.followers()
+	}
 	m.pair()
 	m.redirect(roots)
 	// What has changed must be judged before any table is touched.
 	for _, tb := range m.past.tables {
-		if !follows[tb] {
+		if !m.follows[tb] {
 			eachGiven(tb, func(key lua.LValue) {
 				if m.past.changed(table.Get(tb, key)) {
 					table.MarkOf(tb).Give(tb, key, lua.LFalse)
@@ -87,12 +104,12 @@ func (m *Merge) Apply(roots func(visit func(lua.LValue))) {
 	}
 	for _, tb := range m.past.tables {
 		switch fresh := m.successors[tb]; {
-		case fresh != nil && follows[tb]:
+		case fresh != nil && m.follows[tb]:
 			table.Overwrite(tb, fresh)
 			table.MarkOf(tb).Lineage = table.MarkOf(fresh).Lineage
 		case fresh != nil:
 			m.pour(tb, fresh)
-		case table.MarkOf(tb).Is(table.Open):
+		case table.MarkOf(tb).Is(table.Open) && m.earlier == nil:
 			m.withdraw(tb, table.New(0, 0))
 		}
 	}

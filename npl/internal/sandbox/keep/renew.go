@@ -28,7 +28,7 @@ func absent(v lua.LValue) *Absent {
 // lost says that v is an Absent that neither new code nor a handle can stand for.
 func (m *Merge) lost(v lua.LValue) bool {
 	a := absent(v)
-	return a != nil && a.Handle == "" && m.functions[a.function] == nil
+	return a != nil && a.Handle == "" && m.function(a.function) == nil
 }
 
 // Function gives the new code's version of a function that a top level made, nil for one
@@ -40,7 +40,7 @@ func (m *Merge) Function(v lua.LValue) lua.LValue {
 	} else if a := absent(v); a != nil {
 		name, v = a.function, nil
 	}
-	if fn := m.functions[name]; fn != nil {
+	if fn := m.function(name); fn != nil {
 		return fn
 	}
 	return v

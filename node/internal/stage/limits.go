@@ -38,6 +38,8 @@ const (
 	// hurryShare of all that are waiting if that is more.
 	clearedPerTick = 300
 	hurryShare     = 16
+	// renewedPerTick tiles load again after a reload: a usual sight's within a second.
+	renewedPerTick = 4
 	// samplesPerTick are read from height maps that have arrived or changed.
 	samplesPerTick = 1 << 17
 	// settlingTicks outlast the longest that paging keeps an unwanted tile.

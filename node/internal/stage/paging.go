@@ -1,11 +1,9 @@
 package stage
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
-	"paranode/npl"
 	"paranode/world"
 )
 
@@ -16,6 +14,8 @@ type paging struct {
 	visits map[world.TileKey]*visit
 	// leaving are the visits that are gone, oldest first.
 	leaving []*visit
+	// outdated are those that a reload has left to be loaded again.
+	outdated []*visit
 	// filling is the visit whose activation is running.
 	filling *visit
 	serial  uint32
@@ -31,8 +31,7 @@ func (s *Stage) loadTile(key world.TileKey) {
 	v := &visit{stage: s, cover: cover{key, 1, 1, s.scene.TileSize()}, pager: pg.pager, serial: pg.serial}
 	pg.visits[key] = v
 	v.pager.users++
-	fire := func(h *npl.Handler) { v.fill(h, v.message("onload")) }
-	if !s.reach(v.pager.load, key, fire) && !s.reach(v.pager.fallback, key, fire) {
+	if !v.load() {
 		v.settle()
 	}
 }
@@ -55,7 +54,7 @@ func (s *Stage) unloadTile(key world.TileKey) {
 func (s *Stage) endPaging() {
 	pg := &s.paging
 	s.scene.SetPaging(0)
-	for _, v := range slices.SortedFunc(maps.Values(pg.visits), func(a, b *visit) int { return cmp.Compare(a.serial, b.serial) }) {
+	for _, v := range slices.SortedFunc(maps.Values(pg.visits), olderVisit) {
 		s.unloadTile(v.first)
 	}
 	pg.pager.release()

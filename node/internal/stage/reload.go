@@ -15,6 +15,7 @@ import (
 // old one runs on.
 func (s *Stage) Reload(ns *npl.Namespace) error {
 	s.plans.formerImports, s.cfg.Journey.Imports = s.cfg.Journey.Imports, ns.Manifest.Imports
+	editions := s.group.Editions()
 	err := s.group.Reload(ns)
 	if err != nil {
 		s.cfg.Journey.Imports = s.plans.formerImports

@@ -158,7 +158,7 @@ func (s *Stage) Used() bool { return s.used }
 
 // Moving reports whether a tick with no input may change or report something.
 func (s *Stage) Moving() bool {
-	return s.member.Busy() || s.sharingDue() || s.greetingDue() || s.used && (s.scene.Moving() || s.live.moving() || len(s.paging.leaving)+len(s.land.due) > 0)
+	return s.member.Busy() || s.sharingDue() || s.greetingDue() || s.used && (s.scene.Moving() || s.live.moving() || len(s.paging.leaving)+len(s.paging.outdated)+len(s.land.due) > 0)
 }
 
 // Settling reports whether ticks still count although nothing is moving, because
@@ -186,6 +186,7 @@ func (s *Stage) Tick(now time.Duration, in world.Input) {
 	s.tendGuide()
 	s.emit()
 	s.clearTiles()
+	s.renewTiles()
 	s.tendVoices()
 	s.rankLoads()
 	if s.ticks++; s.ticks%world.TickRate == 0 {

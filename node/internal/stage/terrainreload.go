@@ -57,13 +57,3 @@ func (c call) layAround(p *patch, tiles []world.Tile, picture, texture string) {
 		}
 	}
 }
-
-// repage gives the tiles that are loaded to the pager that a reload has set, since the
-// handlers of their own have gone.
-func (s *Stage) repage() {
-	for _, v := range s.paging.visits {
-		s.paging.pager.users++
-		v.pager.release()
-		v.pager = s.paging.pager
-	}
-}

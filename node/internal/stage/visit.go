@@ -18,6 +18,27 @@ type visit struct {
 	begun bool
 	// gone says that the scene has let it go, and again that it has asked anew.
 	gone, again bool
+	// source is the neuron that filled it. outdated says that it waits to be filled anew,
+	// and oldGround is its terrain until that has ended.
+	source    string
+	outdated  bool
+	oldGround *world.Tile
+	// stale says that its objects go when the next activation begins.
+	stale bool
+}
+
+// reach calls fire with the handler that loads the tile, and reports whether it has one.
+func (v *visit) reach(fire func(*npl.Handler)) bool {
+	return v.stage.reach(v.pager.load, v.first, fire) || v.stage.reach(v.pager.fallback, v.first, fire)
+}
+
+// load reports whether the tile has a handler.
+func (v *visit) load() bool {
+	v.source = ""
+	return v.reach(func(h *npl.Handler) {
+		v.source = h.Neuron()
+		v.fill(h, v.message("onload"))
+	})
 }
 
 // fill fires a handler, whose objects will be the tile's.
@@ -28,7 +49,10 @@ func (v *visit) fill(h *npl.Handler, msg []npl.Field) {
 
 type fillWatch visit
 
-func (w *fillWatch) Begin() { w.begun, w.stage.paging.filling = true, (*visit)(w) }
+func (w *fillWatch) Begin() {
+	(*visit)(w).empty()
+	w.begun, w.stage.paging.filling = true, (*visit)(w)
+}
 
 func (w *fillWatch) End(bool) {
 	v, pg := (*visit)(w), &w.stage.paging
@@ -44,6 +68,7 @@ func (w *fillWatch) End(bool) {
 // settle lets characters into the tile once nothing more is to come.
 func (v *visit) settle() {
 	if !v.gone && v.running == 0 && v.awaited == 0 {
+		v.levelOldGround()
 		v.stage.scene.TileLoaded(v.first)
 	}
 }

@@ -14,6 +14,8 @@ type Border struct {
 	// Name is the script's own for it, and World the other's namespace.
 	Name, World string
 	world.Plot
+	// link is as the script gave it.
+	link string
 }
 
 // wayIn is the nearest place that is well over the border.
@@ -65,12 +67,12 @@ func (c call) putBorder(name string, given argument) {
 }
 
 func (a argument) border(name string) Border {
-	_, link := a.field("link").worldLink()
+	text, link := a.field("link").worldLink()
 	if link.Namespace == a.cfg.Presence.World {
 		a.fail("%s.link is to this world, which cannot lie beside itself", a.label)
 	}
 	area, sides := a.field("area").options("x", "z", "width", "depth"), span{minNeighborSide, world.MaxCoordinate}
-	b := Border{Name: name, World: link.Namespace}
+	b := Border{Name: name, World: link.Namespace, link: text}
 	b.MinX, b.MinZ = area.field("x").number(coordinates), area.field("z").number(coordinates)
 	b.MaxX, b.MaxZ = b.MinX+area.field("width").number(sides), b.MinZ+area.field("depth").number(sides)
 	if origin := a.field("origin"); !origin.absent() {

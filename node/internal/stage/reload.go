@@ -21,7 +21,7 @@ func (s *Stage) Reload(ns *npl.Namespace) error {
 		s.cfg.Journey.Imports = s.plans.formerImports
 		return err
 	}
-	s.relinkPortals()
+	s.relink()
 	return nil
 }
 
@@ -97,14 +97,20 @@ func (s *Stage) deleted(t *thing) bool {
 	return s.settings.of[settingKey{kind: deletedSetting, owner: s.ownerOfThing(t)}].changed
 }
 
-// relinkPortals has short names mean what the manifest now says.
-func (s *Stage) relinkPortals() {
+// relink has short names mean what the manifest now says.
+func (s *Stage) relink() {
 	if maps.Equal(s.plans.formerImports, s.cfg.Journey.Imports) {
 		return
 	}
 	for _, p := range s.ways.portals {
 		if link, err := s.parseWorldLink(p.text); err == nil {
 			p.link = link
+		}
+	}
+	s.ways.borders = slices.Clone(s.ways.borders) // the last list may be in other hands
+	for i, b := range s.ways.borders {
+		if link, err := s.parseWorldLink(b.link); err == nil && link.Namespace != s.cfg.Presence.World {
+			s.ways.borders[i].World = link.Namespace
 		}
 	}
 }

@@ -22,6 +22,7 @@ func (s *Stage) Reload(ns *npl.Namespace) error {
 		return err
 	}
 	s.relink()
+	s.outdateTiles(editions)
 	return nil
 }
 

@@ -116,8 +116,13 @@ func TestATileWhoseNeuronChangedLoadsAgain(t *testing.T) {
 		{"t1_0.npl", []string{tile, "NPL.this(function() ParaScene.CreateMeshPhysicsObject('', '') end)"}, "3 0 true false"},
 	} {
 		d.exec(`home, wild = first(0), first(1)`)
-		d.save(d.edited(step.path, step.pairs...)).says("here()", step.want)
-		if after := d.run(1).want().census(); after.objects != before.objects || after.tiles != before.tiles {
+		d.save(d.edited(step.path, step.pairs...))
+		for range world.TickRate {
+			if d.tick(world.Input{}); d.objects() != before.objects {
+				t.Fatalf("editing %s leaves a tick with %d objects", step.path, d.objects())
+			}
+		}
+		if after := d.says("here()", step.want).census(); after.objects != before.objects || after.tiles != before.tiles {
 			t.Errorf("editing %s turns %+v into %+v", step.path, before, after)
 		}
 	}

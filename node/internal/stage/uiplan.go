@@ -208,9 +208,10 @@ func (c call) knownPanel(name string, kind ui.Kind, from origin) *panel {
 		return p
 	}
 	p := c.ownPanel(name)
-	if p == nil || p.object.Kind() == kind || !c.unclaimed(p.origin, &p.marks) {
+	if p == nil || p.object.Kind() == kind || p.former == 0 || p.file == "" || from.file == "" {
 		return p
 	}
+	p.restart()
 	for _, other := range c.panels.byName[name] {
 		if other.neuron == p.neuron && other.object.Kind() == kind {
 			return other

@@ -66,28 +66,21 @@ func TestAHostCollidesWithAMeshThatFollowsItsObjectsModel(t *testing.T) {
 	}
 }
 
-// release is files that give way to the next that are sent.
-type release struct {
-	files
-	next chan files
-}
+// release is files that a gallery can tell from others.
+type release struct{ files }
 
 func (release) Name() string                                  { return "test" }
 func (release) Outdated() bool                                { return false }
 func (r release) Stamp(_ context.Context, path string) string { return r.files[path] }
 
-func (r release) Newer(ctx context.Context) (gallery.Edition, error) {
-	select {
-	case f := <-r.next:
-		return release{f, r.next}, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
+func (release) Newer(ctx context.Context) (gallery.Edition, error) {
+	<-ctx.Done()
+	return nil, ctx.Err()
 }
 
 func TestCollidersAndTerrainFollowANewerRelease(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		first := release{files{"deck.gltf": platform(1), "map.png": heightMap([]uint16{0})}, make(chan files)}
+		first := release{files{"deck.gltf": platform(1), "map.png": heightMap([]uint16{0})}}
 		p := start(t, files{"main.npl": prelude + `
 			put(ParaScene.CreateMeshPhysicsObject("", "deck.gltf"), -9, 0, -9):SetCollider("mesh")
 			ParaTerrain.SetTile(1, 1, "map.png", {low = 3, high = 4, onready = function() print(msg.event) end})
@@ -96,7 +89,10 @@ func TestCollidersAndTerrainFollowANewerRelease(t *testing.T) {
 		}, Config{Player: true, Gallery: gallery.New(gallery.Config{Files: first, Background: true})})
 		synctest.Wait()
 		p.run(1).want("onready", "1 3")
-		first.next <- files{"deck.gltf": platform(2), "map.png": heightMap([]uint16{65535, 65535})}
+		second := release{files{"deck.gltf": platform(2), "map.png": heightMap([]uint16{65535, 65535})}}
+		if err := p.cfg.Gallery.Switch(second, func() error { return nil }); err != nil {
+			t.Fatal(err)
+		}
 		synctest.Wait()
 		p.run(1).want("2 4")
 		if tile := p.Snapshot().Ground.Tiles[1]; tile.Texture.Image.Rect.Dx() != 2 || tile.Repeat != 8 || tile.High != 5 {

@@ -84,12 +84,16 @@ func (c call) change(t *thing, what traits, do func()) {
 		return
 	}
 	if c.repeats(p, what) && first && again {
+		if what == placeTrait && p.given&^p.changed&walkTrait != 0 {
+			t.object.Stop() // as the call would
+		}
 		return
 	}
 	switch {
 	case !first || !again:
 	case what == walkTrait:
-		t.object.Stop() // or its waypoints would double
+		t.object.Stop()                          // or its waypoints would double
+		c.resetDropped(t, placeTrait|mountTrait) // which would else end the walk
 	case what == placeTrait || what == turnTrait:
 		c.resetDropped(t, mountTrait) // it had no seat at this point the first time
 	}

@@ -21,7 +21,8 @@ var recordFixture = flag.String("records", "", "write the scene's records to thi
 
 // oneOfEach makes a record of every kind, with every part.
 func oneOfEach(t testing.TB) records {
-	w := lasting(t, meadow+`block("", 0, -9) block("", 3, -9) block("gate", 6, -9) block("door", 9, -9).onclick = print get("door"):Say("hi") block("coin", 9, 9)`,
+	w := lasting(t, meadow+`block("", 0, -9) block("", 3, -9) block("gate", 6, -9) block("door", 9, -9).onclick = print get("door"):Say("hi") block("coin", 9, 9)
+		ParaWorld.Set("goal", 3)`,
 		"idle.lua", "", "room.wrl", wrl+cube)
 	w.enter("ann", -3000, "")
 	w.host.exec(`visit(1)`)
@@ -40,7 +41,9 @@ func oneOfEach(t testing.TB) records {
 		guard:QueueWait(9) guard:SetVelocity(0, 9, 0) guard:SetPerceptiveRadius(4) guard:SetSentientRadius(20) guard:SetBehavior("idle.lua")
 		guard.onclick, guard.onlost = "idle.lua", visit guard:SetField("hp", 7) guard:OpenField("hp") guard:PlaySound("beep.wav", {loop = true})
 		flag:AttachTo(get("player:ann"), 0, 1, 0) flag:SetCollider("mesh", "deck.gltf") flag:SetLight{} flag:SetParticles{}
-		ParaScene.LoadScene("room", "room.wrl")`).want()
+		ParaScene.LoadScene("room", "room.wrl")
+		ParaWorld.SetBeacon("Well", 1, 2, 3, 1) ParaWorld.SetLocale("yard", {min = {0, 0, 0}, max = {9, 9, 9}, neighbors = {"hall"}})
+		ParaWorld.SetSpeedLimit(7) ParaWorld.SetInterest({range = 90, crowds = false, walls = false})`).want()
 	w.checkpoint()
 	maps.Copy(away, w.scene)
 	return away
@@ -61,8 +64,9 @@ func TestRecordsOfVersion1AreRead(t *testing.T) {
 	w.hostOn("host").host.exec(`local guard, flag = get("guard"), get("flag")
 		say(guard:GetField("hp"), guard.onclick, guard:GetBehavior(), guard:GetWaypoints()[1].seconds, guard:GetControllers()[2].target == flag)
 		say(flag:GetMount().name, flag:GetCollider(), flag:IsGlobal(), flag:GetPosition())
-		say(get("room"):IsValid(), block("chest", 0, 0):GetField("gold"))`).
-		want("1 2 3", "7 idle.lua idle.lua 9 true", "player:ann mesh true -3000 1 0", "true 3")
+		say(get("room"):IsValid(), block("chest", 0, 0):GetField("gold"))
+		say(ParaWorld.GetLocale(1, 1, 1), ParaWorld.GetBeacon("well"))`).
+		want("1 2 3", "7 idle.lua idle.lua 9 true", "player:ann mesh true -3000 1 0", "true 3", "yard 1 2 3 1")
 }
 
 func fixtureRecords(t testing.TB) records {

@@ -2,6 +2,7 @@ package stage
 
 import (
 	"maps"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"strings"
@@ -130,6 +131,35 @@ func TestAFailedReloadLeavesTheSceneAsItWas(t *testing.T) {
 	}
 }
 
+func TestAnyRunOfEditsEndsAsAFreshStartWould(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 7))
+	compose := func() (script string) {
+		for _, i := range random.Perm(len(traitLines)) {
+			// The size of tiles must come before any terrain.
+			if c := traitLines[i]; !strings.Contains(c.set, "SetTileSize") {
+				script += []string{"", c.set, c.edited}[random.IntN(3)] + "\n"
+			}
+		}
+		return script
+	}
+	d := withCast(t, "")
+	for range 40 {
+		script := compose()
+		f := maps.Clone(d.files)
+		if f["main.npl"] = prelude + console + cast + compose() + "error()"; random.IntN(2) == 0 && d.try(maps.Clone(f)) == nil {
+			t.Fatal("it loaded")
+		}
+		f["main.npl"], d.lines = prelude+console+cast+script, nil
+		fresh := withCast(t, script)
+		d.save(f)
+		for _, c := range traitLines {
+			if got, want := d.read(c.get), fresh.read(c.get); got != want {
+				t.Fatalf("%s gives %s, not %s, after:\n%s", c.get, got, want, script)
+			}
+		}
+	}
+}
+
 func TestEveryMethodOfAnObjectSaysWhatItChanges(t *testing.T) {
 	// A VRML scene's own state is not the top level's to set.
 	reads := []string{"DistanceTo", "CanSee", "ToCharacter", "On", "Set", "BindViewpoint"}
@@ -233,6 +263,20 @@ func TestWhatIsRunningIsNotStartedAgain(t *testing.T) {
 	d.exec(`music:Stop()`)
 	if d.edit(`o:SetParticles({rate = 6})`, "").run(1).want(); len(d.audible()) != 0 || o.Effects().Emitter.Rate != 0 {
 		t.Errorf("it plays %+v and emits %+v", d.audible(), o.Effects().Emitter)
+	}
+}
+
+func TestALoopWhoseFileWasMissingIsTriedAgain(t *testing.T) {
+	d := drafted(t, "-- end").edit("-- end", `ParaAudio.Play("late.wav", {loop = true})`)
+	d.run(1).wantFault("late.wav")
+	d.lines = nil
+	f := d.edited("main.npl")
+	f["late.wav"] = beep(1)
+	if err := d.cfg.Gallery.Switch(release{f}, func() error { return d.try(f) }); err != nil {
+		t.Fatal(err)
+	}
+	if d.run(1); len(d.audible()) != 1 {
+		t.Errorf("it plays %v", d.audible())
 	}
 }
 

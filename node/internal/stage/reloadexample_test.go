@@ -32,6 +32,13 @@ func readExample(t testing.TB, dir string) files {
 	return f
 }
 
+// nowhere loses all mail.
+type nowhere struct{}
+
+func (nowhere) Send(npl.Endpoint, npl.Letter) bool             { return true }
+func (nowhere) Recall(npl.Endpoint, uint64) bool               { return false }
+func (nowhere) Namespace(string, bool) (*npl.Namespace, error) { return nil, fs.ErrNotExist }
+
 // exampleGroups runs each group of a world for a while, by itself.
 func exampleGroups(t testing.TB, f files) map[string]*draft {
 	ns, err := npl.OpenNamespace(t.Context(), "test", f)
@@ -49,7 +56,7 @@ func exampleGroups(t testing.TB, f files) map[string]*draft {
 		}
 	}
 	for name, main := range mains {
-		g := npl.NewGroup(t.Context(), npl.Config{Node: "here", Namespace: ns, Group: name})
+		g := npl.NewGroup(t.Context(), npl.Config{Node: "here", Namespace: ns, Group: name, Router: nowhere{}})
 		t.Cleanup(g.Close)
 		cfg := Config{Player: name == npl.PlayerGroup, Owner: "here", Gallery: gallery.New(gallery.Config{Files: f})}
 		t.Cleanup(cfg.Gallery.Close)
@@ -92,10 +99,13 @@ func TestEveryExampleSurvivesAReloadUnchanged(t *testing.T) {
 			}
 			for name, d := range exampleGroups(t, f) {
 				before, shown := d.census(), d.shown()
-				if after := d.save(edited).census(); after != before && d.paging.pager == nil || after.objects != before.objects {
+				if err := d.reload(edited); err != nil {
+					t.Fatal(err)
+				}
+				if after := d.census(); after != before {
 					t.Errorf("group %q had %+v and has %+v", name, before, after)
 				}
-				if d.paging.pager == nil && !reflect.DeepEqual(d.shown(), shown) {
+				if !reflect.DeepEqual(d.shown(), shown) {
 					t.Errorf("group %q shows something else", name)
 				}
 			}

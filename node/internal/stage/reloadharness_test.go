@@ -34,6 +34,13 @@ func (w *sharedWorld) draft(main string) *draft {
 // try reloads onto other files.
 func (d *draft) try(f files) error {
 	d.t.Helper()
+	defer d.respond()
+	return d.reload(f)
+}
+
+// reload runs nothing but the top levels.
+func (d *draft) reload(f files) error {
+	d.t.Helper()
 	ns, err := npl.OpenNamespace(d.t.Context(), "test", f)
 	if err != nil {
 		d.t.Fatal(err)
@@ -41,7 +48,6 @@ func (d *draft) try(f files) error {
 	if err = d.Reload(ns); err == nil {
 		d.files = f
 	}
-	d.respond()
 	return err
 }
 

@@ -85,7 +85,7 @@ func TestAPanelThatIsAddedLiesWhereItsLineIs(t *testing.T) {
 func TestOnreadyDoesNotFireAgainForWhatIsInPlace(t *testing.T) {
 	d := drafted(t, `ParaTerrain.SetTile(3, 3, "hill.png", {onready = function() print("terrain") end})
 		s = ParaScene.LoadScene("", "lift.wrl", {onready = function() print("file") end}) s:On("Push", "touchTime", function() print("old") end)
-		ParaScene.CreateScene("built", {{"Shape", geometry = {"Box", size = {1, 1, 1}}}}, {onready = function() print("built") end}):SetPosition(0, 0, 30)`,
+		ParaScene.CreateScene("built", {{"Shape", {"Box", size = {1, 1, 1}}}}, {onready = function() print("built") end}):SetPosition(0, 0, 30)`,
 		"lift.wrl", lift, "hill.png", heightMap([]uint16{9}))
 	before := d.finish().want("terrain", "file", "built").census()
 	if d.edit(`"old"`, `"new"`).finish().want(); d.census() != before {

@@ -36,6 +36,8 @@ type voice struct {
 	sharedOn *thing
 	// tuned says that an activation has set its volume.
 	tuned bool
+	// broken says that its sound was missing or would not do. A loop waits for a release that mends it.
+	broken bool
 }
 
 // voices are those that have not been stopped, oldest first.
@@ -68,7 +70,7 @@ var voiceMethods = api{
 	}),
 	"IsPlaying": func(c call) int {
 		v := c.voice()
-		return c.truth(!v.stopped && (v.Loop || v.Sound == nil || c.scene.Time() < v.end()))
+		return c.truth(!v.stopped && !v.broken && (v.Loop || v.Sound == nil || c.scene.Time() < v.end()))
 	},
 }
 
@@ -212,7 +214,7 @@ func (v *voice) keepUp(now float64) {
 	}
 	sound, arrived := v.asset.Sound()
 	late := v.Sound == nil && !v.Loop && now > v.Start+lateSeconds
-	if arrived && (sound == nil || late && sound.Seconds()/v.Pitch < shortSeconds) {
+	if v.broken = arrived && sound == nil; v.broken && !v.Loop || sound != nil && late && sound.Seconds()/v.Pitch < shortSeconds {
 		v.stop()
 		return
 	}

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"paranode/assets"
-	"paranode/node/internal/control"
 	"paranode/node/internal/home"
 	"paranode/node/internal/watch"
 	"paranode/npl"
@@ -43,10 +42,7 @@ func (n *Node) shelved(key home.Key) bool {
 // Develop publishes a folder, and again whenever it has changed, until ctx ends or the
 // node closes. Editors' swap and backup files are left out. It fails only at the start.
 func (n *Node) Develop(ctx context.Context, dir string, options DevelopOptions) error {
-	if n.cfg.Transient {
-		return fmt.Errorf("cannot publish from a transient node: %w", control.ErrUnavailable)
-	}
-	ctx, done, err := n.begin(ctx)
+	ctx, done, err := n.beginPublishing(ctx)
 	if err != nil {
 		return err
 	}

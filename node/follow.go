@@ -108,11 +108,15 @@ func (s *Session) switchTo(l *leg, edition *catalog.Edition, scriptLimit int64) 
 // needsOpening reports whether the next release's main neuron has yet to have a first
 // activation that ran to its end.
 func (l *leg) needsOpening(old, next *playable) bool {
-	fate, _ := next.ns.Manifest.FateOf(old.main)
-	heir, _ := next.ns.Script(l.scope.ctx, fate.Heir)
+	// A rollback undoes a rename.
+	renamed := func(from, to *playable) bool {
+		fate, _ := to.ns.Manifest.FateOf(from.main)
+		heir, _ := to.ns.Script(l.scope.ctx, fate.Heir)
+		return heir == to.main
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.unopened || next.main != old.main && next.main != heir
+	return l.unopened || next.main != old.main && !renamed(old, next) && !renamed(next, old)
 }
 
 // reopen reloads with a main neuron to activate, and notes whether that fails.

@@ -79,7 +79,9 @@ func (n *Node) checkAgainst(ctx context.Context, current dht.Record, is issuance
 		return old, nil, n.checkOrphans(ctx, name, old, is.draft)
 	}
 	for _, o := range n.orphans(ctx, name, &releaseStep{old: old, next: is.draft}) {
-		if fate, _ := is.draft.ns.Manifest.FateOf(o.path); fate.Heir == "" && !fate.Drop && !slices.Contains(dormant, o.path) {
+		fate, _ := is.draft.ns.Manifest.FateOf(o.path)
+		returns := slices.ContainsFunc(old.ns.Manifest.Fates, func(f npl.Fate) bool { return f.Heir == o.path && is.draft.has(ctx, f.Neuron) })
+		if fate.Heir == "" && !fate.Drop && !returns && !slices.Contains(dormant, o.path) {
 			dormant = append(dormant, o.path)
 		}
 	}

@@ -45,10 +45,7 @@ type Publication struct {
 // publishing again updates the same link. If those groups fail to load it, the error
 // wraps an *npl.Fault, and the link leads to the old release again.
 func (n *Node) Publish(ctx context.Context, dir string, options PublishOptions) (Publication, error) {
-	if n.cfg.Transient {
-		return Publication{}, fmt.Errorf("cannot publish from a transient node: %w", control.ErrUnavailable)
-	}
-	ctx, done, err := n.begin(ctx)
+	ctx, done, err := n.beginPublishing(ctx)
 	if err != nil {
 		return Publication{}, err
 	}
@@ -71,6 +68,13 @@ func (n *Node) Publish(ctx context.Context, dir string, options PublishOptions) 
 	published, err := n.issue(ctx, issuance{key: key, draft: next})
 	published.Skipped = src.folder.Skipped()
 	return published, err
+}
+
+func (n *Node) beginPublishing(ctx context.Context) (_ context.Context, done func(), _ error) {
+	if n.cfg.Transient {
+		return nil, nil, fmt.Errorf("cannot publish from a transient node: %w", control.ErrUnavailable)
+	}
+	return n.begin(ctx)
 }
 
 // keyFor finds or makes the key of a folder's namespace.

@@ -13,7 +13,6 @@ import (
 	"github.com/ipfs/go-cid"
 
 	"paranode/dht"
-	"paranode/node/internal/control"
 	"paranode/node/internal/home"
 	"paranode/npl"
 )
@@ -131,10 +130,7 @@ func (n *Node) releasesToKeep() (roots []cid.Cid) {
 }
 
 func (n *Node) rollback(ctx context.Context, r rollbackRequest) (Publication, error) {
-	if n.cfg.Transient {
-		return Publication{}, fmt.Errorf("cannot roll back from a transient node: %w", control.ErrUnavailable)
-	}
-	ctx, done, err := n.begin(ctx)
+	ctx, done, err := n.beginPublishing(ctx)
 	if err != nil {
 		return Publication{}, err
 	}

@@ -12,8 +12,9 @@ import (
 // groups that look most like them.
 func (s releaseStep) likelyHeirs(ctx context.Context, orphans []orphan) map[string]string {
 	type match struct {
-		orphan, heir string
-		likeness     float64
+		orphan   orphan
+		heir     string
+		likeness float64
 	}
 	newcomers := slices.DeleteFunc(s.next.scripts(ctx), func(path string) bool { return s.old.has(ctx, path) })
 	newcomers = newcomers[:min(len(newcomers), maxCompared)]
@@ -29,16 +30,20 @@ func (s releaseStep) likelyHeirs(ctx context.Context, orphans []orphan) map[stri
 			if path.Base(heir) == path.Base(o.path) {
 				likeness += minLikeness
 			}
-			if o.gone && likeness >= minLikeness && s.barsHeir(ctx, o, heir, "") == "" {
-				matches = append(matches, match{o.path, heir, likeness})
+			if o.gone && likeness >= minLikeness {
+				matches = append(matches, match{o, heir, likeness})
 			}
 		}
 	}
 	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(b.likeness, a.likeness) })
 	heirs, taken := map[string]string{}, map[string]bool{}
 	for _, m := range matches {
-		if heirs[m.orphan] == "" && !taken[m.heir] {
-			heirs[m.orphan], taken[m.heir] = m.heir, true
+		if taken[m.orphan.path] || taken[m.heir] {
+			continue
+		}
+		// One that has moved to another group is not matched with its second best.
+		if taken[m.orphan.path], taken[m.heir] = true, true; s.barsHeir(ctx, m.orphan, m.heir, "") == "" {
+			heirs[m.orphan.path] = m.heir
 		}
 	}
 	return heirs

@@ -143,6 +143,7 @@ func (w *workbench) join(ctx context.Context, options node.PlayOptions) (*node.S
 		tooLate = time.After(w.patience)
 	}
 	for {
+		options.Progress(node.Joining{Phase: "Waiting for a release"})
 		select {
 		case name := <-w.released:
 			session, err := w.node.Play(ctx, name, options)

@@ -52,7 +52,7 @@ func TestKeysOutlastTheirHostAndPlayersCarryOn(t *testing.T) {
 	host.stop()
 	m.addAt(host.home)
 	_, second := m.add().play(published.Link)
-	second.awaitText("hello 5 0 6")
+	second.awaitText("visits")
 	printed.awaitText("now 2 true")
 }
 

@@ -102,7 +102,7 @@ func TestRecordsThatNoScriptCouldHaveMadeAreRefusedByName(t *testing.T) {
 		`"m/1": it is missing`:                    {"m/1": nil},
 		`an object that is missing`:               {"m/3": still},
 		`"o/1": cbor: cannot unmarshal`:           {"o/1": "text"},
-		`and the limit is 524288`:                 {"o/1": with(plain, 99, make([]byte, maxRecord))},
+		`and the limit is 1048576`:                {"o/1": with(plain, 99, make([]byte, maxRecord))},
 		`bad model`:                               {"o/1": with(plain, 1, parts{2: "../up.glb"})},
 		`bad scale`:                               {"o/1": with(plain, 1, parts{9: []float64{1, -1, 1}})},
 		`bad colour`:                              {"o/1": with(plain, 2, parts{4: 2})},

@@ -60,8 +60,9 @@ const maxShelved, shelvedFieldBytes = 4 << 20, 48
 
 // What a restore allows.
 const (
-	// maxRecord has room for the most controllers, each with the longest patrol.
-	maxRecord = 512 << 10
+	// maxRecord has room for the most controllers, each with the longest patrol, and the
+	// longest address for every event.
+	maxRecord = 1 << 20
 	// maxSavedName is beyond any path.
 	maxSavedName = 4096
 	// maxSavedID leaves room below 2^53, past which scripts' numbers skip some.

@@ -18,7 +18,7 @@ func TestACheckpointOfNoChangePutsNothing(t *testing.T) {
 		t.Errorf("put %d bytes", bytes)
 	}
 	w.restart().save()
-	if allocs := testing.AllocsPerRun(10, func() { w.save() }); w.save() > 0 || allocs > 4 {
+	if allocs := testing.AllocsPerRun(10, func() { w.Checkpoint(func(string, []byte) {}) }); w.save() > 0 || allocs > 4 {
 		t.Errorf("after a restart it puts something, or allocates %v times", allocs)
 	}
 }

@@ -121,6 +121,7 @@ func (l *loader) decodeTimer(d *keep.Decoder) (saved savedTimer) {
 		l.lost = append(l.lost, d.Text())
 		return saved
 	}
+	l.reader.Charge(2 * recordBytes)
 	id := d.ID()
 	saved.root = d.Uint()
 	read.left, read.period = decodeTime(d), decodeTime(d)
@@ -151,7 +152,8 @@ func (l *loader) restoreTimer(saved savedTimer) error {
 	}
 	if t.to != nil {
 		t.to.from, t.to.local = l.byRoot[saved.from], l.byRoot[saved.local]
-		msg, size, err := l.decodeMessage(saved.body)
+		msg, _, err := l.decodeMessage(saved.body)
+		var size codec.Size
 		if err == nil {
 			size, err = codec.Measure(msg)
 		}

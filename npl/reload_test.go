@@ -274,3 +274,28 @@ func TestACrowdOfSleepersReloadsAndRestarts(t *testing.T) {
 	}
 	w.restart().post("c7.npl", `{"show": true}`).run(0).expect("3").expectFaults()
 }
+
+func TestNewCodeCannotCrowdOutTheState(t *testing.T) {
+	w := newLasting(t, obey, tight).do(`kept = string.rep("x", 10e6)`)
+	if err := w.tryReload(`more = string.rep("y", 10e6)` + obey); err == nil || !strings.Contains(err.Error(), "memory limit") {
+		t.Errorf("got %v", err)
+	}
+	w.reload(`more = string.rep("y", 4e6)` + obey).reload(`more = string.rep("z", 4e6)` + obey)
+	w.do(`print(#kept)`).expect("10000000").expectFaults()
+}
+
+func TestATopLevelDataTimerKeepsItsTimeThroughAReload(t *testing.T) {
+	const source = `NPL.after(10, "main.npl", {code = "print('$V')"})` + obey
+	edition := func(v string) string { return strings.ReplaceAll(source, "$V", v) }
+	w := newLasting(t, edition("1")).wait(6 * time.Second).reload(edition("2"))
+	w.wait(4 * time.Second).expect("2")
+	w.reload(edition("3")).wait(10 * time.Second).expect("3")
+}
+
+func TestATimerObjectStaysOneTimer(t *testing.T) {
+	const source = `clock = commonlib.Timer:new{callbackFunc = function() print("tick") end} clock:Change(1000, 1000)` + obey
+	w := newLasting(t, source).do(`clock:Change(2000, 2000)`).reload("x = 1 " + source)
+	w.save()
+	w.do(`clock:Change(2000, 2000)`).restart().wait(time.Second).expect("tick")
+	w.do(`clock:Change()`).wait(time.Minute).expect().expectLog().expectFaults()
+}

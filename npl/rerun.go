@@ -3,7 +3,7 @@ package npl
 import (
 	"cmp"
 	"errors"
-	"maps"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -58,9 +58,10 @@ type groupAsItWas struct {
 
 // runAgain gives the neurons their destinies in a release, or fails and changes nothing.
 func (g *Group) runAgain(ns *Namespace, destinies []destiny, renamed map[string]string, why occasion) error {
+	var woken int64
 	for _, d := range destinies {
-		if d.neuron.state == asleep {
-			g.wake(d.neuron)
+		if n := d.neuron; n.state == asleep && g.wake(n) || n.state == dormant {
+			woken++
 		}
 	}
 	r := g.beginRerun(destinies, why)
@@ -81,8 +82,10 @@ func (g *Group) runAgain(ns *Namespace, destinies []destiny, renamed map[string]
 		r.renew()
 		r.migrate()
 	}
+	if g.vm.SetMemory(g.cfg.Limits.Memory); r.failure == nil && why != undoing {
+		r.checkMemory(woken)
+	}
 	g.rerun, g.cfg.Router, g.cfg.Print, g.cfg.Log = nil, r.old.cfg.Router, r.old.cfg.Print, r.old.cfg.Log
-	g.vm.SetMemory(g.cfg.Limits.Memory)
 	if r.failure != nil {
 		undo()
 		r.abort()
@@ -117,7 +120,7 @@ func (g *Group) beginRerun(destinies []destiny, why occasion) *rerun {
 	}
 	r.merge = g.tracker.BeginMerge(live, resting)
 	if why == undoing {
-		r.merge.KeepLocals(g.callbacks())
+		r.merge.KeepLocals(g.heldValues())
 		g.cfg.Print, g.cfg.Log = nil, nil
 	}
 	r.mail = g.holdMail()
@@ -127,8 +130,21 @@ func (g *Group) beginRerun(destinies []destiny, why occasion) *rerun {
 	return r
 }
 
-// callbacks lists the functions that the runtime holds.
-func (g *Group) callbacks() (all []lua.LValue) {
+// checkMemory fails the attempt if it would end in an eviction, which loses state for good.
+func (r *rerun) checkMemory(woken int64) {
+	g, limit := r.g, r.g.cfg.Limits.Memory
+	if !g.vm.Crowded() || g.lastRun == nil {
+		return
+	}
+	// That has counted the old code's data too.
+	if live := g.vm.Measure([][]lua.LValue{append(g.heldValues(), g.shared)})[0] + g.saver.size(); live > limit+woken*wokenBytes {
+		r.failure = &Fault{Path: g.lastRun.name, Message: fmt.Sprintf(
+			"the state and the top levels need %d MiB, over the group's memory limit of %d MiB: keep less, or raise --max-memory", live>>20, limit>>20)}
+	}
+}
+
+// heldValues lists what the runtime holds for neurons.
+func (g *Group) heldValues() (all []lua.LValue) {
 	g.holdings(func(_ *neuron, held func(func(lua.LValue)) int64) {
 		held(func(v lua.LValue) { all = append(all, v) })
 	})
@@ -208,44 +224,6 @@ func (r *rerun) unload(n *neuron) {
 	}
 	n.incarnation = incarnation{input: input}
 	n.state, n.again, n.broken, n.evicted = unloaded, r.was[n] != nil, false, false
-}
-
-// abort puts back all that is the runtime's.
-func (r *rerun) abort() {
-	g, old := r.g, &r.old
-	r.dropNew(func(*job) bool { return true })
-	for _, t := range slices.Concat(g.timers.inOrder(), slices.Collect(maps.Values(g.numbered))) {
-		if t.ask == nil && t.order > old.lastTimer && t.neuron != nil && t.neuron.guest == nil {
-			g.discard(t)
-		}
-	}
-	for t, was := range r.cancelled {
-		was.setup.passTo(t)
-		was.timerIdentity, was.place = t.timerIdentity, 0
-		if *t = was; t.live {
-			t.neuron.timers++
-			if t.period > 0 || t.fired == nil {
-				g.timers.schedule(t, t.at)
-			}
-		}
-	}
-	for h := range g.handlers {
-		if h.generation == g.generation {
-			h.Release()
-		}
-	}
-	for _, n := range g.all {
-		if r.was[n] == nil && n.state != unloaded {
-			n.state, n.incarnation = suspended, incarnation{}
-		}
-	}
-	for n, was := range r.was {
-		n.name, n.path, n.home, n.member, n.public = was.name, was.path, was.home, was.member, was.public
-		n.state, n.broken, n.evicted, n.incarnation, n.history = was.state, was.broken, was.evicted, was.incarnation, was.history
-	}
-	g.cfg, g.self, g.neurons, g.all, g.dormant = old.cfg, old.self, old.neurons, old.all, old.dormant
-	g.shared, g.numbered, g.sleep.awake, *g.vm.Random() = old.shared, old.numbered, old.awake, old.random
-	clear(g.targets)
 }
 
 func byOrder(a, b *neuron) int { return cmp.Compare(a.order, b.order) }

@@ -27,7 +27,7 @@ type loader struct {
 	parties     []*party
 	parked      []parkedLetter
 	// lost names the callbacks that were waiting.
-	lost  []string
+	lost []string
 	// stale are the keys of records that do not outlast the start.
 	stale []string
 	// woken is what has been allowed for neurons, beyond the budget.
@@ -63,9 +63,7 @@ func (g *Group) Restore(saved iter.Seq2[string, []byte]) error {
 		return err
 	}
 	l.restoreWaiting()
-	if len(g.dormant) == 0 {
-		l.found = nil
-	}
+	l.found = nil
 	return nil
 }
 
@@ -84,7 +82,7 @@ func (g *Group) readState(saved iter.Seq2[string, []byte], budget int64) (*loade
 	}
 	switch err := l.readAll(); {
 	case errors.Is(err, keep.ErrTooLarge):
-		return nil, fmt.Errorf("cannot read the neurons' state: %w: raise the limit on memory", err)
+		return nil, fmt.Errorf("cannot read the neurons' state: %w: raise --max-memory", err)
 	case err != nil:
 		return nil, fmt.Errorf("cannot read the neurons' state: it is damaged: %w: restore a copy", err)
 	}

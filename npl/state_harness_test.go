@@ -22,13 +22,6 @@ func (saved records) all() iter.Seq2[string, []byte] {
 	}
 }
 
-func (saved records) size() (bytes int) {
-	for key, value := range saved {
-		bytes += len(key) + len(value)
-	}
-	return bytes
-}
-
 // lasting is a rig that can be edited and restarted.
 type lasting struct {
 	*rig
@@ -93,7 +86,12 @@ func (w *lasting) reload(source string) *lasting {
 
 // save gives how many bytes a checkpoint put.
 func (w *lasting) save() (bytes int) {
+	put := map[string]bool{}
 	w.Checkpoint(func(key string, value []byte) {
+		if put[key] {
+			w.t.Errorf("one checkpoint has %s twice", key)
+		}
+		put[key] = true
 		if w.saved[key], bytes = value, bytes+len(key)+len(value); value == nil {
 			delete(w.saved, key)
 		}

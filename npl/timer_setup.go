@@ -26,7 +26,7 @@ type rearm struct {
 // passTo has another timer go on with the top level's work. s may be nil.
 func (s *setup) passTo(t *timer) {
 	if s != nil && s.timer.setup == s {
-		s.timer.setup = nil
+		s.timer.setup, s.timer.id, t.id = nil, t.id, s.timer.id
 		s.timer, t.setup = t, s
 	}
 }

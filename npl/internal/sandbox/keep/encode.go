@@ -1,10 +1,8 @@
 package keep
 
 import (
-	"crypto/sha256"
 	"encoding/binary"
 	"math"
-	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -128,7 +126,9 @@ func (e *Encoder) piece(tb *lua.LTable, index, count int) {
 		default:
 			e.report(tb, key, e.value(key, key))
 		}
-		e.report(tb, key, e.value(key, v))
+		if !e.scalar(v) {
+			e.report(tb, key, e.value(key, v))
+		}
 	}
 }
 
@@ -244,45 +244,5 @@ func (w *Writer) table(tb *lua.LTable) *node {
 		n.mark = w.log.Mark(tb)
 		n.mark.Saved, w.unwritten = n, append(w.unwritten, tb)
 	}
-	return n
-}
-
-// longText gives the node of a string. One that has grown, or changed in place, shares
-// most of its chunks with what it was.
-func (w *Writer) longText(s string) *node {
-	if n := w.texts[keyOf(s)]; n != nil {
-		return n
-	}
-	n := w.newText(w.lastID+1, &text{whole: s})
-	if len(s) <= chunkText {
-		w.emit(n.key(0), append([]byte{textPlain}, s...))
-		return n
-	}
-	record, scratch := []byte{textChunked}, make([]byte, 1, 1+chunkText)
-	var chunks []*node
-	for ; s != ""; s = s[min(len(s), chunkText):] {
-		scratch = append(scratch[:1], s[:min(len(s), chunkText)]...)
-		digest := sha256.Sum256(scratch[1:])
-		chunk := w.chunks[digest]
-		if chunk == nil {
-			chunk = w.newText(w.lastID+1, &text{digest: digest})
-			w.emit(chunk.key(0), slices.Clone(scratch))
-		}
-		record, chunks = binary.AppendUvarint(record, chunk.id), append(chunks, chunk)
-	}
-	w.refer(&n.pieces[0], chunks)
-	w.emit(n.key(0), record)
-	return n
-}
-
-func (w *Writer) newText(id uint64, t *text) *node {
-	n := w.newNode(id)
-	if n.text = t; t.whole != "" {
-		w.texts[keyOf(t.whole)] = n
-	} else {
-		w.chunks[t.digest] = n
-	}
-	w.resize(n, 1)
-	w.grow(2 * indexBytes)
 	return n
 }

@@ -20,7 +20,7 @@ const (
 	maxJSONDepth = 100
 
 	// Sizes in bytes, those of 64-bit Go.
-	nodeBytes, pieceBytes, refBytes = 128, 32, 8
+	nodeBytes, pieceBytes, refBytes = 112, 48, 8
 	// indexBytes is an entry of a map, and absentBytes an Absent in its userdata.
 	indexBytes, absentBytes = 64, 128
 	slotBytes               = 16

@@ -39,6 +39,8 @@ type piece struct {
 	refs []*node
 	// sum is a hash of its bytes, or 0 before they are written.
 	sum uint64
+	// change is its index among the Writer's changes, if that has its key.
+	change int
 }
 
 // text is a long string, known by where it is, or a chunk of one, known by its digest.

@@ -1,7 +1,6 @@
 package keep
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"iter"
@@ -119,7 +118,7 @@ func (r *Reader) Finish() error {
 		r.fill(r.unfilled[i])
 	}
 	for _, key := range slices.Sorted(maps.Keys(r.records)) {
-		r.writer.emit(key, nil)
+		r.writer.emit(new(piece), key, nil)
 	}
 	return r.err
 }
@@ -143,7 +142,7 @@ func (r *Reader) table(id uint64) *lua.LTable {
 }
 
 func (r *Reader) fill(tb *lua.LTable) {
-	n, before := nodeOf(tb), table.Size(tb)
+	n := nodeOf(tb)
 	d := r.open(n.key(0), n)
 	d.Uint()
 	n.mark.Name = d.Uint()
@@ -176,6 +175,7 @@ func (r *Reader) fill(tb *lua.LTable) {
 		d.close(&n.pieces[i])
 	}
 	table.AddItems(tb, items)
+	before := table.Size(tb)
 	for i := 0; i < len(entries) && r.err == nil; i += 2 {
 		if !table.AddKey(tb, entries[i], entries[i+1]) {
 			d.Fail("has a key that no table can have")
@@ -187,54 +187,4 @@ func (r *Reader) fill(tb *lua.LTable) {
 	if r.err == nil && table.Pieces(tb) != len(n.pieces) {
 		d.Fail("is an empty piece")
 	}
-}
-
-func (r *Reader) longText(id uint64) *node {
-	if n := r.texts[id]; n != nil {
-		return n
-	}
-	key := (&node{id: id, text: &text{}}).key(0)
-	d := r.open(key, nil)
-	var whole strings.Builder
-	var chunks []chunk
-	size := 0
-	switch kind := d.Uint(); kind {
-	case textPlain:
-		chunks, size = []chunk{{bytes: d.data}}, len(d.data)
-	case textChunked:
-		for len(d.data) > 0 && r.Charge(pieceBytes) {
-			c := r.chunk(d.ID())
-			chunks, size, d.refs = append(chunks, c), size+len(c.bytes), append(d.refs, c.node)
-		}
-	}
-	if size < longText || size > machine.MaxString {
-		d.Fail("is no long string")
-	}
-	if !r.Charge(int64(size) + nodeBytes) {
-		return nil
-	}
-	whole.Grow(size)
-	for _, c := range chunks {
-		whole.Write(c.bytes)
-	}
-	n := r.writer.newText(id, &text{whole: whole.String()})
-	r.writer.refer(&n.pieces[0], d.refs)
-	r.texts[id] = n
-	return n
-}
-
-func (r *Reader) chunk(id uint64) chunk {
-	c, known := r.chunks[id]
-	if !known {
-		key := (&node{id: id, text: &text{}}).key(0)
-		data := r.take(key)
-		if len(data) < 2 || len(data) > 1+chunkText || data[0] != textPlain {
-			r.fail(key, "is no part of a string")
-			return c
-		}
-		c = chunk{r.writer.newText(id, &text{digest: sha256.Sum256(data[1:])}), data[1:]}
-		r.chunks[id] = c
-		r.Charge(nodeBytes)
-	}
-	return c
 }

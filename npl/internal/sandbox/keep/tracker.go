@@ -115,9 +115,6 @@ func EachTaken(tb *lua.LTable, visit func(key, v lua.LValue)) {
 	})
 }
 
-// Disown cuts a table off from its past and its records, which stay as they are.
-func Disown(tb *lua.LTable) { table.SetMark(tb, nil) }
-
 // isView says whether a table shows built-ins, and is no neuron's globals.
 func isView(tb *lua.LTable) bool {
 	return machine.OverlayOf(tb) != nil && !table.MarkOf(tb).Is(table.Globals)

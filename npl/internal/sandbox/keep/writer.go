@@ -45,8 +45,8 @@ type Writer struct {
 
 	encoder Encoder
 	changes []change
-	// changed gives the index of a key among the changes.
-	changed map[string]int
+	// deleted gives the index among the changes of each key that has been.
+	deleted map[string]int
 }
 
 type change struct {
@@ -78,7 +78,7 @@ func (w *Writer) Put(key string, write func(*Encoder)) {
 	e := w.encoder.reset(nil)
 	write(e)
 	if p := &w.root(key).pieces[0]; w.update(p, e.data, e.refs) {
-		w.emit(key, slices.Clone(e.data))
+		w.emit(p, key, slices.Clone(e.data))
 	}
 }
 
@@ -98,7 +98,7 @@ func (w *Writer) Delete(key string) {
 		delete(w.roots, key)
 		w.refer(&n.pieces[0], nil)
 		w.grow(-nodeBytes - pieceBytes - indexBytes)
-		w.emit(key, nil)
+		w.emit(&n.pieces[0], key, nil)
 	}
 }
 
@@ -113,22 +113,26 @@ func (w *Writer) update(p *piece, data []byte, refs []*node) bool {
 	return true
 }
 
-func (w *Writer) emit(key string, value []byte) {
-	if at, known := w.changed[key]; known {
-		w.changes[at].value = value
-		return
+// emit makes the one change that a key has in a checkpoint.
+func (w *Writer) emit(p *piece, key string, value []byte) {
+	if at, known := w.deleted[key]; known {
+		p.change = at
+	} else if p.change >= len(w.changes) || w.changes[p.change].key != key {
+		p.change, w.changes = len(w.changes), append(w.changes, change{key: key})
 	}
-	if w.changed == nil {
-		w.changed = map[string]int{}
+	if w.changes[p.change].value = value; value == nil {
+		if w.deleted == nil {
+			w.deleted = map[string]int{}
+		}
+		w.deleted[key] = p.change
 	}
-	w.changed[key], w.changes = len(w.changes), append(w.changes, change{key, value})
 }
 
 // Flush encodes what has been written to tables, for the next Drain. It must come before
 // any of them is frozen.
 func (w *Writer) Flush() {
 	dirty := w.log.Dirty
-	w.log.Dirty = nil
+	w.log.Dirty, w.changes = nil, slices.Grow(w.changes, len(dirty))
 	for _, tb := range dirty {
 		if n := nodeOf(tb); n != nil {
 			w.writeTable(tb, n)
@@ -155,19 +159,21 @@ func (w *Writer) Drain(put func(key string, value []byte)) {
 	for _, c := range w.changes {
 		put(c.key, c.value)
 	}
-	w.changes, w.changed = nil, nil
+	w.changes, w.deleted = nil, nil
 }
 
 // writeTable writes the pieces that are dirty or new.
 func (w *Writer) writeTable(tb *lua.LTable, n *node) {
 	whole, dirty := n.mark.Clean()
 	had, count := len(n.pieces), table.Pieces(tb)
-	w.resize(n, count)
+	if count != had {
+		w.resize(n, count)
+	}
 	for i := range n.pieces {
 		if whole || i >= had || i == 0 && count != had || i/64 < len(dirty) && dirty[i/64]>>(i%64)&1 != 0 {
 			e := w.encoder.reset(n)
 			if e.piece(tb, i, count); w.update(&n.pieces[i], e.data, e.refs) {
-				w.emit(n.key(i), slices.Clone(e.data))
+				w.emit(&n.pieces[i], n.key(i), slices.Clone(e.data))
 			}
 		}
 	}
@@ -177,7 +183,7 @@ func (w *Writer) resize(n *node, count int) {
 	w.grow((count - len(n.pieces)) * pieceBytes)
 	for i := count; i < len(n.pieces); i++ {
 		w.refer(&n.pieces[i], nil)
-		w.emit(n.key(i), nil)
+		w.emit(&n.pieces[i], n.key(i), nil)
 	}
 	n.pieces = append(n.pieces[:min(count, len(n.pieces))], make([]piece, max(count-len(n.pieces), 0))...)
 }

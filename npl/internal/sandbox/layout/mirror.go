@@ -60,8 +60,8 @@ func OfState(state *lua.LState) *State { return (*State)(unsafe.Pointer(state)) 
 // StringData identifies the bytes of a string, which its copies share.
 func StringData(s string) *byte { return unsafe.StringData(s) }
 
-// Address is for spreading identities over the places of a cache.
-func Address(identity *byte) uintptr { return uintptr(unsafe.Pointer(identity)) }
+// Spread is a hash of a string's identity, in which neighbours differ by one.
+func Spread(v lua.LValue) uintptr { return uintptr((*boxed)(unsafe.Pointer(&v)).value) / 16 }
 
 // Identity identifies an object, more cheaply as a map key than the value does.
 // The value must be a pointer: not a string, number or boolean.

@@ -2,7 +2,6 @@ package machine
 
 import (
 	"maps"
-	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -80,9 +79,9 @@ func (m *Machine) census() (live, work int64) {
 	live = m.Roots(w.visit)
 	live += w.finish()
 	// What nothing reaches any more need not be saved, and must not be kept for that.
-	m.Log.Dirty = slices.DeleteFunc(m.Log.Dirty, func(tb *lua.LTable) bool {
+	m.Log.Prune(func(tb *lua.LTable) bool {
 		_, alive := w.seen[layout.Identity(tb)]
-		return !alive
+		return alive
 	})
 	kept := len(m.names)
 	maps.DeleteFunc(m.names, func(object lua.LValue, _ uint64) bool {

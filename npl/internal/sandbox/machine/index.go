@@ -163,7 +163,7 @@ func (t *Thread) RawSet(tb *lua.LTable, key, v lua.LValue) {
 			OverlayOf(tb).hide(t, string(k))
 		} else if tb != t.m.run.drain.Table {
 			t.hash(in)
-			if t.m.left -= 2 * lookupCost; table.Watched(tb) {
+			if t.m.left -= 2 * lookupCost; table.FieldWatched(tb, key) {
 				table.Storing(tb, key, v)
 			}
 			t.pay(table.SetField(tb, key, table.Detach(v)))

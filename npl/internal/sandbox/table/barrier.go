@@ -14,14 +14,23 @@ func Watched(t *lua.LTable) bool {
 	return m != nil && m.quiet&m.log.mode == 0
 }
 
+// FieldWatched is Watched for a string key and a value that is not nil.
+func FieldWatched(t *lua.LTable, key lua.LValue) bool {
+	m := MarkOf(t)
+	return m != nil && m.quiet&m.log.mode == 0 && !m.knows(key)
+}
+
+// knows says that a store at a string key has been noted. A name in the source is one value
+// however often it is used.
+func (m *Mark) knows(key lua.LValue) bool {
+	return m.hot != nil && m.hot.epoch == m.log.epoch && m.hot.keys[layout.Spread(key)%hotKeys] == layout.Identity(key)
+}
+
 // Storing is the write barrier, for t[key] = v.
 func Storing(t *lua.LTable, key, v lua.LValue) {
 	m := MarkOf(t)
-	h, named := m.hot, isString(key) && !IsNil(v)
-	// A name in the source is one value however often it is used.
-	identity := layout.Identity(key)
-	at := layout.Address(identity) / slotBytes % hotKeys
-	if named && h != nil && h.keys[at] == identity && h.epoch == m.log.epoch {
+	named := isString(key) && !IsNil(v)
+	if named && m.knows(key) {
 		return
 	}
 	m.attribute(t, key, v)
@@ -31,10 +40,11 @@ func Storing(t *lua.LTable, key, v lua.LValue) {
 	if m.Given == nil && m.Is(Changed) && (m.Saved == nil || m.whole) && !m.Is(Globals) {
 		m.quiet = Activation
 	} else if named {
-		if h = m.heat(); h.epoch != m.log.epoch {
+		h := m.heat()
+		if h.epoch != m.log.epoch {
 			h.keys, h.epoch = [hotKeys]*byte{}, m.log.epoch
 		}
-		h.keys[at] = identity
+		h.keys[layout.Spread(key)%hotKeys] = layout.Identity(key)
 	}
 }
 

@@ -1,6 +1,8 @@
 package table
 
 import (
+	"slices"
+
 	lua "github.com/yuin/gopher-lua"
 )
 
@@ -103,6 +105,15 @@ func (l *Log) TakeWrites(first int) []Write {
 		delete(l.written, slotKey{w.Table, w.Key})
 	}
 	return taken
+}
+
+// Prune takes from Dirty the tables that are not alive.
+func (l *Log) Prune(alive func(*lua.LTable) bool) {
+	l.Dirty = slices.DeleteFunc(l.Dirty, func(t *lua.LTable) bool {
+		m := MarkOf(t)
+		m.listed = alive(t) // an undo may bring it back
+		return !m.listed
+	})
 }
 
 // Size is the memory of the log.

@@ -57,7 +57,7 @@ func (s *Stage) BeginReload(renamed map[string]string) {
 func (s *Stage) EndReload() {
 	all := &s.plans
 	all.reloading = false
-	s.dropNeurons()
+	s.settleRenames()
 	s.sweepThings()
 	s.sweepPanels()
 	s.sweepSettings()

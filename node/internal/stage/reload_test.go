@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"paranode/world"
 )
@@ -210,6 +211,13 @@ func TestWhatAnActivationDeletedStaysDeleted(t *testing.T) {
 	d.edit(`"door"`, `"gate"`).edit(`"gate"`, `"door"`).says(`door:IsValid()`, "true")
 }
 
+func TestWhatActivationsMadeTakesOnlyHandlersAndFields(t *testing.T) {
+	d := drafted(t, "-- end")
+	d.exec(`block("made", 5, 0)`)
+	d.edit("-- end", `o = get("made") o:SetColor(1, 0, 0) o:SetField("f", 1) o.onclick = function() print("clicked") end ParaScene.Delete(o)`)
+	d.edit().says(`o:GetField("f"), o:GetColor()`, "1 1 1 1").clickDown(5).want("clicked")
+}
+
 func TestATopLevelDoesNotFindWhatItHasYetToMake(t *testing.T) {
 	d := drafted(t, `if not get("a"):IsValid() then block("a", 5, 0) end
 		ParaUI.Destroy("t") ParaUI.CreateUIObject("text", "t", "_lt", 0, 0, 9, 9)
@@ -266,7 +274,9 @@ func TestWhatIsRunningIsNotStartedAgain(t *testing.T) {
 	}
 }
 
-func TestALoopWhoseFileWasMissingIsTriedAgain(t *testing.T) {
+func TestALoopWhoseFileWasMissingIsTriedAgain(t *testing.T) { synctest.Test(t, mendALoop) }
+
+func mendALoop(t *testing.T) {
 	d := drafted(t, "-- end").edit("-- end", `ParaAudio.Play("late.wav", {loop = true})`)
 	d.run(1).wantFault("late.wav")
 	d.lines = nil
@@ -275,6 +285,7 @@ func TestALoopWhoseFileWasMissingIsTriedAgain(t *testing.T) {
 	if err := d.cfg.Gallery.Switch(release{f}, func() error { return d.try(f) }); err != nil {
 		t.Fatal(err)
 	}
+	synctest.Wait()
 	if d.run(1); len(d.audible()) != 1 {
 		t.Errorf("it plays %v", d.audible())
 	}

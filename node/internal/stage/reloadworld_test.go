@@ -51,6 +51,14 @@ func TestRulesFollowAReload(t *testing.T) {
 	}
 }
 
+func TestATopLevelDoesNotRepeatItsDeeds(t *testing.T) {
+	d := drafted(t, `ParaWorld.SetBeacon("gate", 9, 0, 9) ParaWorld.Travel("?at=gate") ParaAudio.StopAll()`)
+	d.finish()
+	d.says(`me:GetPosition()`, "9 0 9").exec(`me:SetPosition(1, 0, 1) music = ParaAudio.Play("beep.wav", {loop = true})`)
+	d.edit().finish()
+	d.says(`music:IsPlaying(), me:GetPosition()`, "true 1 0 1")
+}
+
 func TestAWatchIsReplacedAndToldTheCurrentValue(t *testing.T) {
 	d := drafted(t, `ParaWorld.Watch("k", function(v) print("old", v) end)`)
 	d.exec(`ParaWorld.Set("k", 1)`).want("old 1")

@@ -3,6 +3,7 @@ package stage
 import (
 	"maps"
 	"slices"
+	"strings"
 )
 
 // renameNeurons gives what neurons have made to their new paths.
@@ -119,8 +120,9 @@ func (s *Stage) moveSettings(moved map[settingKey]settingKey) {
 	}
 }
 
-// dropNeurons removes what the activations of dropped neurons have named or listen for.
-func (s *Stage) dropNeurons() {
+// settleRenames does what could not be taken back: it removes what the activations of dropped
+// neurons have named, and passes on the fields that are kept for tiles.
+func (s *Stage) settleRenames() {
 	renamed := s.plans.renamed
 	if len(renamed) == 0 {
 		return
@@ -133,6 +135,16 @@ func (s *Stage) dropNeurons() {
 	for _, t := range s.thingsOf(dropped) {
 		if s.originOf(t).file == "" {
 			s.remove(t)
+		}
+	}
+	shelf := &s.sharing.fields
+	for _, of := range slices.SortedFunc(maps.Keys(shelf.of), func(a, b ownName) int { return strings.Compare(a.String(), b.String()) }) {
+		if heir, listed := renamed[of.neuron]; listed {
+			fields, to := shelf.of[of], ownName{heir, of.name}
+			s.unshelve(of)
+			if s.unshelve(to); heir != "" && shelf.put(to, fields) && s.saving.on {
+				shelf.unsaved[shelfKey+to.String()] = struct{}{}
+			}
 		}
 	}
 	for _, p := range s.allPanels() {

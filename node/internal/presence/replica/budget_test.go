@@ -2,6 +2,7 @@ package replica
 
 import (
 	"fmt"
+	"maps"
 	"testing"
 	"time"
 
@@ -128,5 +129,36 @@ func TestAReflectorCannotForgeOrReplay(t *testing.T) {
 	}
 	if !pass(35, 0, key, "w", session) || pass(36, time.Second, key, "w", session) || victim.Stats().Refused != 5 {
 		t.Error("only the true and newest update should be taken", victim.Stats())
+	}
+}
+
+func TestWhatIsLentIsStillReflectedUnderTheGroupsNextHost(t *testing.T) {
+	n, host, ann, others, _ := weak(t)
+	saved := map[string][]byte{}
+	host.must(host.Restore(maps.All(saved), 0))
+	host.Begin()
+	id := host.make(1, person, at(5, 0, 5))
+	host.must(host.Lend(id, ann.id.Node))
+	ann.walkers[0].id = id
+	host.Checkpoint(func(key string, value []byte) { saved[key] = value })
+	n.run(4 * time.Second)
+
+	host.paused = true
+	n.run(2 * time.Second)
+	next := n.add(seat.ID{Node: "next", Group: "a"})
+	next.must(next.Restore(maps.All(saved), 100))
+	next.tickOnce()
+	next.make(1, person, at(5, 0, 5))
+	next.Begin()
+	for _, p := range append(others, ann) {
+		n.unlink(p, host)
+		n.link(p, next)
+	}
+	n.run(lease)
+	reflector := n.seats[ann.relay.via.peer]
+	before, refused := reflector.Stats().Reflected, others[23].Stats().Refused
+	n.run(5 * time.Second)
+	if !ann.owns(id) || reflector.Stats().Reflected == before || others[23].Stats().Refused > refused || others[23].count(Vanished) > 0 {
+		t.Errorf("ann owns it: %v; the reflector has %v, and a watcher %v", ann.owns(id), reflector.Stats(), others[23].Stats())
 	}
 }

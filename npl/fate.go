@@ -136,7 +136,7 @@ func settleClaims(all []destiny) {
 
 // differs says whether a release changes what the group runs. It compiles the scripts that
 // do, so that most mistakes are found before anything has been touched.
-func (g *Group) differs(destinies []destiny) (differs bool, err error) {
+func (g *Group) differs(ns *Namespace, destinies []destiny) (differs bool, err error) {
 	for _, d := range destinies {
 		n := d.neuron
 		if d.home == nil {
@@ -156,6 +156,10 @@ func (g *Group) differs(destinies []destiny) (differs bool, err error) {
 			return false, asFault(err, name)
 		}
 		differs = differs || edited || name != n.name || n.state == dormant
+		for path, digest := range n.guestFiles {
+			source, err := ns.files.ReadFile(g.ctx, path, maxScript)
+			differs = differs || err != nil || digestOf(source) != digest
+		}
 	}
 	return differs, nil
 }

@@ -67,6 +67,9 @@ func (g *Group) nplGuest(L *lua.LState) int {
 		return push(L, lua.LNil, lua.LString(err.Error()))
 	}
 	g.vm.Charge(L, compileCost*int64(len(source)), limits.Memory)
+	if top := g.innermost(); top != nil && home == g.cfg.Namespace {
+		top.ranGuest(path, source)
+	}
 	program, err := sandbox.Compile(v.name, source)
 	if err != nil {
 		return push(L, lua.LNil, lua.LString(err.Error()))

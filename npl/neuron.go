@@ -82,6 +82,8 @@ type incarnation struct {
 	conditions []*condition
 	// setups are the timers that the top level set.
 	setups []*setup
+	// guestFiles has the digest of each file of this namespace that the top level ran as a guest.
+	guestFiles map[string]uint64
 	// compiled is the Digest of its program.
 	compiled uint64
 	// ownHandler says that an activation set the handler.

@@ -11,7 +11,7 @@ func (g *Group) Reload(ns *Namespace) error {
 	if err != nil {
 		return err
 	}
-	differs, err := g.differs(destinies)
+	differs, err := g.differs(ns, destinies)
 	if err != nil {
 		return err
 	}

@@ -299,3 +299,23 @@ func TestATimerObjectStaysOneTimer(t *testing.T) {
 	w.do(`clock:Change(2000, 2000)`).restart().wait(time.Second).expect("tick")
 	w.do(`clock:Change()`).wait(time.Minute).expect().expectLog().expectFaults()
 }
+
+func TestGuestsFollowAnEditOfTheirFile(t *testing.T) {
+	const source = `print(select(2, NPL.guest("g.lua"):call("f")))
+-- g.lua --
+function f() return $V end
+-- b.lua --
+NPL.every(1, function() print("beat $V") end)`
+	w := newLasting(t, strings.ReplaceAll(source, "$V", "1"))
+	w.lodge("b.lua", 1)
+	w.wait(time.Second).reload(strings.ReplaceAll(source, "$V", "2")).wait(time.Second).expect("1", "beat 1", "2", "beat 2")
+	w.reload(strings.ReplaceAll(source, "$V", "2") + " = ").wait(time.Second).expect("beat 2").expectFaults("b.lua:1")
+}
+
+func TestAnotherNamespacesLibraryKeepsItsState(t *testing.T) {
+	w := newLasting(t, obey)
+	w.others[otherName] = parseFiles("-- lib.lua --\nn = 0 return function() n = n + 1 return n end").open(t, otherName)
+	const count = `print(NPL.load("lib.lua@` + otherName + `")(), type(NPL.load("builtin:patterns")))`
+	w.do(count).reload("x = 1"+obey).do(count).expect("1 table", "2 table")
+	w.restart().do(count).expect("3 table").expectFaults().expectLog()
+}

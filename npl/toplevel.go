@@ -38,6 +38,15 @@ func (g *Group) registers(values ...lua.LValue) bool {
 	return top != nil
 }
 
+// ranGuest notes a guest's file, an edit of which is one of the top level.
+func (top *topLevel) ranGuest(path string, source []byte) {
+	n := top.neuron
+	if n.guestFiles == nil {
+		n.guestFiles = map[string]uint64{}
+	}
+	n.guestFiles[path] = digestOf(source)
+}
+
 func digestOf(source []byte) uint64 {
 	sum := sha256.Sum256(source)
 	return binary.LittleEndian.Uint64(sum[:])

@@ -113,8 +113,8 @@ func TestDevGoesOnAfterAMistakeEvenAtTheStart(t *testing.T) {
 	w.expectMistake("main.npl:2: ")
 	w.put("main.npl", "x = 1")
 	w.reports.expect("release 1")
-	w.put("paranode.toml", "\n\nnmae = 'a'")
-	w.expectMistake(`paranode.toml:3: unknown key "nmae"`)
+	w.put("paranode.toml", "\n\nnome = 'a'")
+	w.expectMistake(`paranode.toml:3: unknown key "nome"`)
 	w.do(os.Remove(w.at("paranode.toml")))
 	w.reports.expect("release 1")
 }

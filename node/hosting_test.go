@@ -98,14 +98,14 @@ func (p *peer) awaitRole(link, role string, standbys int) {
 }
 
 // roamOn publishes on the first of the hosts, and returns when the rest stand by.
-func roamOn(t *testing.T, hosts ...*peer) (link, dir string) {
-	dir = folder(t, tallyWorld(roamingDurable, hosts...))
-	link = "para://" + hosts[0].publish(dir).Name
+func roamOn(t *testing.T, hosts ...*peer) string {
+	dir := folder(t, tallyWorld(roamingDurable, hosts...))
+	link := "para://" + hosts[0].publish(dir).Name
 	for _, standby := range hosts[1:] {
 		standby.pin(link)
 	}
 	hosts[0].awaitRole(link, "host", len(hosts)-1)
-	return link, dir
+	return link
 }
 
 func (m *mesh) kill(p *peer) {
@@ -127,7 +127,7 @@ func (m *mesh) cutOff(side ...*peer) {
 func TestAStandbyTakesOverFromAKilledHostWithinFiveSeconds(t *testing.T) {
 	onSimulatedMesh(t, func(t *testing.T, m *mesh) {
 		host, standby, player := m.add(), m.add(), m.add()
-		link, _ := roamOn(t, host, standby)
+		link := roamOn(t, host, standby)
 		player.expectTally(link, 7, 7, host)
 		_, printed := player.play(link)
 		time.Sleep(2 * time.Second)
@@ -177,7 +177,7 @@ func TestAHostThatExitsHandsOverAtOnceWithNothingLost(t *testing.T) {
 func TestAGroupMovesByCommandWithNoMessageLostRepeatedOrReordered(t *testing.T) {
 	onSimulatedMesh(t, func(t *testing.T, m *mesh) {
 		a, b, c, player := m.add(), m.add(), m.add(), m.add()
-		link, _ := roamOn(t, a, b, c)
+		link := roamOn(t, a, b, c)
 		_, printed := player.play(link)
 		for i, to := range []*peer{c, b, a, b} {
 			time.Sleep(time.Second)
@@ -262,7 +262,7 @@ func TestAPinnedGroupNeverRunsTwiceUnlessItIsForced(t *testing.T) {
 func TestAfterAPartitionAllAgreeAndTheLosingStateCanBeRestored(t *testing.T) {
 	onSimulatedMesh(t, func(t *testing.T, m *mesh) {
 		a, b, player := m.add(), m.add(), m.add()
-		link, _ := roamOn(t, a, b)
+		link := roamOn(t, a, b)
 		player.expectTally(link, 10, 10, a)
 		m.cutOff(b)
 		b.awaitRole(link, "host", 0)

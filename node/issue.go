@@ -52,7 +52,7 @@ func (n *Node) issue(ctx context.Context, is issuance) (Publication, error) {
 		if err == nil {
 			n.noteRelease(before.Record, record, is)
 		}
-		return Publication{}, errors.Join(fmt.Errorf("%w\nThe new code fails to load, so the old release is still running.", fault), err) //nolint:staticcheck // a sentence on a line of its own
+		return Publication{}, errors.Join(fmt.Errorf("%w\nThe new code fails to load, so the old release is still running.", fault), err) //nolint:revive,staticcheck // a sentence on a line of its own
 	}
 	if err != nil {
 		return Publication{}, err

@@ -150,7 +150,7 @@ func (s releaseStep) explain(ctx context.Context, untold []orphan) error {
 	if manifest, _ := s.next.release.ReadFile(ctx, npl.ManifestFile, maxComparedBytes); stateHeader.Match(manifest) {
 		place = "under [state] in " + npl.ManifestFile + ":\n"
 	}
-	return fmt.Errorf("%sSay what becomes of it, %s\n%s\n"+
+	return fmt.Errorf("%sSay what becomes of it, %s\n%s\n"+ //nolint:staticcheck // it ends with a sentence
 		`A path in the same group takes the state over, "keep" leaves it for when the neuron is back, and "drop" forgets it.`,
 		&text, place, &lines)
 }

@@ -66,7 +66,7 @@ func TestStateCannotLeaveItsGroupOrJoinOtherState(t *testing.T) {
 		"groups.b.files = ['a']\nstate.'a/other.npl' = 'drop'": `"a/used.npl" = "keep"`,
 	} {
 		write(t, dir, "-- paranode.toml --\n"+manifest)
-		host.refuses(dir, want)
+		_ = host.refuses(dir, want)
 	}
 	rename(t, dir, "a/used.npl", "b/new.npl")
 	for line, want := range map[string]string{
@@ -74,11 +74,11 @@ func TestStateCannotLeaveItsGroupOrJoinOtherState(t *testing.T) {
 		`"a/used.npl" = "a/other.npl"`: "it has state of its own",
 	} {
 		write(t, dir, estate+"[state]\n"+line)
-		host.refuses(dir, want)
+		_ = host.refuses(dir, want)
 	}
 	rename(t, dir, "a/other.npl", "a/new.npl")
 	write(t, dir, estate+"[state]\n'a/used.npl' = 'a/new.npl'\n'a/other.npl' = 'a/new.npl'")
-	host.refuses(dir, "it takes that of a/other.npl")
+	_ = host.refuses(dir, "it takes that of a/other.npl")
 }
 
 func TestANeuronOfAGroupThatRunsElsewhereIsAssumedToHaveState(t *testing.T) {

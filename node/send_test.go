@@ -17,7 +17,7 @@ func (m *mesh) command() *peer {
 func TestACommandsAskFollowsItsGroup(t *testing.T) {
 	onSimulatedMesh(t, func(t *testing.T, m *mesh) {
 		first, second, third := m.add(), m.add(), m.add()
-		link, _ := roamOn(t, first, second, third)
+		link := roamOn(t, first, second, third)
 		if _, err := first.Move(t.Context(), link, "server", third.ID(), node.MoveOptions{}); err != nil {
 			t.Fatal(err)
 		}

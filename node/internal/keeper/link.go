@@ -26,7 +26,7 @@ func (p *post) newLink(id peer.ID) *link {
 	ctx, end := context.WithCancel(p.ctx)
 	l := &link{latest: make(chan succession.Status, 1), end: end}
 	p.wg.Go(func() {
-		conns, tag := p.keeper.cfg.Host.ConnManager(), p.groupKey.String()
+		conns, tag := p.keeper.cfg.Host.ConnManager(), p.String()
 		conns.Protect(id, tag)
 		defer conns.Unprotect(id, tag)
 		for tries := 0; ctx.Err() == nil; tries++ {

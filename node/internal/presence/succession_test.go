@@ -41,7 +41,7 @@ func TestPlayersNoticeNoChangeOfHost(t *testing.T) {
 			if c.clean {
 				s.handOver(host)
 			}
-			next := s.serveAfter(c.gap, "a", c.node, s.kill(host), scripts)
+			next := s.serveAfter(c.gap, c.node, s.kill(host), scripts)
 			s.until("the successor's start", 10*tick, func() bool { return next.begun })
 			if next.nicks() != "ann bob" || !sees(next.Member, "ann") || !sees(next.Member, "bob") || string(next.Commons.Get("score")) != "3" {
 				t.Errorf("its scripts find %q", next.nicks())
@@ -57,8 +57,8 @@ func TestPlayersNoticeNoChangeOfHost(t *testing.T) {
 	}
 }
 
-func (s *saga) serveAfter(gap time.Duration, group, node string, saved records, setUp func(*actor)) *actor {
-	return s.run(gap).serve(group, node, saved, setUp)
+func (s *saga) serveAfter(gap time.Duration, node string, saved records, setUp func(*actor)) *actor {
+	return s.run(gap).serve("a", node, saved, setUp)
 }
 
 func TestASuccessorCallsThoseWhoHaveNotHeardOfIt(t *testing.T) {
@@ -66,14 +66,14 @@ func TestASuccessorCallsThoseWhoHaveNotHeardOfIt(t *testing.T) {
 	host, second, ann := s.serve("a", "h1", nil, nil), s.serve("b", "h3", nil, nil), s.play("ann")
 	saved := s.run(time.Second).kill(host)
 	ann.cfg.Host, second.cfg.Host = func(string) string { return "" }, func(string) string { return "" }
-	next := s.serveAfter(time.Second, "a", "h2", saved, nil)
+	next := s.serveAfter(time.Second, "h2", saved, nil)
 	s.until("the calls", 3*tick, func() bool { return linked(ann.Member, next.Self()) && linked(second.Member, next.Self()) })
 }
 
 func TestOneWhoWentDuringATakeoverLeavesWithinTenSeconds(t *testing.T) {
 	s, host, ann, bob := match(t)
 	s.kill(bob)
-	next := s.serveAfter(takeover, "a", "h2", s.kill(host), making(1))
+	next := s.serveAfter(takeover, "h2", s.kill(host), making(1))
 	cyd := s.play("cyd")
 	s.until("the newcomer's welcome", gatherTime+4*tick, cyd.Commons.Welcomed)
 	s.run(10*time.Second - takeover - gatherTime - 4*tick)
@@ -89,7 +89,7 @@ func TestOneWhoLeftAfterTheCheckpointDoesNotJoinAgain(t *testing.T) {
 	s.kill(bob)
 	s.run(4 * tick)
 	ann.saw("-bob")
-	next := s.serveAfter(time.Second, "a", "h2", s.kill(host), making(1))
+	next := s.serveAfter(time.Second, "h2", s.kill(host), making(1))
 	s.run(10 * time.Second)
 	next.saw("-bob")
 	ann.saw()
@@ -112,7 +112,7 @@ func TestTheClockRunsOnThroughATakeoverWhateverTheCalendarsSay(t *testing.T) {
 		s, host, _, _ := match(t)
 		s.skews["h2"] = skew
 		offset := host.lastTime - s.now
-		next := s.serveAfter(takeover, "a", "h2", s.kill(host), nil)
+		next := s.serveAfter(takeover, "h2", s.kill(host), nil)
 		s.each = func() {
 			for _, a := range s.actors {
 				if off := a.lastTime - s.now - offset; a.begun && off.Abs() > 2*tick {
@@ -121,7 +121,7 @@ func TestTheClockRunsOnThroughATakeoverWhateverTheCalendarsSay(t *testing.T) {
 			}
 		}
 		s.run(20 * time.Second)
-		s.serveAfter(time.Second, "a", "h2", s.kill(next), nil)
+		s.serveAfter(time.Second, "h2", s.kill(next), nil)
 		s.run(20 * time.Second)
 	}
 }
@@ -205,7 +205,7 @@ func TestWhatAHostSetOnPlayersIsAsItsSuccessorHasIt(t *testing.T) {
 	s.ok(host.Commons.SetMovable("ann", true))
 	s.ok(host.Commons.SetMovable("bob", false))
 	s.run(4 * tick).kill(host)
-	s.serveAfter(time.Second, "a", "h2", saved, making(1))
+	s.serveAfter(time.Second, "h2", saved, making(1))
 	if s.run(time.Second); ann.Commons.Movable() || !bob.Commons.Movable() {
 		t.Errorf("ann may move: %v, and bob: %v", ann.Commons.Movable(), bob.Commons.Movable())
 	}
@@ -237,7 +237,7 @@ func TestAGhostHaltsWithItsHostAndSlidesToWhereTheSuccessorHasIt(t *testing.T) {
 		}
 		last = ann.x(id)
 	}
-	next := s.serveAfter(takeover, "a", "h2", s.kill(host), func(a *actor) {
+	next := s.serveAfter(takeover, "h2", s.kill(host), func(a *actor) {
 		_, err := a.Entities.Make(1, replica.Form{}, at(was-2))
 		s.ok(err)
 	})
@@ -249,7 +249,7 @@ func TestAGhostHaltsWithItsHostAndSlidesToWhereTheSuccessorHasIt(t *testing.T) {
 
 func TestGhostsThatNoSuccessorHasGo(t *testing.T) {
 	s, host, ann, _ := match(t)
-	next := s.serveAfter(takeover, "a", "h2", s.kill(host), making(2))
+	next := s.serveAfter(takeover, "h2", s.kill(host), making(2))
 	s.run(2 * time.Second)
 	ann.saw("a2 appeared", "a1 vanished")
 	s.kill(next)
@@ -262,7 +262,7 @@ func TestGhostsThatNoSuccessorHasGo(t *testing.T) {
 func TestGhostsWaitForASuccessorThatIsSlowToStart(t *testing.T) {
 	s, host, ann, bob := match(t)
 	s.kill(bob) // for whom it waits
-	s.serveAfter(takeover, "a", "h2", s.kill(host), making(1))
+	s.serveAfter(takeover, "h2", s.kill(host), making(1))
 	s.run(20 * time.Second)
 	ann.saw("-bob")
 }
@@ -296,7 +296,7 @@ func TestALoanCarriesOnThroughATakeover(t *testing.T) {
 			t.Fatalf("at %v ann owns it: %v, at %g, and bob sees it at %g", s.now, ann.owns(id), ann.x(id), bob.x(id))
 		}
 	}
-	next := s.serveAfter(3*time.Second, "a", "h2", s.kill(host), scripts)
+	next := s.serveAfter(3*time.Second, "h2", s.kill(host), scripts)
 	if s.run(15 * time.Second); math.Abs(next.x(id)-ann.x(id)) > 0.5 {
 		t.Errorf("the successor has it at %g, and ann at %g", next.x(id), ann.x(id))
 	}
@@ -320,7 +320,7 @@ func TestASuccessorSettlesEachLoanWithOneOwner(t *testing.T) {
 		saved := s.run(3 * time.Second).kill(host)
 		c.meantime(s, ann)
 		s.each = func() { s.oneOwner(id) }
-		next := s.serveAfter(c.gap, "a", "h2", saved, making(1))
+		next := s.serveAfter(c.gap, "h2", saved, making(1))
 		if s.run(8 * time.Second); ann.owns(id) != c.annKeeps || next.owns(id) == c.annKeeps {
 			t.Errorf("%s: ann owns it: %v, and the host: %v", name, ann.owns(id), next.owns(id))
 		}
@@ -337,7 +337,7 @@ func TestALoanThatNoCheckpointHasEndsBeforeAnyTakeover(t *testing.T) {
 	}
 	ann.misled = map[string]string{"a": "h1"}
 	s.each = func() { s.oneOwner(id) }
-	next := s.serveAfter(2500*time.Millisecond, "a", "h2", s.kill(host), making(1))
+	next := s.serveAfter(2500*time.Millisecond, "h2", s.kill(host), making(1))
 	s.until("owning", time.Second, func() bool { return next.owns(id) })
 }
 
@@ -457,7 +457,7 @@ func TestATeleportIsExcusedForThoseWhoFindTheSuccessorLate(t *testing.T) {
 	}
 	s.ok(host.Atlas.SetSpeedLimit(4))
 	bob.misled = map[string]string{"a": "h1"}
-	next := s.serveAfter(time.Second, "a", "h2", s.kill(host), limit)
+	next := s.serveAfter(time.Second, "h2", s.kill(host), limit)
 	s.until("its start", 2*time.Second, func() bool { return next.begun })
 	next.Entities.Warp("ann", mgl64.Vec3{60, 0, 0})
 	ann.Entities.Move(replica.Avatar("ann"), at(60))

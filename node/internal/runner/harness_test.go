@@ -131,7 +131,7 @@ func (router) Namespace(string, bool) (*npl.Namespace, error) { return nil, fs.E
 
 func (g *rig) launch(cfg Config) {
 	g.Runner = must(Start(cfg))
-	g.t.Cleanup(g.Runner.Stop)
+	g.t.Cleanup(g.Stop)
 }
 
 func (g *rig) run(script string, durable bool) {

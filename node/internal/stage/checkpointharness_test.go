@@ -170,7 +170,7 @@ func (p *play) inventory() (lines []string) {
 		}
 		if e := t.shared(); e != nil {
 			for _, name := range slices.Sorted(maps.Keys(e.fields)) {
-				fmt.Fprint(line, " ", name, e.fields[name].value, e.fields[name].open)
+				fmt.Fprint(line, " ", name, string(e.fields[name].value), e.fields[name].open)
 			}
 		}
 		lines = append(lines, strings.ReplaceAll(line.String(), "-0.000000", "0.000000"))

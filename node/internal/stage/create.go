@@ -96,7 +96,7 @@ func (c call) claim(t *thing, from origin) bool {
 
 func (c call) recreate(t *thing, body world.Body, model string) {
 	worn := c.outfitOf(t)
-	if _, again := c.loading(); worn.model != model && !(again && gallery.IsShape(model)) {
+	if _, again := c.loading(); worn.model != model && (!again || !gallery.IsShape(model)) {
 		worn.texture = ""
 	}
 	worn.model = model

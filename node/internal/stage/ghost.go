@@ -122,7 +122,7 @@ func (s *Stage) addGhost(e *shared, d *description, m replica.Motion) error {
 		return err
 	}
 	s.giveBack(need)
-	t, err := s.add(world.Body{}, "", d.Essence.Name)
+	t, err := s.add(world.Body{}, d.Essence.Name)
 	if err != nil {
 		return err
 	}

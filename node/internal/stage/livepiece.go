@@ -52,7 +52,7 @@ func (l *liveScene) place(piece *vrml.Piece) error {
 		return nil
 	}
 	if p == nil {
-		t, err := l.add(world.Body{}, "", "")
+		t, err := l.add(world.Body{}, "")
 		if err != nil {
 			return err
 		}

@@ -243,7 +243,7 @@ func TestPortalsAreBoundedAndGiveTheirMemoryBack(t *testing.T) {
 	before := w.scene.Bytes()
 	var things []*thing
 	for range maxPortals + 1 {
-		made, _ := w.add(world.Body{}, "", "")
+		made, _ := w.add(world.Body{}, "")
 		w.setPortal(made, "far")
 		things = append(things, made)
 	}

@@ -68,10 +68,10 @@ func (e *shared) handlerFor(field string) **npl.Handler {
 	return nil
 }
 
-func (c call) setSharedHandler(field string) int {
+func (c call) setSharedHandler(field string) {
 	t, given := c.arg(1, "its target").thing(), c.arg(3, "a handler")
 	if given.absent() && t.shared() == nil {
-		return 0
+		return
 	}
 	e, err := c.share(t)
 	c.must(err)
@@ -79,7 +79,6 @@ func (c call) setSharedHandler(field string) int {
 	(*place).Release()
 	*place = handler
 	c.touched(t)
-	return 0
 }
 
 // walled reports whether a wall lies between two points.

@@ -30,9 +30,9 @@ const console = ` get = ParaScene.GetObject
 	function why(...) return (tostring(select(2, pcall(...))):gsub("^[^:]*:%d+: ", "")) end
 	NPL.this(function() if msg.reason and msg.reason ~= "" then assert(loadstring(msg.reason))() end end) `
 
-func hostWorld(t testing.TB, main string, change ...func(*Config)) *sharedWorld {
+func hostWorld(t testing.TB, main string) *sharedWorld {
 	w := &sharedWorld{t: t, assets: files{"beep.wav": beep(2), "spark.png": heightMap([]uint16{9}), "deck.gltf": platform(1), "vast.gltf": platform(90)}}
-	w.host = w.add(seat.ID{Node: "host", Group: "server"}, main, change...)
+	w.host = w.add(seat.ID{Node: "host", Group: "server"}, main)
 	return w
 }
 

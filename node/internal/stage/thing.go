@@ -70,9 +70,9 @@ func (s *Stage) newThing(o *world.Object) *thing {
 	return t
 }
 
-// add makes an object and its thing, or neither.
-func (s *Stage) add(body world.Body, neuron, name string) (*thing, error) {
-	return s.addAs(s.scene.LastID()+1, body, neuron, name)
+// add makes an object of no neuron's and its thing, or neither.
+func (s *Stage) add(body world.Body, name string) (*thing, error) {
+	return s.addAs(s.scene.LastID()+1, body, "", name)
 }
 
 func (s *Stage) addAs(id world.ID, body world.Body, neuron, name string) (*thing, error) {

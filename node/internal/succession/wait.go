@@ -11,7 +11,7 @@ import (
 
 // wait is what a node does while the group is not running on it.
 func (m *Machine) wait() {
-	if leader := m.leader(); leader != nil && !(m.granted && m.memory.Tenure.Outranks(leader.Tenure)) {
+	if leader := m.leader(); leader != nil && (!m.granted || !m.memory.Tenure.Outranks(leader.Tenure)) {
 		if m.led = max(m.led, leader.heard); m.standBy(leader) {
 			return
 		}

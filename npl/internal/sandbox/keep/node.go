@@ -84,7 +84,7 @@ func (n *node) reachedBy(parent *node, key lua.LValue) {
 	switch k := key.(type) {
 	case lua.LString:
 		if len(k) > maxPathKey && parent != nil {
-			key = lua.LString(k[:maxPathKey] + "…")
+			key = k[:maxPathKey] + "…"
 		}
 	case lua.LNumber, lua.LBool:
 	default:

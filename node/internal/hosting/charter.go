@@ -2,6 +2,7 @@ package hosting
 
 import (
 	"fmt"
+	"hash/crc32"
 	"maps"
 	"slices"
 
@@ -33,6 +34,9 @@ type terms struct {
 	Moved   uint64 `cbor:"5,keyasint,omitempty"`
 	// Former are nodes that earlier charters named, the latest first.
 	Former [][]byte `cbor:"6,keyasint,omitempty"`
+	// Retired are the CRC-32s of the names of groups that have been removed, the latest
+	// first. A host that has not heard of that may still be running one.
+	Retired []uint32 `cbor:"7,keyasint,omitempty"`
 }
 
 // Issue signs the first charter of a namespace.
@@ -58,18 +62,27 @@ func (c Charter) Amend(key crypto.PrivKey, seq uint64, publisher peer.ID, groups
 		}
 		t.Hosts[group.Name] = hosts
 	}
-	var dropped []peer.ID
 	for _, group := range groups {
 		if group.Roaming {
 			t.Roaming |= next.bit(group.Name)
 		}
 		was, now := c.Placement(group.Name), next.Placement(group.Name)
-		if len(was.Named) > 0 && (was.Moved || was.Anyone || !slices.Equal(was.Named, now.Named[:1])) {
+		back := len(was.Named) == 0 && slices.Contains(c.terms.Retired, checksum(group.Name))
+		if back || len(was.Named) > 0 && (was.Moved || was.Anyone || !slices.Equal(was.Named, now.Named[:1])) {
 			t.Moved |= next.bit(group.Name)
 		}
-		dropped = append(dropped, slices.DeleteFunc(was.Named, now.Names)...)
 	}
-	t.Former = latestDistinct(append(dropped, peerIDs(c.terms.Former)...))
+	var dropped []peer.ID
+	for _, group := range slices.Sorted(maps.Keys(c.terms.Hosts)) {
+		dropped = append(dropped, slices.DeleteFunc(c.Placement(group).Named, next.Placement(group).Names)...)
+		if t.Hosts[group] == nil {
+			t.Retired = append(t.Retired, checksum(group))
+		}
+	}
+	for _, id := range latestDistinct(append(dropped, peerIDs(c.terms.Former)...), maxFormer) {
+		t.Former = append(t.Former, []byte(id))
+	}
+	t.Retired = latestDistinct(append(t.Retired, c.terms.Retired...), maxRetired)
 	sealed, err := seal(key, charterDomain, *t)
 	if err != nil {
 		return Charter{}, err
@@ -77,10 +90,12 @@ func (c Charter) Amend(key crypto.PrivKey, seq uint64, publisher peer.ID, groups
 	return ParseCharter(sealed)
 }
 
-func latestDistinct(ids []peer.ID) (distinct [][]byte) {
-	for i, id := range ids {
-		if len(distinct) < maxFormer && !slices.Contains(ids[:i], id) {
-			distinct = append(distinct, []byte(id))
+func checksum(group string) uint32 { return crc32.ChecksumIEEE([]byte(group)) }
+
+func latestDistinct[T comparable](all []T, most int) (distinct []T) {
+	for _, one := range all {
+		if len(distinct) < most && !slices.Contains(distinct, one) {
+			distinct = append(distinct, one)
 		}
 	}
 	return distinct

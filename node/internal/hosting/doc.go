@@ -17,6 +17,9 @@ const (
 	// maxEpochJump is more changes of host than can pass unseen, and keeps one
 	// allowed host from claiming an epoch that no other could ever exceed.
 	maxEpochJump = 1 << 20
-	// maxFirstEpoch does the same when no earlier claim is known.
-	maxFirstEpoch = 1 << 40
+	// maxFirstEpoch does the same when no earlier claim is known. Jumps cannot reach it,
+	// or a host that has since been shut out could leave newcomers unable to believe any.
+	maxFirstEpoch = 1 << 60
+	// maxRetired is how many removed groups a charter remembers, in 5 bytes each.
+	maxRetired = 64
 )

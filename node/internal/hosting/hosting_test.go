@@ -142,6 +142,19 @@ func TestACharterRemembersThatAGroupHasMoved(t *testing.T) {
 	}
 }
 
+func TestAGroupThatIsRemovedAndComesBackHasMoved(t *testing.T) {
+	var charter Charter
+	on := func(name string, host party) npl.HostedGroup {
+		return npl.HostedGroup{Name: name, Hosts: []string{host.id().String()}}
+	}
+	for i, groups := range [][]npl.HostedGroup{{on("a", standby)}, nil, {on("b", publisher)}, {on("a", publisher), on("b", publisher)}} {
+		charter = must(charter.Amend(world.key(), uint64(i+1), publisher.id(), groups))
+	}
+	if a, b := charter.Placement("a"), charter.Placement("b"); !a.Moved || b.Moved || !slices.Contains(a.Former, standby.id()) {
+		t.Errorf("a is placed as %+v and b as %+v", a, b)
+	}
+}
+
 func TestOnlyANamedHostSigns(t *testing.T) {
 	charter := world.charter(1)
 	for _, c := range []struct {

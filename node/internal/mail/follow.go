@@ -140,6 +140,8 @@ func (r *route) chase(now time.Time) {
 		_, epoch := r.destination()
 		r.detach()
 		r.askToOpen(l, epoch)
+	} else {
+		r.box.office.probe(r.aim)
 	}
 }
 

@@ -93,6 +93,8 @@ var usualTiming = timing{
 
 const (
 	dialTimeout = 7 * time.Second
+	// probeTime is several round trips of the worst link, and leaves a send time to dial.
+	probeTime   = 3 * time.Second
 	firstRetry  = 20 * time.Millisecond
 	lingerTime  = 500 * time.Millisecond
 	longestWait = time.Second

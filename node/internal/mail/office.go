@@ -40,10 +40,12 @@ type Office struct {
 	wg     sync.WaitGroup
 	dials  singleflight.Group
 
-	mu     sync.Mutex
-	boxes  map[boxKey]*Box
-	peers  map[peer.ID]*correspondent
-	closed bool
+	mu    sync.Mutex
+	boxes map[boxKey]*Box
+	peers map[peer.ID]*correspondent
+	// probing are the peers whose connections are being tried.
+	probing map[peer.ID]bool
+	closed  bool
 }
 
 type boxKey struct{ namespace, group string }
@@ -64,7 +66,7 @@ type correspondent struct {
 func NewOffice(cfg Config) *Office { return newOffice(cfg, usualTiming) }
 
 func newOffice(cfg Config, t timing) *Office {
-	o := &Office{cfg: cfg, timing: t, self: cfg.Host.ID(), boxes: map[boxKey]*Box{}, peers: map[peer.ID]*correspondent{}}
+	o := &Office{cfg: cfg, timing: t, self: cfg.Host.ID(), boxes: map[boxKey]*Box{}, peers: map[peer.ID]*correspondent{}, probing: map[peer.ID]bool{}}
 	o.ctx, o.stop = context.WithCancel(context.Background())
 	cfg.Host.SetStreamHandler(Protocol, func(s network.Stream) { o.adopt(s.Conn().RemotePeer(), s) })
 	cfg.Hosts.Watch(o.follow)

@@ -100,6 +100,12 @@ type fakeHost struct {
 func (h fakeHost) ID() peer.ID                     { return h.process.site.id }
 func (h fakeHost) RemoveStreamHandler(protocol.ID) { h.SetStreamHandler(Protocol, nil) }
 
+// unconnected has nothing to probe, since a wire belongs to no connection.
+type unconnected struct{ network.Network }
+
+func (fakeHost) Network() network.Network              { return unconnected{} }
+func (unconnected) ConnsToPeer(peer.ID) []network.Conn { return nil }
+
 func (h fakeHost) SetStreamHandler(_ protocol.ID, handler network.StreamHandler) {
 	h.process.mu.Lock()
 	defer h.process.mu.Unlock()

@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/libp2p/go-libp2p/core/peer"
 
+	"paranode/node/internal/keeper"
 	"paranode/node/internal/ledger"
 	"paranode/node/internal/presence/seat"
 	"paranode/node/internal/runner"
@@ -22,6 +24,8 @@ type GroupStatus struct {
 	Roaming bool   `json:"roaming"`
 	// Host is where the group is believed to run, and empty if that is not known.
 	Host string `json:"host"`
+	// Silent says that the host does not answer. Only a node with no role asks it.
+	Silent bool `json:"silent,omitempty"`
 	// Role is this node's: "host", "standby", "waiting" (it may host, but neither runs
 	// nor copies the group) or "none".
 	Role string `json:"role"`
@@ -29,7 +33,7 @@ type GroupStatus struct {
 	Standbys []string `json:"standbys"`
 	// Checkpoint counts those in this node's state of the group.
 	Checkpoint uint64 `json:"checkpoint"`
-	// Error is why it cannot start here.
+	// Error is why it cannot start here, or be saved.
 	Error string `json:"error,omitempty"`
 	Forks []Fork `json:"forks"`
 }
@@ -94,6 +98,20 @@ func (n *Node) withGroup(ctx context.Context, link, group, verb string, work fun
 	return fmt.Errorf("cannot %s group %q of %s: %w", verb, group, id, err)
 }
 
+// onceKept gives an order, and tries again to take up a group whose state could not be
+// opened, since its owner may have mended that.
+func (n *Node) onceKept(ctx context.Context, id string, order func() error) error {
+	err := order()
+	if !errors.Is(err, keeper.ErrNotKept) || !n.keeps(id) {
+		return err
+	}
+	why := n.hostNewest(ctx, id)
+	if err = order(); errors.Is(err, keeper.ErrNotKept) && why != nil {
+		return why
+	}
+	return err
+}
+
 // Groups reports on the hosted groups of a name.
 func (n *Node) Groups(ctx context.Context, link string) ([]GroupStatus, error) {
 	ctx, done, err := n.begin(ctx)
@@ -105,17 +123,23 @@ func (n *Node) Groups(ctx context.Context, link string) ([]GroupStatus, error) {
 	if err != nil {
 		return nil, err
 	}
-	all := []GroupStatus{}
+	groups := n.groupsOf(id)
+	all := make([]GroupStatus, len(groups))
 	search, cancel := context.WithTimeout(ctx, hostSearch)
 	defer cancel()
-	for _, group := range n.groupsOf(id) {
-		_, _ = n.keeper.Find(search, id, group) // that it has no host is a result
-		status, err := n.groupStatus(id, group)
-		if err != nil {
-			status.Error = err.Error()
-		}
-		all = append(all, status)
+	var asking sync.WaitGroup
+	for i, group := range groups {
+		asking.Go(func() {
+			_, _ = n.keeper.Find(search, id, group) // that it has no host is a result
+			silent := n.keeper.Report(id, group).Role == keeper.None && n.keeper.Silent(search, id, group)
+			var err error
+			if all[i], err = n.groupStatus(id, group); err != nil {
+				all[i].Error = err.Error()
+			}
+			all[i].Silent = silent
+		})
 	}
+	asking.Wait()
 	return all, nil
 }
 
@@ -124,6 +148,10 @@ func (n *Node) groupStatus(id, group string) (GroupStatus, error) {
 	status := GroupStatus{Group: group, Roaming: n.hosts.Charter(id).Placement(group).Roaming, Role: string(report.Role), Standbys: []string{}, Forks: []Fork{}}
 	if host, epoch := n.hosts.Host(id, group); epoch != 0 || !status.Roaming {
 		status.Host = host.String()
+	}
+	// It has no part in a group that it does not keep, or whose state it cannot open.
+	if report.Role == keeper.None && status.Host == n.ID() {
+		status.Error = "it is not running here: pin the world, and keep `paranode join` running in this home"
 	}
 	for _, standby := range report.Standbys {
 		status.Standbys = append(status.Standbys, standby.String())
@@ -182,7 +210,7 @@ func (n *Node) Move(ctx context.Context, link, group, to string, options MoveOpt
 		case n.cfg.Transient:
 			err = errNeedsNode
 		default:
-			err = n.keeper.Seize(ctx, id, group)
+			err = n.onceKept(ctx, id, func() error { return n.keeper.Seize(ctx, id, group) })
 		}
 		if err == nil {
 			status, err = n.groupStatus(id, group)
@@ -200,7 +228,7 @@ func (n *Node) Restore(ctx context.Context, link, group, fork string) (status Gr
 		if n.cfg.Transient {
 			return errNeedsNode
 		}
-		err := n.keeper.Restore(ctx, id, group, fork)
+		err := n.onceKept(ctx, id, func() error { return n.keeper.Restore(ctx, id, group, fork) })
 		if err == nil {
 			status, err = n.groupStatus(id, group)
 		}

@@ -15,6 +15,7 @@ import (
 
 	"paranode/node/internal/catalog"
 	"paranode/node/internal/keeper"
+	"paranode/node/internal/ledger"
 	"paranode/npl"
 )
 
@@ -95,7 +96,14 @@ func (n *Node) hostNewest(ctx context.Context, id string) error {
 	if known.Record.Release == known.Held {
 		release.record = known.Record.Bytes()
 	}
-	err = n.worldOf(edition).switchTo(ctx, edition, release)
+	// The node's context, since groups must not be left on another release, or with none,
+	// by a command that is interrupted.
+	w := n.worldOf(edition)
+	if w.switching.Acquire(n.ctx, allParts) != nil {
+		return errStopping
+	}
+	err = w.switchTo(edition, release)
+	w.switching.Release(allParts)
 	return errors.Join(err, n.keeper.Keep(ctx, id, groupNames(ns)))
 }
 
@@ -128,12 +136,9 @@ func (w *hostedWorld) running() []*hostedGroup {
 	return groups
 }
 
-// switchTo reloads the running groups, and has later ones start on the release.
-func (w *hostedWorld) switchTo(ctx context.Context, edition *catalog.Edition, to hostedRelease) error {
-	if err := w.switching.Acquire(ctx, allParts); err != nil {
-		return err
-	}
-	defer w.switching.Release(allParts)
+// switchTo reloads the running groups, and has later ones start on the release. It
+// needs all parts of switching.
+func (w *hostedWorld) switchTo(edition *catalog.Edition, to hostedRelease) error {
 	w.release = to
 	return w.scope.gallery.Switch(w.scope.node.assetsOf(edition), func() (err error) {
 		for _, g := range w.running() {
@@ -143,8 +148,22 @@ func (w *hostedWorld) switchTo(ctx context.Context, edition *catalog.Edition, to
 	})
 }
 
-// hostedReleases are those that groups run, which is an old one if the newest fails to load.
+// hostedReleases are those that groups run, or would start on: old ones, if the newest
+// fails to load or came while they were stopped.
 func (n *Node) hostedReleases() (roots []cid.Cid) {
+	for _, ns := range n.catalog.All() {
+		if !n.keeps(ns.ID) {
+			continue
+		}
+		for _, group := range n.groupsOf(ns.ID) {
+			_ = n.keeper.Inspect(ns.ID, group, func(l *ledger.Ledger) error { // a damaged state needs none
+				if root := parseRelease(ns.ID, l.Label()).Release; root.Defined() {
+					roots = append(roots, root)
+				}
+				return nil
+			})
+		}
+	}
 	n.mu.Lock()
 	worlds := slices.Collect(maps.Values(n.hosted))
 	n.mu.Unlock()

@@ -19,7 +19,7 @@ import (
 )
 
 // releaseRecord has the name record of the release whose code wrote a group's other records.
-const releaseRecord = "h/release"
+const releaseRecord = ledger.LabelKey
 
 // hostedGroup is a keeper.Group, and its runner's Journal.
 type hostedGroup struct {
@@ -44,13 +44,19 @@ func (n *Node) startGroup(ctx context.Context, launch keeper.Launch) (keeper.Gro
 		return nil, err
 	}
 	defer w.switching.Release(1)
-	if former, ok := n.formerRelease(ctx, launch, w.release); ok {
-		if g, err := w.start(ctx, launch, former); err == nil {
+	if record := recordedRelease(launch); record.Release.Defined() && record.Release != w.release.root {
+		g, err := w.startFormer(ctx, launch, record)
+		if err == nil {
 			if err := g.reload(w.release); err != nil {
 				n.log.Error(fmt.Sprintf("%v\ngroup %q of %s is still running its old release", err, launch.Group, launch.Namespace))
 			}
 			return g, nil
 		}
+		if ctx.Err() != nil {
+			return nil, err
+		}
+		n.log.Warn(fmt.Sprintf("group %q of %s starts on the newest release, since release %d, which wrote its state, cannot be run: %v",
+			launch.Group, launch.Namespace, record.Seq, err))
 	}
 	g, err := w.start(ctx, launch, w.release)
 	if err != nil {
@@ -59,30 +65,36 @@ func (n *Node) startGroup(ctx context.Context, launch keeper.Launch) (keeper.Gro
 	return g, nil
 }
 
-// recordedRelease checks the signature, since state may come from a stranger, whose code
+// parseRelease checks the signature, since state may come from a stranger, whose code
 // must not come to run in the namespace's name.
+func parseRelease(namespace string, value []byte) dht.Record {
+	name, _ := dht.ParseName(namespace)
+	record, _ := dht.ParseRecord(name, value) // which gives one that has expired too
+	return record
+}
+
 func recordedRelease(launch keeper.Launch) (record dht.Record) {
-	name, _ := dht.ParseName(launch.Namespace)
 	for _, value := range launch.Saved.Under(releaseRecord) {
-		record, _ = dht.ParseRecord(name, value) // which gives one that has expired too
+		record = parseRelease(launch.Namespace, value)
 	}
 	return record
 }
 
-func (n *Node) formerRelease(ctx context.Context, launch keeper.Launch, newest hostedRelease) (hostedRelease, bool) {
-	record := recordedRelease(launch)
-	root := record.Release
-	if !root.Defined() || root == newest.root {
-		return hostedRelease{}, false
-	}
-	ctx, cancel := context.WithTimeout(ctx, formerPatience)
+func (w *hostedWorld) startFormer(ctx context.Context, launch keeper.Launch, record dht.Record) (*hostedGroup, error) {
+	fetching, cancel := context.WithTimeout(ctx, formerPatience)
 	defer cancel()
-	files, err := n.catalog.Release(ctx, root)
-	if err != nil || files.Fetch(ctx, npl.IsScript, nil) != nil {
-		return hostedRelease{}, false
+	files, err := w.scope.node.catalog.Release(fetching, record.Release)
+	if err == nil {
+		err = files.Fetch(fetching, npl.IsScript, nil)
 	}
-	ns, err := npl.OpenNamespace(ctx, launch.Namespace, files)
-	return hostedRelease{root, record.Bytes(), ns}, err == nil && slices.Contains(groupNames(ns), launch.Group)
+	if err != nil {
+		return nil, err
+	}
+	ns, err := npl.OpenNamespace(fetching, launch.Namespace, files)
+	if err != nil {
+		return nil, err
+	}
+	return w.start(ctx, launch, hostedRelease{record.Release, record.Bytes(), ns})
 }
 
 func (r hostedRelease) group(name string) (npl.HostedGroup, bool) {
@@ -98,7 +110,7 @@ func (w *hostedWorld) start(ctx context.Context, launch keeper.Launch, from host
 	n := w.scope.node
 	group, ok := from.group(launch.Group)
 	if !ok {
-		return nil, errors.New("the newest release has no such group")
+		return nil, errors.New("the release has no such group")
 	}
 	g := &hostedGroup{Journal: launch.Journal, world: w, name: group.Name, release: from, recorded: recordedRelease(launch).Release}
 	g.durable.Store(group.Durable)

@@ -95,7 +95,7 @@ type Node struct {
 	work sync.WaitGroup
 	// undo closes the parts, last first.
 	undo     []func() error
-	closing  sync.Once
+	closing  pause.Turn
 	closeErr error
 
 	// publishing makes publishers take turns, and hosting those who start and
@@ -124,6 +124,7 @@ func New(ctx context.Context, cfg Config) (*Node, error) {
 		local:     localReleases{running: map[string]*localRelease{}, users: map[*scope]bool{}},
 	}
 	n.keepRoots(n.releasesToKeep)
+	n.keepRoots(n.hostedReleases)
 	n.ctx, n.stop = context.WithCancel(context.Background())
 	steps := []func(context.Context) error{n.openHome, n.openMesh, n.resume, n.followSharedKeys, n.watchCache}
 	if cfg.Network == nil {
@@ -258,30 +259,33 @@ func (n *Node) background(ctx context.Context, work func(context.Context)) {
 	}
 }
 
-// Close stops the node and all that runs on it. It can be called twice.
+// Close stops the node and all that runs on it. It can be called twice, and at once.
 func (n *Node) Close() error {
-	n.closing.Do(func() {
-		// Another command may be sending through a transient node, and a message,
-		// unlike its other requests, cannot be tried again on the next.
-		if n.cfg.Transient {
-			n.sending.Lock()
-		}
-		n.mu.Lock()
-		n.stop()
-		n.mu.Unlock()
-		if n.cfg.Transient {
-			n.sending.Unlock()
-		}
-		n.work.Wait()
-		if n.control != nil {
-			ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-			n.control.Close(ctx)
-			cancel()
-		}
-		n.closeErr = n.stopGroups()
-		for _, undo := range slices.Backward(n.undo) {
-			n.closeErr = errors.Join(n.closeErr, undo())
-		}
-	})
+	n.closing.Lock()
+	defer n.closing.Unlock()
+	if n.ctx.Err() != nil {
+		return n.closeErr
+	}
+	// Another command may be sending through a transient node, and a message,
+	// unlike its other requests, cannot be tried again on the next.
+	if n.cfg.Transient {
+		n.sending.Lock()
+	}
+	n.mu.Lock()
+	n.stop()
+	n.mu.Unlock()
+	if n.cfg.Transient {
+		n.sending.Unlock()
+	}
+	n.work.Wait()
+	if n.control != nil {
+		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+		n.control.Close(ctx)
+		cancel()
+	}
+	n.closeErr = n.stopGroups()
+	for _, undo := range slices.Backward(n.undo) {
+		n.closeErr = errors.Join(n.closeErr, undo())
+	}
 	return n.closeErr
 }

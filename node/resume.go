@@ -14,7 +14,6 @@ func (n *Node) resume(ctx context.Context) error {
 	if n.cfg.Transient {
 		return nil
 	}
-	n.keepRoots(n.hostedReleases)
 	n.renewRecords()
 	n.every(renewInterval, n.renewRecords)
 	hosting := make(chan struct{})

@@ -45,7 +45,8 @@ func (r *router) Namespace(id string, wait bool) (*npl.Namespace, error) {
 		}
 		r.found[id] = l
 	}
-	if wait {
+	// A group that is being handed over still needs what it has found.
+	if wait && l.seen.IsZero() {
 		select {
 		case <-l.done:
 		case <-r.scope.ctx.Done():

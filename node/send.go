@@ -156,7 +156,7 @@ func (e *errand) Bounce(_ npl.Letter, why npl.Failure, cause string) {
 	if e.to.Group == npl.PlayerGroup {
 		cause = "it is in no hosted group, so it runs only where the world is played: send from a home that is playing it"
 	} else {
-		cause += ": check that its host is running `paranode publish` or `paranode join`"
+		cause += ": check that its host is running `paranode publish` or `paranode join`, and what `paranode groups` says there"
 	}
 	e.fail(why, cause)
 }

@@ -45,11 +45,15 @@ func describeGroup(g node.GroupStatus) string {
 		host = "it runs here"
 	case g.Host == "":
 		host = "no host is known"
+	case g.Silent:
+		host += ", which does not answer"
 	}
 	lines := []string{fmt.Sprintf("%s is %s, and %s.", g.Group, place, host)}
 	switch {
 	case g.Role == "standby":
 		lines = append(lines, "This node stands by.")
+	case g.Role == "waiting" && !g.Roaming && g.Error == "":
+		lines = append(lines, "This node waits for the former host to hand it over. If that is gone for good, see `paranode move --help`.")
 	case g.Role == "waiting":
 		lines = append(lines, "This node may host it, and is waiting.")
 	case g.Role == "host" && g.Roaming && len(g.Standbys) == 0:
@@ -74,7 +78,8 @@ func (a *app) stateCommand() *cobra.Command {
 		Use:   "state LINK GROUP",
 		Short: "Print a hosted group's state",
 		Long: `Prints the globals of a group's neurons as JSON. State is private, so this works
-on the group's host and its standbys.`,
+on the group's host and its standbys. Any other node that has had it prints it
+as it was then.`,
 		Example: "  paranode state 'para://k51…' server",
 		Args:    takes("LINK", "GROUP"),
 		RunE: a.does(func(ctx context.Context, args []string) error {

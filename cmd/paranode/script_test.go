@@ -31,7 +31,7 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "start": start, "await": await, "signal": sendSignal, "picture": checkPicture,
+			"exits": exits, "start": start, "await": await, "await-output": awaitOutput, "signal": sendSignal, "picture": checkPicture,
 		},
 	})
 }
@@ -89,6 +89,19 @@ func await(ts *testscript.TestScript, _ bool, args []string) {
 		case <-poll:
 		case <-timeout:
 			ts.Fatalf("no match in %s:\n%s", args[0], ts.ReadFile(args[0]))
+		}
+	}
+}
+
+// await-output PATTERN ARG... runs paranode until it prints a match.
+func awaitOutput(ts *testscript.TestScript, _ bool, args []string) {
+	pattern := regexp.MustCompile("(?m)" + args[0])
+	for deadline := time.Now().Add(scriptPatience); ; {
+		if ts.Check(ts.Exec("paranode", args[1:]...)); pattern.MatchString(ts.ReadFile("stdout")) {
+			return
+		}
+		if time.Now().After(deadline) {
+			ts.Fatalf("no match in:\n%s", ts.ReadFile("stdout"))
 		}
 	}
 }

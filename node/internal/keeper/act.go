@@ -81,7 +81,8 @@ func (p *post) stopped(failure error) {
 	}
 	p.tell(func(m *succession.Machine) {
 		if failure != nil {
-			p.failure, p.failedAt = failure, time.Now()
+			p.failure, p.retryAt = failure, time.Now().Add(restartPause<<min(p.failures, maxDoublings))
+			p.failures++
 		}
 		mark, _ := p.ledger.Synced()
 		m.SetMark(mark)
@@ -132,7 +133,7 @@ func (a *actor) startGroup(plan succession.Plan) error {
 		return err
 	}
 	a.mu.Lock()
-	a.running, a.failure = group, nil
+	a.running, a.failure, a.failures = group, nil, 0
 	a.mu.Unlock()
 	group.Wake()
 	if a.proclaim(claim); launch.Reason == "takeover" {

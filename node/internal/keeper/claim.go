@@ -9,7 +9,6 @@ import (
 
 	"github.com/libp2p/go-libp2p/core/network"
 	"github.com/libp2p/go-libp2p/core/peer"
-	"golang.org/x/sync/errgroup"
 
 	"paranode/node/internal/hosting"
 )
@@ -45,32 +44,24 @@ func (k *Keeper) serveClaim(s network.Stream, h hello) error {
 	return writeFrame(s, reply{Claim: k.cfg.Hosts.Claim(h.Namespace, h.Group).Bytes()})
 }
 
-func (k *Keeper) swapClaims(ctx context.Context, id peer.ID, key groupKey, offer []byte) {
-	if answer, err := k.ask(ctx, id, claimProtocol, hello{Namespace: key.namespace, Group: key.group, Claim: offer}, callTime); err == nil {
+// swapClaims reports whether the node has answered.
+func (k *Keeper) swapClaims(ctx context.Context, id peer.ID, key groupKey, offer []byte) bool {
+	answer, err := k.ask(ctx, id, claimProtocol, hello{Namespace: key.namespace, Group: key.group, Claim: offer}, callTime)
+	if err == nil {
 		k.learn(key, answer.Claim)
 	}
+	return err == nil
 }
 
-// spread offers a roaming group's claim to every connected peer but one. Those who know
-// the name pass it on, once each. Where a pinned group runs is in the charter.
-func (k *Keeper) spread(claim hosting.Claim, except peer.ID) {
-	key := groupKey{claim.Charter.Namespace, claim.Group}
-	if !k.cfg.Hosts.Charter(key.namespace).Placement(key.group).Roaming {
-		return
+// Silent reports whether a group's host is another node, and does not answer.
+func (k *Keeper) Silent(ctx context.Context, namespace, group string) bool {
+	host, err := k.Find(ctx, namespace, group)
+	if err != nil || host == k.self || k.swapClaims(ctx, host, groupKey{namespace, group}, nil) {
+		return false
 	}
-	k.background(func() {
-		var pushes errgroup.Group
-		pushes.SetLimit(maxParallel)
-		for _, id := range k.cfg.Host.Network().Peers() {
-			if id != except && k.ctx.Err() == nil {
-				pushes.Go(func() error {
-					k.swapClaims(k.ctx, id, key, claim.Bytes())
-					return nil
-				})
-			}
-		}
-		_ = pushes.Wait()
-	})
+	k.Seek(namespace, group)
+	now, _ := k.cfg.Hosts.Host(namespace, group)
+	return now == host
 }
 
 // Seek looks for a later host of a roaming group, unless that has just been done.

@@ -13,8 +13,10 @@ const (
 	moveTime = 10 * time.Minute
 	// claimPoll is how often a move looks whether the heir has started.
 	claimPoll = 10 * time.Millisecond
-	// restartPause is the wait after a group has failed to start.
+	// restartPause is the wait after a group has failed to start. It doubles up to an hour,
+	// since each try of a preferred host takes the group from one that can run it.
 	restartPause = 30 * time.Second
+	maxDoublings = 7
 	// waitWarning is how long a group may wait for its former host, or a durable one
 	// be without a standby, before the log says so.
 	waitWarning = 3 * time.Second
@@ -30,7 +32,7 @@ const (
 	patientTries = 100
 	restRetry    = time.Minute
 	// loggedTries is more than a change of host can spoil.
-	loggedTries = 4
+	loggedTries = 5
 	// maxFrame holds a claim and the names that go with it.
 	maxFrame = 12 << 10
 
@@ -39,6 +41,8 @@ const (
 	longestSeekPause = 8 * time.Second
 	// seekWidth is how many connected peers, and how many holders, a search asks.
 	seekWidth = 8
-	// maxParallel bounds the claims that are being pushed at once.
+	// spreadPause is the least time between two rounds of telling every peer of a host.
+	spreadPause = 100 * time.Millisecond
+	// maxParallel bounds the claims that are being pushed at once for a group.
 	maxParallel = 16
 )

@@ -69,13 +69,14 @@ type Keeper struct {
 	mu       sync.Mutex
 	posts    map[groupKey]*post
 	searches map[groupKey]search
+	rumours  map[groupKey]*rumour
 }
 
 type groupKey struct{ namespace, group string }
 
 // New starts to answer other nodes.
 func New(cfg Config) *Keeper {
-	k := &Keeper{cfg: cfg, self: cfg.Host.ID(), posts: map[groupKey]*post{}, searches: map[groupKey]search{}}
+	k := &Keeper{cfg: cfg, self: cfg.Host.ID(), posts: map[groupKey]*post{}, searches: map[groupKey]search{}, rumours: map[groupKey]*rumour{}}
 	k.ctx, k.stop = context.WithCancel(context.Background())
 	cfg.Host.SetStreamHandler(standbyProtocol, k.handler(k.answer))
 	cfg.Host.SetStreamHandler(claimProtocol, k.handler(k.serveClaim))

@@ -3,6 +3,7 @@ package keeper
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"time"
 
@@ -26,7 +27,8 @@ func (p *post) newLink(id peer.ID) *link {
 	ctx, end := context.WithCancel(p.ctx)
 	l := &link{latest: make(chan succession.Status, 1), end: end}
 	p.wg.Go(func() {
-		conns, tag := p.keeper.cfg.Host.ConnManager(), p.String()
+		// The tag is its own, since it may outlast the start of the next link to that node.
+		conns, tag := p.keeper.cfg.Host.ConnManager(), fmt.Sprintf("%s %p", p.groupKey, l)
 		conns.Protect(id, tag)
 		defer conns.Unprotect(id, tag)
 		for tries := 0; ctx.Err() == nil; tries++ {

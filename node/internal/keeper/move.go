@@ -13,6 +13,9 @@ import (
 	"paranode/node/internal/succession"
 )
 
+// ErrNotKept says that the node takes no part in hosting a group.
+var ErrNotKept = errors.New("this node does not keep it: pin the world here first")
+
 // Move has a roaming group's host, which may be another node, hand it to a standby. It
 // returns when that has taken it.
 func (k *Keeper) Move(ctx context.Context, namespace, group string, to peer.ID) error {
@@ -68,6 +71,9 @@ func (p *post) obey(s network.Stream, from, heir peer.ID) error {
 }
 
 func (p *post) move(ctx context.Context, to peer.ID) (err error) {
+	if _, err := p.ledger.Synced(); err != nil {
+		return err // it would stop, and wait for its last checkpoint
+	}
 	var asked uint64
 	p.tell(func(m *succession.Machine) { err, asked = m.Move(to), p.asked+1 })
 	if err != nil {
@@ -102,7 +108,7 @@ func (k *Keeper) Seize(ctx context.Context, namespace, group string) error {
 func (k *Keeper) seizeAfter(ctx context.Context, key groupKey, prepare func(*post) error) error {
 	p := k.post(key)
 	if p == nil {
-		return errors.New("this node does not keep it: pin the world here first")
+		return ErrNotKept
 	}
 	if !k.cfg.Hosts.Charter(key.namespace).Placement(key.group).Allows(k.self) {
 		return fmt.Errorf("the manifest does not allow this node to host it: add %s to its hosts and publish", k.self)

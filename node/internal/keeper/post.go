@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -46,9 +47,10 @@ type post struct {
 	// changed is closed and replaced at each plan, and when one has been acted on.
 	changed chan struct{}
 	ready   bool
-	// failure is why the group last failed to start, at failedAt.
+	// failure is why the group last failed to start, and failures how often it has in a row.
 	failure  error
-	failedAt time.Time
+	failures int
+	retryAt  time.Time
 	running  Group
 	// heard are the streams of statuses, and served ends the copying by each node.
 	heard  map[peer.ID]network.Stream
@@ -64,7 +66,7 @@ func (k *Keeper) openPost(key groupKey) error {
 	}
 	memory, err := p.openLedger()
 	if err != nil {
-		return fmt.Errorf("cannot host %s: %w", key, err)
+		return fmt.Errorf("cannot open the state of %s: %w", key, err)
 	}
 	p.machine, p.plan.Memory = succession.New(k.self, p.place, memory, p.ledger.Head()), memory
 	p.ctx, p.stop = context.WithCancel(k.ctx)
@@ -80,13 +82,14 @@ func (k *Keeper) openPost(key groupKey) error {
 func (p *post) openLedger() (memory succession.Memory, err error) {
 	log, dir := p.keeper.cfg.Log, p.keeper.cfg.Folder(p.namespace, p.group)
 	options := ledger.Options{Changed: p.wake, Forked: func(f ledger.Fork) {
-		log.Warn(fmt.Sprintf("this node's state of %s has given way to another, and is kept as the fork %s: `paranode state` shows and restores it", p.groupKey, f.ID))
+		log.Warn(fmt.Sprintf("this node's state of %s has given way to another, and is kept as the fork %s: `paranode state` with --fork shows it, and `paranode restore` brings it back", p.groupKey, f.ID))
 	}}
 	p.ledger, err = ledger.Open(dir, options)
 	mended := errors.Is(err, ledger.ErrDamaged) && p.place.Roaming && (p.place.Anyone || len(p.place.Named) > 1)
 	if mended {
-		log.Error(fmt.Sprintf("%v: it is set aside, and the state will be copied from another host", err))
-		if _, err = ledger.SetAside(dir); err == nil {
+		var moved []string
+		if moved, err = ledger.SetAside(dir); err == nil {
+			log.Error(fmt.Sprintf("the state of %s is damaged here, so it will be copied from another host: it is set aside as %s", p.groupKey, strings.Join(moved, ", ")))
 			p.ledger, err = ledger.Open(dir, options)
 		}
 	}
@@ -131,7 +134,7 @@ func (p *post) tell(news func(*succession.Machine)) {
 
 // setReady also ends the pause after a failure, since a new release may have cured it.
 func (p *post) setReady(ready bool) {
-	p.tell(func(*succession.Machine) { p.ready, p.failure = ready, nil })
+	p.tell(func(*succession.Machine) { p.ready, p.failure, p.failures = ready, nil, 0 })
 }
 
 // announce needs the lock.
@@ -166,6 +169,11 @@ func (p *post) settle(ctx context.Context) (failure error) {
 	p.mu.Unlock()
 	err := p.await(ctx, func() bool {
 		failure = p.failure
+		// A group does not finish stopping until the disk has room, and gc waits for publishers.
+		if _, diskErr := p.ledger.Synced(); diskErr != nil && p.plan.Stopping {
+			failure = fmt.Errorf("cannot stop %s yet: %w", p.groupKey, diskErr)
+			return true
+		}
 		return p.done >= asked
 	})
 	return errors.Join(err, failure)

@@ -1,6 +1,7 @@
 package keeper
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,7 +30,7 @@ type Report struct {
 	Role Role
 	// Standbys are a host's.
 	Standbys []peer.ID
-	// Failure is why it cannot start.
+	// Failure is why it cannot start, or be saved.
 	Failure error
 }
 
@@ -39,17 +40,18 @@ func (k *Keeper) Report(namespace, group string) Report {
 	if p == nil {
 		return Report{Role: None}
 	}
+	_, diskErr := p.ledger.Synced()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	switch {
 	case p.running != nil:
-		return Report{Role: Host, Standbys: slices.Clone(p.plan.Standbys)}
+		return Report{Role: Host, Standbys: slices.Clone(p.plan.Standbys), Failure: diskErr}
 	case p.plan.Source != "":
-		return Report{Role: Standby}
+		return Report{Role: Standby, Failure: diskErr}
 	case p.place.Allows(k.self):
-		return Report{Role: Waiting, Failure: p.failure}
+		return Report{Role: Waiting, Failure: cmp.Or(p.failure, diskErr)}
 	}
-	return Report{Role: None}
+	return Report{Role: None, Failure: diskErr}
 }
 
 // Inspect lends a group's ledger for reading, whether or not the group is kept.
@@ -104,6 +106,9 @@ func (k *Keeper) Restore(ctx context.Context, namespace, group, fork string) err
 		return err
 	}); err != nil {
 		return err
+	}
+	if k.post(key) == nil {
+		return ErrNotKept
 	}
 	if place := k.cfg.Hosts.Charter(namespace).Placement(group); !place.Roaming && place.Allows(k.self) && !k.holds(key) {
 		return fmt.Errorf("it is pinned, and its former host may be running it: if that is gone for good, run `paranode move %s %q %s --force` first", namespace, group, k.self)

@@ -64,7 +64,7 @@ func (t *thinker) turn() bool {
 		m.SetPlacement(t.place)
 	}
 	mark, diskErr := t.ledger.Synced()
-	paused := t.failure != nil && time.Since(t.failedAt) < restartPause
+	paused := t.failure != nil && time.Now().Before(t.retryAt)
 	m.SetMark(mark)
 	m.SetReady(t.ready && !paused)
 	m.Hear(now, claim.Tenure())
@@ -74,10 +74,11 @@ func (t *thinker) turn() bool {
 	noteErr := t.remember(plan.Memory, last.Memory)
 	if noteErr != nil && plan.Memory.Tenure != last.Memory.Tenure {
 		// Stopping is the one thing that is safe with no record of it.
-		stop := plan.Epoch == 0
-		if plan = last; stop {
-			plan.Epoch = 0
+		if plan.Epoch == 0 {
+			last.Epoch = 0
 		}
+		last.Stopping, last.Handing = plan.Stopping, plan.Handing
+		plan = last
 	}
 	group := t.publish(plan, asked, noteErr)
 	t.link(plan)
@@ -90,7 +91,7 @@ func (t *thinker) turn() bool {
 	t.complain(noStandby, plan.Alone && group != nil && group.Durable(), waitWarning, func() string {
 		return fmt.Sprintf("%s is durable but has no standby, so its state is on this disk alone: pin the world on another of its hosts", t.groupKey)
 	})
-	awaiting := ready && !paused && !t.place.Roaming && t.place.Allows(t.keeper.self) && plan.Epoch == 0 && plan.Source == ""
+	awaiting := ready && !paused && !t.place.Roaming && t.place.Allows(t.keeper.self) && plan.Memory.Tenure.Host != t.keeper.self && plan.Source == ""
 	t.complain(noHandover, awaiting, waitWarning, func() string {
 		return fmt.Sprintf("%s waits for its former host to hand it over: start that node, or if it is gone for good run `paranode move %s %q %s --force` here",
 			t.groupKey, t.namespace, t.group, t.keeper.self)
@@ -115,7 +116,7 @@ func (t *thinker) publish(plan succession.Plan, asked uint64, noteErr error) Gro
 	defer t.mu.Unlock()
 	t.plan, t.planned = plan, asked
 	if noteErr != nil && t.running == nil {
-		t.failure, t.failedAt = fmt.Errorf("cannot start %s: %w", t.groupKey, noteErr), time.Now()
+		t.failure, t.retryAt = fmt.Errorf("cannot start %s: %w", t.groupKey, noteErr), time.Now().Add(restartPause)
 	}
 	for id, copier := range t.served {
 		if !slices.Contains(plan.Copiers, id) {

@@ -55,7 +55,7 @@ func (p preface) fork(id string, size int64) Fork {
 func (l *Ledger) lookAtFork(id string, use func(view) error) error {
 	ids, err := l.named(forkSuffix)
 	if err == nil && !slices.Contains(ids, id) {
-		err = fmt.Errorf("there is no fork %q", id)
+		err = fmt.Errorf("there is no fork %q on this node: `paranode groups` lists them", id)
 	}
 	if err != nil {
 		return err

@@ -124,6 +124,16 @@ func (l *Ledger) Head() Mark {
 	return l.head.mark
 }
 
+// LabelKey is that of the one record that can be had without reading the state.
+const LabelKey = "h/release"
+
+// Label is the value of that record at the head, or nil. It must not be changed.
+func (l *Ledger) Label() []byte {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.census.label
+}
+
 // Synced is the state that is on the disk, and why no more is, if writing fails. The
 // ledger keeps trying.
 func (l *Ledger) Synced() (mark Mark, err error) {

@@ -139,12 +139,20 @@ func (m contents) sorted() Records {
 type census struct {
 	sizes map[string]int64
 	total int64
+	label []byte
+}
+
+func (s *census) noteLabel(key, value []byte) {
+	if string(key) == LabelKey {
+		s.label = bytes.Clone(value)
+	}
 }
 
 func newCensus() *census { return &census{sizes: map[string]int64{}} }
 
 func (s *census) apply(c changes) error {
 	for key, value := range c.all {
+		s.noteLabel(key, value)
 		old := s.sizes[string(key)]
 		if value == nil {
 			delete(s.sizes, string(key))
@@ -176,6 +184,7 @@ func (s *census) add(key, value []byte) bool {
 	if _, repeated := s.sizes[string(key)]; repeated {
 		return false
 	}
+	s.noteLabel(key, value)
 	size := sizeOf(len(key), len(value))
 	s.sizes[string(key)] = size
 	s.total += size

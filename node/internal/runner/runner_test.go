@@ -263,6 +263,27 @@ func TestASuccessorSendsWhatADurableGroupHeldWhenItStopped(t *testing.T) {
 	})
 }
 
+func TestARestoredDurableGroupHoldsWhatItsLastCheckpointHeld(t *testing.T) {
+	simulate(t, func(t *testing.T, g *rig) {
+		g.run(counter, true)
+		g.ask("{}")
+		g.pass(time.Second)
+		g.expect("[1]")
+		g.set(func() { g.stuck = true })
+		g.ask("{}")
+		g.pass(time.Second)
+		g.Stop()
+		g.run(counter, true)
+		g.pass(time.Second)
+		if g.expect(); g.client.Settled() {
+			t.Error("a message was acknowledged before its checkpoint was safe")
+		}
+		g.unstick()
+		g.pass(time.Second)
+		g.expect("[2]")
+	})
+}
+
 func TestAnInterruptedSliceIsNeverCheckpointed(t *testing.T) {
 	simulate(t, func(t *testing.T, g *rig) {
 		g.run(counter, true)

@@ -143,7 +143,7 @@ var avatarColor = [3]float32{0.25, 0.5, 0.9}
 
 func (s *Stage) addAvatar() {
 	s.player, _ = s.add(world.Body{Kind: world.Character, Radius: defaultRadius}, "player") // see minMemory
-	biped, _ := s.takeLook(outfit{model: "builtin:biped"})                                      // none, if hosts have filled the gallery
+	biped, _ := s.takeLook(outfit{model: "builtin:biped"})                                  // none, if hosts have filled the gallery
 	s.dress(s.player, biped)
 	avatar := s.player.object
 	avatar.SetColor(avatarColor)

@@ -20,7 +20,7 @@ func TestAHostRestoredFromItsKeysAloneIsStillBelieved(t *testing.T) {
 	}
 	visitor.expectReply(name+counter, `{}`, `{"count":1}`)
 	host.stop()
-	for _, lost := range []string{"namespaces", "blocks"} {
+	for _, lost := range []string{"namespaces", "blocks", "groups"} {
 		if err := os.RemoveAll(filepath.Join(host.home, lost)); err != nil {
 			t.Fatal(err)
 		}

@@ -18,7 +18,7 @@ func (p *peer) ledgerFile(pattern string) string {
 func TestAHostThatLosesAForkStopsThoughItCannotSaveThat(t *testing.T) {
 	onSimulatedMesh(t, func(t *testing.T, m *mesh) {
 		a, b := m.add(), m.add()
-		link, _ := roamOn(t, a, b)
+		link := roamOn(t, a, b)
 		m.cutOff(a)
 		b.awaitRole(link, "host", 0)
 		for i := range 5 {
@@ -99,17 +99,19 @@ func TestMailFindsAKilledHostThatIsBackAtAnotherAddress(t *testing.T) {
 	})
 }
 
-func TestAnAskThatNamesTheHostFollowsAMove(t *testing.T) {
+func TestAnAskThatNamesTheHostIsAnsweredByItsSuccessor(t *testing.T) {
 	onSimulatedMesh(t, func(t *testing.T, m *mesh) {
 		a, b, player := m.add(), m.add(), m.add()
-		link, dir := roamOn(t, a, b)
+		dir := folder(t, tallyWorld(roamingDurable, a, b))
 		write(t, dir, `NPL.this(function()
   NPL.ask("`+a.ID()+`:server/tally.npl", {by = 1}, function(reply, err) print(reply and reply.host or err) end)
   NPL.after(2, function()
     NPL.ask("`+a.ID()+`:server/tally.npl", {by = 1}, function(reply, err) print(reply and reply.host or err) end)
   end)
 end)`)
-		a.publish(dir)
+		link := "para://" + a.publish(dir).Name
+		b.pin(link)
+		a.awaitRole(link, "host", 1)
 		_, printed := player.play(link)
 		printed.expect(a.ID())
 		m.cutOff(a)
@@ -144,7 +146,7 @@ func TestADamagedPinnedGroupIsStartedByForceOnceItsFileIsGone(t *testing.T) {
 func TestANodeCanBeClosedTwiceAtOnce(t *testing.T) {
 	onSimulatedMesh(t, func(t *testing.T, m *mesh) {
 		a, b := m.add(), m.add()
-		link, _ := roamOn(t, a, b)
+		link := roamOn(t, a, b)
 		var closing sync.WaitGroup
 		closing.Go(a.stop)
 		closing.Go(a.stop)

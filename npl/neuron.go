@@ -82,6 +82,10 @@ type incarnation struct {
 	conditions []*condition
 	// setups are the timers that the top level set.
 	setups []*setup
+	// guestFiles has the digest of each file of this namespace that the top level ran as a guest.
+	guestFiles map[string]uint64
+	// compiled is the Digest of its program.
+	compiled uint64
 	// ownHandler says that an activation set the handler.
 	ownHandler bool
 }
@@ -102,6 +106,8 @@ type history struct {
 	rested uint64
 	// library says that NPL.load has asked for it.
 	library bool
+	// late says that it first loaded when something else had run.
+	late bool
 }
 
 // nameOf is what errors and logs call a file.

@@ -2,6 +2,7 @@ package npl
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -206,4 +207,115 @@ func TestAMigrationWithNoVersionRunsWhenItsFileChanges(t *testing.T) {
 	w := newLasting(t, source+"\n-- lib.lua --").restart().reload(source + "\n-- lib.lua --\nx = 1")
 	w.expect()
 	w.reload(source + " y = 1\n-- lib.lua --").expect("migrated")
+}
+
+func TestALateTopLevelMayReadTheState(t *testing.T) {
+	runEdits(t, []edit{{"a library", `commonlib.gettable("game").maps = {}
+-- late.lua --
+NPL.after(0, "main.npl", {})
+local Tile = {} Tile.__index = Tile
+local width = commonlib.gettable("game").maps.first.width
+function Tile:size() return width * $V end
+made = 0
+return {new = function() made = made + 1 return setmetatable({n = made}, Tile) end}`,
+		`game.maps.first = {width = 4} late = NPL.load("late.lua") tile = late.new() make = late.new`, `print(tile:size(), make().n)`, "8 2"}})
+}
+
+func TestALateTopLevelThatFailsSendsNothingAndChangesNothing(t *testing.T) {
+	const late = obey + "-- late.npl --\nlocal s = commonlib.gettable('s') NPL.activate('main.npl', {code = 'print(s.t.n)'}) s.t.x = "
+	w := newLasting(t, late+"1").do(`commonlib.gettable("s").t = {n = 1}`).post("late.npl", `{}`)
+	w.run(0).expect("1")
+	if err := w.tryReload(late + "2 s.t.n = 2\nerror('no')"); err == nil || err.Error() != "late.npl:2: no" {
+		t.Errorf("got %v", err)
+	}
+	w.do(`print(s.t.x)`).reload(late+"3").run(0).expect("1", "1")
+}
+
+func TestOldCodeSurvivesSleep(t *testing.T) {
+	const source = `function make() f = function() return "$V" end end` + obey
+	w := newLasting(t, strings.ReplaceAll(source, "$V", "old")).do(`make()`).reload(strings.ReplaceAll(source, "$V", "new"))
+	if w.freeze(w.idleNeurons()); !w.asleep("main.npl") {
+		t.Fatal("it is awake")
+	}
+	w.do(`print(f())`).expect("old").expectFaults()
+}
+
+func TestASuspendedNeuronKeepsItsSavedState(t *testing.T) {
+	for _, revive := range []func(*lasting){
+		func(w *lasting) { w.restart() },
+		func(w *lasting) { w.reload("x = 1" + obey) },
+	} {
+		w := newLasting(t, obey, func(c *Config) { c.Limits.Instructions = 10_000 }).do(`n = 5 NPL.after(1, "main.npl", {code = "print(n)"})`)
+		w.save()
+		for range maxOverruns {
+			w.do(`while true do end`)
+		}
+		w.wait(time.Minute).expect().expectFaults("limit", "limit", "limit", "suspended")
+		revive(w)
+		w.wait(time.Second).expect("5")
+	}
+}
+
+func TestACrowdOfSleepersReloadsAndRestarts(t *testing.T) {
+	// They could not all be awake in that memory.
+	const count, counter = 400, `n = 0 NPL.this(function() n = n + 1 if msg.show then print(n) end end)`
+	w := newLasting(t, obey, func(c *Config) { c.Limits.Memory = count * 2500 })
+	for _, edition := range []string{"", "x = 1"} {
+		w.source = crowd(edition+obey, counter, count)
+		if err := w.Reload(w.source.open(t, thisName)); err != nil {
+			t.Fatal(err)
+		}
+		for i := 1; i <= count; i++ {
+			if w.post(fmt.Sprintf("c%d.npl", i), `{}`).run(0); i%minSleepBatch == 0 {
+				w.save()
+				w.sleepAll()
+			}
+		}
+	}
+	w.restart().post("c7.npl", `{"show": true}`).run(0).expect("3").expectFaults()
+}
+
+func TestNewCodeCannotCrowdOutTheState(t *testing.T) {
+	w := newLasting(t, obey, tight).do(`kept = string.rep("x", 10e6)`)
+	if err := w.tryReload(`more = string.rep("y", 10e6)` + obey); err == nil || !strings.Contains(err.Error(), "memory limit") {
+		t.Errorf("got %v", err)
+	}
+	w.reload(`more = string.rep("y", 4e6)` + obey).reload(`more = string.rep("z", 4e6)` + obey)
+	w.do(`print(#kept)`).expect("10000000").expectFaults()
+}
+
+func TestATopLevelDataTimerKeepsItsTimeThroughAReload(t *testing.T) {
+	const source = `NPL.after(10, "main.npl", {code = "print('$V')"})` + obey
+	edition := func(v string) string { return strings.ReplaceAll(source, "$V", v) }
+	w := newLasting(t, edition("1")).wait(6 * time.Second).reload(edition("2"))
+	w.wait(4 * time.Second).expect("2")
+	w.reload(edition("3")).wait(10 * time.Second).expect("3")
+}
+
+func TestATimerObjectStaysOneTimer(t *testing.T) {
+	const source = `clock = commonlib.Timer:new{callbackFunc = function() print("tick") end} clock:Change(1000, 1000)` + obey
+	w := newLasting(t, source).do(`clock:Change(2000, 2000)`).reload("x = 1 " + source)
+	w.save()
+	w.do(`clock:Change(2000, 2000)`).restart().wait(time.Second).expect("tick")
+	w.do(`clock:Change()`).wait(time.Minute).expect().expectLog().expectFaults()
+}
+
+func TestGuestsFollowAnEditOfTheirFile(t *testing.T) {
+	const source = `print(select(2, NPL.guest("g.lua"):call("f")))
+-- g.lua --
+function f() return $V end
+-- b.lua --
+NPL.every(1, function() print("beat $V") end)`
+	w := newLasting(t, strings.ReplaceAll(source, "$V", "1"))
+	w.lodge("b.lua", 1)
+	w.wait(time.Second).reload(strings.ReplaceAll(source, "$V", "2")).wait(time.Second).expect("1", "beat 1", "2", "beat 2")
+	w.reload(strings.ReplaceAll(source, "$V", "2") + " = ").wait(time.Second).expect("beat 2").expectFaults("b.lua:1")
+}
+
+func TestAnotherNamespacesLibraryKeepsItsState(t *testing.T) {
+	w := newLasting(t, obey)
+	w.others[otherName] = parseFiles("-- lib.lua --\nn = 0 return function() n = n + 1 return n end").open(t, otherName)
+	const count = `print(NPL.load("lib.lua@` + otherName + `")(), type(NPL.load("builtin:patterns")))`
+	w.do(count).reload("x = 1"+obey).do(count).expect("1 table", "2 table")
+	w.restart().do(count).expect("3 table").expectFaults().expectLog()
 }

@@ -3,7 +3,7 @@ package npl
 import (
 	"cmp"
 	"errors"
-	"maps"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -36,7 +36,9 @@ type rerun struct {
 	migrations []migration
 	// cancelled are the timers that the new code has ended, as they were.
 	cancelled map[*timer]timer
-	failure   error
+	// retrying says that a failure is now final.
+	retrying bool
+	failure  error
 }
 
 // groupAsItWas is what a rerun changes of the group itself.
@@ -56,9 +58,10 @@ type groupAsItWas struct {
 
 // runAgain gives the neurons their destinies in a release, or fails and changes nothing.
 func (g *Group) runAgain(ns *Namespace, destinies []destiny, renamed map[string]string, why occasion) error {
+	var woken int64
 	for _, d := range destinies {
-		if d.neuron.state == asleep {
-			g.wake(d.neuron)
+		if n := d.neuron; n.state == asleep && g.wake(n) || n.state == dormant {
+			woken++
 		}
 	}
 	r := g.beginRerun(destinies, why)
@@ -67,15 +70,22 @@ func (g *Group) runAgain(ns *Namespace, destinies []destiny, renamed map[string]
 	}
 	r.loadAll(ns, destinies)
 	undo := func() {}
-	if r.failure == nil {
-		if len(r.migrations) > 0 {
+	if failing := r.failing(); r.failure == nil {
+		if len(r.migrations)+len(failing) > 0 {
 			undo = r.merge.Snapshot()
 		}
-		r.join()
+		if r.join(); len(failing) > 0 && r.retry(failing) {
+			r.join()
+		}
+	}
+	if r.failure == nil {
+		r.renew()
 		r.migrate()
 	}
+	if g.vm.SetMemory(g.cfg.Limits.Memory); r.failure == nil && why != undoing {
+		r.checkMemory(woken)
+	}
 	g.rerun, g.cfg.Router, g.cfg.Print, g.cfg.Log = nil, r.old.cfg.Router, r.old.cfg.Print, r.old.cfg.Log
-	g.vm.SetMemory(g.cfg.Limits.Memory)
 	if r.failure != nil {
 		undo()
 		r.abort()
@@ -110,18 +120,31 @@ func (g *Group) beginRerun(destinies []destiny, why occasion) *rerun {
 	}
 	r.merge = g.tracker.BeginMerge(live, resting)
 	if why == undoing {
-		r.merge.KeepLocals(g.callbacks())
+		r.merge.KeepLocals(g.heldValues())
 		g.cfg.Print, g.cfg.Log = nil, nil
 	}
 	r.mail = g.holdMail()
 	g.rerun, g.cfg.Router = r, &r.mail
 	g.generation++
-	g.vm.SetMemory(rerunShare * g.cfg.Limits.Memory)
+	g.vm.SetMemory(rerunShare*g.cfg.Limits.Memory + wokenBytes*int64(len(destinies)))
 	return r
 }
 
-// callbacks lists the functions that the runtime holds.
-func (g *Group) callbacks() (all []lua.LValue) {
+// checkMemory fails the attempt if it would end in an eviction, which loses state for good.
+func (r *rerun) checkMemory(woken int64) {
+	g, limit := r.g, r.g.cfg.Limits.Memory
+	if !g.vm.Crowded() || g.lastRun == nil {
+		return
+	}
+	// That has counted the old code's data too.
+	if live := g.vm.Measure([][]lua.LValue{append(g.heldValues(), g.shared)})[0] + g.saver.size(); live > limit+woken*wokenBytes {
+		r.failure = &Fault{Path: g.lastRun.name, Message: fmt.Sprintf(
+			"the state and the top levels need %d MiB, over the group's memory limit of %d MiB: keep less, or raise --max-memory", live>>20, limit>>20)}
+	}
+}
+
+// heldValues lists what the runtime holds for neurons.
+func (g *Group) heldValues() (all []lua.LValue) {
 	g.holdings(func(_ *neuron, held func(func(lua.LValue)) int64) {
 		held(func(v lua.LValue) { all = append(all, v) })
 	})
@@ -159,7 +182,7 @@ func (r *rerun) ended(n *neuron, err error) {
 		err = errors.New(out.overran)
 	}
 	r.g.out.overran = ""
-	if err != nil && r.failure == nil && !r.excused(n) {
+	if err != nil && r.failure == nil && !r.excused(n) && (r.retrying || !n.late || !n.broken) {
 		r.failure = asFault(err, n.name)
 	}
 }
@@ -167,7 +190,7 @@ func (r *rerun) ended(n *neuron, err error) {
 // excused says that a file failed before, and has not been edited since.
 func (r *rerun) excused(n *neuron) bool {
 	was := r.was[n]
-	return was != nil && was.broken && n.broken && was.digest == n.digest
+	return was != nil && (was.broken || was.state == suspended) && n.broken && was.digest == n.digest
 }
 
 func (r *rerun) loadAll(ns *Namespace, destinies []destiny) {
@@ -179,19 +202,16 @@ func (r *rerun) loadAll(ns *Namespace, destinies []destiny) {
 	for _, n := range loaded {
 		r.unload(n)
 	}
-	for _, n := range loaded {
+	r.load(loaded)
+}
+
+func (r *rerun) load(neurons []*neuron) {
+	for _, n := range neurons {
 		if r.failure == nil && n.state == unloaded {
-			g.load(n)
+			r.g.load(n)
 		}
 	}
-	// A failure that another file has caught is a failure still. Alone, it gives its line.
-	for _, n := range loaded {
-		if r.failure == nil && n.broken && !r.excused(n) {
-			r.unload(n)
-			g.load(n)
-		}
-	}
-	*g.vm.Random() = r.old.random
+	*r.g.vm.Random() = r.old.random
 }
 
 func (r *rerun) unload(n *neuron) {
@@ -199,49 +219,11 @@ func (r *rerun) unload(n *neuron) {
 		r.g.sleep.awake--
 	}
 	input := sandbox.NewTable(0, 0)
-	if old := r.was[n].input; old != nil {
-		keep.EachTaken(old, func(key, v lua.LValue) { sandbox.Set(input, key, v) })
+	if n.input != nil {
+		keep.EachTaken(n.input, func(key, v lua.LValue) { sandbox.Set(input, key, v) })
 	}
 	n.incarnation = incarnation{input: input}
-	n.state, n.again, n.broken, n.evicted = unloaded, true, false, false
-}
-
-// abort puts back all that is the runtime's.
-func (r *rerun) abort() {
-	g, old := r.g, &r.old
-	r.dropNew(func(*job) bool { return true })
-	for _, t := range slices.Concat(g.timers.inOrder(), slices.Collect(maps.Values(g.numbered))) {
-		if t.ask == nil && t.order > old.lastTimer && t.neuron != nil && t.neuron.guest == nil {
-			g.discard(t)
-		}
-	}
-	for t, was := range r.cancelled {
-		was.setup.passTo(t)
-		was.timerIdentity, was.place = t.timerIdentity, 0
-		if *t = was; t.live {
-			t.neuron.timers++
-			if t.period > 0 || t.fired == nil {
-				g.timers.schedule(t, t.at)
-			}
-		}
-	}
-	for h := range g.handlers {
-		if h.generation == g.generation {
-			h.Release()
-		}
-	}
-	for _, n := range g.all {
-		if r.was[n] == nil && n.state != unloaded {
-			n.state, n.incarnation = suspended, incarnation{}
-		}
-	}
-	for n, was := range r.was {
-		n.name, n.path, n.home, n.member, n.public = was.name, was.path, was.home, was.member, was.public
-		n.state, n.broken, n.evicted, n.incarnation, n.history = was.state, was.broken, was.evicted, was.incarnation, was.history
-	}
-	g.cfg, g.self, g.neurons, g.all, g.dormant = old.cfg, old.self, old.neurons, old.all, old.dormant
-	g.shared, g.numbered, g.sleep.awake, *g.vm.Random() = old.shared, old.numbered, old.awake, old.random
-	clear(g.targets)
+	n.state, n.again, n.broken, n.evicted = unloaded, r.was[n] != nil, false, false
 }
 
 func byOrder(a, b *neuron) int { return cmp.Compare(a.order, b.order) }

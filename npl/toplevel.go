@@ -38,6 +38,15 @@ func (g *Group) registers(values ...lua.LValue) bool {
 	return top != nil
 }
 
+// ranGuest notes a guest's file, an edit of which is one of the top level.
+func (top *topLevel) ranGuest(path string, source []byte) {
+	n := top.neuron
+	if n.guestFiles == nil {
+		n.guestFiles = map[string]uint64{}
+	}
+	n.guestFiles[path] = digestOf(source)
+}
+
 func digestOf(source []byte) uint64 {
 	sum := sha256.Sum256(source)
 	return binary.LittleEndian.Uint64(sum[:])
@@ -48,6 +57,7 @@ func digestOf(source []byte) uint64 {
 func (g *Group) beginTopLevel(n *neuron, pay func(instructions int64)) (*lua.LFunction, error) {
 	if n.root == 0 {
 		n.root, n.random = keep.Root(n.name, g.generation), *g.vm.Random()
+		n.late = g.lastRun != nil
 	} else {
 		*g.vm.Random() = n.random
 	}
@@ -68,6 +78,7 @@ func (g *Group) beginTopLevel(n *neuron, pay func(instructions int64)) (*lua.LFu
 	if err != nil {
 		return nil, err
 	}
+	n.compiled = program.Digest
 	return g.vm.Load(program, n.env), nil
 }
 

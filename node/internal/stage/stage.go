@@ -142,8 +142,8 @@ func New(g *npl.Group, cfg Config) (_ *Stage, err error) {
 var avatarColor = [3]float32{0.25, 0.5, 0.9}
 
 func (s *Stage) addAvatar() {
-	s.player, _ = s.add(world.Body{Kind: world.Character, Radius: defaultRadius}, "", "player") // see minMemory
-	biped, _ := s.takeLook(outfit{model: "builtin:biped"})                                      // none, if hosts have filled the gallery
+	s.player, _ = s.add(world.Body{Kind: world.Character, Radius: defaultRadius}, "player") // see minMemory
+	biped, _ := s.takeLook(outfit{model: "builtin:biped"})                                  // none, if hosts have filled the gallery
 	s.dress(s.player, biped)
 	avatar := s.player.object
 	avatar.SetColor(avatarColor)
@@ -158,7 +158,7 @@ func (s *Stage) Used() bool { return s.used }
 
 // Moving reports whether a tick with no input may change or report something.
 func (s *Stage) Moving() bool {
-	return s.member.Busy() || s.sharingDue() || s.greetingDue() || s.used && (s.scene.Moving() || s.live.moving() || len(s.paging.leaving)+len(s.land.due) > 0)
+	return s.member.Busy() || s.sharingDue() || s.greetingDue() || s.used && (s.scene.Moving() || s.live.moving() || len(s.paging.leaving)+len(s.paging.outdated)+len(s.land.due) > 0)
 }
 
 // Settling reports whether ticks still count although nothing is moving, because
@@ -186,6 +186,7 @@ func (s *Stage) Tick(now time.Duration, in world.Input) {
 	s.tendGuide()
 	s.emit()
 	s.clearTiles()
+	s.renewTiles()
 	s.tendVoices()
 	s.rankLoads()
 	if s.ticks++; s.ticks%world.TickRate == 0 {

@@ -39,6 +39,8 @@ type piece struct {
 	refs []*node
 	// sum is a hash of its bytes, or 0 before they are written.
 	sum uint64
+	// change is its index among the Writer's changes, if that has its key.
+	change int
 }
 
 // text is a long string, known by where it is, or a chunk of one, known by its digest.
@@ -82,7 +84,7 @@ func (n *node) reachedBy(parent *node, key lua.LValue) {
 	switch k := key.(type) {
 	case lua.LString:
 		if len(k) > maxPathKey && parent != nil {
-			key = lua.LString(k[:maxPathKey] + "…")
+			key = k[:maxPathKey] + "…"
 		}
 	case lua.LNumber, lua.LBool:
 	default:

@@ -27,6 +27,7 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
+	go trimWhileIdle(ctx)
 	os.Exit(execute(ctx, os.Args[1:]))
 }
 

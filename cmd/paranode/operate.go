@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"math"
+	"slices"
 	"strings"
 
 	golog "github.com/ipfs/go-log/v2"
@@ -85,6 +86,10 @@ func (d debugOnly) Handle(ctx context.Context, record slog.Record) error {
 }
 
 func (d debugOnly) WithAttrs(attrs []slog.Attr) slog.Handler {
+	// libp2p's wiring writes a hundred entries at each start, none of them about the mesh.
+	if slices.ContainsFunc(attrs, slog.String("system", "fx").Equal) {
+		return slog.DiscardHandler
+	}
 	return debugOnly{d.Handler.WithAttrs(attrs)}
 }
 

@@ -103,8 +103,6 @@ func (a *app) runTrial(ctx context.Context, t *trial) (err error) {
 	cfg := testnet.Config{Nodes: int(t.nodes.value), Node: a.passingConfig()}
 	if cfg.Node.Log = log.logger(); t.simulated() {
 		cfg.Link = &testnet.Link{RoundTrip: time.Duration(t.latency), Loss: float64(t.loss), Bandwidth: int(t.bandwidth), Seed: uint64(t.seed.value)}
-	} else {
-		cfg.Node.MeshKey = a.nodeConfig("").MeshKey
 	}
 	mesh, err := testnet.New(ctx, cfg)
 	if err != nil {
@@ -130,7 +128,7 @@ func (a *app) runTrial(ctx context.Context, t *trial) (err error) {
 		return nil
 	}
 	log.mute()
-	return a.reportTrial(mesh.Report(), t.bots.value > 0)
+	return a.reportTrial(mesh.Report(), t.bots.value > 0, errors.Is(ctx.Err(), context.Canceled))
 }
 
 func (a *app) beginTrial(ctx context.Context, t *trial, mesh *testnet.Mesh) (err error) {

@@ -74,7 +74,7 @@ func nodeTable(now, earlier testnet.Report) []string {
 	return lines
 }
 
-func (a *app) reportTrial(r testnet.Report, bots bool) error {
+func (a *app) reportTrial(r testnet.Report, bots, interrupted bool) error {
 	lines := append([]string{headline(r), ""}, nodeTable(r, testnet.Report{})...)
 	lines = append(lines, "", trafficLine(r.Nodes))
 	if bots {
@@ -86,7 +86,7 @@ func (a *app) reportTrial(r testnet.Report, bots bool) error {
 	switch {
 	case len(r.Errors) > 0:
 		return errors.New("the world's scripts have failed: the report says where")
-	case bots && r.Joins.Count == 0:
+	case bots && r.Joins.Count == 0 && (!interrupted || len(r.Failures) > 0):
 		return errors.New("no bot has joined the world: see the report's failures, or allow longer with --for")
 	}
 	return nil

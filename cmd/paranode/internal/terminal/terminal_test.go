@@ -39,8 +39,8 @@ func TestAResultIsSafeAndStillTheSameJSON(t *testing.T) {
 
 func TestALogLineCannotForgeAnother(t *testing.T) {
 	o, _, stderr := watched(false)
-	o.Logger().With("peer", "p").Error("a.npl:1: x\x1b\nparanode: forged")
-	if want := "a.npl:1: x\\x1b\n  paranode: forged; peer: p\n"; stderr.String() != want {
+	o.Logger().With("peer", "12D3").Error("a.npl:1: x\x1b\nparanode: forged")
+	if want := "a.npl:1: x\\x1b\n  paranode: forged; peer: 12D3\n"; stderr.String() != want {
 		t.Errorf("got %q, want %q", stderr, want)
 	}
 }

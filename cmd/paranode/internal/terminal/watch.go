@@ -1,7 +1,6 @@
 package terminal
 
 import (
-	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -76,7 +75,8 @@ func (o *Output) setStatus(text string) {
 // wipeStatus uses spaces for one line, which every console understands.
 func (o *Output) wipeStatus() {
 	if above := strings.Count(o.status, "\n"); above > 0 {
-		_, _ = fmt.Fprintf(o.stderr, "\r\x1b[%dA\x1b[J", above)
+		// Row by row, since tmux keeps a screen that is cleared at once in its history.
+		_, _ = io.WriteString(o.stderr, "\r\x1b[K"+strings.Repeat("\x1b[A\x1b[K", above))
 	} else if o.status != "" {
 		_, _ = io.WriteString(o.stderr, "\r"+strings.Repeat(" ", utf8.RuneCountInString(o.status))+"\r")
 	}

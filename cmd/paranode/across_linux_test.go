@@ -84,13 +84,15 @@ func TestThirtyPlayersShareOneAddress(t *testing.T) {
 	server, school := lab.Public("server"), lab.Home("school", netlab.Ordinary)
 	folder := labFolder(t)
 	if !*classroom {
+		// The players stand apart and cannot reach each other, which leaves 30 connections.
+		school.Router.Exec("table bridge apart { chain through { type filter hook forward priority 0; drop; }; }", "nft", "-f", "-")
 		const apart = `ParaScene.GetPlayer():SetPosition(math.random(1e5), 0, math.random(1e5))
 			NPL.this(function() NPL.ask("server/counter.npl", {}, function(reply, err) print(reply and "count " .. reply.count or err) end) end)`
 		if err := os.WriteFile(filepath.Join(folder, "main.npl"), []byte(apart), 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
-	link := server.Start("publish", folder).Await(`"link":"([^"]+)"`)
+	link := server.Start("publish", folder, fmt.Sprint("--no-relay=", !*classroom)).Await(`"link":"([^"]+)"`)
 	var pupils []*netlab.Process
 	for i := range players {
 		name := fmt.Sprint("pupil", i)

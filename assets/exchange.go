@@ -22,12 +22,36 @@ type Exchange struct {
 	store    *Store
 	swap     *swap.Swap
 	patience time.Duration
+	quota    func() *Quota
 }
 
-// NewExchange serves s on h by Bitswap. It fetches from h's peers, and from
-// those that providers, if not nil, gives for a release's root.
-func NewExchange(h host.Host, s *Store, providers routing.ContentDiscovery) *Exchange {
-	return &Exchange{store: s, swap: swap.New(h, s.packs, providers), patience: stallTimeout}
+// ExchangeConfig adjusts an Exchange. With the zero value it asks only connected peers,
+// and has no limits.
+type ExchangeConfig struct {
+	// Providers finds who has a release, and who else is fetching it.
+	Providers routing.ContentDiscovery
+	// Announce makes this node a provider of a key, so that those who fetch the
+	// same release find it.
+	Announce func(context.Context, cid.Cid) error
+	// ServeRate and FetchRate are bytes of blocks a second, shared among peers.
+	ServeRate, FetchRate int64
+	// Quota gives one for each release that is opened without [WithQuota].
+	Quota func() *Quota
+}
+
+// NewExchange serves s on h by Bitswap, and fetches from h's peers.
+func NewExchange(h host.Host, s *Store, cfg ExchangeConfig) *Exchange {
+	return &Exchange{store: s, patience: stallTimeout, quota: cfg.Quota, swap: swap.New(h, s.packs, swap.Config{
+		Providers: cfg.Providers, Announce: cfg.Announce, ServeRate: cfg.ServeRate, FetchRate: cfg.FetchRate,
+	})}
+}
+
+func (x *Exchange) quotaOf(ctx context.Context) *Quota {
+	q := QuotaOf(ctx)
+	if q == nil && x.quota != nil {
+		return x.quota()
+	}
+	return q
 }
 
 // Close stops serving and ends the fetches in progress. It leaves the host and
@@ -38,28 +62,30 @@ func (x *Exchange) Close() error { return x.swap.Close() }
 // refuses a release that breaks a limit or holds a symlink or an unsafe name,
 // and leaves out dot-files as a [Folder] does. ctx bounds only this call.
 func (x *Exchange) Open(ctx context.Context, root cid.Cid) (*Release, error) {
-	return x.open(ctx, root, x.swap.Source(root, x.patience))
+	quota := x.quotaOf(ctx)
+	return x.open(ctx, root, x.swap.Source(root, x.patience, quota), quota)
 }
 
 // OpenStored is Open for a release whose folders, and the files that need accepts,
 // are in the store. It does not use the network, and while the node has no peer,
 // reading any other file of it fails at once.
 func (x *Exchange) OpenStored(ctx context.Context, root cid.Cid, need func(path string) bool) (*Release, error) {
-	r, err := x.open(ctx, root, x.swap.Source(root, 0))
+	r, err := x.open(ctx, root, x.swap.Source(root, 0, (*Quota)(nil)), nil)
 	if err == nil {
 		err = r.fetch(ctx, need, nil, nil)
 	}
 	if err != nil {
 		return nil, err
 	}
-	source := x.swap.Source(root, x.patience)
+	r.quota = x.quotaOf(ctx)
+	source := x.swap.Source(root, x.patience, r.quota)
 	source.Hurry()
 	r.source = source
 	return r, nil
 }
 
-func (x *Exchange) open(ctx context.Context, root cid.Cid, source *swap.Source) (_ *Release, err error) {
-	r := &Release{store: x.store, source: source}
+func (x *Exchange) open(ctx context.Context, root cid.Cid, source *swap.Source, quota *Quota) (_ *Release, err error) {
+	r := &Release{store: x.store, source: source, quota: quota}
 	x.store.opened.add(r, root)
 	if r.root, r.size, err = listRelease(ctx, source, root); err != nil {
 		return nil, fmt.Errorf("open release %s: %w", root, err)

@@ -21,6 +21,8 @@ import (
 	"github.com/libp2p/go-libp2p/core/peer"
 	"github.com/libp2p/go-libp2p/core/protocol"
 	"github.com/libp2p/go-msgio"
+
+	"paranode/assets/internal/swap"
 )
 
 // impatient shortens the wait in tests that expect nothing to arrive.
@@ -77,7 +79,7 @@ func TestAFetcherServesWithThePublisherGone(t *testing.T) {
 
 	third.get(root).mustEqual(t, world())
 	for _, c := range m.looked() {
-		if c != root {
+		if c != root && c != swap.CrowdKey(root) {
 			t.Errorf("looked up providers of %s, which is not the root", c)
 		}
 	}
@@ -170,7 +172,7 @@ func TestABlockSlowerThanThePatienceStillArrives(t *testing.T) {
 	m, pace := newMesh(), time.NewTicker(patience/16)
 	t.Cleanup(pace.Stop)
 	publisher := &testNode{tb: t, mesh: m, host: newHost(t)}
-	publisher.Exchange = NewExchange(slowHost{publisher.host, pace.C}, openStore(t, t.TempDir()), nil)
+	publisher.Exchange = NewExchange(slowHost{publisher.host, pace.C}, openStore(t, t.TempDir()), ExchangeConfig{})
 	defer publisher.stop()
 	files := tree{"one block": noise(6, 1<<20)}
 	player := m.node(t)

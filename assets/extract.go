@@ -23,6 +23,10 @@ func (r *Release) Extract(ctx context.Context, path, out string, progress func(P
 	if out == "" {
 		return 0, 0, errors.New("extract: no target was given: name a file or folder to write")
 	}
+	list, bytes := top.files()
+	if err := r.quota.admit(bytes); err != nil {
+		return 0, 0, fmt.Errorf("release %s: %w", r.Root(), err)
+	}
 	dir, rename := destination(top, out)
 	area, err := stage.New(dir)
 	if err != nil {
@@ -38,7 +42,6 @@ func (r *Release) Extract(ctx context.Context, path, out string, progress func(P
 	if err != nil {
 		return 0, 0, fmt.Errorf("write %s: %w", out, err)
 	}
-	list, bytes := top.files()
 	err = r.stream(ctx, list, progress, func(n *node, offset int64, data []byte) error {
 		return area.Write(rename(n), n.size, offset, data)
 	})

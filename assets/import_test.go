@@ -86,7 +86,7 @@ func TestAVersion1StoreOpens(t *testing.T) {
 	dir := t.TempDir()
 	check(t, os.CopyFS(dir, os.DirFS("testdata/store-v1")))
 	n := &testNode{tb: t, host: newHost(t)}
-	n.Exchange = NewExchange(n.host, openStore(t, dir), nil)
+	n.Exchange = NewExchange(n.host, openStore(t, dir), ExchangeConfig{})
 	defer n.stop()
 	n.get(mustCID(t, "bafybeidje4obyohki47ebq2rzvhzgnn56whwbm5d3enn2rwjlapu5jbjhu")).mustEqual(t, tree{
 		"main.npl": "print('hello')", "empty.npl": "", "server/counter.npl": "count = 0",

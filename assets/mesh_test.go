@@ -154,7 +154,7 @@ func newHost(tb testing.TB) host.Host {
 func (m *mesh) node(tb testing.TB) *testNode {
 	tb.Helper()
 	n := &testNode{tb: tb, mesh: m, host: newHost(tb), dir: tb.TempDir()}
-	n.Exchange = NewExchange(n.host, openStore(tb, n.dir), m)
+	n.Exchange = NewExchange(n.host, openStore(tb, n.dir), ExchangeConfig{Providers: m})
 	tb.Cleanup(n.stop)
 	return n
 }

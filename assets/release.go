@@ -15,6 +15,7 @@ import (
 type Release struct {
 	store  *Store
 	source walker
+	quota  *Quota
 	root   *node
 	size   int64
 }

@@ -14,8 +14,11 @@ import (
 // groups do not mean more room. It closes when they stop.
 func (s *scope) openGallery(edition *catalog.Edition) {
 	s.gallery = gallery.New(gallery.Config{
-		Files: s.node.assetsOf(edition), Open: s.node.openAssets, Background: true,
+		Files: s.assetsOf(edition), Open: s.openAssets, Background: true,
 		Report: func(err error) {
+			if s.quota != nil && errors.Is(err, assets.ErrQuota) {
+				return // the player has been told
+			}
 			s.node.log.Warn(err.Error(), "event", "asset", "world", edition.ID)
 			if s.onFault != nil && !errors.Is(err, gallery.ErrWarning) {
 				s.onFault(err.Error())
@@ -25,30 +28,30 @@ func (s *scope) openGallery(edition *catalog.Edition) {
 }
 
 // openAssets follows a script's link to an asset, without the link's peers.
-func (n *Node) openAssets(ctx context.Context, text string) (gallery.Files, string, error) {
+func (s *scope) openAssets(ctx context.Context, text string) (gallery.Files, string, error) {
 	link, err := npl.ParseLink(text)
 	if err != nil {
 		return nil, "", err
 	}
-	edition, err := n.catalog.Open(ctx, npl.Link{Namespace: link.Namespace})
+	edition, err := s.node.catalog.Open(assets.WithQuota(ctx, s.quota), npl.Link{Namespace: link.Namespace})
 	if err != nil {
 		return nil, "", err
 	}
-	return n.assetsOf(edition), link.Path, nil
+	return s.assetsOf(edition), link.Path, nil
 }
 
 // assetsOf gives files that a gallery can refresh, if they were found by name.
-func (n *Node) assetsOf(edition *catalog.Edition) gallery.Files {
+func (s *scope) assetsOf(edition *catalog.Edition) gallery.Files {
 	if npl.IsRelease(edition.ID) {
 		return edition.Release
 	}
-	return namedAssets{edition.Release, n, edition}
+	return namedAssets{edition.Release, s, edition}
 }
 
 // namedAssets is a gallery.Edition.
 type namedAssets struct {
 	*assets.Release
-	node    *Node
+	scope   *scope
 	edition *catalog.Edition
 }
 
@@ -63,13 +66,13 @@ func (f namedAssets) Stamp(ctx context.Context, path string) string {
 }
 
 func (f namedAssets) Outdated() bool {
-	known, _ := f.node.catalog.Get(f.edition.ID)
+	known, _ := f.scope.node.catalog.Get(f.edition.ID)
 	return known.Record.Release != f.Root()
 }
 
 func (f namedAssets) Newer(ctx context.Context) (newer gallery.Edition, _ error) {
-	err := f.node.takeNewer(ctx, f.edition, func(edition *catalog.Edition) error {
-		newer = namedAssets{edition.Release, f.node, edition}
+	err := f.scope.node.takeNewer(assets.WithQuota(ctx, f.scope.quota), f.edition, func(edition *catalog.Edition) error {
+		newer = namedAssets{edition.Release, f.scope, edition}
 		return nil
 	})
 	return newer, err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"paranode/assets"
 	"paranode/node/internal/catalog"
 	"paranode/node/internal/runner"
 	"paranode/node/internal/stage"
@@ -25,6 +26,10 @@ func (n *Node) takeNewer(ctx context.Context, from *catalog.Edition, take func(*
 			err = take(edition)
 		}
 		if err == nil || ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if errors.Is(err, assets.ErrQuota) && assets.QuotaOf(ctx) != nil {
+			<-ctx.Done() // the player has been told, and the world has had its share
 			return ctx.Err()
 		}
 		if seq := edition.Record.Seq; seq != reported {
@@ -93,7 +98,7 @@ func (s *Session) switchTo(l *leg, edition *catalog.Edition, scriptLimit int64) 
 	if l.inhabited.Load() {
 		to.Switched = func() { s.notice.Store(nil) } // which was about the old code
 	}
-	err = l.scope.gallery.Switch(s.node.assetsOf(edition), func() error {
+	err = l.scope.gallery.Switch(l.scope.assetsOf(edition), func() error {
 		if l.needsOpening(old, next) {
 			to.Main = next.main
 			return l.reopen(to)

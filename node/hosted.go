@@ -140,7 +140,7 @@ func (w *hostedWorld) running() []*hostedGroup {
 // needs all parts of switching.
 func (w *hostedWorld) switchTo(edition *catalog.Edition, to hostedRelease) error {
 	w.release = to
-	return w.scope.gallery.Switch(w.scope.node.assetsOf(edition), func() (err error) {
+	return w.scope.gallery.Switch(w.scope.assetsOf(edition), func() (err error) {
 		for _, g := range w.running() {
 			err = errors.Join(err, g.reload(to))
 		}

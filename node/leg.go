@@ -111,6 +111,7 @@ func (s *Session) start(l *leg, p *playable, onlooker bool, display ui.Display, 
 			s.notify(text)
 		}
 	}
+	l.limitDownloads()
 	l.scope.openGallery(p.edition)
 	l.store = s.node.home.Store(l.id, func(err error) { s.node.log.Warn(err.Error(), "world", l.id) })
 	if err = l.scope.keepRelease(p.edition, p.ns); err == nil {

@@ -51,6 +51,7 @@ func (local *localReleases) start(user *scope, edition *catalog.Edition, ns *npl
 	release := &localRelease{scope: user.node.newScope(user.print), shares: min(len(ns.Manifest.Groups), npl.HostedShares)}
 	release.scope.logsPrint = user.logsPrint
 	release.scope.ofRelease = true
+	release.scope.charge(user.quota)
 	shares := release.shares
 	for _, other := range local.running {
 		shares += other.shares

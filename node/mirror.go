@@ -3,8 +3,7 @@ package node
 import (
 	"context"
 	"errors"
-	"slices"
-	"strings"
+	"math/rand/v2"
 
 	"paranode/assets"
 	"paranode/node/internal/catalog"
@@ -52,7 +51,8 @@ func (s *Session) mirrorOnce(l *leg) {
 			bytes += file.Size
 		}
 	}
-	if release.Size() > min(maxMirrorBytes, s.node.cacheLimit()) || !s.mirrored.admit(release.Root().String(), bytes) {
+	// Half of what the world may still download is kept for what its scripts ask for.
+	if release.Size() > min(maxMirrorBytes, s.node.cacheLimit()) || bytes > l.scope.quota.Left()/2 || !s.mirrored.admit(release.Root().String(), bytes) {
 		return
 	}
 	if m.stop != nil {
@@ -71,6 +71,8 @@ func (l *leg) mirror(ctx context.Context, edition *catalog.Edition, files []asse
 	if l.scope.node.holds(edition) {
 		return
 	}
+	// Players who start together take different files, and so have some to give each other.
+	rand.Shuffle(len(files), func(i, j int) { files[i], files[j] = files[j], files[i] })
 	for retry := followRetry; len(files) > 0; {
 		wait := mirrorPause
 		if !l.busy() {
@@ -93,19 +95,15 @@ func (l *leg) mirror(ctx context.Context, edition *catalog.Edition, files []asse
 	}
 }
 
-// mirrorSome fetches the first few of the sorted files, or none if it gives way.
+// mirrorSome fetches the first few of the files, or none if it gives way.
 func (l *leg) mirrorSome(ctx context.Context, release *assets.Release, files []assets.Entry) (int, error) {
-	count := 0
+	count, chosen := 0, map[string]bool{}
 	for bytes := int64(0); count < len(files) && bytes < mirrorBatch; count++ {
-		bytes += files[count].Size
+		chosen[files[count].Path], bytes = true, bytes+files[count].Size
 	}
 	batch, giveWay := context.WithCancel(ctx)
 	defer giveWay()
-	inBatch := func(path string) bool {
-		_, found := slices.BinarySearchFunc(files[:count], path, func(file assets.Entry, path string) int { return strings.Compare(file.Path, path) })
-		return found
-	}
-	err := release.Fill(batch, inBatch, func(assets.Progress) {
+	err := release.Fill(batch, func(path string) bool { return chosen[path] }, func(assets.Progress) {
 		if l.busy() {
 			giveWay()
 		}

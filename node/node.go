@@ -83,6 +83,12 @@ type Config struct {
 	// Upload is the bytes a second that the node may spend on movement. Zero is
 	// DefaultUpload.
 	Upload int64
+	// ServeRate and FetchRate are the bytes a second at which the node may send and
+	// fetch worlds' files, shared evenly among peers. Zero is no limit.
+	ServeRate, FetchRate int64
+	// MaxDownload is the bytes that playing one world may make the node fetch while it
+	// runs, and the largest release that it gets or pins. Zero is DefaultMaxDownload.
+	MaxDownload int64
 	// Cache is the bytes of blocks that the node keeps besides what is pinned,
 	// published or hosted. Zero is DefaultCache.
 	Cache int64
@@ -111,6 +117,8 @@ type Node struct {
 	cache cache
 	// developed has the names that Develop has taken up.
 	developed sync.Map
+	// downloads has those of each world that has been played.
+	downloads sync.Map
 	transport *transport.Transport
 	catalog   *catalog.Catalog
 	hosts     hosting.Table
@@ -213,7 +221,7 @@ func (n *Node) openMesh(ctx context.Context) error {
 		return err
 	}
 	n.onClose(n.transport.Close)
-	exchange := assets.NewExchange(n.transport.Host, n.store, n.transport)
+	exchange := n.openExchange()
 	n.onClose(exchange.Close)
 	n.catalog, err = catalog.New(catalog.Config{
 		Home: n.home, Transport: n.transport, Exchange: exchange, Hosts: &n.hosts, Quiet: n.cfg.Transient, Log: n.log,

@@ -19,6 +19,9 @@ func (n *Node) Pin(ctx context.Context, link string, progress func(assets.Progre
 	}
 	defer done()
 	edition, _, err := n.open(ctx, link)
+	if err == nil && edition.Release.Size() > n.maxDownload() && !n.holds(edition) {
+		err = fmt.Errorf("cannot pin %s: %w", edition.ID, n.overLimit())
+	}
 	if err == nil {
 		err = n.catalog.Hold(ctx, edition, progress)
 	}

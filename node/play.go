@@ -68,7 +68,7 @@ func (n *Node) Play(ctx context.Context, link string, options PlayOptions) (*Ses
 	if err != nil {
 		return nil, err
 	}
-	edition, err := n.catalog.OpenToPlay(ctx, parsed)
+	edition, err := n.catalog.OpenToPlay(n.chargedTo(ctx, parsed.Namespace), parsed)
 	if err != nil {
 		return nil, err
 	}
@@ -118,7 +118,7 @@ func (n *Node) findPlayable(ctx context.Context, link npl.Link, scriptLimit int6
 	defer cancel()
 	lookup, endLookup := context.WithTimeout(ctx, findPatience)
 	defer endLookup()
-	edition, err := n.catalog.OpenToPlay(lookup, link)
+	edition, err := n.catalog.OpenToPlay(n.chargedTo(lookup, link.Namespace), link)
 	if err != nil {
 		if lookup.Err() != nil {
 			err = errors.New("no peer has it")

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"paranode/assets"
 	"paranode/node/internal/gallery"
 	"paranode/node/internal/hosting"
 	"paranode/node/internal/ledger"
@@ -28,6 +29,8 @@ type scope struct {
 	onFault func(string)
 	// gallery is opened before the first group starts.
 	gallery *gallery.Gallery
+	// quota is nil unless a player is to be charged for what the scripts fetch.
+	quota *assets.Quota
 	// ofRelease says that its groups are those of a local release.
 	ofRelease bool
 	ctx       context.Context

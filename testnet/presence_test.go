@@ -2,6 +2,7 @@ package testnet_test
 
 import (
 	"math"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -29,17 +30,18 @@ func TestWalkingPlayersSeeEachOtherWithFewUpdates(t *testing.T) {
 	})
 }
 
-// measure runs a scene in virtual time. synctest wants a test, so it makes one.
-func measure(b *testing.B, s scene) (r result) {
+// inBubble runs a benchmark once in virtual time. synctest wants a test, so it makes one.
+func inBubble(b *testing.B, run func(*testing.T)) {
 	b.Helper()
-	test := testing.InternalTest{Name: b.Name(), F: func(t *testing.T) {
-		if r.nodes == 0 { // -count repeats this too
-			synctest.Test(t, func(t *testing.T) { r = s.run(t) })
-		}
-	}}
+	once := sync.Once{} // -count repeats the test too
+	test := testing.InternalTest{Name: b.Name(), F: func(t *testing.T) { once.Do(func() { synctest.Test(t, run) }) }}
 	if !testing.RunTests(func(string, string) (bool, error) { return true, nil }, []testing.InternalTest{test}) {
 		b.FailNow()
 	}
+}
+
+func measure(b *testing.B, s scene) (r result) {
+	inBubble(b, func(t *testing.T) { r = s.run(t) })
 	return r
 }
 

@@ -49,6 +49,7 @@ type app struct {
 	memoryMiB    count
 	upload       rate
 	cache        space
+	blocks       blockLimits
 }
 
 func (a *app) addFlags(root *cobra.Command) {
@@ -70,6 +71,7 @@ func (a *app) addFlags(root *cobra.Command) {
 	flags.Var(&a.memoryMiB, "max-memory", "`MIB` of memory that one group of scripts may hold")
 	flags.Var(&a.cache, "cache", "`SIZE` on disk for worlds that are not pinned, published or hosted, such as 500MiB (default 4GiB)")
 	flags.Var(&a.upload, "upload", "`RATE` that a running node may spend on sending movement, such as 500kbit (default 2Mbit)")
+	a.blocks.addFlags(flags)
 }
 
 func (a *app) limits() npl.Limits {

@@ -50,8 +50,8 @@ func dataDir() (string, error) {
 }
 
 func (a *app) nodeConfig(home string) node.Config {
-	return a.mesh.apply(a.reach.apply(node.Config{Home: home, Local: a.local, NoLAN: a.noLAN, Port: int(a.port.value), Limits: a.limits(), Upload: int64(a.upload), Cache: int64(a.cache), Log: a.out.Logger(),
-		ControlPort: int(a.controlPort.value), ControlTokenFile: a.tokenFile}))
+	return a.mesh.apply(a.reach.apply(a.blocks.apply(node.Config{Home: home, Local: a.local, NoLAN: a.noLAN, Port: int(a.port.value), Limits: a.limits(), Upload: int64(a.upload), Cache: int64(a.cache), Log: a.out.Logger(),
+		ControlPort: int(a.controlPort.value), ControlTokenFile: a.tokenFile})))
 }
 
 // passingConfig is for the many nodes of one command, which are not the home's. They

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 )
@@ -12,91 +11,81 @@ import (
 // ErrUnavailable marks a walk that received nothing for too long.
 var ErrUnavailable = errors.New("no reachable peer has it")
 
-// silence times one wait for a block.
-type silence struct {
-	src                *Source
-	arrivals, trickles int64
-	lastBlock          time.Time // of the source, by any walk
-	lastSign           time.Time // of that, or of a block on its way
-}
-
-func (src *Source) newSilence() *silence {
-	now := time.Now()
-	return &silence{src, src.arrivals.Load(), src.swap.trickles.Load(), now, now}
-}
-
-// length returns the time since the last sign of progress. A trickle counts for
-// a limited time, as it may be another source's block, or never end.
-func (q *silence) length() time.Duration {
-	now := time.Now()
-	if n := q.src.arrivals.Load(); n != q.arrivals {
-		q.arrivals, q.lastBlock, q.lastSign = n, now, now
+// silence is the time since the last sign of progress, or since began. Signs short of a
+// block count for a limited time, as they may never end. It needs mu held.
+func (src *Source) silence(began time.Time) time.Duration {
+	sinceBlock := min(time.Since(began), time.Since(src.lastBlock))
+	if sinceBlock >= slowestBlock {
+		return sinceBlock
 	}
-	if n := q.src.swap.trickles.Load(); n != q.trickles && now.Sub(q.lastBlock) < slowestBlock {
-		q.trickles, q.lastSign = n, now
-	}
-	return now.Sub(q.lastSign)
+	return min(sinceBlock, time.Since(src.lastSign))
 }
 
 // await returns once a block has arrived, by any means. In the silence before
 // that it looks for other sources, and at last gives up.
 func (w *walk) await(ctx context.Context) error {
-	quiet, askedAt := w.src.newSilence(), time.Now()
+	s, began := w.src.swap, time.Now()
 	tick := time.NewTicker(pollInterval)
 	defer tick.Stop()
 	for {
 		select {
-		case block := <-w.session.arrived:
-			return w.receive(ctx, block)
+		case <-w.wake:
+			return w.receive()
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-w.src.swap.life.Done():
+		case <-s.life.Done():
 			return errClosed
 		case <-tick.C:
 		}
 		if found, err := w.recheckStore(); found || err != nil {
 			return err
 		}
-		if len(w.session.arrived) > 0 {
-			continue
+		s.mu.Lock()
+		silence := w.src.silence(began)
+		if silence >= pollInterval && !w.src.queued() || w.src.failing() {
+			w.src.seekHolders()
 		}
-		length := quiet.length()
-		if length >= w.src.patience {
+		s.mu.Unlock()
+		if silence >= w.src.patience && len(w.wake) == 0 {
 			return w.stalled()
-		}
-		if length > 0 {
-			w.src.search()
-		}
-		if length >= askAgain && time.Since(askedAt) >= askAgain {
-			askedAt = time.Now()
-			w.hangUp()
-			if err := w.ask(slices.Collect(maps.Keys(w.asked))); err != nil {
-				return err
-			}
 		}
 	}
 }
 
-// recheckStore settles what an import or another walk has stored meanwhile.
-// Bitswap does not repeat a block that arrived just before we asked for it.
+// queued reports whether a sound peer has promised us a turn. It needs mu held.
+func (src *Source) queued() bool {
+	return slices.ContainsFunc(src.enrolled, func(m *member) bool { return m.asked > 0 && m.queued && !m.failed })
+}
+
+// failing reports whether we wait for a peer that has failed. It needs mu held.
+func (src *Source) failing() bool {
+	return slices.ContainsFunc(src.enrolled, func(m *member) bool { return m.asked > 0 && m.failed })
+}
+
+// recheckStore settles what an import has stored meanwhile, or what arrived just
+// before we asked for it.
 func (w *walk) recheckStore() (found bool, err error) {
-	for c := range w.asked {
-		data, ok, err := w.local(c)
-		if ok {
-			found, err = true, w.settle(c, data)
+	for key := range w.asked {
+		if len(w.wake) > 0 {
+			break // what has arrived counts against the quota
 		}
-		if err != nil {
-			return found, err
+		if data, ok := w.src.swap.store.Get(key); ok {
+			w.src.swap.mu.Lock()
+			w.leave(key)
+			w.src.swap.mu.Unlock()
+			if found, err = true, w.settle(key, data); err != nil {
+				break
+			}
 		}
 	}
-	return found, nil
+	return found, err
 }
 
 // stalled names the first thing that is missing, the same one every time.
 func (w *walk) stalled() error {
 	var missing []string
-	for _, waiting := range w.asked {
-		missing = append(missing, waiting[0].String())
+	for _, r := range w.asked {
+		missing = append(missing, r.wants[0].String())
 	}
 	if w.src.offline() {
 		return fmt.Errorf("%s: %w (this node is offline, and has not fetched it before): connect to the mesh", slices.Min(missing), ErrUnavailable)

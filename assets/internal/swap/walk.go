@@ -3,9 +3,11 @@ package swap
 import (
 	"context"
 	"crypto/sha256"
+	"fmt"
+	"math/rand/v2"
 	"slices"
+	"time"
 
-	blocks "github.com/ipfs/go-block-format"
 	"github.com/ipfs/go-cid"
 
 	"paranode/assets/internal/packs"
@@ -34,15 +36,12 @@ var emptyKey = packs.Key(sha256.Sum256(nil))
 // caller's goroutine. What the store lacks is fetched into it, many blocks at
 // once; if it lacks nothing, the network is not touched.
 func (src *Source) Walk(ctx context.Context, wants []Want) error {
-	w := &walk{src: src, asked: map[cid.Cid][]Want{}}
+	w := &walk{src: src, asked: map[packs.Key]*request{}, wake: newSignal()}
 	defer w.hangUp()
 	w.push(wants)
 	for {
-		// Topping up at half keeps the requests in large batches.
-		if len(w.asked) <= windowBlocks/2 && w.askedBytes <= windowBytes/2 {
-			if err := w.fill(ctx); err != nil {
-				return err
-			}
+		if err := w.fill(ctx); err != nil {
+			return err
 		}
 		if len(w.asked) == 0 {
 			return nil
@@ -56,9 +55,20 @@ func (src *Source) Walk(ctx context.Context, wants []Want) error {
 type walk struct {
 	src        *Source
 	stack      []Want // depth first, so that it stays small
-	asked      map[cid.Cid][]Want
+	asked      map[packs.Key]*request
 	askedBytes int64
-	session    *session // nil until a block is missing
+	// waiting counts the wants in asked, which may be many for one block.
+	waiting int
+	// arrived is under the swap's mu.
+	arrived []arrival
+	wake    signal
+}
+
+// request is a block that a walk waits for.
+type request struct {
+	wants []Want
+	// spent is what it has taken from the quota.
+	spent int64
 }
 
 func (w *walk) push(wants []Want) {
@@ -69,8 +79,8 @@ func (w *walk) push(wants []Want) {
 
 // fill visits the blocks at hand and asks for the others, up to the window.
 func (w *walk) fill(ctx context.Context) error {
-	var missing []cid.Cid
-	for len(w.stack) > 0 && len(w.asked) < windowBlocks && w.askedBytes < windowBytes {
+	var missing []*need
+	for len(w.stack) > 0 && w.waiting < windowBlocks && w.askedBytes < windowBytes {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -79,100 +89,143 @@ func (w *walk) fill(ctx context.Context) error {
 		w.stack[last], w.stack = nil, w.stack[:last]
 
 		c, size := want.Block()
-		if _, ok := w.asked[c]; !ok {
-			if w.settled(want, c) {
-				continue
-			}
-			data, ok, err := w.local(c)
-			if ok {
-				err = w.visit(want, data)
-			}
-			if err != nil {
-				return err
-			}
-			if ok {
-				continue
-			}
-			missing = append(missing, c)
+		key, err := packs.KeyOf(c)
+		if err != nil {
+			return err
 		}
-		w.asked[c] = append(w.asked[c], want)
-		w.askedBytes += size
+		if w.asked[key] == nil {
+			if here, err := w.visitStored(want, key); err != nil {
+				return err
+			} else if here {
+				continue
+			}
+			if err := w.src.quota.Spend(size); err != nil {
+				return fmt.Errorf("%v: %w", want, err)
+			}
+			w.asked[key] = &request{spent: size}
+			missing = append(missing, &need{cid: c, key: key, size: size})
+		}
+		w.asked[key].wants = append(w.asked[key].wants, want)
+		w.waiting, w.askedBytes = w.waiting+1, w.askedBytes+size
 	}
 	return w.ask(missing)
 }
 
-func (w *walk) settled(want Want, c cid.Cid) bool {
-	leaf, ok := want.(Leaf)
-	if !ok {
-		return false
+func (w *walk) visitStored(want Want, key packs.Key) (here bool, err error) {
+	store := w.src.swap.store
+	if leaf, ok := want.(Leaf); ok {
+		if size, ok := store.Size(key); ok && leaf.Settled(size) {
+			return true, nil
+		}
 	}
-	key, err := packs.KeyOf(c)
-	if err != nil {
-		return false
-	}
-	size, ok := w.src.swap.blocks.Store.Size(key)
-	return ok && leaf.Settled(size)
-}
-
-func (w *walk) local(c cid.Cid) (data []byte, ok bool, err error) {
-	key, err := packs.KeyOf(c)
-	if err != nil {
-		return nil, false, err
-	}
-	store := w.src.swap.blocks.Store
 	if key == emptyKey { // which other Bitswap servers do not send
-		err = store.Put(key, nil)
-		return nil, err == nil, err
+		if err := store.Put(key, nil); err != nil {
+			return false, err
+		}
 	}
-	data, ok = store.Get(key)
-	return data, ok, nil
+	data, here := store.Get(key)
+	if !here {
+		return false, nil
+	}
+	return true, w.visit(want, data)
 }
 
-func (w *walk) ask(cids []cid.Cid) (err error) {
-	if len(cids) == 0 {
+// ask takes blocks in a random order, so that peers who start together soon have
+// different ones to give each other.
+func (w *walk) ask(missing []*need) error {
+	if len(missing) == 0 {
 		return nil
 	}
-	if w.session == nil {
-		if w.src.offline() {
-			return w.stalled()
-		}
-		if w.session, err = w.src.swap.newSession(); err != nil {
-			return err
-		}
-		if w.src.arrivals.Load() == 0 {
-			w.src.search()
-		}
+	src, s := w.src, w.src.swap
+	if len(missing) == len(w.asked) && src.offline() {
+		return w.stalled()
 	}
-	return w.session.ask(cids)
+	rand.Shuffle(len(missing), func(i, j int) { missing[i], missing[j] = missing[j], missing[i] })
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, n := range missing {
+		if src.needs[n.key] == nil {
+			n.claims, n.since = map[*member]*claim{}, time.Now()
+			src.needs[n.key], src.order = n, append(src.order, n)
+		} else {
+			w.refund(w.asked[n.key]) // another walk pays for it
+		}
+		n = src.needs[n.key]
+		n.walks = append(n.walks, w)
+	}
+	s.active[src] = true
+	s.replan.raise()
+	if src.received == 0 {
+		src.seekHolders()
+	}
+	return nil
+}
+
+func (w *walk) refund(r *request) {
+	_ = w.src.quota.Spend(-r.spent) // which cannot fail
+	r.spent = 0
+}
+
+// leave stops waiting for a block. It needs mu held.
+func (w *walk) leave(key packs.Key) {
+	n := w.src.needs[key]
+	if n == nil || !slices.Contains(n.walks, w) {
+		return
+	}
+	if n.walks = slices.DeleteFunc(n.walks, func(other *walk) bool { return other == w }); len(n.walks) == 0 {
+		w.src.drop(n)
+		w.refund(w.asked[key])
+	}
 }
 
 func (w *walk) hangUp() {
-	if w.session != nil {
-		w.session.close()
-		w.session = nil
+	w.src.swap.mu.Lock()
+	defer w.src.swap.mu.Unlock()
+	for key := range w.asked {
+		w.leave(key)
 	}
 }
 
-// receive stores a block from the network and offers it to waiting peers.
-func (w *walk) receive(ctx context.Context, block blocks.Block) error {
+// receive visits the blocks that have come from the network.
+func (w *walk) receive() error {
 	s := w.src.swap
-	if err := s.blocks.Put(ctx, block); err != nil {
-		return err
+	s.mu.Lock()
+	arrived := w.arrived
+	w.arrived = nil
+	s.mu.Unlock()
+	for _, a := range arrived {
+		r := w.asked[a.key]
+		if a.err != nil {
+			return a.err
+		}
+		if r == nil {
+			continue
+		}
+		if r.spent > 0 || a.data == nil {
+			if err := w.src.quota.Spend(int64(a.size) - r.spent); err != nil {
+				return fmt.Errorf("%v: %w", r.wants[0], err)
+			}
+		}
+		if a.data == nil {
+			var ok bool
+			if a.data, ok = s.store.Get(a.key); !ok {
+				return fmt.Errorf("%v: the store has lost a block as it came: run `paranode fsck`", r.wants[0])
+			}
+		}
+		if err := w.settle(a.key, a.data); err != nil {
+			return err
+		}
 	}
-	w.src.arrivals.Add(1)
-	if err := s.bitswap.Server.NotifyNewBlocks(ctx, block); err != nil {
-		return err
-	}
-	return w.settle(block.Cid(), block.RawData())
+	return nil
 }
 
-// settle visits every want that waited for c.
-func (w *walk) settle(c cid.Cid, data []byte) error {
-	waiting := w.asked[c]
-	delete(w.asked, c)
-	for _, want := range waiting {
+// settle visits every want that waited for a block.
+func (w *walk) settle(key packs.Key, data []byte) error {
+	r := w.asked[key]
+	delete(w.asked, key)
+	for _, want := range r.wants {
 		_, size := want.Block()
-		w.askedBytes -= size
+		w.waiting, w.askedBytes = w.waiting-1, w.askedBytes-size
 		if err := w.visit(want, data); err != nil {
 			return err
 		}

@@ -151,9 +151,11 @@ func newHost(tb testing.TB) host.Host {
 	return h
 }
 
-func (m *mesh) node(tb testing.TB) *testNode {
+func (m *mesh) node(tb testing.TB) *testNode { return m.nodeOn(tb, newHost(tb)) }
+
+func (m *mesh) nodeOn(tb testing.TB, h host.Host) *testNode {
 	tb.Helper()
-	n := &testNode{tb: tb, mesh: m, host: newHost(tb), dir: tb.TempDir()}
+	n := &testNode{tb: tb, mesh: m, host: h, dir: tb.TempDir()}
 	n.Exchange = NewExchange(n.host, openStore(tb, n.dir), ExchangeConfig{Providers: m})
 	tb.Cleanup(n.stop)
 	return n

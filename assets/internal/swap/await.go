@@ -52,9 +52,9 @@ func (w *walk) await(ctx context.Context) error {
 	}
 }
 
-// queued reports whether a sound peer has promised us a turn. It needs mu held.
+// queued reports whether a peer has lately begun to promise us a turn. It needs mu held.
 func (src *Source) queued() bool {
-	return slices.ContainsFunc(src.enrolled, func(m *member) bool { return m.asked > 0 && m.queued && !m.failed })
+	return slices.ContainsFunc(src.enrolled, func(m *member) bool { return m.asked > 0 && m.queued && m.waited < turnLease })
 }
 
 // failing reports whether we wait for a peer that has failed. It needs mu held.

@@ -3,7 +3,6 @@ package swap
 import (
 	"cmp"
 	"slices"
-	"time"
 )
 
 // tally is where the asking for a block stands.
@@ -11,7 +10,6 @@ type tally struct {
 	// sound and failed peers are to send it. sender is one of the sound.
 	sound, failed int
 	sender        *member
-	lastAsked     time.Time
 	// spare says that peers with the whole release are not to be asked, since one of
 	// the crowd has it, or has yet to say.
 	spare bool
@@ -29,9 +27,6 @@ func (p *planning) tally(n *need) (t tally) {
 			t.failed++
 		case c.asked():
 			t.sound, t.sender = t.sound+1, m
-		}
-		if c.askedAt.After(t.lastAsked) {
-			t.lastAsked = c.askedAt
 		}
 		if m.partial && !m.failed {
 			inCrowd, unanswered = inCrowd || c.has, unanswered || !c.has && !c.lacks
@@ -61,17 +56,17 @@ func (p *planning) shouldMove(n *need, t tally) bool {
 		return false
 	case t.spare && !m.partial:
 		return true
-	case !m.queued || p.now.Sub(t.lastAsked) < answerPatience:
+	case !m.queued || p.now.Sub(n.askedAt) < answerPatience:
 		return false
 	}
 	return slices.ContainsFunc(p.enrolled, func(other *member) bool {
-		return other.asked == 0 && !other.failed && other.mayHave(n) && (other.partial || !t.spare)
+		return other.asked == 0 && other.waited < m.waited && !other.failed && other.mayHave(n) && (other.partial || !t.spare)
 	})
 }
 
 // choose gives the best peer that has room to be asked for a block, or nil.
 func (p *planning) choose(n *need, t tally) (best *member) {
-	lastResort := t.sound == 0 && p.now.Sub(t.lastAsked) >= answerPatience && !p.mayBeHad(n)
+	lastResort := t.sound == 0 && p.now.Sub(n.askedAt) >= answerPatience && !p.mayBeHad(n)
 	for _, m := range p.enrolled {
 		if !p.hasRoom(m, n, t) || m.failed && !lastResort || t.spare && !m.partial || !m.mayHave(n) || n.claims[m].asked() {
 			continue
@@ -91,10 +86,10 @@ func (p *planning) hasRoom(m *member, n *need, t tally) bool {
 }
 
 // compare puts the better peer to ask first: for a block that is pressing the one that
-// has sent most, and otherwise the least busy.
+// has sent most, and otherwise the one that has kept us waiting least, or is least busy.
 func compare(a, b *member, pressing bool) int {
 	if pressing {
-		return cmp.Compare(b.delivered, a.delivered)
+		return cmp.Or(cmp.Compare(b.delivered, a.delivered), cmp.Compare(a.waited, b.waited))
 	}
-	return cmp.Compare(a.askedBytes, b.askedBytes)
+	return cmp.Or(cmp.Compare(a.waited, b.waited), cmp.Compare(a.askedBytes, b.askedBytes))
 }

@@ -15,10 +15,10 @@ type conduct struct {
 	buffered int64
 	large    int
 	// due is when it will have failed. Bytes put that off, and so does saying that our
-	// turn will come, as far as credit and grace go.
+	// turn will come, as far as credit goes and until we have waited queuePatience.
 	due    time.Time
 	credit int
-	grace  time.Duration
+	waited time.Duration
 	// failed lasts until it sends a block that we need.
 	failed bool
 	// heard is the last sign of a block, and queued says that this was only a promise.
@@ -28,7 +28,7 @@ type conduct struct {
 
 // expect starts the wait for its next block.
 func (c *conduct) expect() {
-	c.due, c.credit, c.grace, c.queued = time.Now().Add(answerPatience), 2*packs.MaxBlock, queuePatience, false
+	c.due, c.credit, c.queued = time.Now().Add(answerPatience), 2*packs.MaxBlock, false
 }
 
 func (c *conduct) promised() {
@@ -36,8 +36,9 @@ func (c *conduct) promised() {
 		return
 	}
 	c.heard, c.queued = time.Now(), true
-	more := min(max(c.heard.Add(answerPatience).Sub(c.due), 0), c.grace)
-	c.due, c.grace = c.due.Add(more), c.grace-more
+	more := min(max(c.heard.Add(answerPatience).Sub(c.due), 0), queuePatience-c.waited)
+	c.due, c.waited = c.due.Add(more), c.waited+more
+	c.failed = c.failed || c.waited == queuePatience
 }
 
 // sending takes bytes of a block, which may yet prove wrong.

@@ -15,6 +15,10 @@ type flight struct {
 	queued bool
 }
 
+func (f *flight) piece() int {
+	return max(f.limit/min(max(int(f.least/pieceTime), minPieces), maxPieces), minPiece)
+}
+
 // echo takes the round trip of a ping that had so many bytes ahead of it.
 func (f *flight) echo(now time.Time, trip time.Duration, ahead int) {
 	trip = max(trip, time.Microsecond)
@@ -38,7 +42,7 @@ func (f *flight) echo(now time.Time, trip time.Duration, ahead int) {
 	}
 	f.limit, f.queued = max(min(f.limit, fitting), f.limit*3/4, minFlight), true
 	switch {
-	case f.limit > 2*minFlight:
+	case f.limit > minFlight:
 		f.leastSince = time.Time{}
 	case f.leastSince.IsZero():
 		f.leastSince = now

@@ -46,8 +46,11 @@ const (
 	queueTarget = 15 * time.Millisecond
 	// firstFlight is about QUIC's first window, and maxFlight its last.
 	minFlight, firstFlight, maxFlight = 4 << 10, 32 << 10, 16 << 20
-	// A flight is written in flightPieces, each followed by a ping.
-	flightPieces, minPiece, maxPings = 6, 2 << 10, 32
+	// A flight is written in pieces, each followed by a ping. One that took longer than
+	// pieceTime to pass would itself look like a queue.
+	minPieces, maxPieces, minPiece = 6, 64, 2 << 10
+	maxPings                       = 2 * maxPieces
+	pieceTime                      = queueTarget / 3
 	// lateEchoes in a row are a queue; fewer may be jitter.
 	lateEchoes = 3
 	// foreignQueue is how long a delay must outlast our least flight to be another's doing.

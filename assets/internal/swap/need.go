@@ -20,8 +20,9 @@ type need struct {
 	// walks is empty once it is no longer needed.
 	walks  []*walk
 	claims map[*member]*claim
-	// since is when it arose, and soughtAt when everyone was last asked.
-	since, soughtAt time.Time
+	// since is when it arose, askedAt when a peer was last asked for it, and soughtAt
+	// when everyone was last polled.
+	since, askedAt, soughtAt time.Time
 }
 
 func (n *need) small() bool { return n.size <= smallBlock }
@@ -93,6 +94,7 @@ func (src *Source) learn(l *link, key packs.Key, has bool) {
 		return
 	}
 	c := n.claims[m]
+	m.failed = m.failed || c.has && !has
 	if c.has, c.lacks = has, !has; has {
 		src.enrol(m)
 	} else if m.partial = m.partial || m.enrolled; c.asked() {
@@ -164,7 +166,8 @@ func (n *need) ask(m *member) {
 			m.askedLarge = append(m.askedLarge, n)
 		}
 	}
-	n.claims[m].askedAt = time.Now()
+	n.askedAt = time.Now()
+	n.claims[m].askedAt = n.askedAt
 	s := m.swap
 	if s.priority--; s.priority <= 1 {
 		s.priority = urgent - 1

@@ -45,7 +45,7 @@ func (p *pacer) write(ctx context.Context, data []byte, write func([]byte) error
 		return 0, ctx.Err()
 	}
 	defer p.free.raise()
-	piece := min(len(data), max(p.flight.limit/flightPieces, minPiece))
+	piece := min(len(data), p.flight.piece())
 	if err := p.awaitRoom(ctx, piece); err != nil {
 		return 0, err
 	}

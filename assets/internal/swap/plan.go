@@ -136,12 +136,12 @@ func (p *planning) place(n *need) {
 			break
 		}
 	}
-	if t.sound == 0 && !p.mayBeHad(n) {
+	if n.key == p.rootKey || t.sound == 0 && !p.mayBeHad(n) {
 		p.broadcast(n)
 	}
 }
 
-// broadcast asks around for a block that no sound peer is known to have.
+// broadcast asks around for the root, or a block that no sound peer is known to have.
 func (p *planning) broadcast(n *need) {
 	p.broadcasts++
 	again := p.now.Sub(n.soughtAt) >= askAgain

@@ -163,7 +163,7 @@ func (in inlet) take(data []byte, took time.Duration) {
 	err := s.store.Put(key, data)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	in.failed = false
+	in.failed, in.waited = false, 0
 	in.expect()
 	if len(data) > smallBlock {
 		s.fastest = max(s.fastest/2, float64(len(data))/max(took, pollInterval).Seconds())

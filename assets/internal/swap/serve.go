@@ -127,6 +127,9 @@ func (l *link) writeBlocks(kind int, t *turn, message [][]byte, out *outlet) err
 				}
 				throttled = time.Since(began)
 			}
+			s.mu.Lock()
+			t.writing, t.throttled = time.Now(), t.throttled+throttled
+			s.mu.Unlock()
 			n := allowed
 			if paced {
 				n, err = l.pacer.write(ctx, part[:n], out.write)
@@ -138,7 +141,7 @@ func (l *link) writeBlocks(kind int, t *turn, message [][]byte, out *outlet) err
 			}
 			part, allowed = part[n:], allowed-n
 			s.mu.Lock()
-			t.sent, t.throttled = t.sent+n, t.throttled+throttled
+			t.writing, t.sent = time.Time{}, t.sent+n
 			s.turns[kind].sent.add(n, turnLease)
 			s.mu.Unlock()
 		}

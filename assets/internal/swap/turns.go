@@ -20,6 +20,8 @@ type turn struct {
 	// sent of size bytes have gone, and throttled is the time that the owner's rate has cost.
 	sent, size int
 	throttled  time.Duration
+	// writing is when the write began that has yet to return, if any.
+	writing time.Time
 	// abandoned says that the message should be cut short, which interrupt does at once.
 	abandoned atomic.Bool
 	interrupt func()
@@ -28,9 +30,11 @@ type turn struct {
 // age leaves out what is not the peer's doing.
 func (t *turn) age() time.Duration { return time.Since(t.began) - t.throttled }
 
+func (t *turn) stuck() bool { return !t.writing.IsZero() && time.Since(t.writing) >= laggardTrial }
+
 func (t *turn) lags() bool {
 	age := t.age()
-	return age >= laggardTrial && float64(t.sent) < laggardRate*age.Seconds()
+	return t.stuck() || age >= laggardTrial && float64(t.sent) < laggardRate*age.Seconds()
 }
 
 func (q *turns) join(l *link) *turn {
@@ -69,10 +73,10 @@ func (q *turns) admit() {
 	}
 }
 
-// evict ends the oldest turn that lags and has less than half gone.
+// evict ends the oldest turn that is stuck, or lags and has less than half gone.
 func (q *turns) evict() {
 	for _, t := range q.running {
-		if t.lags() && t.sent <= t.size/2 && t.interrupt != nil {
+		if (t.stuck() || t.lags() && t.sent <= t.size/2) && t.interrupt != nil {
 			t.link.laggard = true
 			t.abandoned.Store(true)
 			t.link.swap.spawn(t.interrupt)

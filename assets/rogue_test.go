@@ -55,13 +55,16 @@ func (s *simulation) host() host.Host {
 	s.hosts++
 	way := simnet.LinkSettings{BitsPerSecond: math.MaxInt}
 	addr := place{&net.UDPAddr{IP: net.IPv4(198, 18, byte(s.hosts), 1), Port: 4001}}
+	manager, err := quicreuse.NewConnManager([32]byte{}, [32]byte{},
+		quicreuse.OverrideSourceIPSelector(func() (quicreuse.SourceIPSelector, error) { return addr, nil }),
+		quicreuse.OverrideListenUDP(func(string, *net.UDPAddr) (net.PacketConn, error) {
+			return s.net.NewEndpoint(addr.UDPAddr, simnet.NodeBiDiLinkSettings{Uplink: way, Downlink: way}), nil
+		}))
+	check(s.t, err)
+	s.t.Cleanup(func() { _ = manager.Close() })
 	h, err := libp2p.New(
 		libp2p.ListenAddrStrings("/ip4/"+addr.IP.String()+"/udp/4001/quic-v1"),
-		libp2p.QUICReuse(quicreuse.NewConnManager,
-			quicreuse.OverrideSourceIPSelector(func() (quicreuse.SourceIPSelector, error) { return addr, nil }),
-			quicreuse.OverrideListenUDP(func(string, *net.UDPAddr) (net.PacketConn, error) {
-				return s.net.NewEndpoint(addr.UDPAddr, simnet.NodeBiDiLinkSettings{Uplink: way, Downlink: way}), nil
-			})),
+		libp2p.QUICReuse(func() *quicreuse.ConnManager { return manager }),
 		libp2p.Transport(quic.NewTransport), libp2p.ResourceManager(&network.NullResourceManager{}),
 		libp2p.DisableRelay(), libp2p.DisableMetrics(), libp2p.DisableIdentifyAddressDiscovery())
 	check(s.t, err)

@@ -46,6 +46,8 @@ func timeGet(t *testing.T, n *node.Node, link string) time.Duration {
 type rush struct {
 	players, files, size int
 	line                 int
+	// pins has them pin it instead, which spares the processor their ticks.
+	pins bool
 }
 
 // run gives the copies that the publisher sent and that a player received, in bytes on the
@@ -63,11 +65,17 @@ func (c rush) run(t *testing.T) (sent, received float64, started, whole time.Dur
 	var playing sync.WaitGroup
 	for i, player := range nodes[1:] {
 		playing.Go(func() {
-			if _, err := player.Play(t.Context(), name, node.PlayOptions{}); err != nil {
+			var err error
+			if c.pins {
+				_, err = player.Pin(t.Context(), name, nil)
+			} else {
+				_, err = player.Play(t.Context(), name, node.PlayOptions{})
+				starts[i] = time.Since(began)
+			}
+			if err != nil {
 				t.Error(err)
 				return
 			}
-			starts[i] = time.Since(began)
 			for !slices.ContainsFunc(player.Status().Namespaces, func(ns node.NamespaceStatus) bool { return ns.Held }) {
 				if time.Sleep(250 * time.Millisecond); time.Since(began) > 10*time.Minute {
 					t.Error("a player never had it all")
@@ -97,17 +105,20 @@ func BenchmarkRush(b *testing.B) {
 		name string
 		rush
 	}{
-		{"5MB", rush{50, 50, 100_000, homeLine}},
-		{"5MB-in-small-files", rush{50, 500, 10_000, homeLine}},
-		{"50MB", rush{50, 25, 2_000_000, homeLine}},
-		{"50MB-at-100Mbit", rush{50, 25, 2_000_000, 10 * homeLine}},
+		{"pin-5MB", rush{50, 50, 100_000, homeLine, true}},
+		{"pin-5MB-in-small-files", rush{50, 500, 10_000, homeLine, true}},
+		{"pin-50MB", rush{50, 25, 2_000_000, homeLine, true}},
+		{"play-5MB", rush{50, 50, 100_000, homeLine, false}},
+		{"play-50MB", rush{50, 25, 2_000_000, homeLine, false}},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			inBubble(b, func(t *testing.T) {
 				sent, received, started, whole := c.run(t)
 				b.ReportMetric(sent, "copies-sent")
 				b.ReportMetric(received, "copies-received")
-				b.ReportMetric(started.Seconds(), "s-to-start")
+				if !c.pins {
+					b.ReportMetric(started.Seconds(), "s-to-start")
+				}
 				b.ReportMetric(whole.Seconds(), "s-to-whole")
 			})
 		})

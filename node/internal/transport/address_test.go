@@ -34,7 +34,8 @@ func TestALinkHasTheLANAndOneAddressOfEachKindThatWorksFromOutside(t *testing.T)
 		"/ip6/::1/tcp/1 /ip6/fd00::1/tcp/1": "/ip6/fd00::1/tcp/1",
 		"/ip4/127.0.0.1/tcp/1 /ip4/10.0.0.2/udp/1/quic-v1 /ip4/10.0.0.2/tcp/1 /ip4/11.0.0.1/udp/1/quic-v1 /ip4/11.0.0.1/tcp/1":                     "/ip4/10.0.0.2/tcp/1 /ip4/11.0.0.1/tcp/1",
 		"/ip6/3fff::2/tcp/1 /ip6/3fff::3/tcp/1 /ip4/10.0.0.2/tcp/1 /ip4/172.17.0.1/tcp/1 /ip4/11.0.0.8/tcp/1" + via + " /ip4/11.0.0.9/tcp/1" + via: "/ip4/10.0.0.2/tcp/1 /ip4/11.0.0.8/tcp/1" + via + " /ip6/3fff::2/tcp/1 /ip4/11.0.0.9/tcp/1" + via,
-		"/ip4/11.0.0.1/tcp/1 /dns/home.example/tcp/1": "/dns/home.example/tcp/1 /ip4/11.0.0.1/tcp/1",
+		"/ip4/172.17.0.1/tcp/1 /ip4/192.168.1.2/tcp/1": "/ip4/192.168.1.2/tcp/1 /ip4/172.17.0.1/tcp/1",
+		"/ip4/11.0.0.1/tcp/1 /dns/home.example/tcp/1":  "/dns/home.example/tcp/1 /ip4/11.0.0.1/tcp/1",
 	} {
 		if got := spell(few(parseAll(all))); got != want {
 			t.Errorf("of %s\ngot  %s\nwant %s", all, got, want)

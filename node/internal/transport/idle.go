@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// idleTime is about when keep-alives have cost as much as a new handshake would.
+	// idleTime outlasts a lookup or a pause in a download. Most such peers are not needed again.
 	idleTime = 30 * time.Second
 	// keptIdle connections keep the node in the mesh, and a small mesh whole.
 	keptIdle = 8

@@ -42,10 +42,13 @@ func rank(addr multiaddr.Multiaddr) int {
 	return kind
 }
 
-// sorted puts names before numbers, which change, and TCP before QUIC.
+// sorted puts names before numbers, which change, a home's LAN before the ranges that
+// containers and VPNs take, and TCP before QUIC.
 func sorted(addrs []multiaddr.Multiaddr) []multiaddr.Multiaddr {
 	return slices.SortedFunc(slices.Values(addrs), func(a, b multiaddr.Multiaddr) int {
-		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(ipOf(a).BitLen(), ipOf(b).BitLen()), a.Compare(b))
+		x, y := ipOf(a), ipOf(b)
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(x.BitLen(), y.BitLen()),
+			cmp.Compare(slices.Index(privateBlocks, blockOf(x)), slices.Index(privateBlocks, blockOf(y))), a.Compare(b))
 	})
 }
 

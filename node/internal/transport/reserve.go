@@ -38,20 +38,25 @@ type candidate struct {
 }
 
 // relayAddrs gives one address of each kind at which a third node could reach a peer.
+// A name is best, since it outlasts a number, and then what has been seen to work.
 func relayAddrs(seen *sighting) []multiaddr.Multiaddr {
-	var addrs []multiaddr.Multiaddr
-	// A peer behind a forwarded port may not know of it yet.
-	if dialled := seen.conn.RemoteMultiaddr(); seen.conn.Stat().Direction == network.DirOutbound {
-		addrs = append(addrs, dialled)
-		if d := doorOf(dialled); d.quic {
-			addrs = append(addrs, place{ipOf(dialled), door{port: d.port}}.addr())
+	var names, numbers, dialled []multiaddr.Multiaddr
+	for _, addr := range seen.offered {
+		switch d := doorOf(addr); {
+		case d.port == 0 || !addr[1:].Equal(d.addr()) || !isPublic(addr):
+		case ipOf(addr).IsValid():
+			numbers = append(numbers, addr)
+		default:
+			names = append(names, addr)
 		}
 	}
-	offered := slices.DeleteFunc(slices.Clone(seen.offered), func(addr multiaddr.Multiaddr) bool {
-		return len(addr) < 2 || doorOf(addr).port == 0 || !addr[1:].Equal(doorOf(addr).addr()) || !isPublic(addr)
-	})
+	// A peer behind a forwarded port may not know of it yet.
+	at := placeOf(seen.conn.RemoteMultiaddr())
+	if seen.conn.Stat().Direction == network.DirOutbound && at.port != 0 && (isPublicIP(at.ip) || len(numbers) == 0) {
+		dialled = append(dialled, at.addr(), place{at.ip, door{port: at.port}}.addr())
+	}
 	kinds := map[[2]bool]bool{}
-	return slices.DeleteFunc(append(offered, addrs...), func(addr multiaddr.Multiaddr) bool {
+	return slices.DeleteFunc(slices.Concat(names, dialled, numbers), func(addr multiaddr.Multiaddr) bool {
 		kind := [2]bool{ipOf(addr).Is6(), isTCP(addr)}
 		repeated := kinds[kind]
 		kinds[kind] = true

@@ -120,6 +120,7 @@ func (w *hostedWorld) start(ctx context.Context, launch keeper.Launch, from host
 		ns: from.ns, name: group.Name, main: group.Main, reason: launch.Reason, claim: launch.Claim, epoch: launch.Epoch,
 		notary:  hosting.Notary{Key: n.key, Charter: n.hosts.Charter(launch.Namespace), Group: group.Name},
 		journal: g, saved: launch.Saved, durable: group.Durable, begun: func(err error) { outcome <- err },
+		evicting: func() { n.keepBeforeEviction(launch) },
 	})
 	if err != nil {
 		return nil, err
@@ -137,6 +138,14 @@ func (w *hostedWorld) start(ctx context.Context, launch keeper.Launch, from host
 	defer w.mu.Unlock()
 	w.groups[g.name] = g
 	return g, nil
+}
+
+// keepBeforeEviction sees that a flood cannot destroy a group's state for good.
+func (n *Node) keepBeforeEviction(launch keeper.Launch) {
+	n.log.Warn(fmt.Sprintf("group %q of %s is over its memory and must give up some state: `paranode restore` returns to its last checkpoint", launch.Group, launch.Namespace))
+	if err := launch.KeepState(); err != nil {
+		n.log.Error(fmt.Sprintf("cannot keep that checkpoint: %v", err))
+	}
 }
 
 func (g *hostedGroup) root() cid.Cid {

@@ -299,6 +299,23 @@ func TestAfterAPartitionAllAgreeAndTheLosingStateCanBeRestored(t *testing.T) {
 	})
 }
 
+func TestTheStateBeforeAnEvictionCanBeRestored(t *testing.T) {
+	onSimulatedMesh(t, func(t *testing.T, m *mesh) {
+		host := m.add()
+		flooding := "if msg.flood then NPL.reply({}) hoard = {} for i = 1, 1e6 do hoard[i] = ('x'):rep(4e6 + i) end end\n  count = count +"
+		link := "para://" + host.publish(folder(t, strings.Replace(tallyWorld("durable = true"), "count = count +", flooding, 1))).Name
+		host.expectTally(link, 3, 3, host)
+		host.expectReply(link+tally, `{"flood":true}`, `{}`)
+		host.log.awaitText("neuron suspended: the group is over its memory")
+		forks := host.server(link).Forks
+		if len(forks) != 1 {
+			t.Fatalf("the forks are %v; log: %q", forks, host.log.all())
+		}
+		must(host.Restore(t.Context(), link, "server", forks[0].ID))
+		host.expectTally(link, 1, 4, host)
+	})
+}
+
 func TestStateSurvivesARestartAndCodeThatFailsToLoad(t *testing.T) {
 	onSimulatedMesh(t, func(t *testing.T, m *mesh) {
 		publisher, host := m.add(), m.add()

@@ -61,6 +61,8 @@ type groupPlan struct {
 	journal runner.Journal
 	saved   ledger.Records
 	durable bool
+	// evicting is that of npl.Config.
+	evicting func()
 	// begun, unless nil, hears that the group has its state back, or why it has stopped instead.
 	begun func(error)
 }
@@ -97,9 +99,9 @@ func (s *scope) start(plan groupPlan) (*running, error) {
 		Group: npl.Config{
 			Node: n.ID(), Namespace: plan.ns, Group: plan.name, Notary: plan.notary, Seed: rand.Uint64(),
 			Router: &router{Box: box, scope: s, found: map[string]*lookup{}},
-			Limits: n.cfg.Limits,
-			Print:  s.print,
-			Log:    func(line string) { n.log.Info(line) },
+			Limits: n.cfg.Limits, Evicting: plan.evicting,
+			Print: s.print,
+			Log:   func(line string) { n.log.Info(line) },
 			Fault: func(f *npl.Fault) {
 				if logFault(n.log, f); plan.fault != nil {
 					plan.fault(f)

@@ -49,6 +49,7 @@ func (g *Group) evictLargest() bool {
 			held -= g.evictGuests(held - (limit - limit/reliefShare))
 			continue
 		}
+		g.warnOfEviction()
 		held -= h.bytes
 		why := fmt.Sprintf("the group is over its memory limit of %d MiB, of which this held %d KiB", limit>>20, h.bytes>>10)
 		if h.neuron == nil {
@@ -64,6 +65,14 @@ func (g *Group) evictLargest() bool {
 	}
 	g.sweepSuspended()
 	return len(holders) > 0
+}
+
+// warnOfEviction does so once, or a flood would bury the state that came before it in copies.
+func (g *Group) warnOfEviction() {
+	if !g.evicted && g.cfg.Evicting != nil {
+		g.cfg.Evicting()
+	}
+	g.evicted = true
 }
 
 // measureHolders counts what several hold for the first of them: shared tables

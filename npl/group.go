@@ -35,6 +35,9 @@ type Config struct {
 	// notices. Fault takes each failed activation. Any may be nil.
 	Print, Log func(line string)
 	Fault      func(*Fault)
+	// Evicting, unless nil, is called before state is first given up for want of memory, and
+	// the first time after each reload. The last checkpoint still has that state.
+	Evicting func()
 }
 
 // Group runs the neurons of one group of a namespace on one node. It belongs
@@ -67,6 +70,8 @@ type Group struct {
 	guests  []*guest
 	lodging lodging
 	hall    hall
+	// evicted says that Evicting has been called since the last reload.
+	evicted bool
 	// fired is the weight of the events that have been queued since the last slice.
 	fired int64
 

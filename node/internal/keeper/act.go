@@ -117,7 +117,7 @@ func (a *actor) startGroup(plan succession.Plan) error {
 		return err
 	}
 	launch := Launch{Namespace: a.namespace, Group: a.group, Claim: claim.Bytes(), Epoch: plan.Epoch, Reason: "restart", Saved: saved, Journal: journal{a.post}}
-	if len(saved) == 0 {
+	if launch.KeepState = a.ledger.KeepHead; len(saved) == 0 {
 		launch.Reason = "start"
 	} else if plan.Inherited {
 		launch.Reason = "takeover"

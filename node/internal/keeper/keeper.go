@@ -43,6 +43,8 @@ type Launch struct {
 	Reason  string
 	Saved   ledger.Records
 	Journal runner.Journal
+	// KeepState keeps the last checkpoint as a fork, and waits for the disk.
+	KeepState func() error
 }
 
 // Group is one that is running.

@@ -91,6 +91,14 @@ func (l *Ledger) AddFork(mark Mark, records Records) (fork Fork, err error) {
 	return fork, err
 }
 
+// KeepHead keeps a copy of the head as a fork, unless it is empty.
+func (l *Ledger) KeepHead() error {
+	return l.inTurn(func() error {
+		_, err := l.forkHead(chosen, "")
+		return err
+	})
+}
+
 // Adopt makes a fork the head, durably, and keeps the head as a fork unless it is empty.
 func (l *Ledger) Adopt(id string) error {
 	return l.inTurn(func() error {

@@ -108,7 +108,7 @@ func (g *Group) shelve(n *neuron) {
 		}
 	}
 	twin.timers, n.timers = n.timers, 0
-	n.incarnation, n.history = incarnation{}, history{}
+	n.incarnation, n.history = incarnation{}, history{digest: n.digest, order: n.order}
 	g.sleep.awake++
 	g.rest(twin)
 	g.dormant = append(g.dormant, twin)

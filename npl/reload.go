@@ -27,11 +27,12 @@ func (g *Group) Reload(ns *Namespace) error {
 	return err
 }
 
-// rebuildScene runs the old top levels again after new ones have failed.
+// rebuildScene runs the old top levels again after new ones have failed. Those of suspended
+// neurons run too, for their objects' sake, and are then suspended again.
 func (g *Group) rebuildScene(renamed map[string]string) {
 	var staying []destiny
 	for _, n := range slices.Concat(g.all, g.dormant) {
-		if n.state == dormant || n.state == suspended {
+		if n.state == dormant {
 			staying = append(staying, destiny{neuron: n})
 		} else if n.state != unloaded {
 			staying = append(staying, destiny{neuron: n, home: n.home, path: n.path})

@@ -17,12 +17,14 @@ func (r *rerun) commit(destinies []destiny) {
 	r.renewCallbacks()
 	if r.occasion == undoing {
 		r.dropNew(func(j *job) bool { return j.call == nil || j.call.answer })
-		for _, d := range destinies {
-			if n := d.neuron; n.state == suspended && g.neurons[n.name] == nil {
-				g.neurons[n.name], g.all = n, append(g.all, n)
+		for _, n := range g.all {
+			if was := r.was[n]; was != nil && was.state == suspended {
+				g.free(n)
+				n.history, n.broken, n.evicted = was.history, was.broken, was.evicted
 			}
 		}
 	} else {
+		g.evicted = false
 		r.sendNew()
 	}
 	g.settleIn(destinies)

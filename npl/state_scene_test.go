@@ -112,3 +112,24 @@ Scene.onclick(function() clicks = clicks + 1 seen[clicks] = true print(clicks, #
 	w.Fire(scene.onclick)
 	w.wait(3e9).expect("2 2", "later 2").expectLog().expectFaults()
 }
+
+func TestAFailedReloadLeavesASuspendedNeuronItsObjects(t *testing.T) {
+	const source = `Scene.thing("a")` + obey
+	for _, saved := range []bool{false, true} {
+		w, scene := withScene(t, source)
+		if w.do(`n = 5`); saved {
+			w.save()
+		}
+		for range maxOverruns {
+			w.strike(w.neurons["main.npl"], "for the test")
+		}
+		w.expectFaults("suspended")
+		scene.told = nil
+		if w.tryReload(`error("no")`) == nil {
+			t.Fatal("the failure went unnoticed")
+		}
+		scene.expect(t, "begin map[]", "begin map[]", "main.npl true", "end")
+		w.do(`print("it ran")`).expect()
+		w.reload(source + "-- edited").do(`print(n)`).expect(map[bool]string{false: "nil", true: "5"}[saved])
+	}
+}

@@ -22,7 +22,7 @@ func (o *Object) relocate(position geom.Vec3, rotation geom.Quat) {
 	if o.is(entered) && o.id <= s.lastStepped && (position != o.position || rotation != o.rotation) {
 		o.flags |= shifted
 	}
-	if o.blocks() && o.is(entered) && position.Sub(o.position).Len() <= maxFerry {
+	if o.blocks() && o.is(entered) && !s.editing && position.Sub(o.position).Len() <= maxFerry {
 		o.ferry(position, rotation)
 	}
 	o.reshape(func() { o.position, o.rotation = position, rotation })

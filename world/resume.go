@@ -12,6 +12,10 @@ func (s *Scene) LastID() ID { return s.lastID }
 // SkipIDs has Create give only higher ones than last.
 func (s *Scene) SkipIDs(last ID) { s.lastID = max(s.lastID, last) }
 
+// SetEditing says that objects are being put in place, and not moved, so that solids neither
+// carry nor push characters.
+func (s *Scene) SetEditing(on bool) { s.editing = on }
+
 // Departed stands for an object that an earlier scene has deleted.
 func (s *Scene) Departed(id ID) *Object { return &Object{scene: s, id: id, flags: deleted} }
 
@@ -41,7 +45,7 @@ type HabitCourse struct {
 // Course is the object's own, and not that of a vehicle that it drives.
 func (o *Object) Course() Course {
 	c := Course{Driver: o.seat() != nil && o.seat().driver, Shifted: o.is(shifted)}
-	if a := o.actor(); a != nil {
+	if a := o.actor(); a != nil && o.kind == Character {
 		for _, next := range a.orders {
 			if next.by == nil {
 				c.Waypoints = append(c.Waypoints, next.waypoint())

@@ -64,6 +64,7 @@ type Scene struct {
 	stirred  []*Object // are tracked, and have been filed since Stirred last told
 	// passengers are owed a move by a solid, which waits until moving has made its own.
 	passengers []*Object
+	editing    bool
 	moving     *Object
 	// ignored, with its riders, is not gathered.
 	ignored *Object

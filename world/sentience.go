@@ -35,13 +35,11 @@ func (o *Object) SetSentientRadius(radius float64) {
 	}
 }
 
-// SetAlwaysSentient keeps an object that has a sentient radius from dozing. It
-// still hears of attention coming and going.
+// SetAlwaysSentient keeps an object from dozing, or lets it. It still hears of attention
+// coming and going. One with no sentient radius gets the default, so that the order of the
+// two calls does not matter.
 func (o *Object) SetAlwaysSentient(always bool) {
 	if o.has().sentience == nil {
-		if always {
-			return
-		}
 		o.SetSentientRadius(DefaultSentientRadius)
 	}
 	o.more.sentience.always, o.more.sentience.watchful = always, false

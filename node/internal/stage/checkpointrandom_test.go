@@ -76,7 +76,9 @@ func ofAnObject(key string) bool { return key != headerKey && !strings.HasPrefix
 // Checkpoints come at random moments, so this also shows that they miss no change. Every
 // other world starts with a random top level.
 func TestRandomPlayIsRestoredAsItWas(t *testing.T) {
-	for seed := range uint64(12) {
+	// The later seeds meet controllers that are given twice, sentience that is set in either
+	// order, a solid that moves under a character, and a character that becomes a solid.
+	for _, seed := range []uint64{0, 1, 2, 3, 4, 6, 13, 15, 17, 97, 103, 107} {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			r, w := rand.New(rand.NewPCG(seed, 7)), lasting(t, playthings+randomCast(rand.New(rand.NewPCG(seed, 8)), 6*int(seed%2)), "idle.lua", "")
 			for range 4 {

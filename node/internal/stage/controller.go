@@ -58,8 +58,27 @@ func (c call) giveControllers(list []world.Controller) {
 		c.plans.of[t].controllers = uint8(len(list))
 	}
 	if had := t.object.Controllers(); !again || len(had) < len(list) || !slices.EqualFunc(had[:len(list)], list, sameController) {
+		if _, noted := c.plans.habits[t]; c.plans.reloading && !noted {
+			c.plans.habits[t] = habits{had, t.object.Course().Habits}
+		}
 		t.object.SetControllers(list)
 	}
+}
+
+// habits are a character's controllers and their progress.
+type habits struct {
+	controllers []world.Controller
+	progress    []world.HabitCourse
+}
+
+// resumeHabits is for top levels that have come round to the same controllers by way of others.
+func (s *Stage) resumeHabits() {
+	for t, was := range s.plans.habits {
+		if t.valid() && slices.EqualFunc(t.object.Controllers(), was.controllers, sameController) {
+			t.object.Resume(world.Course{Habits: was.progress, Shifted: t.object.Course().Shifted})
+		}
+	}
+	s.plans.habits = nil
 }
 
 func sameController(a, b world.Controller) bool {

@@ -57,6 +57,8 @@ type plans struct {
 	reloading     bool
 	unnamed       map[origin]*thing
 	unnamedPanels map[origin]*panel
+	// habits are where controllers had got to, if the reload has replaced them.
+	habits map[*thing]habits
 	// renamed is the reload's map, and unrename takes it back.
 	renamed  map[string]string
 	unrename []func()

@@ -33,10 +33,12 @@ func (s *Stage) BeginReload(renamed map[string]string) {
 		s.cfg.Journey.Imports = all.formerImports
 		s.unrenameNeurons()
 	} else {
+		all.habits = map[*thing]habits{}
 		s.renameNeurons(renamed)
 	}
 	all.reloading, all.unnamed, all.unnamedPanels = true, map[origin]*thing{}, map[origin]*panel{}
 	clear(all.counts)
+	s.scene.SetEditing(true)
 	for t, p := range all.of {
 		if p.restart(); p.ordinal > 0 {
 			all.unnamed[p.origin] = t
@@ -59,6 +61,8 @@ func (s *Stage) EndReload() {
 	all.reloading = false
 	s.settleRenames()
 	s.sweepThings()
+	s.resumeHabits()
+	s.scene.SetEditing(false)
 	s.sweepPanels()
 	s.sweepSettings()
 	s.voices.encores.sweep(s.endEncore)

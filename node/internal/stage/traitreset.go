@@ -124,7 +124,7 @@ func (s *Stage) resetHabits(t *thing, p *plan, what traits) {
 	case !dozes || what&(sentienceTrait|alwaysSentientTrait) == 0:
 	case kept&sentienceTrait != 0:
 		o.SetAlwaysSentient(false)
-	case kept&alwaysSentientTrait != 0 && !o.AlwaysSentient():
+	case kept&alwaysSentientTrait != 0:
 		o.SetSentientRadius(world.DefaultSentientRadius)
 	default:
 		o.DropSentientRadius()

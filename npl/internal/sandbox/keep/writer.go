@@ -1,6 +1,7 @@
 package keep
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"hash/maphash"
 	"slices"
@@ -131,18 +132,36 @@ func (w *Writer) emit(p *piece, key string, value []byte) {
 // Flush encodes what has been written to tables, for the next Drain. It must come before
 // any of them is frozen.
 func (w *Writer) Flush() {
-	dirty := w.log.Dirty
-	w.log.Dirty, w.changes = nil, slices.Grow(w.changes, len(dirty))
-	for _, tb := range dirty {
-		if n := nodeOf(tb); n != nil {
-			w.writeTable(tb, n)
-		}
+	dirty := w.takeDirty()
+	w.changes = slices.Grow(w.changes, len(dirty))
+	for _, d := range dirty {
+		w.writeTable(d.table, d.node)
 	}
 	for i := 0; i < len(w.unwritten); i++ {
 		w.writeTable(w.unwritten[i], nodeOf(w.unwritten[i]))
 	}
 	w.unwritten = nil
 	w.freeUnused()
+}
+
+type dirtyTable struct {
+	id    uint64
+	table *lua.LTable
+	node  *node
+}
+
+// takeDirty gives the saved tables that have been written, oldest first. That is roughly
+// their order in memory, and writing one is mostly waiting for memory.
+func (w *Writer) takeDirty() []dirtyTable {
+	dirty := make([]dirtyTable, 0, len(w.log.Dirty))
+	for _, tb := range w.log.Dirty {
+		if n := nodeOf(tb); n != nil {
+			dirty = append(dirty, dirtyTable{n.id, tb, n})
+		}
+	}
+	w.log.Dirty = nil
+	slices.SortFunc(dirty, func(a, b dirtyTable) int { return cmp.Compare(a.id, b.id) })
+	return dirty
 }
 
 // Pending says whether Drain has anything to put, after a Flush.

@@ -61,6 +61,8 @@ const (
 	// formerPatience is how long a group that is starting waits for the release that
 	// wrote its state, within the time of a takeover.
 	formerPatience = time.Second
+	// trialTime is how long Try may keep an author waiting.
+	trialTime = 2 * time.Second
 	// hostSearch is how long a report looks for the hosts of roaming groups.
 	hostSearch = 2 * time.Second
 	// noticeTime is how long a script's error stays in the window.

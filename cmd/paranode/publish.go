@@ -26,13 +26,27 @@ If the home has no running node, this command stays in the foreground, serving.`
 		RunE: a.does(func(ctx context.Context, args []string) error {
 			return a.publishBy(ctx, func(c node.Client) (node.Publication, error) {
 				bar := a.out.Progress("Publishing")
-				defer bar.End()
-				return c.Publish(ctx, args[0], node.PublishOptions{Replace: replace, Progress: bar.Update})
+				published, err := c.Publish(ctx, args[0], node.PublishOptions{Replace: replace, Progress: bar.Update})
+				if bar.End(); err == nil {
+					a.warnOfTopLevels(ctx, args[0])
+				}
+				return published, err
 			})
 		}),
 	}
 	cmd.Flags().BoolVar(&replace, "replace", false, "take over the link of another folder that has the same name")
 	return cmd
+}
+
+// warnOfTopLevels only warns, since a trial has none of the state that a top level may read.
+func (a *app) warnOfTopLevels(ctx context.Context, dir string) {
+	faults := node.Try(ctx, dir, a.limits())
+	for _, fault := range faults {
+		a.out.Say("%v", fault)
+	}
+	if len(faults) > 0 {
+		a.out.Say("The release is out, but that fails to load in a trial run: mend it and publish again, or run `paranode rollback`.")
+	}
 }
 
 // publishBy reports a new release, and serves it if the home has no node to do that.

@@ -94,6 +94,9 @@ func (m *member) channelFrom(sender *member) *channel {
 
 func (*member) Recall(npl.Endpoint, uint64) bool { return false }
 
-func (*member) Namespace(id string, _ bool) (*npl.Namespace, error) {
+func (m *member) Namespace(id string, _ bool) (*npl.Namespace, error) {
+	if m.run.stranded != nil {
+		m.run.stranded()
+	}
 	return nil, errors.New("cannot resolve " + id + ": a run has no network: publish and play the world instead")
 }

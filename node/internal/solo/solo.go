@@ -41,6 +41,8 @@ type Config struct {
 	// Gallery is shared by all the groups.
 	Gallery *gallery.Gallery
 	Main    string
+	// Woken are hosted neurons that are activated at the start, as their groups' mains are.
+	Woken []string
 	// Display, unless zero, is that of the player's stage.
 	Display ui.Display
 	// Ticks ends the run; zero lets it go on while anything is left to do.
@@ -50,6 +52,8 @@ type Config struct {
 
 	Print, Log func(string)
 	Fault      func(*npl.Fault)
+	// Stranded, unless nil, hears that a script has wanted another namespace.
+	Stranded func()
 }
 
 type run struct {
@@ -59,12 +63,13 @@ type run struct {
 	loop    presence.Loop
 	now     time.Duration
 	// worked is the groups' work at the last tick.
-	worked int64
+	worked   int64
+	stranded func()
 }
 
 // Run gives the player's scene as it is at the end. If ctx ends, so does the run.
 func Run(ctx context.Context, cfg Config) (*world.Snapshot, error) {
-	r := &run{ctx: ctx}
+	r := &run{ctx: ctx, stranded: cfg.Stranded}
 	notary, err := r.identify(cfg.Namespace)
 	if err != nil {
 		return nil, err
@@ -150,10 +155,15 @@ func (r *run) add(cfg Config, notary hosting.Notary, name, main, reason string) 
 	}
 	r.members = append(r.members, m)
 	r.exchange(m.stage.Member().Ready)
-	if main == "" {
-		return nil
+	if main != "" {
+		err = m.group.Start(main, reason)
 	}
-	return m.group.Start(main, reason)
+	for _, path := range cfg.Woken {
+		if err == nil && cfg.Namespace.Manifest.GroupOf(path) == name {
+			err = m.group.Start(path, reason)
+		}
+	}
+	return err
 }
 
 func (r *run) membership(of Config, group string) presence.Config {

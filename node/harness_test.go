@@ -57,10 +57,13 @@ type peer struct {
 
 func (m *mesh) add() *peer { return m.addAt(m.t.TempDir()) }
 
-func (m *mesh) addAt(home string) *peer {
+func (m *mesh) addAt(home string) *peer { return m.addWith(node.Config{Home: home}) }
+
+func (m *mesh) addWith(cfg node.Config) *peer {
 	m.t.Helper()
-	p := &peer{t: m.t, home: home, log: &transcript{t: m.t}}
-	n, err := m.Add(m.t.Context(), node.Config{Home: home, Log: slog.New(slog.NewTextHandler(p.log, nil))})
+	p := &peer{t: m.t, home: cfg.Home, log: &transcript{t: m.t}}
+	cfg.Log = slog.New(slog.NewTextHandler(p.log, nil))
+	n, err := m.Add(m.t.Context(), cfg)
 	if err != nil {
 		m.t.Fatal(err)
 	}

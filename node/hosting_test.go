@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"paranode/node"
+	"paranode/npl"
 	"paranode/testnet"
 )
 
@@ -301,11 +302,16 @@ func TestAfterAPartitionAllAgreeAndTheLosingStateCanBeRestored(t *testing.T) {
 
 func TestTheStateBeforeAnEvictionCanBeRestored(t *testing.T) {
 	onSimulatedMesh(t, func(t *testing.T, m *mesh) {
-		host := m.add()
-		flooding := "if msg.flood then NPL.reply({}) hoard = {} for i = 1, 1e6 do hoard[i] = ('x'):rep(4e6 + i) end end\n  count = count +"
-		link := "para://" + host.publish(folder(t, strings.Replace(tallyWorld("durable = true"), "count = count +", flooding, 1))).Name
+		host := m.addWith(node.Config{Home: t.TempDir(), Limits: npl.Limits{Memory: 4 << 20}})
+		const flooding = `if msg.flood then
+  hoard = {hoard, ("x"):rep(1e5)}
+  NPL.activate("server/tally.npl", {flood = true})
+end
+count = count +`
+		link := "para://" + host.publish(folder(t, strings.Replace(tallyWorld(""), "count = count +", flooding, 1))).Name
 		host.expectTally(link, 3, 3, host)
-		host.expectReply(link+tally, `{"flood":true}`, `{}`)
+		time.Sleep(time.Second) // for a checkpoint
+		host.expectReply(link+tally, `{"flood":true}`, fmt.Sprintf(`{"count":3,"host":%q}`, host.ID()))
 		host.log.awaitText("neuron suspended: the group is over its memory")
 		forks := host.server(link).Forks
 		if len(forks) != 1 {

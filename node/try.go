@@ -3,7 +3,6 @@ package node
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"paranode/node/internal/gallery"
 	"paranode/node/internal/solo"
@@ -33,7 +32,7 @@ func Try(ctx context.Context, dir string, limits npl.Limits) (faults []*npl.Faul
 		Log: func(string) {}, Stranded: cancel,
 		Fault: func(f *npl.Fault) {
 			// Handlers may well fail, at a message that they do not expect.
-			if ctx.Err() == nil && strings.Contains(f.Traceback, "in main chunk") {
+			if ctx.Err() == nil && f.TopLevel {
 				faults = append(faults, f)
 			}
 		},

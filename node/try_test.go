@@ -19,7 +19,7 @@ public = ["server/shop.npl"]
 files = ["server/**"]
 `
 	for _, c := range []struct{ player, hosted, want string }{
-		{`error("no")`, ``, "[main.npl:1: no]"},
+		{`no()`, ``, "[main.npl:1: attempt to call global 'no' (a nil value)]"},
 		{``, `local function f() error("no") end f()`, "[server/shop.npl:1: no]"},
 		{``, `NPL.this(function() return msg.order.count end)`, "[]"},
 		{``, `NPL.load("lib.lua@k51qzi5uqu5dlkyk74gk60n0ejhblub5s7ay5t9cpxq0hfhbanm6hz7wnnfx1c")`, "[]"},

@@ -101,6 +101,7 @@ func (g *Group) loaded(n *neuron, ok bool, returned lua.LValue) {
 func (g *Group) load(n *neuron) bool {
 	top, err := g.beginTopLevel(n, func(instructions int64) { g.spend(n, instructions) })
 	if err != nil {
+		err = loadError{err}
 		if g.loaded(n, false, lua.LNil); g.rerun != nil {
 			g.rerun.ended(n, err)
 		} else {
@@ -111,7 +112,9 @@ func (g *Group) load(n *neuron) bool {
 	g.begin(activation{neuron: n})
 	results, err := g.vm.Eval(top)
 	returned := lua.LNil
-	if len(results) > 0 {
+	if err != nil {
+		err = loadError{err}
+	} else if len(results) > 0 {
 		returned = results[0]
 	}
 	g.loaded(n, err == nil, returned)

@@ -21,7 +21,8 @@ end
 ParaWorld.onleave = function() print("broken: " .. msg.nick .. " has left") end
 NPL.every(0.1, function()
   if not flag and ParaWorld.Get("news") == "Ann has the blue flag." then flag = ParaScene.GetObject("blue flag") end
-  if not flag or ParaWorld.Get("score/red") > 0 then return end
+  scored = scored or (ParaWorld.Get("score/red") or 0) > 0
+  if not flag or scored then return end
   local now, ends = ParaWorld.Time(), ParaWorld.Get("phase").ends
   if last and (ends ~= firstEnd or math.abs(now - last - 0.1) > 0.15) then print("broken: the clock has leapt by", now - last) end
   last, firstEnd = now, firstEnd or ends

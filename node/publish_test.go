@@ -41,8 +41,8 @@ func TestKeysSequenceAndHostingSurviveARestart(t *testing.T) {
 	host.stop()
 
 	again := m.addAt(host.home)
-	again.log.awaitText("server: start")
-	visitor.expectReply(first.Name+counter, `{"by": 5}`, `{"count":5}`)
+	again.log.awaitText("server: restart")
+	visitor.expectReply(first.Name+counter, `{"by": 5}`, `{"count":6}`)
 	if next := again.publish(dir); next.Name != first.Name || next.Seq != 2 || again.ID() != host.ID() {
 		t.Errorf("%+v of %s was followed by %+v of %s", first, host.ID(), next, again.ID())
 	}

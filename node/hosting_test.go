@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"paranode/node"
+	"paranode/npl"
 	"paranode/testnet"
 )
 
@@ -296,6 +297,28 @@ func TestAfterAPartitionAllAgreeAndTheLosingStateCanBeRestored(t *testing.T) {
 		time.Sleep(time.Minute)
 		player.expectTally(link, 1, 511, b)
 		expectCount(a, a.server(link).Forks[0].ID, 30)
+	})
+}
+
+func TestTheStateBeforeAnEvictionCanBeRestored(t *testing.T) {
+	onSimulatedMesh(t, func(t *testing.T, m *mesh) {
+		host := m.addWith(node.Config{Home: t.TempDir(), Limits: npl.Limits{Memory: 4 << 20}})
+		const flooding = `if msg.flood then
+  hoard = {hoard, ("x"):rep(1e5)}
+  NPL.activate("server/tally.npl", {flood = true})
+end
+count = count +`
+		link := "para://" + host.publish(folder(t, strings.Replace(tallyWorld(""), "count = count +", flooding, 1))).Name
+		host.expectTally(link, 3, 3, host)
+		time.Sleep(time.Second) // for a checkpoint
+		host.expectReply(link+tally, `{"flood":true}`, fmt.Sprintf(`{"count":3,"host":%q}`, host.ID()))
+		host.log.awaitText("neuron suspended: the group is over its memory")
+		forks := host.server(link).Forks
+		if len(forks) != 1 {
+			t.Fatalf("the forks are %v; log: %q", forks, host.log.all())
+		}
+		must(host.Restore(t.Context(), link, "server", forks[0].ID))
+		host.expectTally(link, 1, 4, host)
 	})
 }
 

@@ -66,6 +66,8 @@ type groupPlan struct {
 	journal runner.Journal
 	saved   ledger.Records
 	durable bool
+	// evicting is that of npl.Config.
+	evicting func()
 	// begun, unless nil, hears that the group has its state back, or why it has stopped instead.
 	begun func(error)
 }
@@ -106,9 +108,9 @@ func (s *scope) start(plan groupPlan) (*running, error) {
 		Group: npl.Config{
 			Node: n.ID(), Namespace: plan.ns, Group: plan.name, Notary: plan.notary, Seed: rand.Uint64(),
 			Router: &router{Box: box, meter: counts, scope: s, found: map[string]*lookup{}},
-			Limits: n.cfg.Limits,
-			Print:  s.printer(log),
-			Log:    scriptLog(log),
+			Limits: n.cfg.Limits, Evicting: plan.evicting,
+			Print: s.printer(log),
+			Log:   scriptLog(log),
 			Fault: func(f *npl.Fault) {
 				n.meter.Faults.Add(1)
 				if logFault(log, f); plan.fault != nil {

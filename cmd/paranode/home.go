@@ -20,6 +20,9 @@ const (
 	// another short command is using.
 	homePatience = 10 * time.Second
 	homePoll     = 50 * time.Millisecond
+	// shortCommand is longer than `status` keeps a home, as when a script polls for a
+	// node that it has just started.
+	shortCommand = time.Second
 	// maxPlayerHomes is more windows than one machine can draw.
 	maxPlayerHomes = 64
 )
@@ -100,6 +103,21 @@ func (a *app) withNode(ctx context.Context, life lifetime, job func(c node.Clien
 		case <-time.After(homePoll):
 		case <-ctx.Done():
 			return ctx.Err()
+		}
+	}
+}
+
+// startInTurn starts a node, and gives a short command that has the home time to end.
+func startInTurn(ctx context.Context, cfg node.Config) (*node.Node, error) {
+	for deadline := time.Now().Add(shortCommand); ; {
+		n, err := node.New(ctx, cfg)
+		if !errors.Is(err, node.ErrHomeBusy) || time.Now().After(deadline) {
+			return n, err
+		}
+		select {
+		case <-time.After(homePoll):
+		case <-ctx.Done():
+			return nil, ctx.Err()
 		}
 	}
 }

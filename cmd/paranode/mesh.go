@@ -24,7 +24,7 @@ Other commands with the same home work through it.`,
 			}
 			cfg := a.nodeConfig(home)
 			cfg.Bootstrap = a.bootstrap
-			n, err := node.New(ctx, cfg)
+			n, err := startInTurn(ctx, cfg)
 			if err != nil {
 				return err
 			}

@@ -2,6 +2,7 @@ package assets
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"runtime"
 	"sync"
@@ -22,6 +23,7 @@ import (
 	"github.com/libp2p/go-libp2p/core/host"
 	"github.com/libp2p/go-libp2p/core/network"
 	"github.com/libp2p/go-libp2p/p2p/protocol/ping"
+	"golang.org/x/sync/errgroup"
 
 	"paranode/assets/internal/packs"
 )
@@ -186,4 +188,35 @@ func TestBoxoFetchesFromUsAndWeFromIt(t *testing.T) {
 	publisher.stop()
 	m.provide(root, h)
 	player.get(root).mustEqual(t, world())
+}
+
+func TestStrangersWhoFetchOneReleaseFindEachOtherMeanwhile(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const players, files, size, rate = 6, 20, 70_000, 200_000
+		s, world := simulate(t), tree{}
+		join := func(serveRate int64) *testNode {
+			n := &testNode{tb: t, mesh: s.mesh, host: s.host()}
+			n.Exchange = NewExchange(n.host, openStore(t, t.TempDir()), ExchangeConfig{
+				Providers: s.mesh, ServeRate: serveRate,
+				Announce: func(_ context.Context, key cid.Cid) error { s.provide(key, n.host); return nil },
+			})
+			t.Cleanup(n.stop)
+			return n
+		}
+		for i := range files {
+			world[fmt.Sprint(i)] = noise(byte(i), size)
+		}
+		root, began := join(rate).publish(world.write(t)), time.Now()
+		var fetching errgroup.Group
+		for range players {
+			release := join(0).open(root)
+			fetching.Go(func() error { return release.Fill(t.Context(), nil, nil) })
+		}
+		check(t, fetching.Wait())
+		if copies := time.Since(began).Seconds() * rate / (files * size); copies > players/2 {
+			t.Errorf("the publisher had time to send %.1f copies", copies)
+		} else {
+			t.Logf("%.1f copies", copies)
+		}
+	})
 }

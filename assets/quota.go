@@ -36,7 +36,7 @@ func QuotaOf(ctx context.Context) *Quota {
 	return q
 }
 
-// Spend counts bytes unless they would pass the limit. A negative number gives some back.
+// Spend counts bytes unless they would pass the limit.
 func (q *Quota) Spend(bytes int64) error {
 	if q == nil {
 		return nil
@@ -53,11 +53,20 @@ func (q *Quota) Spend(bytes int64) error {
 	return nil
 }
 
+// Correct changes the count, even past the limit, when a block is not of the size expected.
+func (q *Quota) Correct(bytes int64) {
+	if q != nil {
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		q.spent += bytes
+	}
+}
+
 // Left is the bytes that it still allows. q must not be nil.
 func (q *Quota) Left() int64 {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	return q.limit - q.spent
+	return max(q.limit-q.spent, 0)
 }
 
 // admit refuses files that could never fit, however few blocks stand for them.

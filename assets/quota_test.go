@@ -35,3 +35,16 @@ func TestAFewBlocksCannotFillTheDiskThroughExtract(t *testing.T) {
 	mustBe(t, err, ErrQuota)
 	readTree(t, base).mustEqual(t, nil)
 }
+
+func TestFilesThatClaimToBeSmallCountAsTheyAre(t *testing.T) {
+	m := newMesh()
+	f := forge{m.node(t)}
+	root := f.dir(named("a", sized(1, f.raw(noise(1, 1<<20)))), named("b", sized(1, f.raw(noise(2, 1<<20))))).Cid
+	m.provide(root, f.host)
+	release, err := m.node(t).Open(WithQuota(t.Context(), NewQuota(100_000, func() error { return ErrQuota })), root)
+	check(t, err)
+	_, err = release.ReadFile(t.Context(), "a", 10)
+	mustBe(t, err, errWrongSize)
+	_, err = release.ReadFile(t.Context(), "b", 10)
+	mustBe(t, err, ErrQuota)
+}

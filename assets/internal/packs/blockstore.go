@@ -22,8 +22,8 @@ func KeyOf(c cid.Cid) (Key, error) {
 	return Key(hash.Digest), nil
 }
 
-// Blockstore presents a Store to boxo's importer and to Bitswap, which both
-// compute a block's CID from its data.
+// Blockstore presents a Store to boxo's importer, which
+// computes a block's CID from its data.
 type Blockstore struct{ Store *Store }
 
 var _ blockstore.Blockstore = Blockstore{}
@@ -38,12 +38,11 @@ func (b Blockstore) Get(_ context.Context, c cid.Cid) (blocks.Block, error) {
 	return nil, ipld.ErrNotFound{Cid: c}
 }
 
-// GetSize gives the empty block a size of 1, because Bitswap's server, its
-// only caller, takes 0 for absent and would never serve an empty file.
+// GetSize reads only the index.
 func (b Blockstore) GetSize(_ context.Context, c cid.Cid) (int, error) {
 	if key, err := KeyOf(c); err == nil {
 		if size, ok := b.Store.Size(key); ok {
-			return max(size, 1), nil
+			return size, nil
 		}
 	}
 	return 0, ipld.ErrNotFound{Cid: c}
@@ -74,7 +73,7 @@ func (b Blockstore) PutMany(ctx context.Context, list []blocks.Block) error {
 	return nil
 }
 
-// DeleteBlock is refused: neither the importer nor Bitswap may remove blocks.
+// DeleteBlock is refused: the importer may not remove blocks.
 func (Blockstore) DeleteBlock(context.Context, cid.Cid) error { return errors.ErrUnsupported }
 
 // AllKeysChan is refused: only roots are announced, so nothing lists blocks.

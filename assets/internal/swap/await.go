@@ -67,7 +67,7 @@ func (src *Source) failing() bool {
 func (w *walk) recheckStore() (found bool, err error) {
 	for key := range w.asked {
 		if len(w.wake) > 0 {
-			break // what has arrived counts against the quota
+			break // which spares reading it back
 		}
 		if data, ok := w.src.swap.store.Get(key); ok {
 			w.src.swap.mu.Lock()
@@ -84,8 +84,8 @@ func (w *walk) recheckStore() (found bool, err error) {
 // stalled names the first thing that is missing, the same one every time.
 func (w *walk) stalled() error {
 	var missing []string
-	for _, r := range w.asked {
-		missing = append(missing, r.wants[0].String())
+	for _, wants := range w.asked {
+		missing = append(missing, wants[0].String())
 	}
 	if w.src.offline() {
 		return fmt.Errorf("%s: %w (this node is offline, and has not fetched it before): connect to the mesh", slices.Min(missing), ErrUnavailable)

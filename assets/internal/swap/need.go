@@ -116,6 +116,7 @@ func (src *Source) deliver(from *link, a arrival) {
 	m.delivered += int64(a.size)
 	m.window = min(max(int64(m.lately.add(a.size, askAhead)), minAsk), windowBytes)
 	src.enrol(m)
+	src.quota.Correct(int64(a.size) - n.size)
 	src.received += int64(a.size)
 	src.lastBlock = time.Now()
 	if int64(a.size) > n.size {

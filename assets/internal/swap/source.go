@@ -42,8 +42,10 @@ type Source struct {
 
 // Quota limits what a source fetches.
 type Quota interface {
-	// Spend counts bytes, or refuses them. It never refuses a refund, which is negative.
+	// Spend counts bytes that are about to be asked for, or refuses them.
 	Spend(bytes int64) error
+	// Correct counts the bytes that came beyond those, or with a minus those that did not.
+	Correct(bytes int64)
 }
 
 // search is the lookups of one key's providers.

@@ -36,7 +36,7 @@ var emptyKey = packs.Key(sha256.Sum256(nil))
 // caller's goroutine. What the store lacks is fetched into it, many blocks at
 // once; if it lacks nothing, the network is not touched.
 func (src *Source) Walk(ctx context.Context, wants []Want) error {
-	w := &walk{src: src, asked: map[packs.Key]*request{}, wake: newSignal()}
+	w := &walk{src: src, asked: map[packs.Key][]Want{}, wake: newSignal()}
 	defer w.hangUp()
 	w.push(wants)
 	for {
@@ -55,20 +55,13 @@ func (src *Source) Walk(ctx context.Context, wants []Want) error {
 type walk struct {
 	src        *Source
 	stack      []Want // depth first, so that it stays small
-	asked      map[packs.Key]*request
+	asked      map[packs.Key][]Want
 	askedBytes int64
 	// waiting counts the wants in asked, which may be many for one block.
 	waiting int
 	// arrived is under the swap's mu.
 	arrived []arrival
 	wake    signal
-}
-
-// request is a block that a walk waits for.
-type request struct {
-	wants []Want
-	// spent is what it has taken from the quota.
-	spent int64
 }
 
 func (w *walk) push(wants []Want) {
@@ -99,13 +92,9 @@ func (w *walk) fill(ctx context.Context) error {
 			} else if here {
 				continue
 			}
-			if err := w.src.quota.Spend(size); err != nil {
-				return fmt.Errorf("%v: %w", want, err)
-			}
-			w.asked[key] = &request{spent: size}
 			missing = append(missing, &need{cid: c, key: key, size: size})
 		}
-		w.asked[key].wants = append(w.asked[key].wants, want)
+		w.asked[key] = append(w.asked[key], want)
 		w.waiting, w.askedBytes = w.waiting+1, w.askedBytes+size
 	}
 	return w.ask(missing)
@@ -140,6 +129,13 @@ func (w *walk) ask(missing []*need) error {
 	if len(missing) == len(w.asked) && src.offline() {
 		return w.stalled()
 	}
+	var bytes int64
+	for _, n := range missing {
+		bytes += n.size
+	}
+	if err := src.quota.Spend(bytes); err != nil {
+		return err
+	}
 	rand.Shuffle(len(missing), func(i, j int) { missing[i], missing[j] = missing[j], missing[i] })
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -148,7 +144,7 @@ func (w *walk) ask(missing []*need) error {
 			n.claims, n.since = map[*member]*claim{}, time.Now()
 			src.needs[n.key], src.order = n, append(src.order, n)
 		} else {
-			w.refund(w.asked[n.key]) // another walk pays for it
+			src.quota.Correct(-n.size) // another walk has paid for it
 		}
 		n = src.needs[n.key]
 		n.walks = append(n.walks, w)
@@ -161,11 +157,6 @@ func (w *walk) ask(missing []*need) error {
 	return nil
 }
 
-func (w *walk) refund(r *request) {
-	_ = w.src.quota.Spend(-r.spent) // which cannot fail
-	r.spent = 0
-}
-
 // leave stops waiting for a block. It needs mu held.
 func (w *walk) leave(key packs.Key) {
 	n := w.src.needs[key]
@@ -174,7 +165,7 @@ func (w *walk) leave(key packs.Key) {
 	}
 	if n.walks = slices.DeleteFunc(n.walks, func(other *walk) bool { return other == w }); len(n.walks) == 0 {
 		w.src.drop(n)
-		w.refund(w.asked[key])
+		w.src.quota.Correct(-n.size)
 	}
 }
 
@@ -194,22 +185,17 @@ func (w *walk) receive() error {
 	w.arrived = nil
 	s.mu.Unlock()
 	for _, a := range arrived {
-		r := w.asked[a.key]
+		wants := w.asked[a.key]
 		if a.err != nil {
 			return a.err
 		}
-		if r == nil {
+		if wants == nil {
 			continue
-		}
-		if r.spent > 0 || a.data == nil {
-			if err := w.src.quota.Spend(int64(a.size) - r.spent); err != nil {
-				return fmt.Errorf("%v: %w", r.wants[0], err)
-			}
 		}
 		if a.data == nil {
 			var ok bool
 			if a.data, ok = s.store.Get(a.key); !ok {
-				return fmt.Errorf("%v: the store has lost a block as it came: run `paranode fsck`", r.wants[0])
+				return fmt.Errorf("%v: the store has lost a block as it came: run `paranode fsck`", wants[0])
 			}
 		}
 		if err := w.settle(a.key, a.data); err != nil {
@@ -221,9 +207,9 @@ func (w *walk) receive() error {
 
 // settle visits every want that waited for a block.
 func (w *walk) settle(key packs.Key, data []byte) error {
-	r := w.asked[key]
+	wants := w.asked[key]
 	delete(w.asked, key)
-	for _, want := range r.wants {
+	for _, want := range wants {
 		_, size := want.Block()
 		w.waiting, w.askedBytes = w.waiting-1, w.askedBytes-size
 		if err := w.visit(want, data); err != nil {

@@ -99,18 +99,20 @@ func BenchmarkBuilding(b *testing.B) {
 // whose traffic is all the world's. At 50 m apart, a field of 20 is hardly wider than
 // the range of interest, so its players have fewer in sight for that reason alone.
 func BenchmarkSameDensity(b *testing.B) {
-	b.Run("100m/serving", func(b *testing.B) { sameDensity(b, 100, false) })
-	b.Run("100m/transient", func(b *testing.B) { sameDensity(b, 100, true) })
-	b.Run("50m/transient", func(b *testing.B) { sameDensity(b, 50, true) })
+	b.Run("100m/serving", func(b *testing.B) { sameDensity(b, 100, false, 10*time.Second) })
+	// By then the connections that joining opened have been closed.
+	b.Run("100m/settled", func(b *testing.B) { sameDensity(b, 100, false, 45*time.Second) })
+	b.Run("100m/transient", func(b *testing.B) { sameDensity(b, 100, true, 10*time.Second) })
+	b.Run("50m/transient", func(b *testing.B) { sameDensity(b, 50, true, 10*time.Second) })
 }
 
 // sameDensity has a player for each square of so many metres a side.
-func sameDensity(b *testing.B, apart float64, transient bool) {
+func sameDensity(b *testing.B, apart float64, transient bool, settle time.Duration) {
 	b.Helper()
 	field := func(players int) scene {
 		return scene{
 			players: players, transient: transient, size: apart * math.Sqrt(float64(players)),
-			settle: 10 * time.Second, measure: 30 * time.Second, // which covers the polling of the name
+			settle: settle, measure: 30 * time.Second, // which covers the polling of the name
 		}
 	}
 	both := func(r result) float64 { return mean(r.players).in + mean(r.players).out }

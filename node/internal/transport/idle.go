@@ -19,6 +19,9 @@ import (
 const (
 	// idleTime outlasts a lookup or a pause in a download. Most such peers are not needed again.
 	idleTime = 30 * time.Second
+	// A peer that is needed again within regularTime, as by a poll, is then kept idle for
+	// as long, since its keep-alives cost less than its handshakes.
+	regularTime = 5 * time.Minute
 	// keptIdle connections keep the node in the mesh, and a small mesh whole.
 	keptIdle = 8
 )
@@ -49,8 +52,10 @@ func (t *Transport) startIdling() (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	var closing sync.WaitGroup
 	closing.Go(func() {
+		closed := map[peer.ID]time.Time{}
 		for pause.For(ctx, idleTime/3) {
-			for _, conn := range t.idle() {
+			for _, conn := range t.idle(closed) {
+				closed[conn.RemotePeer()] = time.Now()
 				_ = conn.Close() // it is gone either way
 			}
 		}
@@ -61,7 +66,8 @@ func (t *Transport) startIdling() (stop func()) {
 	}
 }
 
-func (t *Transport) idle() []network.Conn {
+// idle is told when peers were last closed, and forgets those that have not come back in time.
+func (t *Transport) idle(closed map[peer.ID]time.Time) []network.Conn {
 	conns, keeper, used := t.Host.Network().Conns(), t.Host.ConnManager(), &t.traffic.used
 	last := make(map[peer.ID]time.Time, len(conns))
 	for _, conn := range conns {
@@ -78,8 +84,13 @@ func (t *Transport) idle() []network.Conn {
 	}
 	used.last = maps.Clone(last)
 	used.mu.Unlock()
+	maps.DeleteFunc(closed, func(id peer.ID, at time.Time) bool { return last[id].IsZero() && time.Since(at) > regularTime })
 	conns = slices.DeleteFunc(conns, func(conn network.Conn) bool {
-		return conn.Stat().Direction != network.DirOutbound || time.Since(last[conn.RemotePeer()]) < idleTime
+		patience := idleTime
+		if _, regular := closed[conn.RemotePeer()]; regular {
+			patience = regularTime
+		}
+		return conn.Stat().Direction != network.DirOutbound || time.Since(last[conn.RemotePeer()]) < patience
 	})
 	// The peers of the latest links are those that push new releases.
 	entrances := t.knownEntrances()

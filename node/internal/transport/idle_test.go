@@ -45,6 +45,15 @@ func TestIdleConnectionsAreClosedButForAFew(t *testing.T) {
 				t.Errorf("connection %d was closed", i)
 			}
 		}
+		for _, other := range others {
+			if err := self.Host.Connect(t.Context(), *host.InfoFromHost(other.Host)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		time.Sleep(regularTime - idleTime)
+		if left := len(self.Host.Network().Conns()); left != len(others) {
+			t.Errorf("only %d are left, though they were needed again", left)
+		}
 	})
 }
 

@@ -99,7 +99,7 @@ func TestAPlayersAssetsFollowANewRelease(t *testing.T) {
 			t.Errorf("%s was loaded again", path)
 		}
 	}
-	if log := strings.Join(player.log.all(), ""); strings.Count(log, "asset ") != 1 {
+	if log := strings.Join(player.log.all(), ""); strings.Count(log, "event=asset") != 1 {
 		t.Errorf("want only the broken model reported, got %s", log)
 	}
 }

@@ -19,6 +19,11 @@ func (f *flight) piece() int {
 	return max(f.limit/min(max(int(f.least/pieceTime), minPieces), maxPieces), minPiece)
 }
 
+// spacing is the time from a piece to the next, so that a flight is not sent in one burst.
+func (f *flight) spacing(piece int) time.Duration {
+	return f.least * time.Duration(piece) / time.Duration(f.limit+f.limit/8)
+}
+
 // echo takes the round trip of a ping that had so many bytes ahead of it.
 func (f *flight) echo(now time.Time, trip time.Duration, ahead int) {
 	trip = max(trip, time.Microsecond)
@@ -30,9 +35,9 @@ func (f *flight) echo(now time.Time, trip time.Duration, ahead int) {
 	delay := trip - f.least
 	if delay <= queueTarget {
 		if delay < queueTarget/3 && f.queued {
-			fitting = max(fitting, ahead+ahead/4)
+			fitting += fitting - ahead // twice the step, which overshoots by no more than the target
 		} else if delay < queueTarget/3 {
-			fitting = 2 * ahead
+			fitting = ahead + int(float64(ahead)*float64(farTrip)/float64(max(f.least, farTrip)))
 		}
 		f.limit, f.late, f.leastSince = min(max(f.limit, min(fitting, 2*ahead)), maxFlight), 0, time.Time{}
 		return

@@ -51,6 +51,9 @@ const (
 	minPieces, maxPieces, minPiece = 6, 64, 2 << 10
 	maxPings                       = 2 * maxPieces
 	pieceTime                      = queueTarget / 3
+	// A flight doubles in each round trip until it meets a queue. Beyond farTrip it grows
+	// by less, as the news of that queue comes later.
+	farTrip = 80 * time.Millisecond
 	// lateEchoes in a row are a queue; fewer may be jitter.
 	lateEchoes = 3
 	// foreignQueue is how long a delay must outlast our least flight to be another's doing.

@@ -24,6 +24,8 @@ type pacer struct {
 	sent              []sentPing
 	ahead             int
 	openedAt, retryAt time.Time
+	// nextAt is when the next piece is due.
+	nextAt time.Time
 }
 
 type sentPing struct {
@@ -49,6 +51,14 @@ func (p *pacer) write(ctx context.Context, data []byte, write func([]byte) error
 	if err := p.awaitRoom(ctx, piece); err != nil {
 		return 0, err
 	}
+	if wait := time.Until(p.nextAt); wait > pieceTime && p.pings.stream != nil {
+		select {
+		case <-time.After(wait - pieceTime/2):
+		case <-ctx.Done():
+			return 0, ctx.Err()
+		}
+	}
+	p.nextAt = time.Now().Add(max(time.Until(p.nextAt), 0) + p.flight.spacing(piece))
 	if p.pings.stream == nil && !time.Now().Before(p.retryAt) {
 		p.open()
 	}
@@ -101,7 +111,7 @@ func (p *pacer) open() {
 		return
 	}
 	stream, echoes, s := p.pings.stream, make(chan time.Time, maxPings+1), p.pings.link.swap
-	p.echoes, p.openedAt = echoes, time.Now()
+	p.echoes, p.openedAt, p.nextAt = echoes, time.Now(), time.Time{}
 	s.mu.Lock()
 	s.spawn(func() {
 		defer close(echoes)

@@ -15,6 +15,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"paranode/assets"
 	"paranode/dht"
 	"paranode/node/internal/home"
@@ -51,6 +53,9 @@ const (
 	// maxPushes run at once, each for up to pushTimeout, so that silent peers hold up few.
 	maxPushes   = 256
 	pushTimeout = 3 * time.Second
+	// Each pushed record that is taken is written to disk and passed on. takeRate of them
+	// a second, and takeBurst after a lull, are more than anybody saves edits.
+	takeRate, takeBurst = 10, 64
 	// maxRecordFrame holds the largest IPNS record and its name.
 	maxRecordFrame = 12 << 10
 )
@@ -74,6 +79,8 @@ type Catalog struct {
 	stop context.CancelFunc
 	wg   sync.WaitGroup
 	ipfs onIPFS
+	// takes are the turns of pushed records.
+	takes *rate.Limiter
 
 	mu    sync.Mutex
 	known map[string]home.Namespace
@@ -83,6 +90,8 @@ type Catalog struct {
 	// lastUsed is the namespace whose use was last saved.
 	lastUsed string
 	pushed   map[dht.Name]lastPush
+	// untaken are the pushed records that wait for a turn.
+	untaken map[dht.Name]dht.Record
 	// changed is closed and replaced when any record does.
 	changed chan struct{}
 }
@@ -93,7 +102,10 @@ func New(cfg Config, own []home.Key) (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Catalog{cfg: cfg, known: map[string]home.Namespace{}, own: map[string]bool{}, pushed: map[dht.Name]lastPush{}, changed: make(chan struct{})}
+	c := &Catalog{
+		cfg: cfg, known: map[string]home.Namespace{}, own: map[string]bool{}, changed: make(chan struct{}),
+		pushed: map[dht.Name]lastPush{}, untaken: map[dht.Name]dht.Record{}, takes: rate.NewLimiter(takeRate, takeBurst),
+	}
 	for _, ns := range stored {
 		c.known[ns.ID] = ns
 		if charter, err := charterOf(ns.Record); err == nil && charter.Namespace != "" {

@@ -87,6 +87,37 @@ func TestSilentPeersHoldUpNoPushAndPushesDoNotPileUp(t *testing.T) {
 	})
 }
 
+func TestAFloodOfSoundPushesIsThinnedToItsNewest(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		m := quietMesh{t, mocknet.New()}
+		defer m.net.Close()
+		victim := m.start(t.TempDir(), dht.Server)
+		defer victim.stop()
+		liar := m.start(t.TempDir(), dht.Client, victim.addrs())
+		defer liar.stop()
+		flooder, honest := must(home.NewKey("")), must(home.NewKey(""))
+		after := func(key home.Key, seq uint64) uint64 {
+			_, _ = liar.swapRecord(t.Context(), victim.cfg.Transport.Host.ID(), key.Name, sign(key, seq).Bytes())
+			ns, _ := victim.Get(key.Name.String())
+			return ns.Record.Seq
+		}
+		must(victim.learn(sign(flooder, 1)))
+		must(victim.learn(sign(honest, 1)))
+		time.Sleep(time.Second)
+		const last = takeBurst + 10
+		for seq := uint64(2); seq <= last; seq++ {
+			if got, want := after(flooder, seq), min(seq, 1+takeBurst); got != want {
+				t.Fatalf("after push %d it is at %d, want %d", seq, got, want)
+			}
+		}
+		after(honest, 2)
+		time.Sleep(2*time.Second/takeRate + time.Millisecond)
+		if a, b := after(flooder, 1), after(honest, 1); a != last || b != 2 {
+			t.Errorf("after a turn each they are at %d and %d", a, b)
+		}
+	})
+}
+
 func TestASilentPeerOfALinkDelaysAResolveByTheGraceAlone(t *testing.T) {
 	amongSilentPeers(t, func(t *testing.T, a, b resident, silent []peer.ID, _ func() int) {
 		key := must(home.NewKey(""))

@@ -61,12 +61,44 @@ func (c *Catalog) serveRecord(s network.Stream) {
 	ns, known := c.Get(offer.Name)
 	if known && c.ctx.Err() == nil {
 		if r, err := dht.ParseRecord(ns.Record.Name, offer.Record); err == nil && r.Seq > ns.Record.Seq {
-			if newest, _ := c.learn(r); newest {
-				c.background(func() { c.push(c.ctx, r) })
-			}
+			c.takePushed(r)
 		}
 	}
 	_ = cbor.NewEncoder(s).Encode(recordFrame{Name: offer.Name, Record: ns.Record.Bytes()})
+}
+
+// takePushed keeps to takeRate. Beyond it each name waits for its turn with its newest
+// record alone, so a publisher who floods holds up another by one turn.
+func (c *Catalog) takePushed(r dht.Record) {
+	c.mu.Lock()
+	earlier, queued := c.untaken[r.Name]
+	now := !queued && c.takes.Allow()
+	if !now && r.Seq > earlier.Seq {
+		c.untaken[r.Name] = r
+	}
+	c.mu.Unlock()
+	if now {
+		c.passOn(r)
+	} else if !queued {
+		c.background(func() { c.takeInTurn(r.Name) })
+	}
+}
+
+func (c *Catalog) takeInTurn(name dht.Name) {
+	if c.takes.Wait(c.ctx) != nil {
+		return
+	}
+	c.mu.Lock()
+	r := c.untaken[name]
+	delete(c.untaken, name)
+	c.mu.Unlock()
+	c.passOn(r)
+}
+
+func (c *Catalog) passOn(r dht.Record) {
+	if newest, _ := c.learn(r); newest {
+		c.background(func() { c.push(c.ctx, r) })
+	}
 }
 
 // lastPush is of a name's record.

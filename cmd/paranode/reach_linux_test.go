@@ -88,11 +88,16 @@ func TestARelayThatRestartsIsUsedAgain(t *testing.T) {
 	lab := netlab.New(t, netlab.IPv4)
 	third := lab.Public("third")
 	relay := third.Start("join")
-	world := publishIn(t, lab.Home("ann", netlab.RandomPorts).Host("ann"), "--bootstrap", relay.Await(firstAddr))
+	ann, bob := lab.Home("ann", netlab.Ordinary).Host("ann"), lab.Home("bob", netlab.RandomPorts).Host("bob")
+	world := publishIn(t, ann, "--bootstrap", relay.Await(firstAddr))
+	// With a player left, Ann has no need to rejoin, which would announce her name anyway.
+	playIn(lab.Home("cat", netlab.Ordinary).Host("cat"), world.link, "Cat")
+	awaitReach(t, ann, "the punch", func(r node.Reach) bool { return r.Direct > 1 && r.Relayed == 0 })
 	relay.Stop()
-	joinIn(third)
-	awaitReach(t, third, "the reservation", func(r node.Reach) bool { return r.Reservations == 1 })
-	playIn(lab.Home("bob", netlab.RandomPorts).Host("bob"), world.link, "Bob")
+	send := []string{"send", world.name + "/server/counter.npl", "{}", "--wait", "--bootstrap", joinIn(third)}
+	awaitReach(t, third, "the reservations", func(r node.Reach) bool { return r.Reservations == 2 })
+	bob.Eventually("the bare name to work", func() bool { return bob.Start(send...).Wait() == 0 })
+	playIn(bob, world.link, "Bob")
 }
 
 func TestAForwardedPortNeedsNoThirdNode(t *testing.T) {

@@ -69,6 +69,10 @@ func (c *Catalog) announceUntilClosed() {
 			return
 		case <-again.C:
 		case <-c.cfg.Transport.Back():
+		case <-c.cfg.Transport.Reserved():
+			if seen >= smallMesh {
+				continue
+			}
 		case <-mesh.Grown():
 			if seen >= smallMesh {
 				continue

@@ -21,6 +21,14 @@ const (
 // dropIfDead closes a connection that does not answer. Left alone it would take half a
 // minute to go, and libp2p would prefer it to a new one meanwhile.
 func dropIfDead(ctx context.Context, conn network.Conn) (dropped bool) {
+	if isSilent(ctx, conn) {
+		_ = conn.Close()
+	}
+	return conn.IsClosed()
+}
+
+// isSilent asks for a sign of life. A peer that no longer knows the connection ends it.
+func isSilent(ctx context.Context, conn network.Conn) bool {
 	asking, cancel := context.WithTimeout(ctx, answerTime)
 	defer cancel()
 	s, err := conn.NewStream(network.WithAllowLimitedConn(asking, "is it alive?"))
@@ -30,10 +38,7 @@ func dropIfDead(ctx context.Context, conn network.Conn) (dropped bool) {
 		err = multistream.SelectProtoOrFail(ping.ID, s)
 		_ = s.Reset()
 	}
-	if err != nil && ctx.Err() == nil && asking.Err() != nil {
-		_ = conn.Close()
-	}
-	return conn.IsClosed()
+	return err != nil && ctx.Err() == nil && asking.Err() != nil
 }
 
 // dropDead tries every connection, and gives the peers that have lost one.

@@ -21,6 +21,9 @@ const (
 	// renewTime also bounds how long a relay that has lost a reservation goes unnoticed.
 	renewTime   = 5 * time.Minute
 	reserveTime = 10 * time.Second
+	// knockTime is how soon a relay that has crashed and come back is noticed. QUIC's
+	// keep-alives are too small to be told that, and it would take 45 s to give up.
+	knockTime = 10 * time.Second
 )
 
 // candidate is a peer that has offered to relay.
@@ -35,6 +38,8 @@ type candidate struct {
 	busy     bool
 	failures int
 	due      time.Time
+	// knocked is when held was last tried.
+	knocked time.Time
 }
 
 // relayAddrs gives one address of each kind at which a third node could reach a peer.
@@ -115,6 +120,10 @@ func (s *scout) keepRelays() {
 			c.held, c.due = nil, time.Time{}
 			s.host.ConnManager().Unprotect(id, keepTag)
 		}
+		if conn := c.held; conn != nil && time.Since(c.knocked) >= knockTime {
+			c.knocked = time.Now()
+			s.wg.Go(func() { isSilent(s.ctx, conn) }) // which proves nothing of one that circuits have filled
+		}
 		switch {
 		case c.held != nil && c.brief:
 			brief++
@@ -164,6 +173,9 @@ func (s *scout) reserve(c *candidate, relay peer.AddrInfo, conn network.Conn) {
 		c.busy = false
 		switch {
 		case slot != nil:
+			if c.knocked = time.Now(); c.ours && c.held != conn {
+				nudge(s.reserved)
+			}
 			c.held, c.failures, c.brief = conn, 0, slot.LimitDuration > 0 || slot.LimitData > 0
 			c.due = time.Now().Add(max(firstRetry, min(renewTime, time.Until(slot.Expiration)/2)))
 			s.host.ConnManager().Protect(relay.ID, keepTag)
@@ -173,6 +185,15 @@ func (s *scout) reserve(c *candidate, relay peer.AddrInfo, conn network.Conn) {
 			s.host.ConnManager().Unprotect(relay.ID, keepTag)
 		}
 	})
+}
+
+// Reserved is signalled when the node takes a relay anew. That may have restarted, and
+// forgotten what it stored. Signals coalesce, so it suits one receiver.
+func (t *Transport) Reserved() <-chan struct{} {
+	if t.scout == nil {
+		return nil
+	}
+	return t.scout.reserved
 }
 
 // askForSlot gives nil for a refusal, or when ctx ends, which libp2p would wait a minute past.

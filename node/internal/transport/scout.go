@@ -57,6 +57,8 @@ type scout struct {
 	woken chan struct{}
 	// moved tells the port mapper that the machine has other addresses.
 	moved chan struct{}
+	// reserved is Transport.Reserved.
+	reserved chan struct{}
 
 	mu        sync.Mutex
 	subnets   []netip.Prefix
@@ -91,6 +93,7 @@ func newScout(cfg Config) (*scout, error) {
 		gate: gate{inhabited: map[netip.Prefix]bool{}}, woken: make(chan struct{}, 1), moved: make(chan struct{}, 1),
 		sightings: map[network.Conn]*sighting{}, verdicts: map[place]*verdict{}, relays: map[peer.ID]*candidate{},
 		punched: map[peer.ID]time.Time{}, repunch: map[network.Conn]time.Time{}, reviewed: make(chan struct{}),
+		reserved: make(chan struct{}, 1),
 	}
 	for _, text := range cfg.Announce {
 		addrs, err := ParseAnnounced(text, cfg.Port)

@@ -96,7 +96,7 @@ func (f *facts) checkPeers() {
 	case f.offline():
 		f.note("offline", "This machine is on no network.", "Connect it. A running node rejoins by itself.")
 	case f.unjoined != nil:
-		f.note("bootstrap", "No node given with --bootstrap could be reached.", "It failed to "+f.unjoined.Error()+".")
+		f.note("bootstrap", "No node given with --bootstrap could be reached.", "The error was: "+f.unjoined.Error()+".")
 	case f.local || f.outsiders > 0:
 	case f.forgotten != nil:
 		f.note("alone", "None of the nodes that this one remembers can be reached.", "Check the internet connection. If they have gone, "+askAFriend+".")

@@ -87,7 +87,10 @@ func inexact(t *testing.T, patterns ...string) map[string]string {
 
 func buildFor(t testing.TB, arch string, args ...string) (output string) {
 	t.Helper()
-	build := exec.CommandContext(t.Context(), "go", append([]string{"build"}, args...)...)
+	// Most of the time would go on optimising modules that do no arithmetic for worlds.
+	quickly := []string{"build", "-ldflags=-s -w", "-gcflags=all=-dwarf=false", "-gcflags=github.com/...=-N -l -dwarf=false",
+		"-gcflags=github.com/go-gl/...=", "-gcflags=github.com/yuin/...="}
+	build := exec.CommandContext(t.Context(), "go", append(quickly, args...)...)
 	build.Env = append(os.Environ(), "GOOS=linux", "GOARCH="+arch, "CGO_ENABLED=0")
 	out, err := build.CombinedOutput()
 	if err != nil {

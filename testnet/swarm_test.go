@@ -107,6 +107,7 @@ func BenchmarkRush(b *testing.B) {
 	}{
 		{"pin-5MB", rush{50, 50, 100_000, homeLine, true}},
 		{"pin-5MB-in-small-files", rush{50, 500, 10_000, homeLine, true}},
+		{"pin-3MB-in-large-blocks", rush{50, 3, 1_000_000, homeLine, true}},
 		{"pin-50MB", rush{50, 25, 2_000_000, homeLine, true}},
 		{"play-5MB", rush{50, 50, 100_000, homeLine, false}},
 		{"play-50MB", rush{50, 25, 2_000_000, homeLine, false}},

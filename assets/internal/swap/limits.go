@@ -34,6 +34,8 @@ const (
 	turnBytes          = 1 << 20
 	// A peer that takes less than laggardRate bytes a second, after laggardTrial, holds up no other.
 	laggardRate, laggardTrial = 16 << 10, 500 * time.Millisecond
+	// passingOn is how long after a block has gone its receiver has told its peers, and they us.
+	passingOn = 500 * time.Millisecond
 	// reassurance is how often a peer that waits for its turn is told so.
 	reassurance = 750 * time.Millisecond
 	// An owner's rate is shared out in quanta of a fiftieth of a second, within these bounds.

@@ -22,7 +22,7 @@ func (l *link) serve(kind int, out *outlet) {
 	s := l.swap
 	for l.hasReady(kind) {
 		s.mu.Lock()
-		t := s.turns[kind].join(l)
+		t := s.turns[kind].join(l, kind)
 		s.mu.Unlock()
 		var batch []*wanted
 		if l.awaitTurn(kind, t) {
@@ -68,6 +68,9 @@ func (l *link) awaitTurn(kind int, t *turn) bool {
 func (l *link) takeBatch(kind int, t *turn) (batch []*wanted) {
 	l.swap.mu.Lock()
 	defer l.swap.mu.Unlock()
+	if t.first.ready != nil {
+		t.lane.ready.MoveToFront(t.first.ready)
+	}
 	for ready := &l.lanes[kind].ready; ready.Len() > 0 && t.size < smallBlock; {
 		w := ready.Remove(ready.Front()).(*wanted)
 		w.ready, w.turn = nil, t

@@ -184,6 +184,6 @@ func TestARunawayWorldLeavesTheNodesOtherGroupsAlone(t *testing.T) {
 	name := host.publish(folder(t, counterWorld)).Name
 	session, _ := host.play(m.add().publish(folder(t, `NPL.every(0, function() while true do end end)`)).Name)
 	host.expectReply(name+counter, `{}`, `{"count":1}`)
-	host.log.awaitText("main.npl:1: instruction")
+	host.log.awaitText("main.npl:1: ") // on a busy machine the time limit comes before the budget
 	eventually(t, func() bool { return session.Notice() != "" }, func() any { return host.log.all() })
 }

@@ -89,7 +89,7 @@ func (c *crowd) newRecord(charter int) Record {
 
 func (m *member) vanish() {
 	m.vanished.Store(true)
-	_ = m.DHT.kad.Close() // its upkeep ends, while its connections and handler stay
+	_ = m.kad.Close() // its upkeep ends, while its connections and handler stay
 }
 
 type distantHost struct {

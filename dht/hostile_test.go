@@ -58,7 +58,7 @@ func TestLiesAboutNearerPeersOnlyDelayASearch(t *testing.T) {
 		// The only copy is on a node that all but a few fakes are nearer than, and that
 		// the victim must hear of from another.
 		holder, r := c.nodes[2], c.newRecord(0)
-		ids := append(c.ids()[2:], idsOf(fakes)...)
+		ids := slices.Concat(c.ids()[2:], idsOf(fakes))
 		for slices.Index(kbucket.SortClosestPeers(ids, kbucket.ConvertKey(r.Name.routingKey())), holder.host.ID()) < 115 {
 			r = c.newRecord(0)
 		}

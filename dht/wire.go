@@ -76,7 +76,7 @@ func bestAddrs(addrs []multiaddr.Multiaddr) []multiaddr.Multiaddr {
 			other = append(other, addr)
 		}
 	}
-	best := append(public, other...)
+	best := slices.Concat(public, other)
 	return best[:min(len(best), maxAddrs)]
 }
 

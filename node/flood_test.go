@@ -182,7 +182,7 @@ func rootNumber(i int) cid.Cid {
 func (s *siege) floodProviders() {
 	from := node.TransportOf(s.flooders[0]).Host
 	stream := must(from.NewStream(s.t.Context(), node.TransportOf(s.host.Node).Host.ID(), "/paranode/kad/1.0.0"))
-	defer stream.Reset()
+	defer func() { _ = stream.Reset() }()
 	self := []*pb.Message_Peer{{Id: []byte(from.ID()), Addrs: slices.Repeat([][]byte{make([]byte, 256)}, 16)}}
 	out := pbio.NewDelimitedWriter(stream)
 	for i := 0; out.WriteMsg(&pb.Message{Type: pb.Message_ADD_PROVIDER, Key: rootNumber(i).Hash(), ProviderPeers: self}) == nil; i++ {

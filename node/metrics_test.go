@@ -42,7 +42,10 @@ func page(t *testing.T, n *node.Node, path string, headers ...string) (int, stri
 			request.Host = value
 		}
 	}
-	response := must((&http.Transport{DisableKeepAlives: true}).RoundTrip(request))
+	response, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(request)
+	if err != nil {
+		t.Fatal(err)
+	}
 	defer response.Body.Close()
 	return response.StatusCode, string(must(io.ReadAll(response.Body)))
 }

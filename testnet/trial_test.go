@@ -51,14 +51,12 @@ func roles(mesh *testnet.Mesh) string {
 	return strings.Join(all, " ")
 }
 
-func expectCount(t *testing.T, from *node.Node, link string, by, want int) (took time.Duration) {
+func expectCount(t *testing.T, from *node.Node, link string, by, want int) {
 	t.Helper()
-	began := time.Now()
 	reply, err := from.Ask(t.Context(), link+"/count.npl", fmt.Appendf(nil, `{"by": %d}`, by))
 	if err != nil || string(reply) != fmt.Sprintf(`{"count":%d}`, want) {
 		t.Fatalf("got %s, %v; want %d", reply, err, want)
 	}
-	return time.Since(began)
 }
 
 func TestBotsUseThingsAndTheReportHasTheirTimesAndErrors(t *testing.T) {

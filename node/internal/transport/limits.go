@@ -16,7 +16,7 @@ import (
 	"github.com/multiformats/go-multiaddr"
 )
 
-// What libp2p allows on the smallest machine. Its own limits would let a machine with
+// What a machine with ample memory allows. libp2p's own limits would let one with
 // 8 GiB be called by 128 peers, and by 8 from one address.
 const (
 	// maxConns has room for a world's players and onlookers, and for the DHT.
@@ -83,15 +83,15 @@ const (
 	maxBookText, maxAddrParts = 256, 12
 )
 
-func scalingLimits() rcmgr.ScalingLimitConfig {
+func scalingLimits(room capacity) rcmgr.ScalingLimitConfig {
 	limits := rcmgr.DefaultLimits
 	libp2p.SetDefaultServiceLimits(&limits)
 	allow := func(l *rcmgr.BaseLimit, conns, streams int) {
 		l.Conns, l.ConnsInbound, l.ConnsOutbound, l.FD = conns, conns, conns, conns
 		l.Streams, l.StreamsInbound, l.StreamsOutbound = streams, streams, streams
 	}
-	allow(&limits.SystemBaseLimit, maxConns, maxConns*streamsPerConn)
-	limits.SystemBaseLimit.Memory = maxWindows
+	allow(&limits.SystemBaseLimit, room.conns, room.conns*streamsPerConn)
+	limits.SystemBaseLimit.Memory, limits.SystemLimitIncrease = room.windows, rcmgr.BaseLimitIncrease{}
 	// The limits on streams are above the pools, which must be the first to fill.
 	allow(&limits.TransientBaseLimit, maxArriving, 4*maxUnnamed)
 	allow(&limits.ProtocolBaseLimit, 0, 4*maxConns)

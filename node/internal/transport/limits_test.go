@@ -10,10 +10,10 @@ import (
 	"github.com/multiformats/go-multiaddr"
 )
 
-// smallest gives the limits of a machine with no memory to spare.
-func smallest(t *testing.T) network.ResourceManager {
+// resourcesOf gives the limits of a machine with that much memory, and none of it to spare.
+func resourcesOf(t *testing.T, bytes int64) network.ResourceManager {
 	t.Helper()
-	limits := scalingLimits()
+	limits := scalingLimits(capacityFor(bytes))
 	resources, err := newResources(limits.Scale(0, 0))
 	if err != nil {
 		t.Fatal(err)
@@ -47,8 +47,8 @@ func arrive(resources network.ResourceManager, ip string, id peer.ID, protocols 
 	return nil
 }
 
-func TestTheSmallestMachineCanHostAFullWorld(t *testing.T) {
-	resources := smallest(t)
+func TestAMachineWithAmpleMemoryCanHostAFullWorld(t *testing.T) {
+	resources := resourcesOf(t, ampleMemory)
 	for i := range 2048 {
 		if err := arrive(resources, fmt.Sprintf("198.18.%d.%d", i>>8, i&255), peer.ID(fmt.Sprint(i)), "/presence", "/mail", "/blocks"); err != nil {
 			t.Fatalf("player %d: %v", i, err)
@@ -57,10 +57,29 @@ func TestTheSmallestMachineCanHostAFullWorld(t *testing.T) {
 }
 
 func TestAClassroomCanShareAnAddress(t *testing.T) {
-	resources := smallest(t)
+	resources := resourcesOf(t, leastMemory)
 	for i := range connsPerAddress + 1 {
 		if err := arrive(resources, "198.18.0.1", peer.ID(fmt.Sprint(i))); (err != nil) != (i == connsPerAddress) {
 			t.Fatalf("pupil %d: %v", i, err)
+		}
+	}
+}
+
+func TestFullWindowsTakeUnderHalfOfAMachinesMemory(t *testing.T) {
+	const quicWindow, tcpWindow = 768 << 10, 256 << 10
+	for _, bytes := range []int64{leastMemory, 1 << 30, 3 << 30, ampleMemory, 64 << 30} {
+		resources, taken := resourcesOf(t, bytes), int64(0)
+		for i := 0; ; i++ {
+			conn, err := resources.OpenConnection(network.DirInbound, false, multiaddr.StringCast(fmt.Sprintf("/ip4/198.18.%d.%d/tcp/1", i>>8, i&255)))
+			if err != nil || conn.SetPeer(peer.ID(fmt.Sprint(i))) != nil {
+				break
+			}
+			for taken += quicWindow; conn.PeerScope().ReserveMemory(tcpWindow, network.ReservationPriorityAlways) == nil; {
+				taken += tcpWindow
+			}
+		}
+		if taken >= bytes/2 || taken < min(bytes, ampleMemory)/4 {
+			t.Errorf("peers can take %d MiB of %d", taken>>20, bytes>>20)
 		}
 	}
 }

@@ -86,7 +86,7 @@ func TestBusyCircuitsShareTheRateAndAQuietOneWaitsOneRound(t *testing.T) {
 }
 
 func TestPlayersWhoComeThroughARelayDoNotShareItsAddress(t *testing.T) {
-	resources := smallest(t)
+	resources := resourcesOf(t, ampleMemory)
 	for i := range peerCircuits {
 		if _, err := resources.OpenConnection(network.DirInbound, false, multiaddr.StringCast("/ip4/198.18.0.1/tcp/1"+via)); err != nil {
 			t.Fatalf("player %d: %v", i, err)

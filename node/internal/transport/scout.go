@@ -16,6 +16,7 @@ import (
 	"github.com/libp2p/go-libp2p/core/network"
 	"github.com/libp2p/go-libp2p/core/peer"
 	"github.com/libp2p/go-libp2p/p2p/host/eventbus"
+	"github.com/libp2p/go-libp2p/p2p/net/swarm"
 	"github.com/libp2p/go-libp2p/p2p/protocol/circuitv2/proto"
 	"github.com/libp2p/go-libp2p/p2p/protocol/holepunch"
 	"github.com/multiformats/go-multiaddr"
@@ -107,7 +108,7 @@ func newScout(cfg Config) (*scout, error) {
 
 func (s *scout) options() []libp2p.Option {
 	return []libp2p.Option{
-		libp2p.ConnectionGater(&s.gate), libp2p.DialRanker(rankDials),
+		libp2p.ConnectionGater(&s.gate), libp2p.SwarmOpts(swarm.WithDialRanker(rankDials)),
 		libp2p.AddrsFactory(func(listening []multiaddr.Multiaddr) []multiaddr.Multiaddr {
 			if addrs := s.advertised.Load(); addrs != nil {
 				return *addrs

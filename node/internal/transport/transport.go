@@ -143,7 +143,7 @@ func (t *Transport) listen(cfg Config) (err error) {
 			return err
 		}
 	}
-	limits := scalingLimits()
+	limits := scalingLimits(machineCapacity())
 	resources, err := newResources(limits.AutoScale())
 	if err != nil {
 		return err

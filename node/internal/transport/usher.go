@@ -24,7 +24,7 @@ type usher struct {
 
 func newUsher(handlers protocol.Negotiator) *usher {
 	return &usher{
-		handlers: handlers, all: newPool(maxIncoming), unnamed: newPool(maxUnnamed), reading: newPool(maxFrameBytes),
+		handlers: handlers, all: newPool(machineCapacity().incoming), unnamed: newPool(maxUnnamed), reading: newPool(maxFrameBytes),
 		byProtocol: map[protocol.ID]*pool{},
 	}
 }

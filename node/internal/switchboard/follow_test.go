@@ -30,23 +30,11 @@ func (n *testNode) claimAt(epoch uint64) []byte {
 	return must(hosting.SignClaim(n.key, n.mesh.charter, "server", epoch))
 }
 
-// skipTo passes over word of a new host, which may come before the link with it.
-func (m *member) skipTo(kind presence.SignalKind, from seat.ID) {
-	m.t.Helper()
-	s := m.next()
-	for s.Kind == presence.Moved && kind != presence.Moved {
-		s = m.next()
-	}
-	if s.Kind != kind || s.Peer != from {
-		m.t.Fatalf("%s got signal %d from %s, want %d from %s", m.self, s.Kind, s.Peer, kind, from)
-	}
-}
-
 func (m *member) reach(to *member) {
 	m.t.Helper()
 	m.Dial(to.self)
-	m.skipTo(presence.Up, to.self)
-	to.skipTo(presence.Up, m.self)
+	m.expect(presence.Up, to.self, "")
+	to.expect(presence.Up, m.self, "")
 }
 
 func TestASupersededHostIsCutOffUntilItHasAHigherEpoch(t *testing.T) {
@@ -60,8 +48,8 @@ func TestASupersededHostIsCutOffUntilItHasAHigherEpoch(t *testing.T) {
 	next := second.open("server", second.claimAt(2))
 	third.believe(second.claimAt(2))
 	old.expect(presence.Down, ann.self, "")
-	ann.skipTo(presence.Down, old.self)
-	ann.skipTo(presence.Moved, next.self)
+	ann.expect(presence.Down, old.self, "")
+	ann.expect(presence.Moved, next.self, "")
 	old.Dial(ann.self)
 	old.expect(presence.Down, ann.self, "")
 	ann.reach(next)
@@ -88,7 +76,7 @@ func TestADialToADeadHostDoesNotDelayTheNext(t *testing.T) {
 	ann.Dial(dead)
 	next := second.open("server", second.claimAt(2))
 	third.believe(second.claimAt(2))
-	ann.skipTo(presence.Down, dead)
+	ann.expect(presence.Down, dead, "")
 	if ann.reach(next); time.Since(began) >= dialTime {
 		t.Error("the first dial was waited out")
 	}
@@ -100,13 +88,13 @@ func TestAHostsOwnPlayerFollowsItsGroupOntoTheNetworkAndBack(t *testing.T) {
 	ann.reach(old)
 	next := second.open("server", second.claimAt(2))
 	first.believe(second.claimAt(2))
-	ann.skipTo(presence.Down, old.self)
+	ann.expect(presence.Down, old.self, "")
 	ann.Dial(old.self)
-	ann.skipTo(presence.Down, old.self)
+	ann.expect(presence.Down, old.self, "")
 	old.Close()
 	ann.reach(next)
 	back := first.open("server", first.claimAt(3))
-	ann.skipTo(presence.Down, next.self)
+	ann.expect(presence.Down, next.self, "")
 	ann.reach(back)
 }
 

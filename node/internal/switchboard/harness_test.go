@@ -149,6 +149,9 @@ func (m *member) next() presence.Signal {
 func (m *member) expect(kind presence.SignalKind, from seat.ID, frame string) presence.Signal {
 	m.t.Helper()
 	s := m.next()
+	for s.Kind == presence.Moved && kind != presence.Moved { // a hint, which may or may not come
+		s = m.next()
+	}
 	if s.Kind != kind || s.Peer != from || string(s.Frame) != frame {
 		m.t.Fatalf("%s got signal %d from %s with %.40q, want %d from %s with %.40q", m.self, s.Kind, s.Peer, s.Frame, kind, from, frame)
 	}

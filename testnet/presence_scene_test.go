@@ -67,12 +67,15 @@ func (s scene) write(t *testing.T, owners []*node.Node) string {
 
 // nodeLog gives the probe what hosted groups print, and fails the test on an error.
 type nodeLog struct {
-	slog.Handler
 	t     *testing.T
 	probe *probe
 }
 
 func (nodeLog) Enabled(_ context.Context, level slog.Level) bool { return level >= slog.LevelInfo }
+
+func (l nodeLog) WithAttrs([]slog.Attr) slog.Handler { return l }
+
+func (l nodeLog) WithGroup(string) slog.Handler { return l }
 
 func (l nodeLog) Handle(_ context.Context, r slog.Record) error {
 	switch {
@@ -94,7 +97,7 @@ func (s scene) run(t *testing.T) result {
 	nodes := make([]*node.Node, max(s.owners, 1)+s.players)
 	each(t, len(nodes), func(i int) (err error) {
 		nodes[i], err = mesh.Add(t.Context(), node.Config{
-			Log: slog.New(nodeLog{slog.DiscardHandler, t, p}), Transient: s.transient && i >= len(nodes)-s.players,
+			Log: slog.New(nodeLog{t, p}), Transient: s.transient && i >= len(nodes)-s.players,
 		})
 		return err
 	})

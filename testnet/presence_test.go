@@ -50,6 +50,9 @@ func kbits(bytes float64) float64 { return bytes * 8 / 1000 }
 // report gives what all the benchmarks do. Each look should have found so many ghosts.
 func report(b *testing.B, r result, expected int) {
 	b.Helper()
+	if math.IsNaN(r.speed) {
+		b.Fatal("no owner has said where its walkers are")
+	}
 	for unit, value := range map[string]float64{
 		"ns/op": 0, "nodes": float64(r.nodes), "entities": float64(r.entities), "m/s": r.speed,
 		"ghosts": r.ghosts(), "updates/ghost/s": r.updates, "%-within-0.5m": r.within(float64(expected)), "m-p99": r.percentile(99),

@@ -62,7 +62,7 @@ func inexact(t *testing.T, patterns ...string) map[string]string {
 	faults := map[string]string{}
 	// The fmahash flag makes the compiler name each FMADD, FMSUB, FNMADD and
 	// FNMSUB that it chooses, and none that math.FMA asks for.
-	report := buildFor(t, "arm64", append([]string{"-gcflags=-d=fmahash=vy"}, patterns...)...)
+	report := buildFor(t, "arm64", append(quickly("-gcflags=-d=fmahash=vy"), patterns...)...)
 	for _, match := range fusion.FindAllStringSubmatch(report, -1) {
 		what := "a product is fused with a sum"
 		if match[2] != "" {
@@ -85,12 +85,16 @@ func inexact(t *testing.T, patterns ...string) map[string]string {
 	return faults
 }
 
+// quickly does not optimise the modules that do no arithmetic for worlds, on which most
+// of a build's time would go.
+func quickly(args ...string) []string {
+	return append([]string{"-ldflags=-s -w", "-gcflags=all=-dwarf=false", "-gcflags=github.com/...=-N -l -dwarf=false",
+		"-gcflags=github.com/go-gl/...=", "-gcflags=github.com/yuin/...="}, args...)
+}
+
 func buildFor(t testing.TB, arch string, args ...string) (output string) {
 	t.Helper()
-	// Most of the time would go on optimising modules that do no arithmetic for worlds.
-	quickly := []string{"build", "-ldflags=-s -w", "-gcflags=all=-dwarf=false", "-gcflags=github.com/...=-N -l -dwarf=false",
-		"-gcflags=github.com/go-gl/...=", "-gcflags=github.com/yuin/...="}
-	build := exec.CommandContext(t.Context(), "go", append(quickly, args...)...)
+	build := exec.CommandContext(t.Context(), "go", append([]string{"build"}, args...)...)
 	build.Env = append(os.Environ(), "GOOS=linux", "GOARCH="+arch, "CGO_ENABLED=0")
 	out, err := build.CombinedOutput()
 	if err != nil {
@@ -149,7 +153,7 @@ func TestExactWorldsPrintTheSameOnOtherProcessors(t *testing.T) {
 		t.Skipf("cannot emulate the other architecture: install qemu-user and libc6-%s-cross", other.arch)
 	}
 	foreign := filepath.Join(t.TempDir(), "paranode")
-	buildFor(t, other.arch, "-o", foreign, ".")
+	buildFor(t, other.arch, quickly("-o", foreign, ".")...)
 	folders, _ := filepath.Glob("testdata/exact/*")
 	if len(folders) == 0 {
 		t.Fatal("there are no worlds")

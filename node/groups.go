@@ -67,7 +67,7 @@ func (n *Node) nameOf(ctx context.Context, link string) (string, error) {
 		return "", errors.New("a link to a release has no hosts and no saved state: use the world's name")
 	}
 	if !n.keeps(parsed.Namespace) {
-		_, err = n.catalog.Open(ctx, parsed)
+		_, err = n.catalog.OpenToRun(ctx, parsed)
 	} else if n.cfg.Transient {
 		_, _ = n.transport.Join(ctx, parsed.Peers) // what the home has may be all that is wanted
 	}

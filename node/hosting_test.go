@@ -348,3 +348,24 @@ func TestStateSurvivesARestartAndCodeThatFailsToLoad(t *testing.T) {
 		}
 	})
 }
+
+func TestAWorldGoesOnIfItsPublisherGoesBeforeAnyoneHasTheNewestRelease(t *testing.T) {
+	onSimulatedMesh(t, func(t *testing.T, m *mesh) {
+		host, standby := m.add(), m.add()
+		link := roamOn(t, host, standby)
+		standby.expectTally(link, 7, 7, host)
+		dir := folder(t, tallyWorld(roamingDurable, host, standby)+"-- note.txt --\nsecond")
+		m.cutOff(standby)
+		must(host.Publish(t.Context(), dir, node.PublishOptions{Replace: true}))
+		m.kill(host)
+		m.cutOff()
+		standby.awaitRole(link, "host", 0)
+
+		newcomer := m.add()
+		newcomer.expectTally(link, 1, 8, standby)
+		_, printed := newcomer.play(link)
+		printed.expect("all 400")
+		_, err := newcomer.Get(t.Context(), link, t.TempDir(), nil)
+		expectError(t, err, "no reachable peer has it")
+	})
+}

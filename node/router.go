@@ -89,7 +89,7 @@ func (r *router) follow(l *lookup, from *catalog.Edition) {
 // openNamespace resolves a namespace that a script has named. It is given no
 // peers, so a script cannot make the node dial an address.
 func (s *scope) openNamespace(id string) (*catalog.Edition, *npl.Namespace, error) {
-	edition, err := s.node.catalog.Open(s.ctx, npl.Link{Namespace: id})
+	edition, err := s.node.catalog.OpenToRun(s.ctx, npl.Link{Namespace: id})
 	if err != nil {
 		return nil, nil, err
 	}

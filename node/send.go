@@ -108,10 +108,15 @@ type errand struct {
 
 // address finds the group that a link's neuron runs in.
 func (e *errand) address(ctx context.Context, s *scope, text string) error {
-	if link, err := npl.ParseLink(text); err == nil && link.Path == "" {
+	link, err := npl.ParseLink(text)
+	if err != nil {
+		return err
+	}
+	path := link.Path
+	if path == "" {
 		return errors.New("the link names no neuron: add its path, as in para://<name>/server/counter.npl")
 	}
-	edition, path, err := s.node.open(ctx, text)
+	edition, err := s.node.catalog.OpenToRun(ctx, link)
 	if err != nil {
 		return err
 	}

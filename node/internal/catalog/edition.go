@@ -31,6 +31,10 @@ type Edition struct {
 
 // Open finds the release that a link leads to, through the link's peers.
 func (c *Catalog) Open(ctx context.Context, link npl.Link) (*Edition, error) {
+	return c.open(ctx, link, c.openRelease)
+}
+
+func (c *Catalog) open(ctx context.Context, link npl.Link, openRelease func(context.Context, *Edition) error) (*Edition, error) {
 	// The link's peers may be long gone while its world lives on.
 	peers, unreachable := c.cfg.Transport.Join(ctx, link.Peers)
 	e := &Edition{ID: link.Namespace}
@@ -45,7 +49,7 @@ func (c *Catalog) Open(ctx context.Context, link npl.Link) (*Edition, error) {
 		e.Record, err = c.resolve(ctx, name, peers)
 	}
 	if err == nil {
-		err = c.openRelease(ctx, e)
+		err = openRelease(ctx, e)
 	}
 	switch {
 	case err == nil:

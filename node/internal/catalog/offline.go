@@ -13,7 +13,7 @@ import (
 	"paranode/npl"
 )
 
-// OpenToPlay is Open, except that with no peer in reach it soon gives the newest
+// OpenToPlay is OpenToRun, except that with no peer in reach it soon gives the newest
 // edition whose scripts are stored, if there is one.
 func (c *Catalog) OpenToPlay(ctx context.Context, link npl.Link) (*Edition, error) {
 	var (
@@ -24,7 +24,7 @@ func (c *Catalog) OpenToPlay(ctx context.Context, link npl.Link) (*Edition, erro
 	looked := make(chan struct{})
 	go func() {
 		defer close(looked)
-		online, err = c.Open(looking, link)
+		online, err = c.OpenToRun(looking, link)
 	}()
 	defer func() { giveUp(); <-looked }()
 	select {

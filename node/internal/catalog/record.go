@@ -23,6 +23,8 @@ type recordFrame struct {
 	Name string `cbor:"1,keyasint"`
 	// Record is empty if the sender has none.
 	Record []byte `cbor:"2,keyasint,omitempty"`
+	// Stored asks for the newest record whose scripts the callee has.
+	Stored bool `cbor:"3,keyasint,omitempty"`
 }
 
 func readRecordFrame(r io.Reader) (f recordFrame, err error) {
@@ -32,13 +34,18 @@ func readRecordFrame(r io.Reader) (f recordFrame, err error) {
 
 // swapRecord offers a connected peer a record, and verifies the one it has.
 func (c *Catalog) swapRecord(ctx context.Context, id peer.ID, name dht.Name, offer []byte) (dht.Record, error) {
+	return c.askRecord(ctx, id, name, recordFrame{Record: offer})
+}
+
+func (c *Catalog) askRecord(ctx context.Context, id peer.ID, name dht.Name, question recordFrame) (dht.Record, error) {
+	question.Name = name.String()
 	s, err := c.cfg.Transport.Host.NewStream(network.WithNoDial(ctx, "only connected peers"), id, recordProtocol)
 	if err != nil {
 		return dht.Record{}, err
 	}
 	defer s.Close()
 	defer context.AfterFunc(ctx, func() { _ = s.Reset() })()
-	if err := cbor.NewEncoder(s).Encode(recordFrame{Name: name.String(), Record: offer}); err != nil {
+	if err := cbor.NewEncoder(s).Encode(question); err != nil {
 		return dht.Record{}, err
 	}
 	answer, err := readRecordFrame(s)
@@ -64,7 +71,11 @@ func (c *Catalog) serveRecord(s network.Stream) {
 			c.takePushed(r)
 		}
 	}
-	_ = cbor.NewEncoder(s).Encode(recordFrame{Name: offer.Name, Record: ns.Record.Bytes()})
+	answer := ns.Record
+	if offer.Stored && ns.Held != answer.Release {
+		answer = ns.Visited
+	}
+	_ = cbor.NewEncoder(s).Encode(recordFrame{Name: offer.Name, Record: answer.Bytes()})
 }
 
 // takePushed keeps to takeRate. Beyond it each name waits for its turn with its newest

@@ -45,7 +45,7 @@ func fill(t *testing.T, h *Home) {
 	if err := errors.Join(
 		saveKey(filepath.Join(h.dir, nodeFile), Key{Private: testKey("node").Private}),
 		h.SaveKey(key),
-		h.SaveNamespace(Namespace{ID: key.Name.String(), Record: record, Held: root, Epoch: 3}),
+		h.SaveNamespace(Namespace{ID: key.Name.String(), Record: record, Held: root}),
 		h.SaveNamespace(Namespace{ID: release, Held: root, Pinned: true}),
 		h.SavePeers(Peers{Port: 4001, Addrs: []string{address}}),
 	); err != nil {
@@ -84,7 +84,7 @@ func TestAHomeOpensWhole(t *testing.T) {
 			t.Errorf("%s: keys %+v", name, keys)
 		}
 		if len(namespaces) != 2 || namespaces[0].ID != release || !namespaces[0].Pinned || namespaces[1].Pinned ||
-			namespaces[1].Record.Seq != 6 || namespaces[1].Held.String() != release || namespaces[1].Epoch != 3 {
+			namespaces[1].Record.Seq != 6 || namespaces[1].Held.String() != release {
 			t.Errorf("%s: namespaces %+v", name, namespaces)
 		}
 		if peers.Port != 4001 || len(peers.Addrs) != 1 || peers.Addrs[0] != address {

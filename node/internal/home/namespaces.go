@@ -23,8 +23,6 @@ type Namespace struct {
 	// namespace was last opened. Both are zero once it has left the cache.
 	Visited dht.Record
 	Used    time.Time
-	// Epoch counts the starts of its groups on this node.
-	Epoch uint64
 }
 
 type namespaceFile struct {
@@ -34,7 +32,6 @@ type namespaceFile struct {
 	Pinned  bool      `json:"pinned,omitempty"`
 	Visited []byte    `json:"visited,omitempty"`
 	Used    time.Time `json:"used,omitzero"`
-	Epoch   uint64    `json:"epoch,omitempty"`
 }
 
 // Namespaces reads all that the home knows of, but for those that Damaged then tells of.
@@ -43,7 +40,7 @@ func (h *Home) Namespaces() (all []Namespace, err error) {
 		h.spared.add(d.path, d.advise("it is kept, and the node goes on without that namespace: pin or publish it again, or delete the file"))
 	}
 	err = readAll(filepath.Join(h.dir, namespacesDir), spare, func(id string, file *namespaceFile) (err error) {
-		ns := Namespace{ID: id, Pinned: file.Pinned, Used: file.Used, Epoch: file.Epoch}
+		ns := Namespace{ID: id, Pinned: file.Pinned, Used: file.Used}
 		if file.Held != "" {
 			if ns.Held, err = cid.Decode(file.Held); err != nil {
 				return err
@@ -71,7 +68,7 @@ func (h *Home) Namespaces() (all []Namespace, err error) {
 
 // SaveNamespace saves what is known of a namespace durably.
 func (h *Home) SaveNamespace(ns Namespace) error {
-	file := namespaceFile{Record: ns.Record.Bytes(), Pinned: ns.Pinned, Visited: ns.Visited.Bytes(), Used: ns.Used.UTC(), Epoch: ns.Epoch}
+	file := namespaceFile{Record: ns.Record.Bytes(), Pinned: ns.Pinned, Visited: ns.Visited.Bytes(), Used: ns.Used.UTC()}
 	if ns.Held.Defined() {
 		file.Held = ns.Held.String()
 	}

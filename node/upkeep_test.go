@@ -96,9 +96,8 @@ func TestGCDropsTheLeastRecentlyUsedAndNeverWhatIsKeptOrPlayed(t *testing.T) {
 		t.Errorf("the status lists %+v", listed)
 	}
 	session.Close()
-	if got := must(p.GC(t.Context(), node.GCOptions{All: true})); got.Cached != 0 {
-		t.Errorf("after the visit, got %+v", got)
-	}
+	// An announcement may hold the release for a moment yet.
+	eventually(t, func() bool { got = must(p.GC(t.Context(), node.GCOptions{All: true})); return got.Cached == 0 }, func() any { return got })
 	author.stop()
 	m.add().expectNote(names["pinned"], "pinned")
 }

@@ -61,11 +61,6 @@ func TestABadPeerLosesItsStreamAndNobodyElseAnything(t *testing.T) {
 				l.write(frameLetters, letters(seq, npl.Letter{To: "a", From: "b", Body: make([]byte, window/10)}))
 			}
 		},
-		"a flood of channels": func(l *rawLine) {
-			for channel := range uint64(4 * openBurst) {
-				l.write(frameOpen, openFrame(m, channel))
-			}
-		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			line := m.bare().dialRaw(host)
@@ -80,6 +75,22 @@ func TestABadPeerLosesItsStreamAndNobodyElseAnything(t *testing.T) {
 			server.take(3)
 			expectNumbered(t, server.letters, 1, 3)
 		})
+	}
+}
+
+func TestAFloodOfChannelsIsSlowedAndEachIsAnswered(t *testing.T) {
+	const beyond = opensPerSecond / 2
+	m := newMesh(t)
+	host, _, _, _ := hostAndPlayer(m)
+	began, line := time.Now(), m.bare().dialRaw(host)
+	for channel := range uint64(openBurst + beyond) {
+		line.write(frameOpen, openFrame(m, channel))
+		if _, answer, err := line.read(); err != nil || answer.Channel != channel {
+			t.Fatalf("channel %d got %+v, %v", channel, answer, err)
+		}
+	}
+	if took := time.Since(began); took < beyond*time.Second/opensPerSecond {
+		t.Errorf("they were all read within %v", took)
 	}
 }
 

@@ -176,8 +176,11 @@ func (l *line) readLoop() error {
 		if cap(payload) > window {
 			payload = nil
 		}
-		if kind == frameOpen && l.peer.id != l.office.self && !l.peer.opens.Allow() {
-			return violation("too many requests to open a channel")
+		// Each `send` has a channel of its own, so an honest peer can be this busy too.
+		if kind == frameOpen && l.peer.id != l.office.self {
+			if err := l.peer.opens.Wait(l.office.ctx); err != nil {
+				return err
+			}
 		}
 		var claim *hosting.Claim
 		if len(f.Claim) > 0 && (kind == frameOpen || kind == frameAccept) {

@@ -53,8 +53,13 @@ func TestAStrangerFindsNamesProvidersAndPeers(t *testing.T) {
 		t.Errorf("providers are %v", found)
 	}
 	late := joined(t, Client, nodes[0].host)
-	if info, err := stranger.FindPeer(t.Context(), late.host.ID()); err != nil || len(info.Addrs) == 0 {
-		t.Errorf("found %v, %v", info, err)
+	// The servers know its addresses only once it has identified itself to them.
+	for poll, deadline := time.Tick(10*time.Millisecond), time.Now().Add(time.Minute); ; <-poll {
+		if info, err := stranger.FindPeer(t.Context(), late.host.ID()); err == nil && len(info.Addrs) > 0 {
+			break
+		} else if time.Now().After(deadline) {
+			t.Fatalf("found %v, %v", info, err)
+		}
 	}
 }
 

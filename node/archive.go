@@ -72,7 +72,7 @@ func (n *Node) Export(ctx context.Context, link, path string, options ExportOpti
 			return err
 		}
 		if !options.NoState && result.Name != "" {
-			states, err := n.groupStates(ctx, edition.ID)
+			states, err := n.groupStates(edition.ID)
 			if err != nil {
 				return err
 			}

@@ -15,7 +15,7 @@ type groupState struct {
 
 // groupStates gives those of a name's groups of which this node has any. A running
 // group's is as of now.
-func (n *Node) groupStates(_ context.Context, id string) (states []groupState, err error) {
+func (n *Node) groupStates(id string) (states []groupState, err error) {
 	for _, group := range n.hosts.Charter(id).Groups() {
 		state, err := n.groupState(id, group)
 		if err != nil {

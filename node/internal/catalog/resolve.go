@@ -74,13 +74,6 @@ type progress struct {
 	answered, settled chan struct{}
 }
 
-func signal(to chan<- struct{}) {
-	select {
-	case to <- struct{}{}:
-	default:
-	}
-}
-
 // search learns every record that it finds. A patient one tries again while it has found
 // nothing.
 func (c *Catalog) search(name dht.Name, peers []peer.ID, patient bool, heard progress) error {
@@ -98,7 +91,7 @@ func (c *Catalog) search(name dht.Name, peers []peer.ID, patient bool, heard pro
 			return false
 		}
 		found = true
-		signal(heard.answered)
+		pause.Nudge(heard.answered)
 		return true
 	}
 	for try := 1; ; try++ {
@@ -123,7 +116,7 @@ func (c *Catalog) search(name dht.Name, peers []peer.ID, patient bool, heard pro
 			if usable := take(finding.Record); usable && finding.Settled {
 				settling.Go(func() {
 					asking.Wait()
-					signal(heard.settled)
+					pause.Nudge(heard.settled)
 				})
 			}
 		}

@@ -21,7 +21,7 @@ var ErrNotKept = errors.New("this node does not keep it: pin the world here firs
 func (k *Keeper) Move(ctx context.Context, namespace, group string, to peer.ID) error {
 	key, place := groupKey{namespace, group}, k.cfg.Hosts.Charter(namespace).Placement(group)
 	if !place.Roaming {
-		return errors.New("it is pinned: to move it, change its hosts in the manifest and publish")
+		return succession.ErrPinned
 	}
 	host, err := k.Find(ctx, namespace, group)
 	if err != nil {

@@ -16,6 +16,7 @@ import (
 
 	"paranode/node/internal/hosting"
 	"paranode/node/internal/ledger"
+	"paranode/node/internal/pause"
 	"paranode/node/internal/presence/seat"
 	"paranode/node/internal/succession"
 )
@@ -117,14 +118,7 @@ func (key groupKey) String() string {
 	return fmt.Sprintf("group %q of %s", key.group, key.namespace)
 }
 
-func signal(c chan struct{}) {
-	select {
-	case c <- struct{}{}:
-	default:
-	}
-}
-
-func (p *post) wake() { signal(p.news) }
+func (p *post) wake() { pause.Nudge(p.news) }
 
 func (p *post) now() time.Duration { return time.Since(p.born) }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/libp2p/go-libp2p/core/peer"
 
+	"paranode/node/internal/pause"
 	"paranode/node/internal/succession"
 )
 
@@ -127,7 +128,7 @@ func (t *thinker) publish(plan succession.Plan, asked uint64, noteErr error) Gro
 		t.running.Wake()
 	}
 	t.announce()
-	signal(t.orders)
+	pause.Nudge(t.orders)
 	return t.running
 }
 

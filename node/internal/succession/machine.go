@@ -13,6 +13,9 @@ import (
 	"paranode/node/internal/ledger"
 )
 
+// ErrPinned refuses a command to move a pinned group.
+var ErrPinned = errors.New("it is pinned: to move it, change its hosts in the manifest and publish")
+
 type role uint8
 
 const (
@@ -105,7 +108,7 @@ func (m *Machine) Left() bool {
 func (m *Machine) Move(to peer.ID) error {
 	switch {
 	case !m.place.Allows(to) && !m.place.Roaming:
-		return errors.New("it is pinned: to move it, change its hosts in the manifest and publish")
+		return ErrPinned
 	case !m.place.Allows(to):
 		return fmt.Errorf("the manifest does not allow %s to host it: add that to its hosts and publish", to)
 	case m.role != running:
@@ -155,7 +158,7 @@ func (m *Machine) Plan(now time.Duration) Plan {
 	if m.role != waiting {
 		plan.Safe, plan.Alone = m.safe()
 		plan.Copiers = m.copiers()
-		plan.Standbys = slices.DeleteFunc(m.copiers(), func(id peer.ID) bool { return !m.member(id).copied })
+		plan.Standbys = slices.DeleteFunc(slices.Clone(plan.Copiers), func(id peer.ID) bool { return !m.member(id).copied })
 	} else if next := m.successor(); next != "" {
 		plan.Copiers = []peer.ID{next}
 	}

@@ -96,7 +96,7 @@ func (t *Transport) stayJoined(ctx context.Context) {
 	for pause.For(ctx, watchInterval) {
 		if w.upset(time.Now(), machineAddrs(), t.traffic.in.total.Load(), t.traffic.out.total.Load()) {
 			t.LAN.Look()
-			nudge(upsets)
+			pause.Nudge(upsets)
 		}
 	}
 }
@@ -166,7 +166,7 @@ func (t *Transport) rejoin(ctx context.Context, lost []peer.AddrInfo) bool {
 		return false
 	}
 	if !t.cutOff() {
-		nudge(t.back)
+		pause.Nudge(t.back)
 	}
 	return true
 }
@@ -174,10 +174,3 @@ func (t *Transport) rejoin(ctx context.Context, lost []peer.AddrInfo) bool {
 // Back is signalled when the node has rejoined, after which the mesh may have forgotten
 // what it announced. Signals coalesce, so it suits one receiver.
 func (t *Transport) Back() <-chan struct{} { return t.back }
-
-func nudge(signal chan<- struct{}) {
-	select {
-	case signal <- struct{}{}:
-	default:
-	}
-}

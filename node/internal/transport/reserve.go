@@ -11,6 +11,8 @@ import (
 	"github.com/libp2p/go-libp2p/core/peer"
 	"github.com/libp2p/go-libp2p/p2p/protocol/circuitv2/client"
 	"github.com/multiformats/go-multiaddr"
+
+	"paranode/node/internal/pause"
 )
 
 const (
@@ -174,7 +176,7 @@ func (s *scout) reserve(c *candidate, relay peer.AddrInfo, conn network.Conn) {
 		switch {
 		case slot != nil:
 			if c.knocked = time.Now(); c.ours && c.held != conn {
-				nudge(s.reserved)
+				pause.Nudge(s.reserved)
 			}
 			c.held, c.failures, c.brief = conn, 0, slot.LimitDuration > 0 || slot.LimitData > 0
 			c.due = time.Now().Add(max(firstRetry, min(renewTime, time.Until(slot.Expiration)/2)))

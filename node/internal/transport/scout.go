@@ -170,7 +170,7 @@ func (s *scout) close() error {
 	return errors.Join(err, s.caller.close(), s.tellStatus.Close(), s.tellAddrs.Close())
 }
 
-func (s *scout) wake() { nudge(s.woken) }
+func (s *scout) wake() { pause.Nudge(s.woken) }
 
 // change alters what the scout knows.
 func (s *scout) change(alter func()) {
@@ -235,7 +235,7 @@ func (s *scout) look() {
 	is6 := func(subnet netip.Prefix) bool { return subnet.Addr().Is6() }
 	if s.subnets != nil && !slices.Equal(slices.DeleteFunc(slices.Clone(subnets), is6), slices.DeleteFunc(s.subnets, is6)) {
 		clear(s.verdicts)
-		nudge(s.moved)
+		pause.Nudge(s.moved)
 	}
 	s.subnets = subnets
 	s.gate.setSubnets(slices.Clone(subnets))

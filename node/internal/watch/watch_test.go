@@ -103,6 +103,7 @@ func TestPollingSeesASecondSaveWithTheSameSizeAndTime(t *testing.T) {
 		a, when := author{t, t.TempDir()}, time.Now()
 		w := start(a.at("world"), noWatches, time.Hour, func(error) {})
 		defer w.Close()
+		synctest.Wait() // or the first survey may fall between a write and its Chtimes
 		for _, text := range []string{"one", "two"} {
 			a.write("world/file", text)
 			a.do(os.Chtimes(a.at("world/file"), when, when))

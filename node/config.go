@@ -1,6 +1,7 @@
 package node
 
 import (
+	"io/fs"
 	"log/slog"
 	"net"
 
@@ -74,6 +75,9 @@ type Config struct {
 	// ControlTokenFile keeps the API's token from one start to the next, and is made if
 	// it is absent. If it is empty each start has a new token.
 	ControlTokenFile string
+	// ConsolePage, unless nil, is a web page with an index.html, which the control API
+	// serves to those who come by Client.ConsoleLink.
+	ConsolePage fs.FS
 	// Log takes scripts' errors and logs, and what hosted groups print. Its
 	// messages may hold any bytes, and docs/operating.md lists its attributes. Nil discards them.
 	Log *slog.Logger

@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"time"
 
+	"paranode/cmd/paranode/internal/console"
 	"paranode/node"
 	"paranode/npl"
 )
@@ -54,13 +55,13 @@ func dataDir() (string, error) {
 
 func (a *app) nodeConfig(home string) node.Config {
 	return a.mesh.apply(a.reach.apply(a.blocks.apply(node.Config{Home: home, Local: a.local, NoLAN: a.noLAN, Port: int(a.port.value), Limits: a.limits(), Upload: int64(a.upload), Cache: int64(a.cache), Log: a.out.Logger(),
-		ControlPort: int(a.controlPort.value), ControlTokenFile: a.tokenFile})))
+		ControlPort: int(a.controlPort.value), ControlTokenFile: a.tokenFile, ConsolePage: console.Page()})))
 }
 
 // passingConfig is for the many nodes of one command, which are not the home's. They
 // take its budgets, and none of its ports or addresses.
 func (a *app) passingConfig() node.Config {
-	return node.Config{Limits: a.limits(), Upload: int64(a.upload), Cache: int64(a.cache), Log: a.out.Logger()}
+	return node.Config{Limits: a.limits(), Upload: int64(a.upload), Cache: int64(a.cache), Log: a.out.Logger(), ConsolePage: console.Page()}
 }
 
 // lifetime says what becomes of a node that a command had to start.

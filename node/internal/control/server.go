@@ -8,7 +8,6 @@ package control
 import (
 	"context"
 	"crypto/rand"
-	"crypto/subtle"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -54,6 +53,7 @@ type Server struct {
 
 	listener net.Listener
 	mux      *http.ServeMux
+	page     page
 	http     *http.Server
 	served   chan struct{}
 }
@@ -102,7 +102,7 @@ func (s *Server) Close(ctx context.Context) {
 // Host (DNS rebinding) and Origin.
 func (s *Server) guard(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "application/x-ndjson")
-	w.Header().Set("X-Content-Type-Options", "nosniff")
+	confine(w.Header())
 	_, port, _ := net.SplitHostPort(s.listener.Addr().String())
 	token, _ := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
 	switch origin := r.Header.Get("Origin"); {
@@ -110,9 +110,14 @@ func (s *Server) guard(w http.ResponseWriter, r *http.Request) {
 		refuse(w, http.StatusForbidden, "the Host header is not this node's")
 	case origin != "" && origin != "http://"+r.Host:
 		refuse(w, http.StatusForbidden, "requests from another origin are refused")
-	case subtle.ConstantTimeCompare([]byte(token), []byte(s.Token)) != 1:
-		w.Header().Set("WWW-Authenticate", "Bearer")
-		refuse(w, http.StatusUnauthorized, "send the token from the home's control.json as Authorization: Bearer TOKEN")
+	case strings.HasPrefix(r.URL.Path, pagePrefix):
+		s.page.ServeHTTP(w, r)
+	case same(token, s.Token):
+		s.mux.ServeHTTP(w, r)
+	case !s.page.tickets.gave(token):
+		refuseStranger(w, r)
+	case !s.page.mayCall(r.URL.Path):
+		refuse(w, http.StatusForbidden, "the console's page may not do that")
 	default:
 		s.mux.ServeHTTP(w, r)
 	}

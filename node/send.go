@@ -1,6 +1,7 @@
 package node
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -130,6 +131,10 @@ func (e *errand) address(ctx context.Context, s *scope, text string) error {
 	if !ns.Manifest.IsPublic(e.letter.To) {
 		return &SendError{e.letter.To, npl.Denied, npl.Denied.Explain()}
 	}
+	// Without --wait the errand would be over before the host's refusal came.
+	if objection := ns.Objection(ctx, e.letter.To, e.letter.Body); objection != "" {
+		return &SendError{e.letter.To, npl.Denied, objection}
+	}
 	e.to = npl.Endpoint{Namespace: ns.ID, Group: ns.Manifest.GroupOf(e.letter.To)}
 	if e.to.Group == npl.PlayerGroup {
 		e.to.Node = s.node.ID()
@@ -149,7 +154,7 @@ func (e *errand) Receive(from npl.Sender, letters []npl.Letter) int {
 		switch {
 		case !from.Is(e.to) || l.Ask != e.letter.Ask:
 		case l.Kind == npl.Refusal:
-			e.fail(l.Failure(), l.Failure().Explain())
+			e.fail(l.Failure(), cmp.Or(l.Objection(), l.Failure().Explain()))
 		case l.Kind == npl.Reply && l.Ask != 0:
 			e.reply = l.Body
 		}

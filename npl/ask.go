@@ -2,6 +2,8 @@ package npl
 
 import (
 	lua "github.com/yuin/gopher-lua"
+
+	"paranode/npl/internal/declare"
 )
 
 // ask is a question of this group that has not been answered yet.
@@ -23,6 +25,8 @@ type asker struct {
 	endpoint Endpoint
 	letter   Letter
 	answered bool
+	// outputs are what the neuron has declared of its reply, if anything.
+	outputs *declare.Record
 }
 
 func (a *asker) waiting() bool { return a != nil && !a.answered }
@@ -68,9 +72,9 @@ func (g *Group) nplAsk(L *lua.LState) int {
 }
 
 // answer ends an ask, and queues its callback.
-func (g *Group) answer(a *ask, reply lua.LValue, why Failure) {
+func (g *Group) answer(a *ask, reply lua.LValue, why Failure, more ...lua.LValue) {
 	g.forget(a)
-	args := []lua.LValue{reply, lua.LNil}
+	args := append([]lua.LValue{reply, lua.LNil}, more...)
 	if why != "" {
 		args[1] = lua.LString(why)
 	}
@@ -99,6 +103,7 @@ func (g *Group) nplReply(L *lua.LState) int {
 	if !who.waiting() {
 		return push(L, lua.LNumber(codeError))
 	}
+	who.checkReply(L, m.table)
 	if who.local != 0 {
 		if a := g.asks[who.local]; a != nil {
 			g.answer(a, m.take(), "")

@@ -149,6 +149,7 @@ func (g *Group) installAPI() {
 	g.vm.Library("NPL", map[string]lua.LGFunction{
 		"this":        g.nplThis,
 		"when":        g.nplWhen,
+		"declare":     g.nplDeclare,
 		"nid":         func(L *lua.LState) int { return push(L, g.self.nid) },
 		"namespace":   func(L *lua.LState) int { return push(L, g.self.namespace) },
 		"activate":    g.nplActivate,

@@ -34,12 +34,23 @@ func isStamp(key lua.LValue) bool {
 
 // relay is a slice's first phase for one message: it reaches the neuron's
 // input, and is stamped with its sender over whatever a script put there.
+// One that the neuron's declaration refuses does neither, and does not wake it.
 func (g *Group) relay(j *job, overwritten bool) {
 	n := j.to
 	if j.call != nil || j.relayed {
 		return
 	}
 	j.relayed = true
+	if n.state == unloaded && !n.previewed {
+		g.preview(n)
+	}
+	if n.declared != nil {
+		if err := g.objection(j); err != nil {
+			g.reject(j, err.Error())
+			return
+		}
+		overwritten = false // the next may be refused
+	}
 	if n.state == suspended || n.state == asleep && !g.wake(n) {
 		return
 	}

@@ -31,6 +31,11 @@ func (g *Group) nplCall(L *lua.LState) int {
 	n := to.local
 	g.require(L, n)
 	j := job{to: n, msg: m.take(), from: &g.self}
+	if n.declared != nil {
+		if err := g.objection(&j); err != nil {
+			return fail(codeError, err.Error())
+		}
+	}
 	g.relay(&j, false)
 	g.queue = g.markConditions(&j, g.queue)
 	if fn := n.activationFunction(); fn != nil {

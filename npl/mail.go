@@ -75,7 +75,7 @@ type Letter struct {
 	To, From string
 	// Ask ties an answer to its message; zero if none is expected.
 	Ask uint64
-	// Body is a message or a reply in CBOR, or the Failure of a refusal.
+	// Body is a message or a reply in CBOR, or the Failure of a refusal and perhaps its Objection.
 	Body []byte
 }
 
@@ -88,6 +88,8 @@ func (l Letter) Refuse(why Failure) Letter {
 func (l Letter) Failure() Failure {
 	if why := Failure(l.Body); why.Explain() != "" {
 		return why
+	} else if l.Objection() != "" {
+		return Denied
 	}
 	return Failed
 }

@@ -17,7 +17,9 @@ func (a activation) held(visit func(lua.LValue)) {
 }
 
 // size is the memory of the neuron's own records.
-func (n *neuron) size() int64 { return neuronBytes + int64(len(n.name)+2*recordBytes*len(n.setups)) }
+func (n *neuron) size() int64 {
+	return neuronBytes + int64(len(n.name)+2*recordBytes*len(n.setups)) + n.declared.Weight()
+}
 
 // held visits the neuron's own values, and returns its size outside the VM.
 func (n *neuron) held(visit func(lua.LValue)) int64 {

@@ -113,7 +113,7 @@ func (ns *Namespace) CheckManifest(ctx context.Context, paths []string) error {
 	return errors.Join(append(faults, ns.checkFates(ctx)...)...)
 }
 
-// CheckScripts compiles each neuron among paths and reports all that fail.
+// CheckScripts compiles each neuron among paths, reads its declaration, and reports all that fail.
 func (ns *Namespace) CheckScripts(ctx context.Context, paths []string) error {
 	var faults []error
 	for _, path := range paths {
@@ -123,6 +123,8 @@ func (ns *Namespace) CheckScripts(ctx context.Context, paths []string) error {
 		if address.IsScript(path) {
 			if _, err := ns.compile(ctx, path, path); err != nil {
 				faults = append(faults, asFault(err, path))
+			} else if _, err := ns.Declaration(ctx, path); err != nil {
+				faults = append(faults, err)
 			}
 		}
 	}

@@ -88,6 +88,10 @@ type incarnation struct {
 	compiled uint64
 	// ownHandler says that an activation set the handler.
 	ownHandler bool
+	// previewed says that declared was read before the top level ran.
+	previewed bool
+	// declared is nil if the file declares nothing.
+	declared *Declaration
 }
 
 // history is what a neuron keeps when its top level runs again.

@@ -1,6 +1,8 @@
 package npl
 
 import (
+	"cmp"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/npl/internal/codec"
@@ -76,7 +78,7 @@ func (g *Group) receiveMessage(from Sender, stamp *origin, l Letter) (taken bool
 func (g *Group) receiveAnswer(from Sender, l Letter) {
 	if l.Ask == 0 {
 		if n := g.neurons[l.To]; l.Kind == Refusal && n != nil {
-			g.notDelivered(n.name, l.From, l.Failure().Explain()+" (says "+from.Node+")")
+			g.notDelivered(n.name, l.From, cmp.Or(l.Objection(), l.Failure().Explain())+" (says "+from.Node+")")
 		}
 		return
 	}
@@ -84,7 +86,9 @@ func (g *Group) receiveAnswer(from Sender, l Letter) {
 	if a == nil || a.sentTo == nil || !from.Is(*a.sentTo) {
 		return
 	}
-	if l.Kind == Refusal {
+	if l.Kind == Refusal && l.Objection() != "" {
+		g.objected(a, l.From, l.Objection())
+	} else if l.Kind == Refusal {
 		g.undelivered(Letter{From: a.neuron.name, Ask: a.id}, l.From, l.Failure(), l.Failure().Explain())
 	} else if reply, _, err := g.decode(from, l); err != nil {
 		g.answer(a, lua.LNil, Failed)

@@ -117,6 +117,8 @@ func (g *Group) readdress() {
 		if j := g.queue[i]; j.call == nil && j.msg != nil && !g.takesMail(j.to) {
 			j = g.forward(j)
 			g.queue[i] = j
+		} else if j.call == nil && j.msg != nil && j.to.declared != nil {
+			g.queue[i].relayed = false // the new code's declaration has its say
 		}
 	}
 }

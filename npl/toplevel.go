@@ -19,6 +19,8 @@ type topLevel struct {
 	migrations []migration
 	// timers counts those that it has set of each signature.
 	timers map[uint64]uint64
+	// declared says that it has called NPL.declare.
+	declared bool
 }
 
 func (g *Group) innermost() *topLevel {
@@ -79,6 +81,10 @@ func (g *Group) beginTopLevel(n *neuron, pay func(instructions int64)) (*lua.LFu
 		return nil, err
 	}
 	n.compiled = program.Digest
+	if n.declared, err = readDeclaration(n.name, source); err != nil {
+		return nil, err
+	}
+	g.vm.Allocated(n.declared.Weight())
 	return g.vm.Load(program, n.env), nil
 }
 

@@ -142,6 +142,7 @@ func (p *parser) table() Expr {
 	p.next()
 	for more := true; more && p.token != "}"; more = p.accept(",") || p.accept(";") {
 		var key Expr
+		start := p.line
 		if p.accept("[") {
 			key = p.expression()
 			p.expect("]")
@@ -152,7 +153,7 @@ func (p *parser) table() Expr {
 			p.expect("=")
 		}
 		value := p.expression()
-		t.Fields = append(t.Fields, Field{key, value, p.lastLine})
+		t.Fields = append(t.Fields, Field{key, value, p.lastLine, start})
 	}
 	p.closes("}", "{", line)
 	return t

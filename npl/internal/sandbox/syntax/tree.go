@@ -96,7 +96,8 @@ type (
 // Field is an entry of a constructor. Key is nil for an item of its list.
 type Field struct {
 	Key, Value Expr
-	Line       int
+	// Line is where it ends, and Start where it begins.
+	Line, Start int
 }
 
 // Stmt is a statement.

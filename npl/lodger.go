@@ -133,20 +133,25 @@ func (v *Guest) start() {
 	}
 	instructions := min(lodgerInstructions, max(g.cfg.Limits.Instructions/guestBudgetShare, 1))
 	g.openGuest(&v.guest, instructions, g.cfg.Seed+v.serial, func(line string) { g.write(g.cfg.Print, line) })
-	v.vm.Global("log", g.log)
-	v.vm.Library("NPL", map[string]lua.LGFunction{
-		"after": func(L *lua.LState) int { return v.setTimer(L, false) },
-		"every": func(L *lua.LState) int { return v.setTimer(L, true) },
-	})
-	for _, global := range v.globals {
-		v.vm.GlobalValue(global.Name, global.Value)
-	}
+	v.furnish()
 	v.env = v.vm.NewEnv()
 	g.spendOnGuests(guestStartCost)
 	if !v.run(v.vm.Load(program, v.env)) {
 		v.expel()
 	} else if fn := v.function("onstart"); fn != nil {
 		v.run(fn)
+	}
+}
+
+// furnish defines the globals that the guest has besides Lua's.
+func (v *Guest) furnish() {
+	v.vm.Global("log", v.group.log)
+	v.vm.Library("NPL", map[string]lua.LGFunction{
+		"after": func(L *lua.LState) int { return v.setTimer(L, false) },
+		"every": func(L *lua.LState) int { return v.setTimer(L, true) },
+	})
+	for _, global := range v.globals {
+		v.vm.GlobalValue(global.Name, global.Value)
 	}
 }
 

@@ -39,8 +39,7 @@ func (c call) watchKeys() int {
 	c.room(w.weight())
 	if c.company.watches == nil {
 		c.company.watches = map[string][]*keyWatch{}
-		c.company.keyWatchType = c.group.ObjectType(c.bind(api{"cancel": call.cancelWatch}),
-			c.bind(api{"__tostring": func(c call) int { return c.results(lua.LString("watch")) }}))
+		c.company.keyWatchType = c.watchType()
 	}
 	w.handler = given.handler()
 	c.must(c.scene.Reserve(w.weight())) // there is room
@@ -120,4 +119,9 @@ func (s *Stage) fireWatch(w *keyWatch, key commons.Key, value lua.LValue) {
 		fields = append(fields, textField("nid", key.By), textField("writer", key.By))
 	}
 	s.group.FireWith(w.handler, []lua.LValue{value, lua.LString(key.Path)}, fields...)
+}
+
+func (s *Stage) watchType() *lua.LTable {
+	return s.group.ObjectType(s.bind(api{"cancel": call.cancelWatch}),
+		s.bind(api{"__tostring": func(c call) int { return c.results(lua.LString("watch")) }}))
 }

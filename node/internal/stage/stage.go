@@ -89,7 +89,7 @@ type Stage struct {
 	ways        ways
 	guide       guide
 
-	objectType, assetType, regionType, voiceType *lua.LTable
+	objectType, assetType, regionType, voiceType, worldType *lua.LTable
 }
 
 // New installs the Host API in a group that has not yet loaded a script. It fails
@@ -117,7 +117,8 @@ func New(g *npl.Group, cfg Config) (_ *Stage, err error) {
 	if !cfg.Player && !cfg.Presence.Lockstep {
 		g.Detain(s.tooEarly)
 	}
-	g.Object("ParaWorld", g.ObjectType(s.bind(governing(playerCalls), keyCalls, sharingCalls, placeCalls, travelCalls), s.bind(worldFields)))
+	s.worldType = g.ObjectType(s.bind(governing(playerCalls), keyCalls, sharingCalls, placeCalls, travelCalls), s.bind(worldFields))
+	g.Object("ParaWorld", s.worldType)
 	g.Library("ParaAsset", s.bind(paraAsset, mediaAssets, liveAssets))
 	g.Library("ParaScene", s.bind(paraScene, ambience, liveCalls))
 	g.Library("ParaCamera", s.bind(paraCamera))

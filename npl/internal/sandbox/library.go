@@ -43,6 +43,7 @@ func (vm *VM) NewObject(methods, meta map[string]lua.LGFunction) *lua.LTable {
 		return t
 	}
 	metatable, byName := tableOf(meta), tableOf(methods)
+	vm.types = append(vm.types, objectType{metatable, byName})
 	metatable.RawSetString("__metatable", lua.LFalse)
 	metatable.RawSetString("__index", byName)
 	if fallback := meta["__index"]; fallback != nil {

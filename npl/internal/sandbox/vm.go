@@ -37,6 +37,7 @@ type VM struct {
 	machine *machine.Machine
 	random  *rand.PCG
 	current func(path string, digest uint64) bool
+	types   []objectType
 }
 
 // New makes a VM with the standard library.
@@ -55,7 +56,7 @@ func New(c Config) *VM {
 	})
 	random := rand.NewPCG(c.Seed, 0)
 	stdlib.Install(m, stdlib.Config{Random: random, Now: c.Now, Print: c.Print})
-	return &VM{m, random, c.Current}
+	return &VM{machine: m, random: random, current: c.Current}
 }
 
 // Random is the generator behind math.random.

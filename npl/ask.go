@@ -16,6 +16,8 @@ type ask struct {
 	// local says that the neuron asked is in this group.
 	local    bool
 	deadline timer
+	// trace is the question's hop, if it is one.
+	trace *Trace
 }
 
 // asker is whoever waits for the running activation's reply: an ask of this
@@ -57,6 +59,8 @@ func (g *Group) nplAsk(L *lua.LState) int {
 	if err == nil {
 		a.local = to.local != nil
 		err = g.send(n, to, m, a)
+	} else {
+		g.traceUnsent(text, a, err)
 	}
 	switch err {
 	case nil:
@@ -78,7 +82,7 @@ func (g *Group) answer(a *ask, reply lua.LValue, why Failure, more ...lua.LValue
 	if why != "" {
 		args[1] = lua.LString(why)
 	}
-	g.enqueue(job{to: a.neuron, msg: a.msg, asker: a.asker, call: &callback{fn: a.fn, args: args, answer: true}})
+	g.enqueue(job{to: a.neuron, msg: a.msg, asker: a.asker, trace: g.traceAnswer(a, why), call: &callback{fn: a.fn, args: args, answer: true}})
 }
 
 func (g *Group) forget(a *ask) {

@@ -86,6 +86,7 @@ func (g *Group) objection(j *job) error {
 
 // reject tells the sender which field was wrong, and leaves a job that does nothing.
 func (g *Group) reject(j *job, objection string) {
+	g.settleTrace(j.trace, Outcome{Failure: Denied, Cause: objection})
 	switch who := j.asker; {
 	case j.outside && who != nil:
 		g.cfg.Router.Send(who.endpoint, who.letter.object(objection))
@@ -105,6 +106,7 @@ func (g *Group) reject(j *job, objection string) {
 // objected ends an ask whose message was refused for what it held.
 func (g *Group) objected(a *ask, to, objection string) {
 	g.notDelivered(a.neuron.name, to, objection)
+	g.settleTrace(a.trace, Outcome{Failure: Denied, Cause: objection})
 	g.answer(a, lua.LNil, Denied, lua.LString(objection))
 }
 

@@ -38,6 +38,8 @@ type Config struct {
 	// Evicting, unless nil, is called before state is first given up for want of memory, and
 	// the first time after each reload. The last checkpoint still has that state.
 	Evicting func()
+	// Observer may be nil.
+	Observer Observer
 }
 
 // Group runs the neurons of one group of a namespace on one node. It belongs
@@ -98,6 +100,12 @@ type Group struct {
 	sleep sleepPolicy
 	out   output
 	work  int64
+
+	traffic traffic
+	weighed weighing
+	// trace is the hop that is running, and blamed the neuron whose fault is being reported.
+	trace  *Trace
+	blamed string
 }
 
 // scriptTypes are the values behind the objects that the API hands out.
@@ -134,7 +142,7 @@ func NewGroup(ctx context.Context, cfg Config) *Group {
 		Limits:    sandbox.Limits(cfg.Limits),
 		Seed:      cfg.Seed,
 		Now:       g.date,
-		Print:     func(line string) { g.write(g.cfg.Print, line) },
+		Print:     g.print,
 		Roots:     g.roots,
 		Current:   g.isCurrent,
 		Interrupt: g.interrupt,

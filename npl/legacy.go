@@ -36,6 +36,7 @@ func (g *Group) nplCall(L *lua.LState) int {
 			return fail(codeError, err.Error())
 		}
 	}
+	g.countWithin(g.running.neuron, n)
 	g.relay(&j, false)
 	g.queue = g.markConditions(&j, g.queue)
 	if fn := n.activationFunction(); fn != nil {

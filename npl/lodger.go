@@ -132,7 +132,7 @@ func (v *Guest) start() {
 		return
 	}
 	instructions := min(lodgerInstructions, max(g.cfg.Limits.Instructions/guestBudgetShare, 1))
-	g.openGuest(&v.guest, instructions, g.cfg.Seed+v.serial, func(line string) { g.write(g.cfg.Print, line) })
+	g.openGuest(&v.guest, instructions, g.cfg.Seed+v.serial, g.print)
 	v.furnish()
 	v.env = v.vm.NewEnv()
 	g.spendOnGuests(guestStartCost)

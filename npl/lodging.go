@@ -113,12 +113,15 @@ func (g *Group) spendOnGuests(instructions int64) {
 	g.work += instructions
 }
 
-func (g *Group) writeForGuest(to func(string), line string) {
+func (g *Group) writeForGuest(to func(string), line string) bool {
 	if !g.lodging.output.take(len(line)+lineBytes, g.now) {
 		g.out.withheld++
-	} else if to != nil {
+		return false
+	}
+	if to != nil {
 		to(line)
 	}
+	return true
 }
 
 // Locate spells the address of a script so that it means the same in every group

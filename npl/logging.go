@@ -18,7 +18,9 @@ func (g *Group) installLogging() {
 
 func (g *Group) writeLog(L *lua.LState, text string) int {
 	g.vm.Charge(L, lookupCost+int64(len(text))/bytesPerInstruction, 0)
-	g.write(g.cfg.Log, g.running.neuron.name+": "+strings.TrimSuffix(fit(text, 0), "\n"))
+	if text = strings.TrimSuffix(fit(text, 0), "\n"); g.write(g.cfg.Log, g.running.neuron.name+": "+text) {
+		g.observeScript(Logged, text)
+	}
 	return 0
 }
 

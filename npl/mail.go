@@ -77,6 +77,8 @@ type Letter struct {
 	Ask uint64
 	// Body is a message or a reply in CBOR, or the Failure of a refusal and perhaps its Objection.
 	Body []byte
+	// Trace is nil unless the message is a hop of one.
+	Trace *Trace
 }
 
 // Refuse gives the letter that turns l down.

@@ -72,6 +72,7 @@ type neuron struct {
 
 	inputs   *inputLedger
 	overruns []time.Duration
+	tally    tally
 }
 
 // incarnation is what one run of a neuron's top level starts.

@@ -42,12 +42,11 @@ func newOutput() output {
 		written: map[*neuron]int{}}
 }
 
-// write passes on a line of a script's own.
-func (g *Group) write(to func(string), line string) {
+// write passes on a line of a script's own, and says whether there was room for it.
+func (g *Group) write(to func(string), line string) bool {
 	out, n, size := &g.out, g.running.neuron, len(line)+lineBytes
 	if n.guest != nil {
-		g.writeForGuest(to, line)
-		return
+		return g.writeForGuest(to, line)
 	}
 	if out.bytes.takeUpTo(0, 0, g.now) {
 		clear(out.written)
@@ -62,20 +61,28 @@ func (g *Group) write(to func(string), line string) {
 		if to != nil {
 			to(line)
 		}
+		return true
 	case flooding:
 		out.overran = fmt.Sprintf("output limit reached (%d MiB, then %d MiB a second): lines were dropped",
 			outputBurst>>20, outputPerSecond>>20)
 	default:
 		out.withheld++
 	}
+	return false
 }
 
 // notice logs something that is no failure of a script.
 func (g *Group) notice(format string, args ...any) {
 	if !g.out.notices.take(1, g.now) {
 		g.out.withheld++
-	} else if g.cfg.Log != nil {
-		g.cfg.Log(fmt.Sprintf(format, args...))
+	} else {
+		g.writeNotice(fmt.Sprintf(format, args...))
+	}
+}
+
+func (g *Group) writeNotice(text string) {
+	if g.observeNotice(text); g.cfg.Log != nil {
+		g.cfg.Log(text)
 	}
 }
 
@@ -92,7 +99,7 @@ func (g *Group) alwaysFault(f *Fault) {
 	if len(f.Message) > maxFaultText {
 		f.Message = f.Message[:maxFaultText] + "…"
 	}
-	if g.cfg.Fault != nil {
+	if g.observeFault(f); g.cfg.Fault != nil {
 		g.cfg.Fault(f)
 	}
 }
@@ -104,8 +111,8 @@ func (g *Group) flushNoticesIfAllowed() {
 }
 
 func (g *Group) flushNotices() {
-	if g.out.withheld > 0 && g.cfg.Log != nil {
-		g.cfg.Log(fmt.Sprintf("%d more errors, failed messages and lines were not shown", g.out.withheld))
+	if g.out.withheld > 0 {
+		g.writeNotice(fmt.Sprintf("%d more errors, failed messages and lines were not shown", g.out.withheld))
 	}
 	g.out.withheld = 0
 }

@@ -59,7 +59,7 @@ func (g *Group) failed(n *neuron, err error) {
 	if overran && fault.Path != n.name {
 		fault.Message += " (in neuron " + n.name + ")"
 	}
-	g.fault(fault)
+	g.blame(n, fault)
 	if overran {
 		g.strike(n, "it keeps overrunning its limits")
 	}

@@ -36,7 +36,9 @@ func (g *Group) receive(from Sender, letters []Letter) int {
 }
 
 func (g *Group) receiveMessage(from Sender, stamp *origin, l Letter) (taken bool) {
+	trace := g.traceOf(from, l)
 	refuse := func(why Failure) bool {
+		g.settleTrace(trace, Outcome{Failure: why})
 		g.cfg.Router.Send(from.Endpoint, l.Refuse(why))
 		return true
 	}
@@ -62,7 +64,7 @@ func (g *Group) receiveMessage(from Sender, stamp *origin, l Letter) (taken bool
 	if err != nil {
 		return refuse(Failed)
 	}
-	j := job{to: n, msg: msg, from: stamp, source: l.From, outside: true, heavy: weight >= heavyField}
+	j := job{to: n, msg: msg, from: stamp, source: l.From, outside: true, trace: trace, heavy: weight >= heavyField}
 	if l.Ask != 0 {
 		j.asker = &asker{endpoint: from.Endpoint, letter: Letter{To: l.To, From: l.From, Ask: l.Ask}}
 	}
@@ -71,6 +73,7 @@ func (g *Group) receiveMessage(from Sender, stamp *origin, l Letter) (taken bool
 	}
 	n.outside++
 	n.outsideWeight += weight
+	g.countIn(&from, l.From, n)
 	g.enqueue(j)
 	return true
 }

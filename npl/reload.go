@@ -1,12 +1,21 @@
 package npl
 
 import (
+	"errors"
 	"slices"
 )
 
 // Reload switches to another release of the namespace, between two slices, keeping
 // state and mail. If its code fails to load, the error is a Fault and the old runs on.
 func (g *Group) Reload(ns *Namespace) error {
+	err := g.reload(ns)
+	if fault, ok := errors.AsType[*Fault](err); ok {
+		g.observeFault(fault)
+	}
+	return err
+}
+
+func (g *Group) reload(ns *Namespace) error {
 	destinies, err := g.destinies(ns)
 	if err != nil {
 		return err

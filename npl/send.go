@@ -67,8 +67,10 @@ func (g *Group) nplActivate(L *lua.LState) int {
 	var failed *sendError
 	if err != nil {
 		failed = &sendError{codeError, err}
+		g.traceUnsent(text, nil, failed)
 	} else if to, unresolved := g.resolve(L, text); unresolved != nil {
 		failed = unresolved
+		g.traceUnsent(text, nil, failed)
 	} else if failed = g.send(from, to, m, nil); failed == nil {
 		return push(L, lua.LNumber(codeOK))
 	}
@@ -81,16 +83,25 @@ func (g *Group) nplActivate(L *lua.LState) int {
 
 // send queues a message, which is the question of a unless that is nil.
 func (g *Group) send(from *neuron, to *target, m outgoing, a *ask) *sendError {
+	if g.trace != nil {
+		return g.sendTraced(from, to, m, a)
+	}
+	return g.dispatch(from, to, m, a, nil)
+}
+
+func (g *Group) dispatch(from *neuron, to *target, m outgoing, a *ask, t *Trace) *sendError {
 	if to.refusal != nil {
 		return to.refusal
 	}
 	if to.local == nil {
-		l := Letter{Kind: Message, From: from.name, Body: m.encode()}
+		l := Letter{Kind: Message, From: from.name, Body: m.encode(), Trace: t}
 		if a != nil {
 			l.Ask = a.id
 		}
 		err := g.sendLetter(to, l)
-		if err == errFull {
+		if err == nil {
+			g.countOut(from, to)
+		} else if err == errFull {
 			g.refused(from, false)
 		}
 		return err
@@ -102,10 +113,11 @@ func (g *Group) send(from *neuron, to *target, m outgoing, a *ask) *sendError {
 		g.refused(from, true)
 		return errFull
 	}
-	j := job{to: to.local, msg: m.take(), from: &g.self, sender: from, source: from.name, heavy: m.size.Weight() >= heavyField}
+	j := job{to: to.local, msg: m.take(), from: &g.self, sender: from, source: from.name, trace: t, heavy: m.size.Weight() >= heavyField}
 	if a != nil {
 		j.asker = &asker{local: a.id}
 	}
+	g.countWithin(from, to.local)
 	g.enqueue(j)
 	return nil
 }
@@ -155,6 +167,7 @@ func (g *Group) Bounce(l Letter, why Failure, cause string) {
 // undelivered reports a failure found after the script's call returned.
 func (g *Group) undelivered(l Letter, to string, why Failure, cause string) {
 	g.notDelivered(l.From, to, cause)
+	g.settleTrace(l.Trace, Outcome{Failure: why, Cause: cause})
 	if a := g.asks[l.Ask]; a != nil {
 		g.answer(a, lua.LNil, why)
 	}

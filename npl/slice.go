@@ -41,6 +41,7 @@ type job struct {
 	asker  *asker
 	call   *callback
 	watch  *watch
+	trace  *Trace
 	// source is the path of the neuron that sent it.
 	source string
 	// outside marks mail from another group, and heavy any large message.
@@ -127,7 +128,11 @@ func (g *Group) respondAll() {
 			*j = job{}
 			continue
 		}
-		g.respond(j)
+		if j.trace == nil {
+			g.respond(j)
+		} else {
+			g.respondTraced(j)
+		}
 		j.endWatch(false)
 		n.queued--
 		if j.outside {
@@ -152,6 +157,7 @@ func (g *Group) hasTime(n *neuron) bool {
 
 func (g *Group) spend(n *neuron, instructions int64) {
 	n.spent += instructions
+	n.tally.instructions += instructions
 	g.work += instructions
 }
 
@@ -184,6 +190,7 @@ func (g *Group) respond(j *job) {
 
 // turnDown tells the sender of a message that it will not run.
 func (g *Group) turnDown(j *job, why Failure) {
+	g.settleTrace(j.trace, Outcome{Failure: why})
 	switch {
 	case j.asker != nil:
 		g.refuse(j.asker, why)

@@ -24,6 +24,8 @@ type timer struct {
 	to      *target
 	message outgoing
 	ask     *ask
+	// trace is the hop that set it. One that repeats has none, or no trace would end.
+	trace *Trace
 
 	// numbered timers can be started again after their last turn.
 	numbered bool
@@ -90,6 +92,8 @@ func (g *Group) nplTimer(L *lua.LState, repeats bool) int {
 	if repeats {
 		delay = max(delay, minPeriod)
 		t.period = delay
+	} else {
+		t.trace = g.trace
 	}
 	g.start(L, t, delay)
 	g.setUp(t, delay)
@@ -166,10 +170,13 @@ func (g *Group) fireTimers() {
 		}
 		if t.fn != nil && t.fired == nil {
 			t.fired = &callback{fn: t.fn, args: t.args, timer: t}
-			g.enqueue(job{to: t.neuron, msg: t.msg, asker: t.asker, call: t.fired})
+			g.enqueue(job{to: t.neuron, msg: t.msg, asker: t.asker, call: t.fired,
+				trace: g.branch(t.trace, Hop{Kind: TimerHop, From: t.neuron.name, To: t.neuron.name})})
 		}
 		if t.to != nil && affordable {
+			g.trace = t.trace
 			g.post(t.neuron, t.to, t.message)
+			g.trace = nil
 		}
 		if t.fn == nil {
 			g.endTurn(t)

@@ -111,7 +111,7 @@ func (g *Group) load(n *neuron) bool {
 		if g.loaded(n, false, lua.LNil); g.rerun != nil {
 			g.rerun.ended(n, err)
 		} else {
-			g.fault(asFault(err, n.name))
+			g.blame(n, asFault(err, n.name))
 		}
 		return false
 	}

@@ -40,7 +40,7 @@ func (g *Group) markConditions(message *job, met []job) []job {
 		n.spent += int64(len(c.fields))
 		if c.missing == 0 {
 			n.queued++
-			met = append(met, job{to: n, msg: message.msg, asker: message.asker,
+			met = append(met, job{to: n, msg: message.msg, asker: message.asker, trace: message.trace,
 				call: &callback{fn: c.fn, args: []lua.LValue{n.input}, condition: c}})
 		}
 	}

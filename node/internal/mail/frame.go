@@ -55,7 +55,8 @@ type frame struct {
 	Reason string `cbor:"9,keyasint,omitempty"`
 	// Memory stays the same for as long as the receiver loses track of no channel, so
 	// one that is not Known under the memory that accepted it has had no letter taken.
-	Memory uint64 `cbor:"10,keyasint,omitempty"`
+	Memory uint64     `cbor:"10,keyasint,omitempty"`
+	Marks  []wireMark `cbor:"11,keyasint,omitempty"`
 }
 
 // end is one end of a channel. The epoch is zero unless the group is hosted.
@@ -122,7 +123,7 @@ func parseFrame(kind frameType, payload []byte) (*frame, []npl.Letter, error) {
 		return nil, nil, violation("a channel with a malformed end")
 	}
 	letters, ok := fromWire(f.Letters)
-	if !ok {
+	if !ok || !mark(letters, f.Marks) {
 		return nil, nil, violation("a malformed letter")
 	}
 	return &f, letters, nil

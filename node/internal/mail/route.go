@@ -115,7 +115,8 @@ func (r *route) transmit() {
 		}
 		r.waiting = dropFirst(r.waiting, used)
 		if len(r.inFlight) > start {
-			r.line.send(frameLetters, &frame{Channel: r.id, Seq: r.first + uint64(start), Letters: toWire(r.inFlight[start:])})
+			letters := r.inFlight[start:]
+			r.line.send(frameLetters, &frame{Channel: r.id, Seq: r.first + uint64(start), Letters: toWire(letters), Marks: marksOf(letters)})
 		}
 	}
 }

@@ -21,23 +21,16 @@ type unpacker struct {
 	names    []uint64
 	strings  []lua.LValue
 	err      error
+	// A peek leaves that many bytes unread.
+	peeking bool
+	unread  int
 }
 
 // Thaw rebuilds the values. programs must compile the same source again; if it
 // fails, f can be thawed later.
 func (f *Frozen) Thaw(m *machine.Machine, programs func(path string) (*code.Program, error)) ([]lua.LValue, error) {
 	u := unpacker{Frozen: *f, machine: m, programs: programs}
-	values := u.values()
-	for i := 0; i < len(u.objects) && u.err == nil; i++ {
-		switch object := u.objects[i].(type) {
-		case *lua.LTable:
-			u.table(object)
-		case *lua.LFunction:
-			u.function(object)
-		case *machine.Cell:
-			(*lua.Upvalue)(object).SetValue(u.value())
-		}
-	}
+	values := u.all()
 	if u.err != nil {
 		return nil, u.err
 	}
@@ -47,6 +40,22 @@ func (f *Frozen) Thaw(m *machine.Machine, programs func(path string) (*code.Prog
 		m.Allocated(machine.Children(object, func(lua.LValue) {}))
 	}
 	return values, nil
+}
+
+// all reads the values, and fills in their objects.
+func (u *unpacker) all() []lua.LValue {
+	values := u.values()
+	for i := 0; i < len(u.objects) && u.err == nil && !u.sated(); i++ {
+		switch object := u.objects[i].(type) {
+		case *lua.LTable:
+			u.table(object)
+		case *lua.LFunction:
+			u.function(object)
+		case *machine.Cell:
+			(*lua.Upvalue)(object).SetValue(u.value())
+		}
+	}
+	return values
 }
 
 func (u *unpacker) unsigned() uint64 {
@@ -110,6 +119,10 @@ func (u *unpacker) object(tag int) lua.LValue {
 	case tagCell:
 		return new(machine.Cell)
 	}
+	if u.peeking {
+		u.bytes(u.count() + 8)
+		return new(code.Info)
+	}
 	program, err := u.programs(string(u.bytes(u.count())))
 	if digest := binary.LittleEndian.Uint64(u.bytes(8)); err == nil && program.Digest != digest {
 		err = fmt.Errorf("%s has changed since it was put to sleep", program.Path)
@@ -122,14 +135,20 @@ func (u *unpacker) object(tag int) lua.LValue {
 }
 
 func (u *unpacker) table(t *lua.LTable) {
-	*t = *table.New(u.count(), max(u.count(), 1))
+	*t = *table.New(u.room(u.count()), u.room(max(u.count(), 1)))
 	for i := range u.count() {
-		t.RawSetInt(i+1, u.value())
+		if t.RawSetInt(i+1, u.value()); u.sated() {
+			return
+		}
 	}
 	for range u.count() {
-		table.AddKey(t, u.value(), u.value())
+		if table.AddKey(t, u.value(), u.value()); u.sated() {
+			return
+		}
 	}
-	if u.count() > 0 {
+	if marked := u.count() > 0; marked && u.peeking {
+		u.value()
+	} else if marked {
 		table.SetMark(t, u.marks[0])
 		u.marks[0].Given, _ = u.value().(*lua.LTable)
 		u.marks = u.marks[1:]
@@ -154,7 +173,9 @@ func (u *unpacker) function(fn *lua.LFunction) {
 	case *lua.LFunction:
 		*fn = *source
 	case *code.Info:
-		fn.Proto = source.Program.Protos[u.count()]
+		if index := u.count(); !u.peeking {
+			fn.Proto = source.Program.Protos[index]
+		}
 		layout.OfClosure(fn).Name = u.unsigned()
 	default:
 		return // its program failed

@@ -3,6 +3,7 @@ package keep
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"math"
 	"strconv"
 	"unicode/utf8"
@@ -53,12 +54,16 @@ func (j *JSON) remember(path string, tb *lua.LTable) {
 func (j *JSON) fields(path string, tb *lua.LTable, depth int) {
 	j.remember(path, tb)
 	position := 0
-	table.Each(tb, func(key, v lua.LValue) {
+	EachWhile(tb, func(key, v lua.LValue) bool {
 		position++
-		if a := absent(v); len(j.Out) > j.Limit || a != nil && a.Handle == "" && lineageOf(tb).Gave(key) == lua.LTrue {
-			return
+		if a := absent(v); a != nil && a.Handle == "" && lineageOf(tb).Gave(key) == lua.LTrue {
+			return true
 		}
-		switch name, isText := key.(lua.LString); {
+		name, isText := key.(lua.LString)
+		if name = j.fit(name); isText {
+			key = name
+		}
+		switch {
 		case isText && utf8.ValidString(string(name)):
 			j.Field(string(name))
 		case isText:
@@ -69,6 +74,7 @@ func (j *JSON) fields(path string, tb *lua.LTable, depth int) {
 			j.Field("[" + describe(key) + " " + strconv.Itoa(position) + "]")
 		}
 		j.value(func() string { return extendPath(path, key) }, v, depth+1)
+		return len(j.Out) <= j.Limit
 	})
 }
 
@@ -83,7 +89,7 @@ func (j *JSON) value(path func() string, v lua.LValue, depth int) {
 			j.scalar(f)
 		}
 	case lua.LString:
-		if utf8.ValidString(string(v)) {
+		if v = j.fit(v); utf8.ValidString(string(v)) {
 			j.scalar(string(v))
 		} else {
 			j.scalar(map[string][]byte{"$bytes": []byte(v)})
@@ -103,9 +109,10 @@ func (j *JSON) value(path func() string, v lua.LValue, depth int) {
 
 func (j *JSON) table(path string, tb *lua.LTable, depth int) {
 	entries, list := 0, true
-	table.Each(tb, func(key, _ lua.LValue) {
+	EachWhile(tb, func(key, _ lua.LValue) bool {
 		entries++
-		list = list && key == lua.LNumber(entries)
+		list = key == lua.LNumber(entries)
+		return list && entries <= j.Limit-len(j.Out) // no more could be written
 	})
 	if !list || entries == 0 {
 		j.Out = append(j.Out, '{')
@@ -115,13 +122,36 @@ func (j *JSON) table(path string, tb *lua.LTable, depth int) {
 	}
 	j.remember(path, tb)
 	j.Out = append(j.Out, '[')
-	table.Each(tb, func(key, v lua.LValue) {
-		if len(j.Out) <= j.Limit {
-			j.comma()
-			j.value(func() string { return extendPath(path, key) }, v, depth+1)
-		}
+	EachWhile(tb, func(key, v lua.LValue) bool {
+		j.comma()
+		j.value(func() string { return extendPath(path, key) }, v, depth+1)
+		return len(j.Out) <= j.Limit
 	})
 	j.Out = append(j.Out, ']')
+}
+
+// EachWhile visits a table's own entries until visit returns false.
+func EachWhile(tb *lua.LTable, visit func(key, v lua.LValue) bool) {
+	for e := table.Seek(tb, 0); !table.IsNil(e.Value); e = table.Seek(tb, e.Next) {
+		if e.Key == nil {
+			e.Key = lua.LNumber(e.Next)
+		}
+		if !visit(e.Key, e.Value) {
+			return
+		}
+	}
+}
+
+// fit cuts a string that would pass the limit, to one that only just does.
+func (j *JSON) fit(s lua.LString) lua.LString {
+	end := max(j.Limit-len(j.Out), maxPathKey)
+	if len(s) <= end+utf8.UTFMax {
+		return s
+	}
+	for last := end + utf8.UTFMax; end < last && !utf8.RuneStart(s[end]); {
+		end++
+	}
+	return s[:end] + "…"
 }
 
 func shorten(path string) string {
@@ -133,6 +163,11 @@ func shorten(path string) string {
 }
 
 func describe(v lua.LValue) string {
+	if handle, ok := v.(*lua.LUserData); ok {
+		if named, ok := handle.Value.(fmt.Stringer); ok {
+			return fmt.Sprintf("%.200s", named)
+		}
+	}
 	switch a := absent(v); {
 	case a == nil:
 		return v.Type().String()

@@ -128,6 +128,7 @@ func size(bytes int64) string {
 
 // plan sets when the next census is due.
 func (m *Machine) plan(live int64) {
+	m.live = live
 	m.over, m.room = live > m.config.Memory, max(m.config.Memory-live, m.config.Memory/censusShare)
 }
 

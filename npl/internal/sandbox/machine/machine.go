@@ -40,6 +40,7 @@ type Machine struct {
 	failure Failure
 	stop    Failure // why the run must end, once it must
 
+	live      int64               // at the latest census
 	over      bool                // the latest census was over the limit
 	extending [roomyStrings]roomy // the latest long concatenations, latest first
 

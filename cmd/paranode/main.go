@@ -63,9 +63,8 @@ The exit status is 0 when done, 1 on failure and 2 for wrong usage.`,
   paranode init my-world         start one of your own
   paranode publish my-world      host it, and get its link
   paranode play 'para://k51…'    join a world`,
-		SilenceErrors:     true,
-		SilenceUsage:      true,
-		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
+		SilenceErrors: true,
+		SilenceUsage:  true,
 	}
 	a.addFlags(root)
 	cobra.EnableCommandSorting = false
@@ -85,6 +84,7 @@ The exit status is 0 when done, 1 on failure and 2 for wrong usage.`,
 			root.AddCommand(cmd)
 		}
 	}
+	a.addCompletion(root, "Tools:")
 	return root
 }
 

@@ -1,4 +1,5 @@
-// Package starter writes the world that a new author begins with.
+// Package starter writes what an author begins with: a world from a template, and
+// the files that teach editors the script API.
 package starter
 
 import (
@@ -17,15 +18,32 @@ import (
 	"paranode/npl"
 )
 
-//go:embed world
-var template embed.FS
+//go:embed templates definitions all:editor
+var embedded embed.FS
 
-const crate = "models/crate.glb"
+// Template is a small world to start from, whose files are in templates/NAME.
+type Template struct {
+	Name  string `json:"name"`
+	About string `json:"about"`
+	// models are taken from the demo world, so that the binary has them once.
+	models []string
+}
+
+// Templates lists them, the default first.
+func Templates() []Template {
+	return []Template{
+		{"counter", "A crate whose clicks the host counts", []string{"crate"}},
+		{"blank", "One script and one test", nil},
+		{"game", "King of the hill, with a referee on the host, rounds and a scoreboard", []string{"tree"}},
+		{"terrain", "Wooded hills without end, made as players walk", []string{"tree", "pine"}},
+		{"service", "A table of high scores with no scene, which other worlds can find and call", nil},
+	}
+}
 
 // Write puts the world in dir, unless that would replace a file, and lists
 // what it wrote.
-func Write(dir string) ([]string, error) {
-	files, err := contents(dir)
+func (t Template) Write(dir string) ([]string, error) {
+	files, err := t.contents(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -47,19 +65,16 @@ func Write(dir string) ([]string, error) {
 	return names, nil
 }
 
-func contents(dir string) (map[string][]byte, error) {
-	files := map[string][]byte{}
-	err := fs.WalkDir(template, "world", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			files[strings.TrimPrefix(path, "world/")], err = template.ReadFile(path)
-		}
-		return err
-	})
+func (t Template) contents(dir string) (map[string][]byte, error) {
+	files, err := readFolder("templates/" + t.Name)
 	if err != nil {
 		return nil, err
 	}
-	if files[crate], err = fs.ReadFile(plaza.Files, crate); err != nil {
-		return nil, err
+	for _, model := range t.models {
+		path := "models/" + model + ".glb"
+		if files[path], err = fs.ReadFile(plaza.Files, path); err != nil {
+			return nil, err
+		}
 	}
 	if dir, err = filepath.Abs(dir); err != nil {
 		return nil, err
@@ -67,4 +82,15 @@ func contents(dir string) (map[string][]byte, error) {
 	name, err := toml.Marshal(map[string]string{"name": filepath.Base(dir)})
 	files[npl.ManifestFile] = append(name, files[npl.ManifestFile]...)
 	return files, err
+}
+
+// readFolder gives an embedded folder's files by their paths within it.
+func readFolder(folder string) (map[string][]byte, error) {
+	files := map[string][]byte{}
+	return files, fs.WalkDir(embedded, folder, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files[strings.TrimPrefix(path, folder+"/")], err = embedded.ReadFile(path)
+		}
+		return err
+	})
 }

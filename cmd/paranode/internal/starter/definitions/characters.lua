@@ -1,0 +1,96 @@
+---@meta
+-- Objects that walk, and their controllers: docs/host-api.md.
+
+---@class para.Body
+---Checks that it is a character, and returns it.
+---@field ToCharacter fun(self: para.Body): self
+---Replaces its waypoints with one, and finds a path there.
+---@field WalkTo fun(self: para.Body, x: number, y: number, z: number)
+---Like `WalkTo`, by an offset from where it is.
+---@field MoveTo fun(self: para.Body, dx: number, dy: number, dz: number)
+---Adds a waypoint to walk to.
+---@field QueueWalk fun(self: para.Body, x: number, y: number, z: number)
+---Adds a turn to its waypoints.
+---@field QueueFacing fun(self: para.Body, angle: number)
+---Adds a wait to its waypoints.
+---@field QueueWait fun(self: para.Body, seconds: number)
+---Empties its waypoints, with no event.
+---@field Stop fun(self: para.Body)
+---Whether it has waypoints.
+---@field IsWalking fun(self: para.Body): boolean
+---Jumps, if it is standing.
+---@field Jump fun(self: para.Body)
+---Whether it is on a floor that it does not slip from.
+---@field IsStanding fun(self: para.Body): boolean
+---Throws it, in metres a second. It stops where it lands.
+---@field SetVelocity fun(self: para.Body, x: number, y: number, z: number)
+---Its x, y, z in metres a second, over the last tick.
+---@field GetVelocity fun(self: para.Body): number, number, number
+---How fast it walks, by waypoints or by the player's keys.
+---@field SetSpeed fun(self: para.Body, speed: number)
+---Its speed, which is 4 m/s at first.
+---@field GetSpeed fun(self: para.Body): number
+---How fast it takes off.
+---@field SetJumpSpeed fun(self: para.Body, speed: number)
+---Its speed at take-off, which is 5 m/s at first.
+---@field GetJumpSpeed fun(self: para.Body): number
+---A flyer is free of gravity, and goes to its waypoints' heights.
+---@field SetFlying fun(self: para.Body, on: boolean)
+---Whether it is a flyer.
+---@field IsFlying fun(self: para.Body): boolean
+---With false it heads straight for each waypoint.
+---@field SetPathfinding fun(self: para.Body, on: boolean)
+---Whether it finds its way round obstacles.
+---@field IsPathfinding fun(self: para.Body): boolean
+
+---@class ParaObject
+---Its waypoints, with the corners of the path that it has found.
+---@field GetWaypoints fun(self: ParaObject): para.Waypoint[]
+---Sits at an offset from a vehicle. The first rider of a character steers it.
+---@field Mount fun(self: ParaObject, vehicle: ParaObject, x?: number, y?: number, z?: number)
+---Gets down on the first side that has room.
+---@field Dismount fun(self: ParaObject)
+---How tall it is, at scale 1.
+---@field SetHeight fun(self: ParaObject, height: number)
+---Its height, which is 1.8 m at first.
+---@field GetHeight fun(self: ParaObject): number
+---The highest ledge that it walks up, at scale 1.
+---@field SetStepHeight fun(self: ParaObject, height: number)
+---Its highest step, which is 0.5 m at first.
+---@field GetStepHeight fun(self: ParaObject): number
+---The steepest that it stands on, in radians, up to 1.56.
+---@field SetSlopeLimit fun(self: ParaObject, angle: number)
+---Its steepest slope, which is π/4 at first.
+---@field GetSlopeLimit fun(self: ParaObject): number
+---Replaces its controllers with one, or with `nil` clears them.
+---@field SetController fun(self: ParaObject, kind: para.ControllerKind?, options?: para.ControllerOptions)
+---Adds a controller after the rest. The first that has something to do steers.
+---@field AddController fun(self: ParaObject, kind: para.ControllerKind, options?: para.ControllerOptions)
+---Each controller, as its options with a `kind`.
+---@field GetControllers fun(self: ParaObject): table[]
+
+---@alias para.Waypoint {kind: "goto"|"face"|"wait"|"detour", x: number, y: number, z: number, facing: number, seconds: number}
+
+---@alias para.ControllerKind
+---| "follow" # Keeps within `distance` of `target`.
+---| "evade" # Keeps at least `distance` from `target`.
+---| "melee" # Goes within `distance` of `target`, and fires `onattack`.
+---| "ranged" # The same, and backs off from nearer than `retreat`.
+---| "patrol" # Goes round `points`.
+---| "wander" # Goes to places within `distance` of where it began.
+
+---@class para.ControllerOptions
+---The player by default, so a hosted group must give one.
+---@field target? ParaObject
+---How near the target must be to matter. The default, 0, is any distance.
+---@field sight? number
+---In metres. Each kind has its own default.
+---@field distance? number
+---The seconds between attacks.
+---@field interval? number
+---How near a ranged attacker lets the target come.
+---@field retreat? number
+---Where a patrol goes.
+---@field points? para.Point[]
+---The seconds for which it stops at each place.
+---@field pause? number

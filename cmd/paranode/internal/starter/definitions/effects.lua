@@ -1,0 +1,134 @@
+---@meta
+-- Animation, light and sound: docs/effects.md.
+
+---@class para.Body
+---Fades over to a clip of its model.
+---@field PlayAnimation fun(self: para.Body, name: string, options?: para.AnimationOptions)
+---Fades back from the clip.
+---@field StopAnimation fun(self: para.Body, fade?: number)
+---Its model's clips. There are none until the model has arrived, or in a hosted group.
+---@field GetAnimations fun(self: para.Body): {name: string, seconds: number}[]
+---From 0 to 1, which is not seen at all.
+---@field SetTransparency fun(self: para.Body, transparency: number)
+---How transparent it is.
+---@field GetTransparency fun(self: para.Body): number
+---Shows a speech bubble, by default for long enough to read. `nil` ends it.
+---@field Say fun(self: para.Body, text: string?, seconds?: number)
+---Gives it a light that goes about with it. `nil` puts it out.
+---@field SetLight fun(self: para.Body, options: para.LightOptions?)
+---Starts giving off particles. `nil` stops.
+---@field SetParticles fun(self: para.Body, options: para.ParticleOptions?)
+---Plays a sound that goes about with it.
+---@field PlaySound fun(self: para.Body, sound: para.Asset|string, options?: para.SoundOptions): para.Sound
+
+---@class para.AnimationOptions
+---1 by default. Negative plays it backwards.
+---@field speed? number
+---With false it plays once, and fades back.
+---@field loop? boolean
+---Plays once, and keeps the last pose.
+---@field hold? boolean
+---In seconds, 0.2 by default.
+---@field fade? number
+
+---@class para.LightOptions
+---White by default.
+---@field color? para.Color
+---At 1, the default, it lights a near surface about as the sun does.
+---@field intensity? number
+---Where it has faded to nothing, 10 m by default.
+---@field range? number
+---Along the object's axes.
+---@field offset? para.Point
+---A spotlight's angle from its middle to its edge. With 0 it shines all round.
+---@field cone? number
+---Where a spotlight points.
+---@field direction? para.Point
+
+---@class para.ParticleOptions
+---How many leave at once.
+---@field burst? integer
+---How many leave a second: 20 by default, or 0 with a burst.
+---@field rate? number
+---For how long they leave. The default is for ever.
+---@field seconds? number
+---Each one's life in seconds, 1 by default.
+---@field life? number
+---The middle of the ball in which they start, along the object's axes.
+---@field offset? para.Point
+---The radius of that ball.
+---@field radius? number
+---Along the object's axes.
+---@field velocity? para.Point
+---Up to so many m/s are added in any direction, 1 by default.
+---@field spread? number
+---Along the scene's axes.
+---@field acceleration? para.Point
+---At birth, 0.3 m by default.
+---@field size? number
+---At birth.
+---@field color? para.Color
+---At birth, 1 by default.
+---@field alpha? number
+---At death.
+---@field endsize? number
+---At death.
+---@field endcolor? para.Color
+---At death, 0 by default.
+---@field endalpha? number
+---A picture, in place of a soft dot.
+---@field texture? para.Asset|string
+---They add their light instead of covering what is behind.
+---@field glow? boolean
+
+---@class ParaScene
+---Changes the parts of the sky that are given. `nil` brings back a clear day.
+---@field SetSky fun(options: para.SkyOptions?)
+---Where fog hides everything, from 1 to 2,000 m. `nil` takes it back out.
+---@field SetFog fun(distance: number?)
+---Whether the plane y = 0 is drawn.
+---@field SetGroundVisible fun(on: boolean)
+
+---@class para.SkyOptions
+---A direction that points at the sun.
+---@field sun? para.Point
+---The sun's colour. White is a clear day's.
+---@field sunlight? para.Color
+---The colour of light in the shade.
+---@field ambient? para.Color
+---The sky's colour overhead.
+---@field zenith? para.Color
+---The colour of the horizon, and of the fog.
+---@field horizon? para.Color
+---From 0 to 1.
+---@field clouds? number
+
+---Sounds that belong to no object.
+---@class ParaAudio
+---Plays a sound that is heard alike everywhere, or from the point `options.at`.
+---@field Play fun(sound: para.Asset|string, options?: para.AudioOptions): para.Sound
+---Stops every sound.
+---@field StopAll fun()
+ParaAudio = {}
+
+---@class para.SoundOptions
+---Whether it repeats.
+---@field loop? boolean
+---From 0 to 1.
+---@field volume? number
+---Its speed, from 0.125 to 8.
+---@field pitch? number
+---Where it has faded to nothing, 40 m by default.
+---@field range? number
+
+---@class para.AudioOptions: para.SoundOptions
+---Where it comes from.
+---@field at? para.Point
+
+---@class para.Sound
+---Ends it.
+---@field Stop fun(self: para.Sound)
+---From 0 to 1.
+---@field SetVolume fun(self: para.Sound, volume: number)
+---Whether it has yet to end.
+---@field IsPlaying fun(self: para.Sound): boolean

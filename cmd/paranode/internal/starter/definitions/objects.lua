@@ -1,0 +1,110 @@
+---@meta
+-- Objects and their events: docs/host-api.md.
+
+---What both an object and a behaviour's `self` have.
+---@class para.Body
+---The name that it was created with. Read-only.
+---@field name string
+---Its number in this scene. Read-only.
+---@field id integer
+---The peer ID of the node that moves it. Read-only.
+---@field owner string
+---Puts the middle of its base there, which ends a walk or a fall.
+---@field SetPosition fun(self: para.Body, x: number, y: number, z: number)
+---The middle of its base: x, y, z.
+---@field GetPosition fun(self: para.Body): number, number, number
+---Stands it upright, turned about Y: 0 is along +X, and `math.pi / 2` along -Z.
+---@field SetFacing fun(self: para.Body, angle: number)
+---Its turn about Y, from -π to π.
+---@field GetFacing fun(self: para.Body): number
+---Any orientation, as a quaternion.
+---@field SetRotation fun(self: para.Body, x: number, y: number, z: number, w: number)
+---Its quaternion: x, y, z, w.
+---@field GetRotation fun(self: para.Body): number, number, number, number
+---Scales the model and its collision shape, by one number or by three.
+---@field SetScale fun(self: para.Body, sx: number, sy?: number, sz?: number)
+---Its scale along each axis.
+---@field GetScale fun(self: para.Body): number, number, number
+---Tints the model, each from 0 to 1.
+---@field SetColor fun(self: para.Body, r: number, g: number, b: number)
+---Its tint: r, g, b.
+---@field GetColor fun(self: para.Body): number, number, number
+---Covers a built-in shape with a picture.
+---@field SetTexture fun(self: para.Body, texture: para.Asset|string|nil)
+---Shows plain text above it. `nil` removes it.
+---@field SetHeadOnText fun(self: para.Body, text: string|number|nil)
+---The text above it.
+---@field GetHeadOnText fun(self: para.Body): string
+---Characters pass through a trigger's shape, and it reports their touch.
+---@field SetTrigger fun(self: para.Body, on: boolean)
+---Whether it is a trigger.
+---@field IsTrigger fun(self: para.Body): boolean
+---Stops riding on another object.
+---@field Detach fun(self: para.Body)
+---It perceives the characters within this radius, even through walls.
+---@field SetPerceptiveRadius fun(self: para.Body, radius: number)
+---How far it perceives, which is 0 at first.
+---@field GetPerceptiveRadius fun(self: para.Body): number
+---It dozes unless attention is within this radius. With `nil` it never does.
+---@field SetSentientRadius fun(self: para.Body, radius: number?)
+---How near attention must be to wake it.
+---@field GetSentientRadius fun(self: para.Body): number?
+---With true it never dozes, but still hears of attention coming and going.
+---@field SetAlwaysSentient fun(self: para.Body, on: boolean)
+---Whether it never dozes.
+---@field IsAlwaysSentient fun(self: para.Body): boolean
+---Whether it is awake now.
+---@field IsSentient fun(self: para.Body): boolean
+
+---A thing in the scene.
+---@class ParaObject: para.Body
+---False for a deleted object, and for what `GetObject` gives when it finds none.
+---@field IsValid fun(self: ParaObject): boolean
+---Makes it solid in that shape, or with `nil` not solid. A mesh is that of `asset`, or else its own.
+---@field SetCollider fun(self: ParaObject, shape: "box"|"cylinder"|"mesh"|nil, asset?: para.Model)
+---The shape in which it is solid.
+---@field GetCollider fun(self: ParaObject): "box"|"cylinder"|"mesh"|nil
+---Rides on another object, at an offset along that one's axes.
+---@field AttachTo fun(self: ParaObject, mount: ParaObject, x?: number, y?: number, z?: number)
+---What it rides on.
+---@field GetMount fun(self: ParaObject): ParaObject?
+---The distance between the two positions.
+---@field DistanceTo fun(self: ParaObject, other: ParaObject): number
+---Whether no solid or hill lies between their middles.
+---@field CanSee fun(self: ParaObject, other: ParaObject): boolean
+---Fills `out` with those that it perceived at the last tick, nearest first, and gives their count.
+---@field GetPerceived fun(self: ParaObject, out: ParaObject[]): integer
+---Frees it from the tile that it belongs to.
+---@field Keep fun(self: ParaObject)
+---The player clicks it, at `msg.x`, `y`, `z`.
+---@field onclick? para.ObjectHandler
+---A character comes within its perceptive radius.
+---@field onperceived? para.ObjectHandler
+---A character leaves its perceptive radius.
+---@field onlost? para.ObjectHandler
+---A touch starts. One of the two is always a character.
+---@field oncollision? para.ObjectHandler
+---A touch ends.
+---@field onseparation? para.ObjectHandler
+---Attention comes within its sentient radius.
+---@field onentersentientarea? para.ObjectHandler
+---The last attention leaves its sentient radius.
+---@field onleavesentientarea? para.ObjectHandler
+---Each tick in which it is sentient.
+---@field onframemove? para.ObjectHandler
+---Its waypoints end, at `msg.x`, `y`, `z`.
+---@field onarrived? para.ObjectHandler
+---It gives up its waypoints on the way to `msg.x`, `y`, `z`.
+---@field onblocked? para.ObjectHandler
+---Its controller strikes or shoots at `msg.other`.
+---@field onattack? para.ObjectHandler
+
+---@alias para.ObjectHandler fun(msg: para.ObjectEvent)|npl.Address
+
+---@class para.ObjectEvent: npl.Message
+---The name of the field that holds the handler.
+---@field event string
+---The object's id.
+---@field object integer
+---The id of the other object, if the event has one. It may have been deleted since.
+---@field other integer

@@ -1,0 +1,19 @@
+---@meta
+-- What NPL.load("builtin:patterns") gives: docs/reference.md.
+
+---Ready-made neurons. Each call sets up the neuron that makes it.
+---@class npl.Patterns
+---Repeats each message to the members, who send `{join = path}` and `{leave = path}`.
+---@field portal fun(members?: string[]): string[]
+---Offers these functions to `proxy`.
+---@field agent fun(functions: table<string, function>)
+---Gives a table whose `name(args…, fn)` calls an agent, and then `fn(err, results…)`.
+---@field proxy fun(addr: npl.Address): table<string, function>
+---Keeps values: `{set = name, value = v}` and `{get = name}` reply `{value = v}`.
+---@field memory fun(cells?: table<string, any>): table<string, any>
+---Passes each message to `routes[msg[field]]`, and the reply back.
+---@field router fun(field: string, routes: table<any, npl.Address>, default?: npl.Address)
+---Asks a neuron whatever `control` returns until that is nil, and replies `{output, rounds}`.
+---@field feedback fun(addr: npl.Address, control: fun(goal: any, output: any): table?)
+---Takes steps in turn: seconds to wait, a field to wait for, or a function to call until it does not return false.
+---@field sequence fun(steps: (number|string|function)[])

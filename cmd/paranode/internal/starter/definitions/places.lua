@@ -1,0 +1,30 @@
+---@meta
+-- Beacons, locales and rules: docs/places.md.
+
+---@class ParaWorld
+---Names a point for links and the `go` command. With `nil` for `x`, forgets it.
+---@field SetBeacon fun(name: string, x: number?, y?: number, z?: number, facing?: number)
+---A beacon's x, y, z and facing, or nil.
+---@field GetBeacon fun(name: string): number?, number, number, number
+---All the beacons, by name.
+---@field GetBeacons fun(): {name: string, x: number, y: number, z: number, facing: number}[]
+---Makes a box a room, out of which movement and talk pass only to its neighbours. `nil` removes it.
+---@field SetLocale fun(name: string, box: {min: para.Point, max: para.Point, neighbors?: string[]}?)
+---The name of the smallest locale that holds a point.
+---@field GetLocale fun(x: number, y: number, z: number): string?
+---Holds the ghosts of what players own to so many metres a second. `nil` is no limit.
+---@field SetSpeedLimit fun(speed: number?)
+---Says how far, and how finely, movement is sent.
+---@field SetInterest fun(options: para.InterestOptions?)
+
+---@class para.InterestOptions
+---Movement is finest within so many metres.
+---@field detail? number
+---Characters are sent singly within so many metres.
+---@field range? number
+---They are sent as crowds up to so many metres.
+---@field horizon? number
+---With false they are sent singly that far.
+---@field crowds? boolean
+---With false, walls hide nothing.
+---@field walls? boolean

@@ -1,0 +1,42 @@
+---@meta
+-- Global objects, ghosts, loans and fields: docs/sharing.md.
+
+---@class para.Body
+---True for shared objects, avatars and ghosts.
+---@field IsGlobal fun(self: para.Body): boolean
+---Whether another group owns it now. Changing a ghost is an error.
+---@field IsGhost fun(self: para.Body): boolean
+---The hosted group that made it gives it to a player to move.
+---@field Lend fun(self: para.Body, nid: para.Who)
+---The hosted group that made it asks for it back.
+---@field Reclaim fun(self: para.Body)
+---The borrower gives it back.
+---@field Return fun(self: para.Body)
+---Keeps a value on the object, shared while that is global. `nil` removes it.
+---@field SetField fun(self: para.Body, name: string, value: npl.Data?)
+---A copy of a field.
+---@field GetField fun(self: para.Body, name: string): any
+---A table of all its fields.
+---@field GetFields fun(self: para.Body): table<string, any>
+---The maker lets everyone write that field, or with false stops.
+---@field OpenField fun(self: para.Body, name: string, open?: boolean)
+
+---@class ParaObject
+---In a hosted group, shares it with the players while it is attached, or stops.
+---@field SetGlobal fun(self: ParaObject, on: boolean)
+---Its owner has changed, to the node `msg.owner`.
+---@field onowner? para.ObjectHandler
+---`msg.field` has changed, and is now `msg.value`.
+---@field onfield? para.ObjectHandler
+
+---@class ParaWorld
+---The characters that are too far away to be sent singly.
+---@field GetCrowds fun(): {x: number, y: number, z: number, radius: number, count: integer}[]
+---An object that another group made has come into the scene. Assign a ghost's handlers here.
+---@field onappear? para.GhostHandler
+---Such an object has gone.
+---@field ondisappear? para.GhostHandler
+---The speed limit is holding back `msg.object`, which the player `msg.nid` owns.
+---@field onspeeding? para.GhostHandler
+
+---@alias para.GhostHandler fun(msg: {object: integer, name: string, owner: string, nid?: string, player?: string})|npl.Address

@@ -1,0 +1,92 @@
+---@meta
+-- What files named *_test.npl have: docs/testing.md.
+
+---In a test file only: adds a case, which gets a fresh world with its hosts started.
+---@type fun(name: string, fn: fun(world: test.World))
+test = nil
+
+---In a test file only: starts a check of a value. `what` names it if the check fails.
+---@type fun(value: any, what?: any): test.Expectation
+expect = nil
+
+---@class test.World
+---Adds a player, with a node, a group and a scene of its own.
+---@field join fun(self: test.World, nick: string): test.Player
+---Lets so many virtual seconds pass.
+---@field wait fun(self: test.World, seconds: number)
+---Lets time pass until `fn` gives a true value, and returns that. It fails after 30 s by default.
+---@field waitUntil fun(self: test.World, fn: (fun(): any), seconds?: number): any
+---The virtual seconds since the case began.
+---@field time fun(self: test.World): number
+---A copy of a hosted neuron's globals.
+---@field globals fun(self: test.World, path: string): table<string, any>
+---Runs Lua text in a hosted neuron, and gives copies of the results.
+---@field eval fun(self: test.World, path: string, code: string): ...
+---A shared key's value.
+---@field get fun(self: test.World, key: string): any
+---The lines that hosted groups have printed or logged.
+---@field printed fun(self: test.World): string[]
+---Says that a script error with this text must come before the case ends.
+---@field expectError fun(self: test.World, text: string)
+
+---@class test.Player
+---Its node's peer ID.
+---@field nid string
+---The nick that it joined with.
+---@field nick string
+---Walks to an object, a player or x, y, z. Gives false if the world moved the player or the thing went.
+---@field walkTo fun(self: test.Player, to: string|test.Player|number, y?: number, z?: number): boolean
+---Walks up to an object or a player, and clicks it.
+---@field click fun(self: test.Player, what: string|test.Player)
+---Presses a button, by its text or its name, or selects an item of a list.
+---@field press fun(self: test.Player, label: string)
+---Fills in an edit box, and submits it.
+---@field type fun(self: test.Player, box: string, text: string)
+---Presses a key, holds it, and lets it go.
+---@field key fun(self: test.Player, name: string, seconds?: number)
+---Speaks in the chat.
+---@field say fun(self: test.Player, text: string, manner?: para.Manner, to?: test.Player)
+---Activates a neuron from this player's node.
+---@field send fun(self: test.Player, addr: npl.Address, msg?: table): npl.Code
+---Asks a neuron from this player's node, and waits for the reply or the error.
+---@field ask fun(self: test.Player, addr: npl.Address, msg?: table, seconds?: number): any, string?, string?
+---Its avatar's x, y, z.
+---@field position fun(self: test.Player): number, number, number
+---An object or a player as this player sees it, or nil.
+---@field sees fun(self: test.Player, what: string|test.Player): {name: string, text: string, x: number, y: number, z: number, distance: number}?
+---The names of what is in sight, nearest first.
+---@field sights fun(self: test.Player): string[]
+---The texts that its interface shows.
+---@field screen fun(self: test.Player): string[]
+---The lines of chat that it has heard.
+---@field heard fun(self: test.Player): string[]
+---The lines that its scripts have printed.
+---@field printed fun(self: test.Player): string[]
+---A copy of the globals of one of its own neurons.
+---@field globals fun(self: test.Player, path: string): table<string, any>
+---Runs Lua text in one of its own neurons, and gives copies of the results.
+---@field eval fun(self: test.Player, path: string, code: string): ...
+---Saves its view as a PNG, in the folder given by `--screenshots`.
+---@field screenshot fun(self: test.Player, file: string)
+---Leaves the world.
+---@field leave fun(self: test.Player)
+
+---@class test.Expectation
+---It equals this, at any depth.
+---@field is fun(self: test.Expectation, want: any)
+---It differs from this.
+---@field isNot fun(self: test.Expectation, other: any)
+---It is a number within 0.01 of this, or within what is given.
+---@field isNear fun(self: test.Expectation, want: number, within?: number)
+---It is a greater number.
+---@field isAbove fun(self: test.Expectation, bound: number)
+---It is a smaller number.
+---@field isBelow fun(self: test.Expectation, bound: number)
+---The text contains this, the list has an item that is or contains it, or the table has its fields.
+---@field has fun(self: test.Expectation, part: any)
+---The opposite of `has`.
+---@field hasNo fun(self: test.Expectation, part: any)
+---Lets time pass until the function gives this. It fails after 30 s by default.
+---@field becomes fun(self: test.Expectation, want: any, seconds?: number)
+---The function raises an error that contains this text.
+---@field fails fun(self: test.Expectation, text: string)

@@ -1,0 +1,155 @@
+---@meta
+-- The interface, keys, mouse and gamepad: docs/ui.md.
+
+---@alias para.Align
+---| "_lt" # Its top left is at x, y from the parent's left top.
+---| "_rt" # From the right top.
+---| "_lb" # From the left bottom.
+---| "_rb" # From the right bottom.
+---| "_ct" # From the centre.
+---| "_ctt" # Centred inside the top edge, and then moved by x, y.
+---| "_ctb" # Centred inside the bottom edge.
+---| "_ctl" # Centred inside the left edge.
+---| "_ctr" # Centred inside the right edge.
+---| "_fi" # The margins at the left, top, right and bottom.
+---| "_mt" # The left, top and right margins, and the height.
+---| "_mb" # The left, bottom and right margins, and the height.
+---| "_ml" # The left and top margins, the width, and the bottom margin.
+---| "_mr" # The right and top margins, the width, and the bottom margin.
+
+---@alias para.UIType "container"|"text"|"button"|"editbox"|"imeeditbox"|"listbox"|"list"|"image"
+
+---`"#f80"`, `"#ff8800c0"`, `"255 136 0"` or `{1, 0.5, 0}`.
+---@alias para.UIColor string|number[]
+
+---The path of a TTF, OTF or TTC file, or a built-in font.
+---@alias para.Font string|"builtin:regular"|"builtin:bold"|"builtin:mono"
+
+---@alias para.InputEvent
+---| "onkeydown" # With `key`, `shift` and `ctrl`.
+---| "onkeyup" # The same.
+---| "onmousedown" # With `button`, `x`, `y`, `shift` and `ctrl`.
+---| "onmouseup" # The same.
+---| "onmousewheel" # With `notches`, `x`, `y`, `shift` and `ctrl`.
+---| "onresize" # With `width`, `height` and `scale`.
+
+---What is drawn over the scene, and the player's input.
+---@class ParaUI
+---Makes an object, which shows once it is attached. Creating a name again gives the same one.
+---@field CreateUIObject fun(type: para.UIType, name: string, align: para.Align, x: number, y: number, w: number, h: number): ParaUIObject
+---The object with that name or id, or else an invalid one. `"root"` is the screen.
+---@field GetUIObject fun(which: string|integer): ParaUIObject
+---Removes an object with all that is in it.
+---@field Destroy fun(which: ParaUIObject|string|integer)
+---The width and height in units, and the scale.
+---@field GetScreenSize fun(): integer, integer, number
+---The control that has the keys.
+---@field GetFocus fun(): ParaUIObject?
+---Sets the world's font, also for name tags and speech bubbles.
+---@field SetFont fun(font: para.Font?)
+---Whether a key, such as `"w"`, `"space"`, `"mouseleft"` or `"pada"`, was down in the last tick.
+---@field IsKeyPressed fun(key: string): boolean
+---The pointer's x and y, in units.
+---@field GetMousePosition fun(): integer, integer
+---The eye and the direction through the pointer, as `ParaScene.Pick` takes them.
+---@field GetMouseRay fun(): number, number, number, number, number, number
+---A stick from -1 to 1, or a trigger from 0 to 1.
+---@field GetAxis fun(axis: "leftx"|"lefty"|"rightx"|"righty"|"lefttrigger"|"righttrigger"): number
+---Sets the running neuron's handler of an input event. `nil` removes it.
+---@field SetHandler fun(event: para.InputEvent, handler: para.Handler?)
+---Turns the built-in walking, or orbiting and zooming, off or on.
+---@field SetControls fun(controls: {walk?: boolean, camera?: boolean})
+ParaUI = {}
+
+---A container, text, button, edit box, list or image.
+---@class ParaUIObject
+---Puts it on the screen.
+---@field AttachToRoot fun(self: ParaUIObject)
+---Puts an object in this container, which clips it.
+---@field AddChild fun(self: ParaUIObject, child: ParaUIObject)
+---A child, or an invalid object.
+---@field GetChild fun(self: ParaUIObject, name: string): ParaUIObject
+---Places it as `CreateUIObject` does.
+---@field Reposition fun(self: ParaUIObject, align: para.Align, x: number, y: number, w: number, h: number)
+---Its x, y, w and h on the screen.
+---@field GetAbsPosition fun(self: ParaUIObject): integer, integer, integer, integer
+---The width and height of its whole text, wrapped to its width.
+---@field GetTextSize fun(self: ParaUIObject): integer, integer
+---Takes the keys.
+---@field Focus fun(self: ParaUIObject)
+---Gives up the keys.
+---@field LostFocus fun(self: ParaUIObject)
+---Whether it has the keys.
+---@field HasFocus fun(self: ParaUIObject): boolean
+---False once it is destroyed.
+---@field IsValid fun(self: ParaUIObject): boolean
+---Replaces a list's items, and clears its selection.
+---@field SetItems fun(self: ParaUIObject, texts: string[])
+---Adds an item to a list, and gives its number.
+---@field AddItem fun(self: ParaUIObject, text: string): integer
+---Removes an item. They count from 1.
+---@field RemoveItem fun(self: ParaUIObject, i: integer)
+---An item's text.
+---@field GetItem fun(self: ParaUIObject, i: integer): string
+---How many items a list has.
+---@field GetItemCount fun(self: ParaUIObject): integer
+---Brings an item into view.
+---@field ScrollTo fun(self: ParaUIObject, i: integer)
+---The name that it was created with. Read-only.
+---@field name string
+---Its number. Read-only.
+---@field id integer
+---What kind of object it is. Read-only.
+---@field type para.UIType
+---The container that it is in. Read-only.
+---@field parent? ParaUIObject
+---The first of the four numbers that it was placed with.
+---@field x number
+---The second.
+---@field y number
+---The third.
+---@field width number
+---The fourth.
+---@field height number
+---Whether it shows, with all that is in it.
+---@field visible boolean
+---Whether it takes input, with all that is in it.
+---@field enabled boolean
+---Among siblings the greatest is on top.
+---@field zorder integer
+---Plain text. For a list it is the selected item, and read-only.
+---@field text string|number
+---`nil` for the theme's, `""` for none, a colour, or a picture.
+---@field background? para.UIColor|para.Asset
+---Of its corners. -1 is the theme's.
+---@field radius number
+---Of its text. `nil` suits what is behind.
+---@field color? para.UIColor
+---Its own font, in place of the world's.
+---@field font? para.Font
+---From 4 to 128, and 15 at first.
+---@field fontsize number
+---Where its text stands from side to side.
+---@field textalign "left"|"center"|"right"
+---Where its text stands from top to bottom.
+---@field valign "top"|"center"|"bottom"
+---What an empty edit box shows.
+---@field placeholder string
+---The most characters that can be put in an edit box.
+---@field maxlength integer
+---The number of a list's chosen item. Setting it scrolls there.
+---@field selected? integer
+---With false, Tab and the d-pad pass it by.
+---@field tabstop boolean
+---It is clicked, or a key presses a button.
+---@field onclick? para.UIHandler
+---An edit box's text changes.
+---@field onchange? para.UIHandler
+---Enter in an edit box; Enter or a double click on a list's item.
+---@field onsubmit? para.UIHandler
+---Escape in an edit box.
+---@field oncancel? para.UIHandler
+---Another item of a list is chosen.
+---@field onselect? para.UIHandler
+
+---@alias para.UIHandler fun(msg: {event: string, object: integer, name: string, text: string, selected?: integer})|npl.Address

@@ -55,14 +55,7 @@ func labelOf(ns *npl.Namespace, dir string) string {
 }
 
 // paths lists the folder afresh.
-func (s *source) paths(ctx context.Context) ([]string, error) {
-	entries, err := s.folder.Files(ctx)
-	paths := make([]string, len(entries))
-	for i, entry := range entries {
-		paths[i] = entry.Path
-	}
-	return paths, err
-}
+func (s *source) paths(ctx context.Context) ([]string, error) { return s.folder.Paths(ctx) }
 
 // check compares the manifest with the folder, and lists the folder's paths.
 func (s *source) check(ctx context.Context) ([]string, error) {

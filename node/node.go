@@ -17,6 +17,7 @@ import (
 	"paranode/assets"
 	"paranode/node/internal/catalog"
 	"paranode/node/internal/control"
+	"paranode/node/internal/directory"
 	"paranode/node/internal/doctor"
 	"paranode/node/internal/home"
 	"paranode/node/internal/hosting"
@@ -47,6 +48,7 @@ type Node struct {
 	downloads sync.Map
 	transport *transport.Transport
 	catalog   *catalog.Catalog
+	directory *directory.Directory
 	hosts     hosting.Table
 	keeper    *keeper.Keeper
 	office    *mail.Office
@@ -158,6 +160,7 @@ func (n *Node) openMesh(ctx context.Context) error {
 	for _, damage := range n.home.Damaged() {
 		n.log.Warn(damage.Error())
 	}
+	n.openDirectory()
 	n.keeper = n.newKeeper()
 	n.office = mail.NewOffice(mail.Config{Host: n.transport.Host, Hosts: &n.hosts, Connect: n.transport.Connect, Seek: n.keeper.Seek, Log: n.log})
 	n.board = switchboard.New(switchboard.Config{

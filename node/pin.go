@@ -31,6 +31,7 @@ func (n *Node) Pin(ctx context.Context, link string, progress func(assets.Progre
 	if err != nil {
 		return Version{}, err
 	}
+	n.directory.Announce(ctx, edition.ID)
 	n.follow(edition.ID, edition.Record.Seq)
 	return versionOf(edition), n.hostNewest(ctx, edition.ID)
 }

@@ -108,7 +108,7 @@ func (s *scope) start(plan groupPlan) (*running, error) {
 		Group: npl.Config{
 			Node: n.ID(), Namespace: plan.ns, Group: plan.name, Notary: plan.notary, Seed: rand.Uint64(),
 			Router: &router{Box: box, meter: counts, scope: s, found: map[string]*lookup{}},
-			Limits: n.cfg.Limits, Evicting: plan.evicting,
+			Limits: n.cfg.Limits, Evicting: plan.evicting, Find: s.finder(box.Wake),
 			Print: s.printer(log),
 			Log:   scriptLog(log),
 			Fault: func(f *npl.Fault) {

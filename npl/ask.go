@@ -1,6 +1,8 @@
 package npl
 
 import (
+	"time"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/npl/internal/declare"
@@ -18,6 +20,8 @@ type ask struct {
 	deadline timer
 	// trace is the question's hop, if it is one.
 	trace *Trace
+	// search is nil unless NPL.find made it.
+	search *search
 }
 
 // asker is whoever waits for the running activation's reply: an ask of this
@@ -42,16 +46,10 @@ func (g *Group) nplAsk(L *lua.LState) int {
 		patience = checkSeconds(L, 4, 1)
 	}
 	g.vm.Charge(L, sendCost, 2*recordBytes)
-	if g.running.neuron.queued > 2*maxMailbox {
-		g.overrun(L, "limit of %d waiting callbacks reached: ask less at a time", 2*maxMailbox)
-	}
+	g.checkCallbacks(L)
 	to, err := g.resolve(L, text)
 	n := a.neuron
-	g.lastAsk++
-	a.id = g.lastAsk
-	g.registers(a.fn)
-	g.asks[a.id] = a
-	n.asks++
+	g.open(a)
 	if err == nil && n.asks > maxAsks {
 		g.refused(n, true)
 		err = errFull
@@ -64,15 +62,34 @@ func (g *Group) nplAsk(L *lua.LState) int {
 	}
 	switch err {
 	case nil:
-		a.deadline.ask = a
-		g.timers.schedule(&a.deadline, g.now+patience)
-		g.noteTimer(&a.deadline)
+		g.await(a, patience)
 	case errFull:
 		g.answer(a, lua.LNil, Full)
 	default:
 		g.undelivered(Letter{From: n.name, Ask: a.id}, text, err.failure(), err.String())
 	}
 	return 0
+}
+
+func (g *Group) checkCallbacks(L *lua.LState) {
+	if g.running.neuron.queued > 2*maxMailbox {
+		g.overrun(L, "limit of %d waiting callbacks reached: ask less at a time", 2*maxMailbox)
+	}
+}
+
+// open numbers an ask. answer or await must follow.
+func (g *Group) open(a *ask) {
+	g.lastAsk++
+	a.id = g.lastAsk
+	g.registers(a.fn)
+	g.asks[a.id] = a
+	a.neuron.asks++
+}
+
+func (g *Group) await(a *ask, patience time.Duration) {
+	a.deadline.ask = a
+	g.timers.schedule(&a.deadline, g.now+patience)
+	g.noteTimer(&a.deadline)
 }
 
 // answer ends an ask, and queues its callback.
@@ -94,7 +111,9 @@ func (g *Group) forget(a *ask) {
 
 // expire ends an ask whose time is up. One that never left did not run.
 func (g *Group) expire(a *ask) {
-	if !a.local && (a.sentTo == nil || g.cfg.Router.Recall(*a.sentTo, a.id)) {
+	if a.search != nil {
+		g.found(a, Findings{Failure: Unreachable})
+	} else if !a.local && (a.sentTo == nil || g.cfg.Router.Recall(*a.sentTo, a.id)) {
 		g.answer(a, lua.LNil, Unreachable)
 	} else {
 		g.answer(a, lua.LNil, Timeout)

@@ -27,6 +27,10 @@ type Config struct {
 	// Start is the date at which the group's clock reads zero.
 	Start time.Time
 
+	// Find starts a search of the mesh, whose channel gets one outcome, and calls for a slice
+	// then. If it is nil, NPL.find gives only the namespace's own neurons.
+	Find func(iri string) <-chan Findings
+
 	// Stopwatch is real time, for stopping an activation that takes far longer
 	// than its instructions should. It may be nil.
 	Stopwatch func() time.Time
@@ -81,6 +85,7 @@ type Group struct {
 	foreign foreignNamespaces
 	asks    map[uint64]*ask
 	lastAsk uint64
+	finder  finder
 	timers  timerQueue
 	// numbered are the timers of NPL.SetTimer.
 	numbered map[int64]*timer
@@ -158,6 +163,7 @@ func (g *Group) installAPI() {
 		"this":        g.nplThis,
 		"when":        g.nplWhen,
 		"declare":     g.nplDeclare,
+		"find":        g.nplFind,
 		"nid":         func(L *lua.LState) int { return push(L, g.self.nid) },
 		"namespace":   func(L *lua.LState) int { return push(L, g.self.namespace) },
 		"activate":    g.nplActivate,

@@ -26,11 +26,11 @@ func (l Letter) Objection() string {
 	if !found {
 		return ""
 	}
-	return Printable(string(text[:min(len(text), maxObjection)]))
+	return printable(string(text[:min(len(text), maxObjection)]), maxObjection)
 }
 
-// Printable makes a stranger's text one line that cannot steer a terminal.
-func Printable(text string) string {
+// printable makes a stranger's text one line, of at most limit bytes, that cannot steer a terminal.
+func printable(text string, limit int) string {
 	return strings.Map(func(r rune) rune {
 		switch {
 		case unicode.IsSpace(r):
@@ -39,5 +39,5 @@ func Printable(text string) string {
 			return '?'
 		}
 		return r
-	}, strings.ToValidUTF8(text, "?"))
+	}, strings.ToValidUTF8(text[:min(len(text), limit)], "?"))
 }

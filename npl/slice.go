@@ -97,6 +97,9 @@ func (g *Group) Slice(now time.Duration) {
 	g.advance(now)
 	g.slice++
 	g.sendParked()
+	if len(g.finder.searches) > 0 {
+		g.pollSearches()
+	}
 	g.lodging.spent = 0
 	g.pollGuestFiles()
 	g.fireTimers()

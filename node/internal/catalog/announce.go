@@ -33,6 +33,10 @@ func (c *Catalog) Announce(ctx context.Context, id string) error {
 		return nil
 	}
 	c.announceOnIPFSSoon()
+	// Last, since whoever finds the world by these will look for its record.
+	if more := c.announceMore.Load(); more != nil {
+		defer (*more)(ctx, id)
+	}
 	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
 	defer cancel()
 	c.cfg.Transport.AwaitRejoin(ctx)
@@ -48,6 +52,17 @@ func (c *Catalog) Announce(ctx context.Context, id string) error {
 		return err
 	}
 	return nil
+}
+
+// AnnounceWith has more run at the end of each announcement of a namespace, and now for
+// all, whose first may have passed.
+func (c *Catalog) AnnounceWith(more func(ctx context.Context, id string)) {
+	c.announceMore.Store(&more)
+	c.background(func() {
+		for _, ns := range c.All() {
+			more(c.ctx, ns.ID)
+		}
+	})
 }
 
 // Push tells the connected peers of a namespace's newest record.

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -83,6 +84,8 @@ type Catalog struct {
 	ipfs onIPFS
 	// takes are the turns of pushed records.
 	takes *rate.Limiter
+	// announceMore is nil until AnnounceWith.
+	announceMore atomic.Pointer[func(ctx context.Context, id string)]
 
 	mu    sync.Mutex
 	known map[string]home.Namespace

@@ -65,6 +65,7 @@ var streamRules = []streamRule{
 	{prefix: "/ipfs/id/", streams: maxBrief},
 	{prefix: "/paranode/kad/", streams: maxBrief},
 	{prefix: "/paranode/record/", streams: maxBrief},
+	{prefix: "/paranode/find/", streams: maxBrief},
 	{prefix: "/paranode/claim/", streams: maxBrief},
 	{prefix: "/ipfs/bitswap", streams: maxConns, framed: true},
 	{prefix: "/paranode/mail/", streams: maxConns, framed: true, lead: 1},

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -105,7 +106,10 @@ func (f *Field) check(value lua.LValue) *breach {
 		if f.chosen != nil && !f.chosen[value] {
 			return f.refuse(quote(v))
 		}
-		return f.checkRange(float64(len(v)), " byte")
+		if f.Min == nil && f.Max == nil {
+			return nil
+		}
+		return f.checkRange(float64(utf8.RuneCountInString(string(v))), " character")
 	case *lua.LTable:
 		if f.Type == Table {
 			return f.Record.check(v, false)

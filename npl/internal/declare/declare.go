@@ -72,7 +72,7 @@ type Field struct {
 	Required bool   `json:"required,omitempty"`
 	About    string `json:"about,omitempty"`
 	Means    string `json:"means,omitempty"`
-	// Min and Max bound a number, the bytes of a string or the items of a list.
+	// Min and Max bound a number, the characters of a string or the items of a list.
 	Min *float64 `json:"min,omitempty"`
 	Max *float64 `json:"max,omitempty"`
 	// Choices are strings or numbers.

@@ -8,8 +8,8 @@ const (
 	maxDepth = 32
 	// maxInterfaces bounds what one neuron makes its node announce.
 	maxInterfaces = 16
-	// MaxIRI and maxName are in bytes. Refusals quote names, and searches carry IRIs.
-	MaxIRI, maxName = 512, 128
+	// maxIRI and maxName are in bytes. Refusals quote names, and searches carry IRIs.
+	maxIRI, maxName = 512, 128
 	// maxText is room for a paragraph.
 	maxText = 4096
 	// maxWhole is the last of the integers that a number holds without a gap.

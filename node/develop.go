@@ -104,6 +104,7 @@ func (d *desk) publishSettled(ctx context.Context) {
 		for stirs(saveQuiet) {
 		}
 		var next *draft
+		deploys := d.node.deploys.Load()
 		err := d.open()
 		if err == nil {
 			next, err = d.node.makeDraft(ctx, d.src, d.last, nil)
@@ -117,7 +118,10 @@ func (d *desk) publishSettled(ctx context.Context) {
 		}
 		var outcome Publication
 		if err == nil {
-			outcome, err = d.publish(ctx, next)
+			outcome, err = d.publish(ctx, next, deploys)
+		}
+		if errors.Is(err, errOutdated) {
+			continue
 		}
 		if ctx.Err() == nil {
 			d.report(outcome, err)
@@ -142,13 +146,19 @@ func lostFiles(ctx context.Context, old, next *assets.Release) bool {
 	})
 }
 
-func (d *desk) publish(ctx context.Context, next *draft) (Publication, error) {
+var errOutdated = errors.New("the manifest has been rewritten since the folder was read")
+
+// publish takes the node's count of deploys from before the draft was made.
+func (d *desk) publish(ctx context.Context, next *draft, deploys uint64) (Publication, error) {
 	if d.last != nil && d.last.Root() == next.release.Root() {
 		return d.outcome, d.failure
 	}
 	n := d.node
 	n.publishing.Lock()
 	defer n.publishing.Unlock()
+	if n.deploys.Load() != deploys {
+		return Publication{}, errOutdated
+	}
 	key, err := d.key(next)
 	if err != nil {
 		return Publication{}, err

@@ -22,6 +22,8 @@ type issuance struct {
 	save bool
 	// hurried has the DHT told in the background.
 	hurried bool
+	// deployed says that Deploy made it, which itself tells of state that stays behind.
+	deployed bool
 }
 
 // groups are those of the charter. Nobody else would host those of a folder's own key.
@@ -77,6 +79,9 @@ func (n *Node) checkAgainst(ctx context.Context, current dht.Record, is issuance
 		// Publishing must be able to mend a store. State that has no neuron is kept anyway.
 		n.log.Warn(fmt.Sprintf("cannot see whether neurons have gone since release %d: %v", current.Seq, err))
 		return nil, nil, ctx.Err()
+	}
+	if is.deployed {
+		return old, nil, nil
 	}
 	if is.rollbackOf == 0 {
 		return old, nil, n.checkOrphans(ctx, name, old, is.draft)

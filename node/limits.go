@@ -65,6 +65,9 @@ const (
 	trialTime = 2 * time.Second
 	// hostSearch is how long a report looks for the hosts of roaming groups.
 	hostSearch = 2 * time.Second
+	// deployPatience is how long Deploy waits to see a move done, looking every deployPoll.
+	deployPatience = 15 * time.Second
+	deployPoll     = 25 * time.Millisecond
 	// noticeTime is how long a script's error stays in the window.
 	noticeTime = 10 * time.Second
 )

@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/libp2p/go-libp2p/core/crypto"
@@ -44,6 +45,8 @@ type Node struct {
 	cache cache
 	// developed has the names that Develop has taken up.
 	developed sync.Map
+	// deploys counts those that have written a manifest, and so outdated any draft of it.
+	deploys atomic.Uint64
 	// downloads has those of each world that has been played.
 	downloads sync.Map
 	transport *transport.Transport

@@ -49,7 +49,7 @@ type HostedGroup struct {
 	// Hosts are peer IDs or AnyHost, best first; empty for the publisher.
 	Hosts []string
 
-	files patterns
+	files selection
 }
 
 // Fate is one line of the manifest's table state. It applies to a group that has state

@@ -120,10 +120,10 @@ func (m *Manifest) readGroup(name string, text groupText) (group HostedGroup, er
 		return group, m.fault(key, "a group's name must be one line of 1 to %d bytes", maxGroupName)
 	}
 	group.Name, group.Durable = name, text.Durable
-	if len(text.Files) == 0 {
+	if text.Files == nil {
 		return group, m.fault(key, `group %q has no files: add a line such as files = ["%s/**"]`, name, name)
 	}
-	if group.files, err = m.readPatterns(key+".files", text.Files); err != nil {
+	if group.files, err = m.readSelection(key+".files", text.Files); err != nil {
 		return group, err
 	}
 	if group.Main, err = m.readScript(key+".main", text.Main); err != nil {

@@ -113,6 +113,9 @@ func (p *post) outlived(id peer.ID, s network.Stream) bool {
 
 // answer serves a stream of the standby protocol.
 func (k *Keeper) answer(s network.Stream, h hello) error {
+	if h.Purpose == toPoll {
+		return k.answerPoll(s, h.Namespace)
+	}
 	from, p := s.Conn().RemotePeer(), k.post(h.key())
 	if p == nil || !p.enter(from, h.Purpose) {
 		return errUnwelcome

@@ -32,6 +32,7 @@ const (
 	toTell purpose = iota + 1
 	toCopy
 	toOrder
+	toPoll
 )
 
 // hello is the first frame of either protocol.

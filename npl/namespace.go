@@ -26,6 +26,8 @@ type Namespace struct {
 	ID       string
 	Manifest *Manifest
 	files    Files
+	// tests says that test files count as scripts.
+	tests bool
 }
 
 // OpenNamespace reads the manifest of files, if they have one.
@@ -46,7 +48,9 @@ func OpenNamespace(ctx context.Context, id string, files Files) (*Namespace, err
 
 // Script gives the stored path of a neuron, or an error wrapping fs.ErrNotExist.
 func (ns *Namespace) Script(ctx context.Context, path string) (string, error) {
-	if !address.IsScript(path) {
+	if test := address.IsTest(path); test && !ns.tests {
+		return "", missingError(fmt.Sprintf("%.200q is no neuron but a test, which only paranode test runs", path))
+	} else if !test && !address.IsScript(path) {
 		return "", missingError(fmt.Sprintf("%.200q is no neuron: its name must end in .npl or .lua", path))
 	}
 	found, err := ns.files.Find(ctx, path)

@@ -8,6 +8,7 @@ import (
 	"paranode/node/internal/mail"
 	"paranode/node/internal/stage"
 	"paranode/npl"
+	"paranode/world"
 )
 
 // member is one group of a run, and its Router.
@@ -25,6 +26,8 @@ type member struct {
 	sent int
 	// ticked says that it has had a tick.
 	ticked bool
+	// input is for its next tick.
+	input world.Input
 }
 
 type channel struct {
@@ -49,7 +52,7 @@ func (m *member) restless() bool {
 
 func (m *member) deliver() {
 	for _, l := range m.returned {
-		m.group.Bounce(l, npl.Unreachable, "a run has no other nodes")
+		m.group.Bounce(l, npl.Unreachable, m.run.absence())
 	}
 	m.returned = nil
 	for _, c := range m.inbox {
@@ -63,14 +66,33 @@ func (m *member) deliver() {
 	}
 }
 
+// turnBack returns the letters that will not be read.
+func (c *channel) turnBack() {
+	for _, l := range c.letters {
+		c.from.sent -= mail.Cost(l)
+		c.from.turnBack(l)
+	}
+}
+
+func (m *member) turnBack(l npl.Letter) {
+	l.Body = nil
+	m.returned = append(m.returned, l)
+}
+
+func (r *run) absence() string {
+	if r.driven {
+		return "that node is not playing"
+	}
+	return "a run has no other nodes"
+}
+
 func (m *member) Send(to npl.Endpoint, l npl.Letter) bool {
 	if to.Node == "" {
 		to.Node = m.run.node
 	}
 	at := slices.IndexFunc(m.run.members, func(target *member) bool { return target.self == to })
 	if at < 0 {
-		l.Body = nil
-		m.returned = append(m.returned, l)
+		m.turnBack(l)
 		return true
 	}
 	c := m.run.members[at].channelFrom(m)

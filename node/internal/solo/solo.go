@@ -34,6 +34,9 @@ const maxIntroduction = 1000
 
 const forever = time.Duration(math.MaxInt64)
 
+// Epoch is the date at which every run starts.
+var Epoch = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
+
 // Config describes a run.
 type Config struct {
 	// Namespace gets an ID of the run's own.
@@ -57,11 +60,15 @@ type Config struct {
 }
 
 type run struct {
-	ctx     context.Context
+	ctx context.Context
+	// node hosts the groups, which are the first of the members.
 	node    string
+	groups  []npl.HostedGroup
 	members []*member
-	loop    presence.Loop
-	now     time.Duration
+	// driven says that it is a Party's, whose time passes even if nothing is left to do.
+	driven bool
+	loop   presence.Loop
+	now    time.Duration
 	// worked is the groups' work at the last tick.
 	worked   int64
 	stranded func()
@@ -69,24 +76,13 @@ type run struct {
 
 // Run gives the player's scene as it is at the end. If ctx ends, so does the run.
 func Run(ctx context.Context, cfg Config) (*world.Snapshot, error) {
-	r := &run{ctx: ctx, stranded: cfg.Stranded}
-	notary, err := r.identify(cfg.Namespace)
+	r := &run{ctx: ctx, groups: cfg.Namespace.Manifest.Groups, stranded: cfg.Stranded}
+	defer r.close()
+	notary, err := r.host(cfg)
 	if err != nil {
 		return nil, err
 	}
-	defer func() {
-		for _, m := range r.members {
-			m.group.Close()
-		}
-	}()
-	for _, group := range cfg.Namespace.Manifest.Groups {
-		if err := r.add(cfg, notary, group.Name, group.Main, "start"); err != nil {
-			return nil, err
-		}
-	}
-	// On the mesh, too, hosts have started before a player comes.
-	r.settle()
-	if err := r.add(cfg, notary, npl.PlayerGroup, cfg.Main, ""); err != nil {
+	if err := r.add(cfg, part{node: r.node, notary: notary, main: cfg.Main}); err != nil {
 		return nil, err
 	}
 	r.enter(r.members[len(r.members)-1])
@@ -98,6 +94,35 @@ func Run(ctx context.Context, cfg Config) (*world.Snapshot, error) {
 		r.settle()
 	}
 	return r.members[len(r.members)-1].stage.Snapshot(), nil
+}
+
+// host starts the hosted groups. On the mesh, too, they have started before a player comes.
+func (r *run) host(cfg Config) (hosting.Notary, error) {
+	notary, err := r.identify(cfg.Namespace)
+	for _, group := range r.groups {
+		if err == nil {
+			own := cfg
+			own.Seed = vary(cfg.Seed, group.Name)
+			err = r.add(own, part{node: r.node, notary: notary, group: group.Name, main: group.Main, reason: "start"})
+		}
+	}
+	if err == nil {
+		r.settle()
+	}
+	return notary, err
+}
+
+func (r *run) close() {
+	for _, m := range r.members {
+		m.group.Close()
+	}
+}
+
+// vary gives each group random numbers of its own.
+func vary(seed uint64, name string) uint64 {
+	hash := fnv.New64a()
+	hash.Write([]byte(name))
+	return seed ^ hash.Sum64()
 }
 
 // identify gives the node and the namespace keys that are the same in every run.
@@ -127,23 +152,27 @@ func fixedKey(purpose string) crypto.PrivKey {
 	return key
 }
 
-func (r *run) add(cfg Config, notary hosting.Notary, name, main, reason string) error {
-	m := &member{run: r, self: npl.Endpoint{Node: r.node, Namespace: cfg.Namespace.ID, Group: name}}
-	seed := cfg.Seed
-	if name != npl.PlayerGroup {
-		hash := fnv.New64a()
-		hash.Write([]byte(name))
-		seed ^= hash.Sum64()
-	}
-	notary.Group = name
+// part is what sets a member apart from the others.
+type part struct {
+	node, group  string
+	notary       hosting.Notary
+	main, reason string
+	guest        Guest
+}
+
+func (r *run) add(cfg Config, p part) error {
+	name, seed := p.group, cfg.Seed
+	m := &member{run: r, self: npl.Endpoint{Node: p.node, Namespace: cfg.Namespace.ID, Group: name}}
+	p.notary.Group = name
 	m.group = npl.NewGroup(r.ctx, npl.Config{
-		Node: r.node, Namespace: cfg.Namespace, Group: name, Router: m, Notary: notary,
-		Limits: cfg.Limits, Seed: seed, Start: time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC),
+		Node: p.node, Namespace: cfg.Namespace, Group: name, Router: m, Notary: p.notary,
+		Limits: cfg.Limits, Seed: seed, Start: Epoch,
 		Stopwatch: time.Now, Print: cfg.Print, Log: cfg.Log, Fault: cfg.Fault,
 	})
 	var err error
 	m.stage, err = stage.New(m.group, stage.Config{
-		Player: name == npl.PlayerGroup, Gallery: cfg.Gallery, Owner: r.node, Seed: seed, Presence: r.membership(cfg, name),
+		Player: name == npl.PlayerGroup, Gallery: cfg.Gallery, Owner: p.node, Seed: seed, Presence: r.membership(cfg, p),
+		Nick: p.guest.Nick, Hear: p.guest.Hear, Store: p.guest.Store,
 		Journey: stage.Journey{Imports: cfg.Namespace.Manifest.Imports, Inform: cfg.Log},
 	})
 	if err != nil {
@@ -155,24 +184,24 @@ func (r *run) add(cfg Config, notary hosting.Notary, name, main, reason string) 
 	}
 	r.members = append(r.members, m)
 	r.exchange(m.stage.Member().Ready)
-	if main != "" {
-		err = m.group.Start(main, reason)
+	if p.main != "" {
+		err = m.group.Start(p.main, p.reason)
 	}
 	for _, path := range cfg.Woken {
 		if err == nil && cfg.Namespace.Manifest.GroupOf(path) == name {
-			err = m.group.Start(path, reason)
+			err = m.group.Start(path, p.reason)
 		}
 	}
 	return err
 }
 
-func (r *run) membership(of Config, group string) presence.Config {
-	self, ns := seat.ID{Node: r.node, Group: group}, of.Namespace
+func (r *run) membership(of Config, p part) presence.Config {
+	self, ns := seat.ID{Node: p.node, Group: p.group}, of.Namespace
 	cfg := presence.Config{
-		Self: self, World: ns.ID, Port: r.loop.Port(self), Lockstep: true, Log: of.Log,
+		Self: self, World: ns.ID, Port: r.loop.Port(self), Lockstep: true, Log: of.Log, Nick: p.guest.Nick,
 		Host: func(string) string { return r.node },
 	}
-	for _, hosted := range ns.Manifest.Groups {
+	for _, hosted := range r.groups {
 		cfg.Groups = append(cfg.Groups, hosted.Name)
 	}
 	return cfg
@@ -184,7 +213,7 @@ func (r *run) enter(player *member) {
 	player.group.Slice(r.now)
 	player.stage.Begin()
 	r.exchange(func() bool {
-		return !slices.ContainsFunc(r.members, func(m *member) bool { return m != player && !m.stage.Greeted(r.node) })
+		return !slices.ContainsFunc(r.members[:len(r.groups)], func(m *member) bool { return !m.stage.Greeted(player.self.Node) })
 	})
 }
 
@@ -229,7 +258,7 @@ func (r *run) work() (total int64) {
 // would do anything.
 func (r *run) advance(end time.Duration) bool {
 	tick := r.now.Truncate(world.Tick) + world.Tick
-	next, anything := end, false
+	next, anything := end, r.driven
 	for _, m := range r.members {
 		at, wanted := m.next()
 		if wanted && at <= r.now || m.restless() && (!wanted || tick < at) {
@@ -253,8 +282,8 @@ func (r *run) advance(end time.Duration) bool {
 		r.worked = r.work()
 		r.idle(r.now - tick)
 		for _, m := range r.members {
-			m.stage.Tick(r.now, world.Input{})
-			m.ticked = true
+			m.stage.Tick(r.now, m.input)
+			m.ticked, m.input = true, world.Input{}
 		}
 	}
 	return true

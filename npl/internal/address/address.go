@@ -94,5 +94,11 @@ func Clean(from, name string) (string, error) {
 // IsScript says whether a file of that name is a neuron.
 func IsScript(name string) bool {
 	ext := path.Ext(name)
-	return strings.EqualFold(ext, ".npl") || strings.EqualFold(ext, ".lua")
+	return strings.EqualFold(ext, ".npl") && !IsTest(name) || strings.EqualFold(ext, ".lua")
+}
+
+// IsTest says whether a file of that name holds a world's tests.
+func IsTest(name string) bool {
+	const suffix = "_test.npl"
+	return strings.EqualFold(name[max(0, len(name)-len(suffix)):], suffix)
 }

@@ -1,0 +1,13 @@
+package world
+
+// Overlook shows the scene from a camera of the host program's, such as an editor's, until
+// it is given nil. The scene's own camera goes on meanwhile, unseen.
+func (s *Scene) Overlook(camera *Camera) { s.overlook, s.unsettled = camera, true }
+
+// Camera is the view as it is now.
+func (s *Scene) Camera() Camera {
+	if s.overlook != nil {
+		return *s.overlook
+	}
+	return s.ownCamera()
+}

@@ -2,7 +2,8 @@ package npl
 
 // Edition tells the code of a file that has been loaded from that of another release.
 type Edition struct {
-	Digest  uint64
+	Digest uint64
+	// Library is false for EditsFile, which gives other files no code.
 	Library bool
 }
 
@@ -11,7 +12,7 @@ func (g *Group) Editions() map[string]Edition {
 	all := make(map[string]Edition, len(g.all))
 	for _, n := range g.all {
 		if n.state != unloaded {
-			all[n.name] = Edition{n.digest, n.library}
+			all[n.name] = Edition{n.digest, n.library && fold(n.name) != EditsFile}
 		}
 	}
 	return all

@@ -137,6 +137,7 @@ func settleClaims(all []destiny) {
 // differs says whether a release changes what the group runs. It compiles the scripts that
 // do, so that most mistakes are found before anything has been touched.
 func (g *Group) differs(ns *Namespace, destinies []destiny) (differs bool, err error) {
+	_, differs = g.unloadedEdits(ns)
 	for _, d := range destinies {
 		n := d.neuron
 		if d.home == nil {

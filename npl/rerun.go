@@ -202,6 +202,7 @@ func (r *rerun) loadAll(ns *Namespace, destinies []destiny) {
 	for _, n := range loaded {
 		r.unload(n)
 	}
+	g.loadEdits()
 	r.load(loaded)
 }
 

@@ -95,7 +95,9 @@ func (g *Group) Next() (at time.Duration, wanted bool) {
 // the next slice. The clock never goes back.
 func (g *Group) Slice(now time.Duration) {
 	g.advance(now)
-	g.slice++
+	if g.slice++; g.slice == 1 {
+		g.loadEdits()
+	}
 	g.sendParked()
 	if len(g.finder.searches) > 0 {
 		g.pollSearches()

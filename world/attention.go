@@ -69,7 +69,7 @@ func (s *Scene) spreadAttention() bool {
 		s.attendTo(s.player, true)
 	}
 	if !s.options.Unseen {
-		focus := s.camera.focus().Flat()
+		focus := s.focus().Flat()
 		s.rouse(focus, 0, nil)
 		s.wantTiles(focus, s.land.sight, s.land.field.TileSize)
 	}

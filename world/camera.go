@@ -87,14 +87,13 @@ func (s *Scene) SetFieldOfView(angle float64) { s.camera.fieldOfView = angle }
 
 // fixCamera leaves the camera where it is now.
 func (s *Scene) fixCamera() {
-	view, r := s.Camera(), &s.camera
+	view, r := s.ownCamera(), &s.camera
 	r.mode, r.target, r.path, r.eye, r.lookAt = fixed, nil, nil, geom.From(view.Eye), geom.From(view.LookAt)
 	s.unsettled = true
 }
 
-// Camera is the view as it is now. A following eye is brought in front of any
-// wall or hill between it and its target.
-func (s *Scene) Camera() Camera {
+// ownCamera brings a following eye in front of any wall or hill between it and its target.
+func (s *Scene) ownCamera() Camera {
 	camera := s.camera.view()
 	if s.camera.mode != following {
 		return camera

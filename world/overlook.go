@@ -1,5 +1,7 @@
 package world
 
+import "paranode/world/internal/geom"
+
 // Overlook shows the scene from a camera of the host program's, such as an editor's, until
 // it is given nil. The scene's own camera goes on meanwhile, unseen.
 func (s *Scene) Overlook(camera *Camera) { s.overlook, s.unsettled = camera, true }
@@ -10,4 +12,12 @@ func (s *Scene) Camera() Camera {
 		return *s.overlook
 	}
 	return s.ownCamera()
+}
+
+// focus is where the view draws attention to.
+func (s *Scene) focus() geom.Vec3 {
+	if s.overlook != nil {
+		return geom.From(s.overlook.Eye)
+	}
+	return s.camera.focus()
 }

@@ -42,6 +42,7 @@ type Scene struct {
 	work        int64
 	player      *Object
 	camera      rig
+	overlook    *Camera
 	// changes counts those to solids and terrain.
 	changes uint64
 	// unsettled says that something has changed since the last step began.

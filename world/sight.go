@@ -46,7 +46,7 @@ func (s *Scene) Snapshot() *Snapshot {
 		Tick: s.tick, Camera: s.Camera(), Sight: s.Sight(), Sky: v.sky, Voices: v.voices, UI: v.screen,
 		Filling: s.land.book.Filling() || s.land.field.Paged && s.land.untouched,
 	}
-	if s.camera.mode == firstPerson {
+	if s.camera.mode == firstPerson && s.overlook == nil {
 		now.Hidden = s.camera.target.id
 	}
 	eye, last := geom.From(now.Camera.Eye).Flat(), cmp.Or(v.last, &Snapshot{})

@@ -26,6 +26,9 @@ type coat struct {
 	solid           layer[bool, solidity]
 	behavior        layer[string, string]
 	click           clickLayer
+	// A behaviour is not lifted, which would start it again. reloaded says that any other
+	// that it has now is a top level's.
+	reloaded bool
 }
 
 // coatThings makes the objects what the edits say.
@@ -85,7 +88,7 @@ func (s *Stage) coat(it edits.Item) error {
 		}
 		e.coats[it.Key] = c
 	}
-	s.wear(c, it)
+	s.layCoat(c, it)
 	return nil
 }
 
@@ -118,11 +121,14 @@ func (s *Stage) place(it edits.Item) (*thing, error) {
 	return t, nil
 }
 
-func (s *Stage) wear(c *coat, it edits.Item) {
+func (s *Stage) layCoat(c *coat, it edits.Item) {
 	t, v := c.thing, it.Color.V
 	color := edits.Maybe[[3]float32]{V: [3]float32{float32(v[0]), float32(v[1]), float32(v[2])}, Set: it.Color.Set}
 	s.unnoticed(t, func() {
-		c.item = it
+		if c.reloaded && s.behaviorOf(t) != c.behavior.left {
+			c.behavior = layer[string, string]{}
+		}
+		c.item, c.reloaded = it, false
 		positionAspect.lay(s, t, &c.position, it.Position)
 		facingAspect.lay(s, t, &c.facing, it.Facing)
 		scaleAspect.lay(s, t, &c.scale, it.Scale)
@@ -130,24 +136,31 @@ func (s *Stage) wear(c *coat, it edits.Item) {
 		solidAspect.lay(s, t, &c.solid, it.Solid)
 		enteredAspect.lay(s, t, &c.entered, edits.Maybe[bool]{V: it.Placed(), Set: it.Placed() || it.Removed})
 		behaviorAspect.lay(s, t, &c.behavior, it.Behavior)
-		c.click.lay(s, t, it.Click)
+		// A handler that was given during a top level would end with the next reload.
+		if file, _ := s.loading(); file == "" {
+			c.click.lay(s, t, it.Click)
+		}
+		c.item.Click = c.click.want
 	})
 }
 
-// liftCoats leaves the placed objects, which are the file's alone.
+// liftCoats leaves the placed objects in their places, as the file does at a first start.
 func (s *Stage) liftCoats() {
-	for _, key := range s.coated(func(key edits.Key) bool { return !key.Placed() }) {
+	for _, key := range s.coated(func(edits.Key) bool { return true }) {
 		c := s.edits.coats[key]
 		t := c.thing
 		s.unnoticed(t, func() {
-			c.item = edits.Item{}
+			if c.click.lift(s, t); key.Placed() {
+				c.item.Click = c.click.want
+				return
+			}
+			c.item, c.reloaded = edits.Item{}, c.reloaded || s.behaviorOf(t) == c.behavior.left
 			positionAspect.lift(s, t, &c.position)
 			facingAspect.lift(s, t, &c.facing)
 			scaleAspect.lift(s, t, &c.scale)
 			colorAspect.lift(s, t, &c.color)
 			solidAspect.lift(s, t, &c.solid)
 			enteredAspect.lift(s, t, &c.entered)
-			c.click.lift(s, t)
 		})
 	}
 }
@@ -156,7 +169,7 @@ func (s *Stage) liftCoats() {
 func (s *Stage) strip(key edits.Key) {
 	c := s.edits.coats[key]
 	if !key.Placed() {
-		s.wear(c, edits.Item{Key: key})
+		s.layCoat(c, edits.Item{Key: key})
 	} else if c.thing.valid() {
 		s.remove(c.thing)
 	}

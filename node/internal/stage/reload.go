@@ -28,6 +28,7 @@ func (s *Stage) Reload(ns *npl.Namespace) error {
 
 // BeginReload is npl.Scene's.
 func (s *Stage) BeginReload(renamed map[string]string) {
+	s.liftEdits()
 	all := &s.plans
 	if all.reloading {
 		s.cfg.Journey.Imports = all.formerImports

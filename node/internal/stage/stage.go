@@ -55,6 +55,7 @@ type Stage struct {
 	nothing, player *thing
 	plans           plans
 	settings        settings
+	edits           editing
 
 	wardrobe  wardrobe
 	colliders map[string]*collider
@@ -123,6 +124,7 @@ func New(g *npl.Group, cfg Config) (_ *Stage, err error) {
 	g.Library("ParaScene", s.bind(paraScene, ambience, liveCalls))
 	g.Library("ParaCamera", s.bind(paraCamera))
 	g.Library("ParaTerrain", s.bind(paraTerrain))
+	g.Library("ParaEdit", s.bind(paraEdit))
 	g.Library("ParaAudio", s.bind(paraAudio))
 	s.voiceType = g.ObjectType(s.bind(voiceMethods), s.bind(voiceFields))
 	s.assetType = g.ObjectType(nil, s.bind(assetFields))
@@ -159,7 +161,7 @@ func (s *Stage) Used() bool { return s.used }
 
 // Moving reports whether a tick with no input may change or report something.
 func (s *Stage) Moving() bool {
-	return s.member.Busy() || s.sharingDue() || s.greetingDue() || s.used && (s.scene.Moving() || s.live.moving() || len(s.paging.leaving)+len(s.paging.outdated)+len(s.land.due) > 0)
+	return s.member.Busy() || s.sharingDue() || s.greetingDue() || s.used && (s.scene.Moving() || s.live.moving() || s.edits.busy() || len(s.paging.leaving)+len(s.paging.outdated)+len(s.land.due) > 0)
 }
 
 // Settling reports whether ticks still count although nothing is moving, because
@@ -178,6 +180,7 @@ func (s *Stage) Tick(now time.Duration, in world.Input) {
 	s.tendRestored()
 	s.refresh()
 	s.tendPatches()
+	s.tendEdits()
 	in = s.restrain(s.tickUI(in))
 	s.tickLiveScenes()
 	for _, event := range s.scene.Step(in) {

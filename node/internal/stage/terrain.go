@@ -89,6 +89,7 @@ func (c call) setTileSize() {
 			c.must(c.resizeTiles(size))
 			return
 		}
+		c.liftGround()
 		if _, tiles := c.scene.Counts(); tiles == 0 && len(c.land.plots) > 0 && size != c.scene.TileSize() {
 			c.must(errAwaited)
 		}

@@ -91,6 +91,7 @@ func (s *Stage) addAs(id world.ID, body world.Body, neuron, name string) (*thing
 		name = strings.Clone(name)
 		t.more = &details{neuron: neuron, name: name}
 		s.byName[name] = append(s.byName[name], t)
+		s.edits.due = s.edits.due || s.edits.wanted[t.key()]
 	}
 	return t, nil
 }

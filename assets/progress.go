@@ -1,6 +1,9 @@
 package assets
 
-import "sync"
+import (
+	"sync"
+	"sync/atomic"
+)
 
 // Progress counts the bytes of file content in an import or a fetch. A callback
 // that takes it may be nil, is never called concurrently, and should be quick.
@@ -11,6 +14,8 @@ type meter struct {
 	mu     sync.Mutex
 	now    Progress
 	report func(Progress)
+	// done is for those who look, while report may be at work.
+	done atomic.Int64
 }
 
 // newMeter reports at once, so that the total is known before anything arrives.
@@ -21,7 +26,7 @@ func newMeter(total int64, report func(Progress)) *meter {
 }
 
 func (m *meter) add(n int64) {
-	if m.report == nil {
+	if m.done.Add(n); m.report == nil {
 		return
 	}
 	m.mu.Lock()

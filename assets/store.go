@@ -2,6 +2,7 @@ package assets
 
 import (
 	"fmt"
+	"sync"
 
 	"paranode/assets/internal/packs"
 )
@@ -10,8 +11,10 @@ import (
 // block to any peer. A damaged block counts as missing, so it is fetched again
 // or rewritten by the next import. It is safe for concurrent use.
 type Store struct {
-	packs  *packs.Store
-	opened openReleases
+	// readings has each *reading that is under way as a key.
+	readings sync.Map
+	packs    *packs.Store
+	opened   openReleases
 }
 
 // OpenStore opens the store in dir, creating it if need be.

@@ -22,6 +22,7 @@ import (
 	"paranode/node/internal/doctor"
 	"paranode/node/internal/home"
 	"paranode/node/internal/hosting"
+	"paranode/node/internal/insight"
 	"paranode/node/internal/keeper"
 	"paranode/node/internal/mail"
 	"paranode/node/internal/meter"
@@ -57,6 +58,7 @@ type Node struct {
 	office    *mail.Office
 	board     *switchboard.Board
 	control   *control.Server
+	insight   *insight.Service
 	meter     meter.Meter
 	askTimes  prometheus.Histogram
 
@@ -177,6 +179,7 @@ func (n *Node) openMesh(ctx context.Context) error {
 		n.catalog.Close()
 		return nil
 	})
+	n.openInsight(exchange)
 	doctor.TellTime(n.transport.Host, time.Now)
 	n.transport.LAN.Serve(n.offered)
 	return n.Connect(ctx, n.cfg.Bootstrap)

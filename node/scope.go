@@ -93,10 +93,11 @@ func (s *scope) start(plan groupPlan) (*running, error) {
 	plan.stage.Owner, plan.stage.Gallery, plan.stage.Presence = n.ID(), s.gallery, n.membership(plan, port)
 	plan.stage.Journey.Imports = plan.ns.Manifest.Imports
 	r, log := &running{box: box, port: port}, n.groupLog(plan.ns.ID, plan.name)
-	counts := n.meterGroup(plan, log)
+	counts, probe := n.meterGroup(plan, log), n.insight.Probe(plan.ns.ID, plan.name)
+	plan.stage.Overhear = probe.Hear
 	r.Runner, err = runner.Start(runner.Config{
 		Box: box, Meter: counts, Main: plan.main, Reason: plan.reason, Stage: plan.stage, Display: plan.display, Offline: plan.offline,
-		Journal: plan.journal, Saved: plan.saved, Durable: plan.durable, Failed: plan.begun,
+		Journal: plan.journal, Saved: plan.saved, Durable: plan.durable, Failed: plan.begun, Attach: probe.Attach,
 		Started: func() {
 			if plan.reason == "takeover" {
 				n.meter.Takeovers.Add(1)
@@ -108,7 +109,7 @@ func (s *scope) start(plan groupPlan) (*running, error) {
 		Group: npl.Config{
 			Node: n.ID(), Namespace: plan.ns, Group: plan.name, Notary: plan.notary, Seed: rand.Uint64(),
 			Router: &router{Box: box, meter: counts, scope: s, found: map[string]*lookup{}},
-			Limits: n.cfg.Limits, Evicting: plan.evicting, Find: s.finder(box.Wake),
+			Limits: n.cfg.Limits, Evicting: plan.evicting, Observer: probe, Find: s.finder(box.Wake),
 			Print: s.printer(log),
 			Log:   scriptLog(log),
 			Fault: func(f *npl.Fault) {

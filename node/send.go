@@ -57,9 +57,19 @@ func (n *Node) send(ctx context.Context, link string, message []byte, wait bool)
 	if err := e.address(ctx, s, link); err != nil {
 		return nil, err
 	}
-	box, err := n.office.Open("", "send-"+rand.Text(), nil, 0)
-	if err != nil {
+	if err := n.runErrand(ctx, "", e); err != nil || e.reply == nil {
 		return nil, err
+	}
+	return npl.BodyToJSON(e.reply)
+}
+
+// runErrand posts a letter, and waits until it has been taken or, if it asks, answered.
+// With a namespace, this node's own groups of that take it as a host's.
+func (n *Node) runErrand(ctx context.Context, namespace string, e *errand) error {
+	wait := e.letter.Ask != 0
+	box, err := n.office.Open(namespace, "send-"+rand.Text(), nil, 0)
+	if err != nil {
+		return err
 	}
 	box.Send(e.to, e.letter)
 	box.Flush()
@@ -88,15 +98,15 @@ func (n *Node) send(ctx context.Context, link string, message []byte, wait bool)
 	box.Close(expired, e)
 	switch {
 	case e.reply != nil:
-		return npl.BodyToJSON(e.reply)
+		return nil
 	case n.ctx.Err() != nil:
 		e.fail(npl.Failed, "this node was stopped, so it may or may not have arrived")
 	case ctx.Err() != nil:
-		return nil, ctx.Err()
+		return ctx.Err()
 	case e.err == nil && wait:
 		e.fail(npl.Timeout, npl.Timeout.Explain())
 	}
-	return nil, e.err
+	return e.err
 }
 
 // errand is one message from outside any script, and what became of it.

@@ -18,6 +18,7 @@ type ledger struct {
 	pacer *pacer
 	// laggard says that its last turn was taken away.
 	laggard bool
+	served  served
 }
 
 // lane is the blocks of one kind that are wanted and here, in order.

@@ -145,6 +145,7 @@ func (l *link) writeBlocks(kind int, t *turn, message [][]byte, out *outlet) err
 			part, allowed = part[n:], allowed-n
 			s.mu.Lock()
 			t.writing, t.sent = time.Time{}, t.sent+n
+			l.served.add(n)
 			s.turns[kind].sent.add(n, turnLease)
 			s.mu.Unlock()
 		}

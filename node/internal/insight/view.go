@@ -3,6 +3,8 @@ package insight
 import (
 	"encoding/json"
 	"time"
+
+	"paranode/npl"
 )
 
 // Overview is the node at one moment.
@@ -67,6 +69,8 @@ type Network struct {
 	Nodes  []Node    `json:"nodes"`
 	Groups []Group   `json:"groups"`
 	Edges  []Edge    `json:"edges"`
+	// OmittedPlayers counts those past the limit, who have no group here.
+	OmittedPlayers int `json:"omitted_players,omitempty"`
 }
 
 // Node runs a group of the world, or might be given one.
@@ -77,15 +81,19 @@ type Node struct {
 }
 
 // Group has every script that the manifest puts in it, loaded or not. A group that
-// runs nowhere has no Node.
+// runs nowhere has no Node. Another player's has only the scripts that have had traffic.
 type Group struct {
 	Place
 	Roaming  bool     `json:"roaming"`
 	Standbys []string `json:"standbys,omitempty"`
 	// Unseen says why there are no figures, if there are none.
-	Unseen  string   `json:"unseen,omitempty"`
-	Memory  int64    `json:"memory"`
-	Neurons []Neuron `json:"neurons"`
+	Unseen string `json:"unseen,omitempty"`
+	// Stale figures are the last that came, since the group or its host is slow to answer.
+	Stale bool `json:"stale,omitempty"`
+	// Untrusted says that its host is there only by hosts = ["*"], and may say what it likes.
+	Untrusted bool     `json:"untrusted,omitempty"`
+	Memory    int64    `json:"memory"`
+	Neurons   []Neuron `json:"neurons"`
 }
 
 // Condition is whether a neuron is running.
@@ -98,18 +106,20 @@ const (
 	Asleep    Condition = "asleep"
 	Suspended Condition = "suspended"
 	Library   Condition = "library"
+	// Unknown is that of every neuron in a group that is Unseen on another node.
+	Unknown Condition = "unknown"
 )
 
 // Neuron is the figures of one script.
 type Neuron struct {
-	Path         string    `json:"path"`
-	Public       bool      `json:"public,omitempty"`
-	Condition    Condition `json:"condition"`
-	Received     int64     `json:"received,omitempty"`
-	Sent         int64     `json:"sent,omitempty"`
-	Queued       int       `json:"queued,omitempty"`
-	Instructions int64     `json:"instructions,omitempty"`
-	Errors       int64     `json:"errors,omitempty"`
+	Path         string    `json:"path" cbor:"1,keyasint,omitempty"`
+	Public       bool      `json:"public,omitempty" cbor:"2,keyasint,omitempty"`
+	Condition    Condition `json:"condition" cbor:"3,keyasint,omitempty"`
+	Received     int64     `json:"received,omitempty" cbor:"4,keyasint,omitempty"`
+	Sent         int64     `json:"sent,omitempty" cbor:"5,keyasint,omitempty"`
+	Queued       int       `json:"queued,omitempty" cbor:"6,keyasint,omitempty"`
+	Instructions int64     `json:"instructions,omitempty" cbor:"7,keyasint,omitempty"`
+	Errors       int64     `json:"errors,omitempty" cbor:"8,keyasint,omitempty"`
 }
 
 // Edge counts the messages from one neuron to another.
@@ -121,25 +131,35 @@ type Edge struct {
 
 // Detail is one neuron closely.
 type Detail struct {
-	Source string `json:"source"`
+	Source      string           `json:"source"`
+	Declaration *npl.Declaration `json:"declaration,omitempty"`
 	// State is its globals, unless Unseen says why not.
 	State  json.RawMessage `json:"state,omitempty"`
 	Unseen string          `json:"unseen,omitempty"`
-	Log    []LogLine       `json:"log"`
+	// Cut says what is missing from State, if it is too large to show whole.
+	Cut string    `json:"cut,omitempty"`
+	Log []LogLine `json:"log"`
 }
 
 // LogLine is something that a neuron has printed or logged, an error, or a player's talk.
 type LogLine struct {
 	// Seq rises with each line, so that a reader can ask for those after one.
-	Seq  int64     `json:"seq"`
-	Time time.Time `json:"time"`
+	Seq  int64     `json:"seq" cbor:"1,keyasint,omitempty"`
+	Time time.Time `json:"time" cbor:"2,keyasint,omitempty"`
 	// Kind is "print", "log", "error" or "chat".
-	Kind string `json:"kind"`
+	Kind string `json:"kind" cbor:"3,keyasint,omitempty"`
 	// Path and Line are of the script. Talk has Nick instead.
-	Path string `json:"path,omitempty"`
-	Line int    `json:"line,omitempty"`
-	Nick string `json:"nick,omitempty"`
-	Text string `json:"text"`
+	Path string `json:"path,omitempty" cbor:"4,keyasint,omitempty"`
+	Line int    `json:"line,omitempty" cbor:"5,keyasint,omitempty"`
+	Nick string `json:"nick,omitempty" cbor:"6,keyasint,omitempty"`
+	Text string `json:"text" cbor:"7,keyasint,omitempty"`
+	// Neuron is the one that was running. It differs from Path in a library's code.
+	Neuron string `json:"neuron,omitempty" cbor:"8,keyasint,omitempty"`
+	// Node and Group are where it was written or heard.
+	Node  string `json:"node" cbor:"9,keyasint,omitempty"`
+	Group string `json:"group" cbor:"10,keyasint,omitempty"`
+	// Manner is talk's: "say", "emote", "whisper", "shout", "tell" or "announce".
+	Manner string `json:"manner,omitempty" cbor:"11,keyasint,omitempty"`
 }
 
 // Hop is one message of a trace: the traced one, or one that followed from it.
@@ -149,35 +169,41 @@ type Hop struct {
 	Parent string `json:"parent,omitempty"`
 	From   Spot   `json:"from"`
 	To     Spot   `json:"to"`
-	// Kind is "message", "ask" or "reply".
+	// Kind is "message", "ask", "reply", "refusal" (the callback of an ask that failed) or "timer".
 	Kind string `json:"kind"`
 	// At is from the start of the trace, and Took is the activation's time.
 	At           float64 `json:"at_ms"`
 	Took         float64 `json:"took_ms"`
 	Instructions int64   `json:"instructions"`
-	// Outcome is "ran", "unseen" or a failure as NPL.ask names it.
+	// Outcome is "pending", "ran", "unseen" or a failure as NPL.ask names it.
 	Outcome string `json:"outcome"`
 	Error   string `json:"error,omitempty"`
+	// Unseen says that its receiver does not report, so the outcome is the sender's view.
+	Unseen bool `json:"unseen,omitempty"`
+	// Cut says that the trace reached a limit, and not all that followed from this is shown.
+	Cut bool `json:"cut,omitempty"`
+	// Reply is the answer to the first hop, in the hop that brings it.
+	Reply json.RawMessage `json:"reply,omitempty"`
 }
 
 // Map is a group's scene from above.
 type Map struct {
-	Things []Thing `json:"things"`
+	Things []Thing `json:"things" cbor:"1,keyasint,omitempty"`
 	// Omitted counts those past the limit, which are the furthest from the middle asked for.
-	Omitted int `json:"omitted"`
+	Omitted int `json:"omitted" cbor:"2,keyasint,omitempty"`
 }
 
 // Thing is an object on a Map.
 type Thing struct {
-	Name string `json:"name"`
+	Name string `json:"name" cbor:"1,keyasint,omitempty"`
 	// Kind is "player", "character" or "object".
-	Kind   string  `json:"kind"`
-	Ghost  bool    `json:"ghost,omitempty"`
-	Neuron string  `json:"neuron,omitempty"`
-	X      float64 `json:"x"`
-	Z      float64 `json:"z"`
-	Facing float64 `json:"facing"`
-	Length float64 `json:"length"`
-	Width  float64 `json:"width"`
-	Color  string  `json:"color"`
+	Kind   string  `json:"kind" cbor:"2,keyasint,omitempty"`
+	Ghost  bool    `json:"ghost,omitempty" cbor:"3,keyasint,omitempty"`
+	Neuron string  `json:"neuron,omitempty" cbor:"4,keyasint,omitempty"`
+	X      float64 `json:"x" cbor:"5,keyasint,omitempty"`
+	Z      float64 `json:"z" cbor:"6,keyasint,omitempty"`
+	Facing float64 `json:"facing" cbor:"7,keyasint,omitempty"`
+	Length float64 `json:"length" cbor:"8,keyasint,omitempty"`
+	Width  float64 `json:"width" cbor:"9,keyasint,omitempty"`
+	Color  string  `json:"color" cbor:"10,keyasint,omitempty"`
 }

@@ -33,6 +33,8 @@ type Config struct {
 	Main, Reason string
 	// Started, unless nil, is called when the group has done waiting and begins to tick.
 	Started func()
+	// Attach, unless nil, is given the Runner before it runs, and detach is called when it has stopped.
+	Attach func(*Runner) (detach func())
 	// Offline says that no host can answer, so the group does not wait for them.
 	Offline bool
 
@@ -55,6 +57,7 @@ type Runner struct {
 	door    *doorkeeper
 	player  bool
 	offline bool
+	detach  func()
 
 	start    time.Time
 	nextTick time.Duration
@@ -90,6 +93,9 @@ func Start(cfg Config) (*Runner, error) {
 	if err := r.build(cfg); err != nil {
 		r.close()
 		return nil, err
+	}
+	if cfg.Attach != nil {
+		r.detach = cfg.Attach(r)
 	}
 	go func() {
 		err := r.live(&cfg)

@@ -37,6 +37,9 @@ func (r *Runner) isStopping() bool {
 
 // close frees the group and all that it was given.
 func (r *Runner) close() {
+	if r.detach != nil {
+		r.detach()
+	}
 	switch {
 	case r.journal != nil && r.settle():
 		r.box.Suspend(r.group)

@@ -20,9 +20,13 @@ func (s *Stage) Speak(manner commons.Manner, to, text string) error {
 
 func (s *Stage) hearLine(said commons.Line) {
 	announced := said.Manner == commons.Announce
-	switch {
-	case s.cfg.Player && s.cfg.Hear != nil && !s.cfg.Hear(said), said.Notice:
+	if s.cfg.Player && s.cfg.Hear != nil && !s.cfg.Hear(said) || said.Notice {
 		return
+	}
+	if s.cfg.Overhear != nil {
+		s.cfg.Overhear(mannerWords[said.Manner], said.From.Nick, said.Text)
+	}
+	switch {
 	case announced && !s.cfg.Player: // a host that answers talk would answer itself
 		return
 	case said.Manner == commons.Say:

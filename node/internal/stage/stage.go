@@ -32,8 +32,10 @@ type Config struct {
 	Presence presence.Config
 	// Hear, unless nil, takes each line of talk that reaches the player, and reports
 	// whether the player heeds it.
-	Hear    func(commons.Line) bool
-	Journey Journey
+	Hear func(commons.Line) bool
+	// Overhear, unless nil, takes each line of talk that the group heeds.
+	Overhear func(manner, nick, text string)
+	Journey  Journey
 	// Store keeps the player's ParaStore. With none, that lasts as long as the stage.
 	Store Store
 }

@@ -67,6 +67,7 @@ var streamRules = []streamRule{
 	{prefix: "/paranode/record/", streams: maxBrief},
 	{prefix: "/paranode/find/", streams: maxBrief},
 	{prefix: "/paranode/claim/", streams: maxBrief},
+	{prefix: "/paranode/insight/", streams: maxBrief},
 	{prefix: "/ipfs/bitswap", streams: maxConns, framed: true},
 	{prefix: "/paranode/mail/", streams: maxConns, framed: true, lead: 1},
 	{prefix: "/paranode/presence/", streams: 2 * maxConns},

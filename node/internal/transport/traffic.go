@@ -21,6 +21,7 @@ type traffic struct {
 	in, out meter
 	used    activity
 	volumes volumes
+	peers   peerMeters
 }
 
 func newTraffic() *traffic {
@@ -33,11 +34,17 @@ func (t *traffic) LogSentMessage(bytes int64) { t.out.total.Add(bytes) }
 
 func (t *traffic) LogSentMessageStream(bytes int64, name protocol.ID, id peer.ID) {
 	t.volumes.of(name).out.Add(bytes)
+	if m := t.peers.of(id); m != nil {
+		m.out.total.Add(bytes)
+	}
 	t.noteUse(bytes, name, id)
 }
 
 func (t *traffic) LogRecvMessageStream(bytes int64, name protocol.ID, id peer.ID) {
 	t.volumes.of(name).in.Add(bytes)
+	if m := t.peers.of(id); m != nil {
+		m.in.total.Add(bytes)
+	}
 	t.noteUse(bytes, name, id)
 }
 

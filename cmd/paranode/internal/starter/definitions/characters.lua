@@ -3,7 +3,7 @@
 
 ---@class para.Body
 ---Checks that it is a character, and returns it.
----@field ToCharacter fun(self: para.Body): self
+---@field ToCharacter fun(self: para.Body): ParaObject
 ---Replaces its waypoints with one, and finds a path there.
 ---@field WalkTo fun(self: para.Body, x: number, y: number, z: number)
 ---Like `WalkTo`, by an offset from where it is.

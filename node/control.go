@@ -94,6 +94,7 @@ func (n *Node) serveControl(context.Context) error {
 	})
 	n.handleBackups(s)
 	n.serveGroups(s)
+	n.servePrompt(s)
 	n.serveInsight(s)
 	n.serveDeploy(s)
 	n.serveOntology(s)

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"sync"
+	"time"
 
 	"paranode/assets"
 	"paranode/node/internal/gallery"
@@ -25,7 +26,7 @@ type scope struct {
 	print func(string)
 	// logsPrint sends what is printed to the log instead.
 	logsPrint bool
-	// onFault, if set, hears of each error besides the log.
+	// onFault, if set, hears of each failure to fetch or load, besides the log.
 	onFault func(string)
 	// gallery is opened before the first group starts.
 	gallery *gallery.Gallery
@@ -75,8 +76,9 @@ type groupPlan struct {
 // running is a group and its ends of the node's links.
 type running struct {
 	*runner.Runner
-	box  *mail.Box
-	port *switchboard.Port
+	box    *mail.Box
+	port   *switchboard.Port
+	faults faultBoard
 }
 
 func (s *scope) start(plan groupPlan) (*running, error) {
@@ -117,9 +119,7 @@ func (s *scope) start(plan groupPlan) (*running, error) {
 				if logFault(log, f); plan.fault != nil {
 					plan.fault(f)
 				}
-				if s.onFault != nil {
-					s.onFault(f.Error())
-				}
+				r.faults.add(f, time.Now())
 			},
 		},
 	})

@@ -3,6 +3,7 @@ package node
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -135,7 +136,8 @@ func (s *Session) currentDisplay() ui.Display {
 	return s.display
 }
 
-// Notice is a portal's question, word of a slow trip or a recent error, to show the player, or "".
+// Notice is a portal's question, word of a slow trip or recent errors, one to a line, to show
+// the player, or "".
 func (s *Session) Notice() string {
 	s.mu.Lock()
 	q, delay := s.openQuestion(), s.delay
@@ -146,10 +148,11 @@ func (s *Session) Notice() string {
 	if delay != "" {
 		return delay
 	}
+	faults := s.recentFaults()
 	if last := s.notice.Load(); last != nil && time.Since(last.at) < noticeTime {
-		return last.text
+		return strings.TrimSuffix(last.text+"\n"+faults, "\n")
 	}
-	return ""
+	return faults
 }
 
 func (s *Session) notify(text string) { s.notice.Store(&notice{text, time.Now()}) }

@@ -27,7 +27,7 @@ func (s *Session) Command(line string) <-chan struct{} { return s.dialog.Command
 // openDialog is called before the session's first world starts.
 func (s *Session) openDialog(options TalkOptions) (err error) {
 	n := s.node
-	cfg := dialog.Config{Self: n.ID(), Home: n.home, Saved: n.shareIgnored, Describe: options.Describe, Quit: options.Quit}
+	cfg := dialog.Config{Self: n.ID(), Home: n.home, Saved: n.shareIgnored, Describe: options.Describe, Quit: options.Quit, Prompt: prompted{s}}
 	if options.Show != nil {
 		cfg.Show = func(l dialog.Line) { options.Show(Line{LineKind(l.Kind), Player(l.From), Player(l.To), l.Text}) }
 	}

@@ -21,6 +21,8 @@ const (
 	LeaveLine LineKind = "leave"
 	InfoLine  LineKind = "info"
 	ErrorLine LineKind = "error"
+	// LuaLine is code that the player has given a neuron, or what came of it. It keeps its spaces.
+	LuaLine LineKind = "lua"
 )
 
 // Player is someone in a world. The peer ID lasts, and the nickname is their choice.

@@ -64,7 +64,7 @@ func (g *Group) Evaluate(path, code string, args ...lua.LValue) ([]lua.LValue, e
 	return g.evaluate(n, code, args)
 }
 
-// Prompt is Evaluate for a person. What the code prints is in the answer, and goes nowhere else.
+// Prompt is Evaluate for a person. What the code prints is in the answer, in place of Print and Log.
 func (g *Group) Prompt(path, code string) (answer Answer) {
 	n, err := g.rouse(path)
 	if err != nil {
@@ -130,4 +130,10 @@ func (g *Group) evaluate(n *neuron, code string, args []lua.LValue) ([]lua.LValu
 		return nil, asFault(err, promptName)
 	}
 	return values, nil
+}
+
+// Find gives the stored path of a script, and says whether it is one of this group's own.
+func (g *Group) Find(path string) (stored string, member bool, err error) {
+	stored, err = g.cfg.Namespace.Script(g.ctx, path)
+	return stored, err == nil && g.cfg.Namespace.Manifest.GroupOf(stored) == g.cfg.Group, err
 }

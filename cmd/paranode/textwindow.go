@@ -19,6 +19,7 @@ var lineColors = map[node.LineKind]color.NRGBA{
 	node.WhisperLine:  {205, 175, 255, 255},
 	node.TellLine:     {255, 160, 225, 255},
 	node.AnnounceLine: {120, 240, 140, 255},
+	node.LuaLine:      {215, 225, 235, 255},
 	node.ErrorLine:    {255, 125, 115, 255},
 }
 

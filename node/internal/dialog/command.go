@@ -46,6 +46,8 @@ func verbs() []verb {
 		{[]string{"back"}, "", "returns to the world that you came from", goBack},
 		{[]string{"yes"}, "", "agrees to a question", answer(true)},
 		{[]string{"no"}, "", "declines it", answer(false)},
+		{[]string{"lua"}, "[CODE]", "runs Lua in a neuron on this node; alone, opens a prompt", runLua},
+		{[]string{"neuron"}, "[PATH]", "chooses that neuron, or lists them", chooseNeuron},
 		{[]string{"help", "?"}, "[COMMAND]", "shows this", help},
 		{[]string{"quit", "exit"}, "", "leaves", quit},
 	}

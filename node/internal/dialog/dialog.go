@@ -48,6 +48,7 @@ type Config struct {
 	Show     func(Line)
 	Describe bool
 	Quit     func()
+	Prompt   Prompt
 }
 
 // Dialog is safe for concurrent use.

@@ -20,6 +20,7 @@ const (
 	LeaveLine    Kind = "leave"
 	InfoLine     Kind = "info"
 	ErrorLine    Kind = "error"
+	LuaLine      Kind = "lua"
 )
 
 // Player is someone in a world.
@@ -52,6 +53,8 @@ func (l Line) String() string {
 		return "-- " + from + " has left."
 	case ErrorLine:
 		return "!! " + text
+	case LuaLine:
+		return "| " + verbatim(l.Text)
 	default:
 		return "-- " + text
 	}

@@ -27,6 +27,7 @@ type attendant struct {
 	entered time.Time
 	rounds  int
 	arrived bool
+	lua     luaState
 }
 
 // order is one command.

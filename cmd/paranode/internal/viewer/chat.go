@@ -33,9 +33,9 @@ type chat struct {
 	// back is how many lines the player has paged back.
 	back int
 
-	open     bool
-	draft    draft
-	keyboard keyboard
+	open, lua bool
+	draft     draft
+	keyboard  keyboard
 	// taken are the keys that went down for the chat. They stay its own until they
 	// are let go, so that the Esc that closes it does not go on to quit.
 	taken []ui.Key
@@ -99,15 +99,10 @@ func (c *chat) stroke(s ui.Stroke, command func(string)) {
 	case s.Kind == ui.Type:
 		c.draft.insert(s.Text)
 	case s.Kind == ui.Press && s.Key == "enter":
-		if line := c.draft.submit(); strings.HasPrefix(line, "/") {
-			command(line)
-		} else if line != "" {
-			command("say " + line)
-		}
-		c.open, c.back = false, 0
+		c.enter(command)
 	case s.Kind == ui.Press && s.Key == "escape":
 		c.draft.discard()
-		c.open, c.back = false, 0
+		c.open, c.lua, c.back = false, false, 0
 	case s.Kind != ui.Press && s.Kind != ui.Repeat:
 	case s.Key == "pageup":
 		c.page(pageLines)
@@ -120,7 +115,7 @@ func (c *chat) stroke(s ui.Stroke, command func(string)) {
 
 // show is the same from frame to frame unless something has changed.
 func (c *chat) show(now time.Duration) render.Chat {
-	shown := render.Chat{Typing: c.open, Draft: c.draft.text, Caret: c.draft.caret}
+	shown := render.Chat{Typing: c.open, Draft: c.mark() + c.draft.text, Caret: len(c.mark()) + c.draft.caret}
 	end := len(c.lines) - c.back
 	for i, line := range c.lines[max(0, end-render.ChatLines):end] {
 		steps := min((line.at+chatTime+fadeTime-now)*fadeSteps/fadeTime, fadeSteps)

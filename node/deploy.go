@@ -159,7 +159,7 @@ func (d *deployment) open(ctx context.Context, r worldRequest) error {
 
 // draft imports the folder, which may differ from the release in one file only.
 func (d *deployment) draft(ctx context.Context, except string) (*draft, error) {
-	next, err := d.node.makeDraft(ctx, d.src, d.current.release, nil)
+	next, err := d.node.makeDraft(ctx, d.src, nil)
 	if next == nil {
 		return nil, err
 	}

@@ -107,7 +107,7 @@ func (d *desk) publishSettled(ctx context.Context) {
 		deploys := d.node.deploys.Load()
 		err := d.open()
 		if err == nil {
-			next, err = d.node.makeDraft(ctx, d.src, d.last, nil)
+			next, err = d.node.makeDraft(ctx, d.src, nil)
 		}
 		var doubt time.Duration
 		if d.reported != "" && (err != nil || lostFiles(ctx, d.last, next.release)) {
@@ -174,7 +174,7 @@ func (d *desk) publish(ctx context.Context, next *draft, deploys uint64) (Public
 		// The first waits for the DHT, to learn of any later record.
 		outcome, err = n.issue(ctx, issuance{key: key, draft: next, save: true, hurried: d.last != nil})
 	}
-	outcome.Skipped = d.src.folder.Skipped()
+	outcome.Skipped, outcome.Warnings = d.src.folder.Skipped(), next.warnings
 	// Whatever else went wrong may go right with the same files.
 	if _, failed := errors.AsType[*npl.Fault](err); failed || err == nil {
 		d.last, d.outcome, d.failure = next.release, outcome, err

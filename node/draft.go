@@ -1,8 +1,8 @@
 package node
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -17,6 +17,8 @@ import (
 type draft struct {
 	release *assets.Release
 	ns      *npl.Namespace
+	// warnings are makeDraft's.
+	warnings []npl.Finding
 }
 
 func (n *Node) openDraft(ctx context.Context, root cid.Cid) (*draft, error) {
@@ -25,12 +27,11 @@ func (n *Node) openDraft(ctx context.Context, root cid.Cid) (*draft, error) {
 		return nil, err
 	}
 	ns, err := npl.OpenNamespace(ctx, "", release)
-	return &draft{release, ns}, err
+	return &draft{release: release, ns: ns}, err
 }
 
 // makeDraft imports a folder and checks the copy, which no save can change under it.
-// Scripts that are the same in sound, unless that is nil, are not compiled again.
-func (n *Node) makeDraft(ctx context.Context, src *source, sound *assets.Release, progress func(assets.Progress)) (*draft, error) {
+func (n *Node) makeDraft(ctx context.Context, src *source, progress func(assets.Progress)) (*draft, error) {
 	paths, err := src.paths(ctx)
 	if err != nil {
 		return nil, err
@@ -46,13 +47,16 @@ func (n *Node) makeDraft(ctx context.Context, src *source, sound *assets.Release
 	if err != nil {
 		return nil, err
 	}
-	d, err := n.openDraft(ctx, root)
+	release, err := n.catalog.Release(ctx, root)
 	if err != nil {
 		return nil, err
 	}
-	faults, changed := d.ns.CheckManifest(ctx, paths), d.release.Since(sound)
-	paths = slices.DeleteFunc(paths, func(path string) bool { return !changed(path) })
-	return d, errors.Join(faults, d.ns.CheckScripts(ctx, paths))
+	warnings, faults := src.reviewer.review(ctx, release, paths)
+	ns, err := npl.OpenNamespace(ctx, "", release)
+	if err != nil {
+		return nil, cmp.Or(faults, err)
+	}
+	return &draft{release, ns, warnings}, faults
 }
 
 // has reports whether a file is there under exactly that spelling.

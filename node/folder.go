@@ -16,7 +16,8 @@ type source struct {
 	dir    string
 	folder *assets.Folder
 	// ns is nil unless openSource has read the manifest.
-	ns *npl.Namespace
+	ns       *npl.Namespace
+	reviewer reviewer
 }
 
 func openSource(ctx context.Context, dir string) (*source, error) {

@@ -40,11 +40,14 @@ type Publication struct {
 	Skipped []string `json:"skipped,omitempty"`
 	// Dormant lists the neurons whose state a rollback has left unused.
 	Dormant []string `json:"dormant,omitempty"`
+	// Warnings are those of Check.
+	Warnings []npl.Finding `json:"warnings,omitempty"`
 }
 
 // Publish makes a release of a folder, signs and announces it, and starts or reloads
 // the groups that this node hosts. The key is kept under the manifest's name, so
-// publishing again updates the same link. If those groups fail to load it, the error
+// publishing again updates the same link. It refuses a folder in which Check finds an
+// error. If those groups fail to load it, the error
 // wraps an *npl.Fault, and the link leads to the old release again.
 func (n *Node) Publish(ctx context.Context, dir string, options PublishOptions) (Publication, error) {
 	ctx, done, err := n.beginPublishing(ctx)
@@ -55,20 +58,20 @@ func (n *Node) Publish(ctx context.Context, dir string, options PublishOptions) 
 	n.publishing.Lock()
 	defer n.publishing.Unlock()
 
-	src, err := openSource(ctx, dir)
+	src, err := openFolder(dir)
 	if err != nil {
 		return Publication{}, err
 	}
-	key, err := n.keyFor(src.label(), src.dir, options.Replace)
+	next, err := n.makeDraft(ctx, src, options.Progress)
 	if err != nil {
 		return Publication{}, err
 	}
-	next, err := n.makeDraft(ctx, src, nil, options.Progress)
+	key, err := n.keyFor(labelOf(next.ns, src.dir), src.dir, options.Replace)
 	if err != nil {
 		return Publication{}, err
 	}
 	published, err := n.issue(ctx, issuance{key: key, draft: next})
-	published.Skipped = src.folder.Skipped()
+	published.Skipped, published.Warnings = src.folder.Skipped(), next.warnings
 	return published, err
 }
 

@@ -36,6 +36,8 @@ type Manifest struct {
 	// mistakes in a folder, but may be a later version's work in a release.
 	unknown []error
 	lines   keyLines
+	// partial says that mistakes have left it unknown where files run or which are public.
+	partial bool
 }
 
 // HostedGroup is a set of files that run together on one node.

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/pelletier/go-toml/v2"
 	textunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -39,6 +38,16 @@ type groupText struct {
 
 // parseManifest reads paranode.toml. Its errors are Faults.
 func parseManifest(data []byte) (*Manifest, error) {
+	m, err := readManifest(data)
+	if err != nil && m != nil {
+		return nil, errors.Join(append(m.unknown, err)...)
+	}
+	return m, err
+}
+
+// readManifest gives all the mistakes but the unknown keys, and unless the TOML is past
+// reading, what is right in it too.
+func readManifest(data []byte) (*Manifest, error) {
 	data, _, err := transform.Bytes(textunicode.BOMOverride(transform.Nop), data)
 	if err != nil {
 		return nil, manifestFault(1, "%v: save it as UTF-8", err)
@@ -50,104 +59,76 @@ func parseManifest(data []byte) (*Manifest, error) {
 		return nil, manifestFault(1, "more than %d tables and lists", maxManifestBrackets)
 	}
 	m := &Manifest{lines: findKeyLines(data)}
-	var text manifestText
-	var unknown *toml.StrictMissingError
-	var malformed *toml.DecodeError
-	switch err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&text); {
-	case text.Format > manifestFormat:
-		return nil, m.fault("format", "format %d is newer than this version reads (%d): upgrade paranode", text.Format, manifestFormat)
-	case errors.As(err, &unknown):
-		for _, key := range unknown.Errors {
-			line, _ := key.Position()
-			m.unknown = append(m.unknown, manifestFault(line,
-				"unknown key %q: the keys are name, main, public, imports, groups and state, and in a group files, main, place, hosts and durable",
-				strings.Join(key.Key(), ".")))
-		}
-	case errors.As(err, &malformed):
-		line, _ := malformed.Position()
-		if m.bareFate(data, line) {
-			return nil, manifestFault(line, `a line of state needs quotes on both sides, as in "server/old.npl" = "drop"`)
-		}
-		return nil, manifestFault(line, "%s", explainTOML(malformed, data))
-	case err != nil:
-		return nil, manifestFault(1, "%s", strings.TrimPrefix(err.Error(), "toml: "))
+	text, faults, whole := m.decode(data)
+	if !whole {
+		return nil, errors.Join(faults...)
 	}
-	if err := m.read(text); err != nil {
-		return nil, errors.Join(append(m.unknown, err)...)
-	}
-	return m, nil
+	return m, errors.Join(append(faults, m.read(text)...)...)
 }
 
-func (m *Manifest) read(text manifestText) (err error) {
+// read gives a nil error for each part that is right.
+func (m *Manifest) read(text manifestText) (faults []error) {
 	m.Name = strings.TrimSpace(text.Name)
 	if len(m.Name) > maxName || strings.ContainsFunc(m.Name, unicode.IsControl) {
-		return m.fault("name", "name must be one line of at most %d bytes", maxName)
+		faults = append(faults, m.fault("name", "name must be one line of at most %d bytes", maxName))
 	}
-	if m.Main, err = m.readScript("main", text.Main); err != nil {
-		return err
-	}
-	if m.public, err = m.readPatterns("public", text.Public); err != nil {
-		return err
-	}
+	var mainErr, publicErr error
+	m.Main, mainErr = m.readScript("main", text.Main)
+	m.public, publicErr = m.readPatterns("public", text.Public)
+	faults, m.partial = append(faults, mainErr, publicErr), m.partial || publicErr != nil
 	m.Imports = make(map[string]string, len(text.Imports))
 	for _, short := range slices.Sorted(maps.Keys(text.Imports)) {
 		link, err := address.ParseLink(text.Imports[short])
-		if err != nil {
-			return m.fault("imports."+short, "import %q: %v", short, err)
+		if m.Imports[short] = link.Namespace; err != nil {
+			faults = append(faults, m.fault("imports."+short, "import %q: %v", short, err))
 		}
-		m.Imports[short] = link.Namespace
 	}
 	if len(text.Groups) > maxGroups {
-		return m.fault("groups", "more than %d groups", maxGroups)
+		m.partial = true
+		return append(faults, m.fault("groups", "more than %d groups", maxGroups))
 	}
 	hosts := 0
 	for _, name := range slices.Sorted(maps.Keys(text.Groups)) {
-		group, err := m.readGroup(name, text.Groups[name])
-		if err != nil {
-			return err
+		group, groupFaults := m.readGroup(name, text.Groups[name])
+		m.Groups, faults = append(m.Groups, group), append(faults, groupFaults...)
+		if hosts += len(group.Hosts); hosts > maxHosts && hosts-len(group.Hosts) <= maxHosts {
+			faults = append(faults, m.fault("groups."+name+".hosts", "more than %d hosts in all", maxHosts))
 		}
-		if hosts += len(group.Hosts); hosts > maxHosts {
-			return m.fault("groups."+name+".hosts", "more than %d hosts in all", maxHosts)
-		}
-		m.Groups = append(m.Groups, group)
 	}
-	return m.readFates(text.State)
+	return append(faults, m.readFates(text.State))
 }
 
-func (m *Manifest) readGroup(name string, text groupText) (group HostedGroup, err error) {
+func (m *Manifest) readGroup(name string, text groupText) (group HostedGroup, faults []error) {
 	key := "groups." + name
 	if name == "" || len(name) > maxGroupName || strings.ContainsFunc(name, unicode.IsControl) {
-		return group, m.fault(key, "a group's name must be one line of 1 to %d bytes", maxGroupName)
+		faults = append(faults, m.fault(key, "a group's name must be one line of 1 to %d bytes", maxGroupName))
 	}
 	group.Name, group.Durable = name, text.Durable
-	if text.Files == nil {
-		return group, m.fault(key, `group %q has no files: add a line such as files = ["%s/**"]`, name, name)
+	var filesErr, mainErr error
+	// A line that has been left out as wrong is reported already.
+	if text.Files == nil && m.lines[key+".files"] == 0 {
+		filesErr = m.fault(key, `group %q has no files: add a line such as files = ["%s/**"]`, name, name)
+	} else {
+		group.files, filesErr = m.readSelection(key+".files", text.Files)
 	}
-	if group.files, err = m.readSelection(key+".files", text.Files); err != nil {
-		return group, err
-	}
-	if group.Main, err = m.readScript(key+".main", text.Main); err != nil {
-		return group, err
-	}
-	switch strings.ToLower(text.Place) {
-	case "", "pinned":
-	case "roaming":
-		group.Roaming = true
-	default:
-		return group, m.fault(key+".place", `place is %q: it must be "pinned" or "roaming"`, text.Place)
+	group.Main, mainErr = m.readScript(key+".main", text.Main)
+	faults, m.partial = append(faults, filesErr, mainErr), m.partial || filesErr != nil
+	place := strings.ToLower(text.Place)
+	if group.Roaming = place == "roaming"; place != "" && place != "pinned" && !group.Roaming {
+		faults = append(faults, m.fault(key+".place", `place is %q: it must be "pinned" or "roaming"`, text.Place))
+	} else if !group.Roaming && (len(text.Hosts) > 1 || len(text.Hosts) == 1 && strings.TrimSpace(text.Hosts[0]) == AnyHost) {
+		faults = append(faults, m.fault(key+".hosts", `a pinned group has exactly one host: name one, or set place = "roaming"`))
 	}
 	for _, host := range text.Hosts {
 		if host = strings.TrimSpace(host); host != AnyHost {
+			var err error
 			if host, err = address.PeerID(host); err != nil {
-				return group, m.fault(key+".hosts", "hosts: %v: `paranode status` prints a node's", err)
+				return group, append(faults, m.fault(key+".hosts", "hosts: %v: `paranode status` prints a node's", err))
 			}
 		}
 		group.Hosts = append(group.Hosts, host)
 	}
-	if !group.Roaming && (len(group.Hosts) > 1 || slices.Contains(group.Hosts, AnyHost)) {
-		return group, m.fault(key+".hosts", `a pinned group has exactly one host: name one, or set place = "roaming"`)
-	}
-	return group, nil
+	return group, faults
 }
 
 func (m *Manifest) readScript(key, text string) (string, error) {

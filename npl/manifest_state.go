@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -34,14 +35,16 @@ func (m *Manifest) readFates(table map[string]string) error {
 		return m.fault("state", "state has more than %d lines: remove those that every host has carried out", maxFates)
 	}
 	written := map[string]Fate{}
+	var faults []error
 	for _, text := range slices.Sorted(maps.Keys(table)) {
 		key := "state." + text
 		fate, err := m.readFate(key, text, strings.TrimSpace(table[text]))
-		if err != nil {
-			return err
+		if _, twice := written[fate.Neuron]; twice && err == nil {
+			err = m.fault(key, "state has two lines for %s: remove one", fate.Neuron)
 		}
-		if _, twice := written[fate.Neuron]; twice {
-			return m.fault(key, "state has two lines for %s: remove one", fate.Neuron)
+		if err != nil {
+			faults = append(faults, err)
+			continue
 		}
 		fate.Line = cmp.Or(m.lines[key], m.lines["state"], 1)
 		written[fate.Neuron], m.Fates = fate, append(m.Fates, fate)
@@ -52,13 +55,15 @@ func (m *Manifest) readFates(table map[string]string) error {
 		fate := &m.Fates[i]
 		for steps := 0; written[fate.Heir].Neuron != ""; steps++ {
 			if steps == len(written) {
-				return manifestFault(fate.Line, "state: the heirs of %s lead in a circle: remove the line of the neuron that exists", fate.Neuron)
+				circle := manifestFault(fate.Line, "state: the heirs of %s lead in a circle: remove the line of the neuron that exists", fate.Neuron)
+				m.Fates = nil
+				return errors.Join(append(faults, circle)...)
 			}
 			next := written[fate.Heir]
 			fate.Heir, fate.Drop = next.Heir, next.Drop
 		}
 	}
-	return nil
+	return errors.Join(faults...)
 }
 
 func (m *Manifest) readFate(key, neuron, value string) (fate Fate, err error) {
@@ -81,7 +86,7 @@ func (m *Manifest) readFate(key, neuron, value string) (fate Fate, err error) {
 }
 
 // checkFates finds the lines of state that disagree with the files.
-func (ns *Namespace) checkFates(ctx context.Context) (faults []error) {
+func (ns *Namespace) checkFates(ctx context.Context, paths []string) (faults []error) {
 	m := ns.Manifest
 	for _, fate := range m.Fates {
 		if fate.Heir == "" {
@@ -89,7 +94,7 @@ func (ns *Namespace) checkFates(ctx context.Context) (faults []error) {
 		}
 		heir, err := ns.Script(ctx, fate.Heir)
 		if err != nil {
-			faults = append(faults, manifestFault(fate.Line, "state: the heir of %s: %v: create it or correct the name", fate.Neuron, err))
+			faults = append(faults, manifestFault(fate.Line, "state: the heir of %s: %v: %s", fate.Neuron, err, adviseScript(fate.Heir, paths)))
 		} else if old, err := ns.Script(ctx, fate.Neuron); err == nil && (old != heir || old == fate.Neuron) {
 			faults = append(faults, manifestFault(fate.Line, "state: %s still exists, so it cannot have an heir: delete the file or this line", old))
 		}

@@ -27,8 +27,8 @@ func TestAManifestReadsTheSameHoweverItWasSaved(t *testing.T) {
 	want := &Manifest{
 		Name: "lobby", Main: "start.npl", Imports: map[string]string{"shop": otherName}, public: patterns{"server/counter.npl"},
 		Groups: []HostedGroup{
-			{Name: "arena", Roaming: true, Hosts: []string{otherNode, AnyHost}, files: patterns{"arena/*.lua"}},
-			{Name: "server", Main: "server/start.npl", Hosts: []string{thisNode}, files: patterns{"server/**"}},
+			{Name: "arena", Roaming: true, Hosts: []string{otherNode, AnyHost}, files: selection{{Pattern: "arena/*.lua"}}},
+			{Name: "server", Main: "server/start.npl", Hosts: []string{thisNode}, files: selection{{Pattern: "server/**"}}},
 		},
 	}
 	for name, text := range map[string]string{

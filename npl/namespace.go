@@ -85,8 +85,8 @@ func (ns *Namespace) CheckManifest(ctx context.Context, paths []string) error {
 	faults := slices.Clone(m.unknown)
 	checkMain := func(key, main, group string) {
 		if path, err := ns.Script(ctx, main); err != nil {
-			faults = append(faults, m.fault(key, "%s: %v: create it or correct the name", key, err))
-		} else if actual := m.GroupOf(path); actual != group {
+			faults = append(faults, m.fault(key, "%s: %v: %s", key, err, adviseScript(main, paths)))
+		} else if actual := m.GroupOf(path); actual != group && !m.partial {
 			faults = append(faults, m.fault(key, "%s is in %s, but it is the main neuron of %s: change the groups' files",
 				path, describeGroup(actual), describeGroup(group)))
 		}
@@ -111,10 +111,10 @@ func (ns *Namespace) CheckManifest(ctx context.Context, paths []string) error {
 	}
 	for _, pattern := range m.public {
 		if !slices.ContainsFunc(scripts, patterns{pattern}.match) {
-			faults = append(faults, m.fault("public", "public: there is no neuron %q: create it or correct the name", pattern))
+			faults = append(faults, m.fault("public", "public: there is no neuron %q: %s", pattern, adviseScript(pattern, paths)))
 		}
 	}
-	return errors.Join(append(faults, ns.checkFates(ctx)...)...)
+	return errors.Join(append(faults, ns.checkFates(ctx, paths)...)...)
 }
 
 // CheckScripts compiles each neuron among paths, reads its declaration, and reports all that fail.

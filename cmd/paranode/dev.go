@@ -13,6 +13,7 @@ import (
 
 	"paranode/cmd/paranode/internal/terminal"
 	"paranode/node"
+	"paranode/npl"
 )
 
 func (a *app) devCommand() *cobra.Command {
@@ -97,6 +98,15 @@ func (w *workbench) report(published node.Publication, err error) {
 	for _, skipped := range published.Skipped {
 		if !slices.Contains(w.last.Skipped, skipped) {
 			w.out.Say("Left out %s", skipped)
+		}
+	}
+	shown := map[npl.Finding]bool{}
+	for _, warning := range w.last.Warnings {
+		shown[warning] = true
+	}
+	for _, warning := range published.Warnings {
+		if !shown[warning] {
+			w.out.Say("%s", oneLine(warning))
 		}
 	}
 	if w.last.Seq == 0 || w.out.JSON && published.Seq != w.last.Seq {

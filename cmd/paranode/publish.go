@@ -18,6 +18,7 @@ Prints {"name", "release", "seq", "link"}; send the link to friends.
 
 The key is kept in the home under the manifest's name, so publishing again
 updates the same link, and hosts and players switch to it with their state kept.
+It refuses a folder in which ` + "`paranode check`" + ` finds an error, and shows the warnings.
 A neuron with state cannot go until the manifest's [state] says what becomes of it.
 Everything in DIR but dot-files becomes public.
 If the home has no running node, this command stays in the foreground, serving.`,
@@ -61,6 +62,9 @@ func (a *app) publishBy(ctx context.Context, release func(node.Client) (node.Pub
 		}
 		for _, skipped := range published.Skipped {
 			a.out.Say("Left out %s", skipped)
+		}
+		for _, warning := range published.Warnings {
+			a.out.Say("%s", oneLine(warning))
 		}
 		for _, neuron := range published.Dormant {
 			a.out.Say("The state of %s lies unused until that neuron is back.", neuron)

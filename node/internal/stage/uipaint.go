@@ -87,7 +87,7 @@ func (a argument) setBackground(p *panel, s *ui.Style) {
 		path = a.asset(gallery.Texture)
 		spelt = path
 	case isText && text == "":
-	case isText && text[0] != '#' && strings.Trim(a.text(ui.MaxLine), "0123456789 .") != "":
+	case isText && text[0] != '#' && isPicture(a.text(ui.MaxLine)):
 		spelt = a.kept(ui.MaxLine)
 		a.group.Charge(a.L, 4*glyphCost*int64(len(spelt)), 0)
 		file := a

@@ -1,0 +1,56 @@
+package diagram
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"paranode/npl"
+)
+
+var mermaidShapes = [...]string{
+	neuron:  "(%s)",
+	public:  "[[%s]]",
+	library: "[/%s/]",
+	dynamic: "([%s]):::computed",
+	missing: "([%s]):::missing",
+}
+
+// Mermaid is the graph as a flowchart.
+func Mermaid(g npl.Graph) string {
+	var out strings.Builder
+	out.WriteString("flowchart LR\n")
+	p := arrange(g)
+	for i, c := range p.clusters {
+		indent := "  "
+		if c.label != "" {
+			fmt.Fprintf(&out, "  subgraph g%d [%s]\n", i, mermaidText(c.label))
+			indent = "    "
+		}
+		for _, b := range c.boxes {
+			fmt.Fprintf(&out, "%s%s"+mermaidShapes[b.shape]+"\n", indent, b.id, mermaidText(b.lines...))
+		}
+		if c.label != "" {
+			out.WriteString("  end\n")
+		}
+	}
+	for _, a := range p.arrows {
+		line := "-.->"
+		if a.mail {
+			line = "-->"
+		}
+		fmt.Fprintf(&out, "  %s %s|%s| %s\n", a.from, line, a.label, a.to)
+	}
+	return out.String() + "  classDef computed stroke-dasharray: 4 4\n  classDef missing stroke: red, color: red"
+}
+
+// mermaidText leaves as they are only the characters that mean nothing to Mermaid,
+// Markdown or HTML.
+func mermaidText(lines ...string) string {
+	return `"` + escape(lines, "<br>", func(r rune) string {
+		if r > unicode.MaxASCII || unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" ./,()", r) {
+			return string(r)
+		}
+		return fmt.Sprintf("#%d;", r)
+	}) + `"`
+}

@@ -1,0 +1,197 @@
+package analysis
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"paranode/npl/internal/address"
+	"paranode/npl/internal/spell"
+)
+
+// destination is where an address leads.
+type destination struct {
+	// files has one, or for a pattern of tiles any number.
+	files []*file
+	// node says that the address has a nid.
+	node bool
+	// namespace and path are set for a file of another namespace, or a built-in library.
+	namespace, path string
+	dynamic         bool
+	// fault says why it leads nowhere. unsure says that it might, in time.
+	fault  string
+	unsure bool
+}
+
+type resolved struct {
+	*reference
+	destination
+}
+
+// resolve reads an address as the runtime would in the file from.
+func (l *linker) resolve(from *file, r *reference) (d destination) {
+	text := r.text.head
+	if r.text.partial {
+		// Only a nid can come before a colon.
+		before, rest, found := strings.Cut(r.text.tail, ":")
+		if !found || strings.ContainsAny(r.text.head+before, `/\`) || strings.HasPrefix(rest, "//") || !r.as.sends() {
+			return destination{dynamic: true}
+		}
+		text, d.node = rest, true
+	}
+	if name, ok := strings.CutPrefix(text, BuiltinPrefix); ok && (r.as == Load || r.as == Guest) {
+		if _, found := l.api.Builtins[name]; !found {
+			names := slices.Sorted(maps.Keys(l.api.Builtins))
+			meant := l.speller.nearest(name, func() []string { return names })
+			d.fault = fmt.Sprintf("there is no built-in library %.100q: %s", name, advice(quoted(meant), "there are "+strings.Join(names, ", ")))
+		}
+		d.namespace, d.path = "builtin", name
+		return d
+	}
+	addr, err := address.Parse(text, from.path)
+	d.node = d.node || addr.Node != ""
+	switch {
+	case err != nil:
+		d.fault = fmt.Sprintf("%.200q is no address: %v", text, err)
+	case d.node && r.as == Behavior:
+		d.fault = "a behaviour runs with its object, so its address can have no nid"
+	case addr.Namespace != "":
+		d.namespace, d.path, d.fault = addr.Namespace, addr.Path, l.namespaceFault(addr.Namespace)
+	case r.as == Tile && (strings.Contains(text, "{i}") || strings.Contains(text, "{j}")):
+		l.findTiles(&d, addr.Path)
+	default:
+		l.findNeuron(&d, addr.Path, r.as)
+	}
+	return d
+}
+
+func (l *linker) namespaceFault(name string) string {
+	if _, imported := l.Imports[name]; imported || l.Unplaced {
+		return ""
+	}
+	if _, err := address.Namespace(name); err == nil {
+		return ""
+	}
+	meant := l.speller.nearest(name, func() []string { return slices.Sorted(maps.Keys(l.Imports)) })
+	return fmt.Sprintf("%.100q is neither a namespace's name nor an import: %s", name, advice(quoted(meant), "add it to [imports] in paranode.toml"))
+}
+
+func (l *linker) findNeuron(d *destination, name string, as Role) {
+	to := l.byPath[name]
+	if to == nil {
+		to = l.byPath[l.Find(name)]
+	}
+	if to == nil && as.sends() {
+		to = l.byPath[l.Find(l.Heir(name))]
+	}
+	switch {
+	case to != nil:
+		d.files = []*file{to}
+	case strings.Contains(name, ";"):
+		d.fault = fmt.Sprintf("there is no neuron %.200q: code after a semicolon is not run: give a function or a neuron's address", name)
+	default:
+		d.fault = fmt.Sprintf("there is no neuron %.200q: %s", name, advice(l.nearestFile(name, true), "create it or correct the address"))
+	}
+}
+
+func (l *linker) findTiles(d *destination, pattern string) {
+	if !strings.Contains(pattern, "{i}") || !strings.Contains(pattern, "{j}") {
+		d.fault = fmt.Sprintf("%.200q must have both {i} and {j}, or neither", pattern)
+		return
+	}
+	if _, done := l.tiles[pattern]; !done {
+		numbers := strings.NewReplacer(`\{i\}`, `-?\d+`, `\{j\}`, `-?\d+`)
+		// A pattern that is not UTF-8 matches nothing.
+		matcher, err := regexp.Compile("(?i)^" + numbers.Replace(regexp.QuoteMeta(pattern)) + "$")
+		l.tiles[pattern] = slices.DeleteFunc(slices.Clone(l.files), func(f *file) bool { return err != nil || !matcher.MatchString(f.path) })
+	}
+	if d.files = l.tiles[pattern]; len(d.files) == 0 {
+		d.fault, d.unsure = fmt.Sprintf("no neuron has a name like %.200q: create one or correct the address", pattern), true
+	}
+}
+
+// nearestFile gives, in quotes, the neuron or the asset that a missing one may be.
+func (l *linker) nearestFile(name string, script bool) string {
+	if !l.speller.willing() {
+		return ""
+	}
+	return quoted(spell.NearestPath(name, slices.DeleteFunc(slices.Clone(l.Paths), func(path string) bool { return (l.byPath[path] != nil) != script })))
+}
+
+func quoted(name string) string {
+	if name == "" {
+		return ""
+	}
+	return strconv.Quote(name)
+}
+
+// follow reports a file's addresses that lead nowhere, and notes where the others do.
+func (l *linker) follow(f *file) {
+	l.anywhere.open = l.anywhere.open || f.opaque
+	for _, r := range f.found {
+		if r.guessed != "" && r.as != Handler && l.defined[r.guessed] {
+			continue
+		}
+		edge := Edge{From: f.path, Kind: r.as, Line: r.line}
+		switch {
+		case r.fault != "":
+			optional := r.protected && r.as == Load || r.excused
+			if !optional {
+				l.report(f, r.line, errorIf(r.certain() && !r.unsure), AddressRule, r.fault)
+			}
+			edge.To, edge.Missing = r.text.String(), true
+		case r.dynamic:
+			if edge.To, edge.Dynamic = r.text.String(), true; r.as.sends() {
+				l.anywhere.add(r.message)
+			}
+		case r.namespace != "":
+			edge.To, edge.Namespace = r.path, r.namespace
+			l.foreignCode = l.foreignCode || r.as == Load && r.namespace != "builtin"
+		}
+		if edge.To != "" {
+			l.edges = append(l.edges, edge)
+		}
+		for _, to := range r.files {
+			edge.To = to.path
+			f.links, l.edges = append(f.links, link{r.reference, to, r.node}), append(l.edges, edge)
+			if r.as.sends() {
+				to.inbox.add(r.message)
+			}
+		}
+	}
+	for _, m := range l.mentionsOf(f) {
+		l.edges = append(l.edges, Edge{From: f.path, To: m.file.path, Kind: Mention, Line: m.line})
+	}
+}
+
+// certain says that nothing suggests that the script is ready for the reference to fail.
+func (r *reference) certain() bool { return !r.protected && !r.probing && r.guessed == "" }
+
+// checkAssets looks for each from the running neuron's folder, which for a library's
+// function is its caller's.
+func (l *linker) checkAssets(f *file) {
+	for i := range f.references {
+		r := &f.references[i]
+		if r.as != Asset || r.excused || r.guessed != "" && l.defined[r.guessed] && l.used[r.guessed] {
+			continue
+		}
+		name, err := l.api.AssetPath(f.path, r.text.head)
+		if err == nil && (name == "" || l.Find(name) != "") {
+			continue
+		}
+		roving := r.inFunction && !r.inActivation && address.MayBeRelative(r.text.head) && (len(f.loaders) > 0 || l.untraced[Load])
+		if roving && slices.ContainsFunc(f.loaders, func(loader *file) bool {
+			name, err := l.api.AssetPath(loader.path, r.text.head)
+			return err == nil && l.Find(name) != ""
+		}) {
+			continue
+		}
+		if err == nil {
+			err = fmt.Errorf("there is no file %.200q: %s", name, advice(l.nearestFile(name, false), "add it or correct the path"))
+		}
+		l.report(f, r.line, errorIf(r.certain() && !roving), AssetRule, err.Error())
+	}
+}

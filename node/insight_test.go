@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -239,7 +240,7 @@ func TestThePublisherSeesAndTracesItsGroupsOnOtherNodes(t *testing.T) {
 	eventually(t, func() bool {
 		traced = &hops{t: t}
 		file := author.controlFile()
-		if err := control.Watch(t.Context(), file.URL, file.Token, "trace", till, traced.add); err != nil && !errors.Is(err, control.ErrUnavailable) {
+		if err := control.Watch(t.Context(), file.URL, file.Token, "trace", till, traced.add); err != nil && !errors.Is(err, io.EOF) {
 			t.Fatal(err)
 		}
 		return strings.HasPrefix(traced.draw(names, "", ""), `ask A/front/till.npl ran

@@ -34,7 +34,7 @@ func (n *Node) postForOwner(ctx context.Context, namespace string, to npl.Endpoi
 		return insight.Delivery{}, err
 	}
 	defer done()
-	e := &errand{to: to, letter: l}
+	e := &errand{to: to, letter: l, placed: true}
 	err = n.runErrand(ctx, namespace, e)
 	if failed, ok := errors.AsType[*SendError](err); ok {
 		return insight.Delivery{Failure: failed.Failure, Cause: failed.Cause}, nil

@@ -13,7 +13,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/fxamacker/cbor/v2"
@@ -202,8 +201,8 @@ func TestABusyGroupOrALostHostDoesNotHangTheConsole(t *testing.T) {
 		names := cast(map[string]*peer{"author": author, "host": host})
 		author.expectNetwork(world, names, `author/ unseen="" stale=false`, `host/front unseen="" stale=false`)
 
-		must(author.Insight().Deliver(t.Context(), insight.DeliverRequest{World: world, Path: "screen.npl"}))
-		synctest.Wait()
+		_, err := author.Insight().Deliver(t.Context(), insight.DeliverRequest{World: world, Path: "screen.npl"})
+		expectError(t, err, "failed (failed)")
 		m.cutOff(host)
 		began := time.Now()
 		author.expectNetwork(world, names, `author/ unseen="" stale=true`, "author//main.npl awake", `host/front unseen="" stale=true`, `author/back unseen="" stale=false`)

@@ -113,6 +113,8 @@ func (n *Node) runErrand(ctx context.Context, namespace string, e *errand) error
 type errand struct {
 	to     npl.Endpoint
 	letter npl.Letter
+	// placed says that its sender chose the group, and needs no advice on where that runs.
+	placed bool
 	reply  []byte
 	err    error
 }
@@ -173,9 +175,11 @@ func (e *errand) Receive(from npl.Sender, letters []npl.Letter) int {
 }
 
 func (e *errand) Bounce(_ npl.Letter, why npl.Failure, cause string) {
-	if e.to.Group == npl.PlayerGroup {
+	switch {
+	case e.placed:
+	case e.to.Group == npl.PlayerGroup:
 		cause = "it is in no hosted group, so it runs only where the world is played: send from a home that is playing it"
-	} else {
+	default:
 		cause += ": check that its host is running `paranode publish` or `paranode join`, and what `paranode groups` says there"
 	}
 	e.fail(why, cause)

@@ -34,7 +34,7 @@ end)
 return {say = function() log("two") end,
   fail = function() error("three") end}`)
 	r := newRig(t, source, func(c *Config) { c.Observer = heard }).start()
-	if r.Reload(parseFiles("\nerror('four')\n-- lib.npl --").open(t, thisName)) == nil {
+	if r.Reload(parseFiles("x = 1\nerror('four')\n-- lib.npl --").open(t, thisName)) == nil {
 		t.Fatal("it loaded")
 	}
 	want := []string{"print main.npl main.npl:3 one", "log main.npl lib.npl:1 two",
@@ -107,7 +107,8 @@ public = ["main.npl"]`))
 }
 
 func TestLookingAtASleeperChangesNothing(t *testing.T) {
-	r, _ := sleepers(t, `n, list = 0, {1, "\255", {deep = true}}
+	r, _ := sleepers(t, `n = 0
+list = {1, "\255", {deep = true}}
 list[4] = list
 trap = setmetatable({}, {__index = function() print("ran") end, __tostring = function() print("ran") end})
 local step = 1

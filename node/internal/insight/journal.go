@@ -39,7 +39,7 @@ func (j *journal) write(line LogLine) {
 func (j *journal) add(line LogLine) {
 	// The text may be part of a huge string, which must not be kept alive.
 	line.Text = strings.Clone(clip(line.Text, maxText))
-	line.Seq = j.next
+	line.Seq, line.Path = j.next, clip(line.Path, maxName)
 	if line.Time.IsZero() {
 		line.Time = time.Now()
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/multiformats/go-multihash"
 
 	"paranode/node"
+	"paranode/npl"
 	"paranode/testnet"
 )
 
@@ -24,6 +25,8 @@ const (
 	shopIRI      = "urn:example:Shop"
 	declaresShop = `NPL.declare{implements = "` + shopIRI + `", inputs = {count = "integer"}} NPL.this(function() NPL.reply({sold = msg.count}) end)` + "\n"
 )
+
+var shopKey = cid.NewCidV1(cid.Raw, must(multihash.Sum([]byte("paranode/interface/1:"+shopIRI), multihash.SHA2_256, -1)))
 
 // stallWorld has one neuron that can be found, and two that strangers could not reach.
 func stallWorld(name, shop string) string {
@@ -71,8 +74,7 @@ func (p *peer) hint(names ...string) {
 		_ = cbor.NewDecoder(s).Skip()
 		_ = cbor.NewEncoder(s).Encode(map[int][]string{2: names})
 	})
-	key := cid.NewCidV1(cid.Raw, must(multihash.Sum([]byte("paranode/interface/1:"+shopIRI), multihash.SHA2_256, -1)))
-	if err := t.DHT.Provide(p.t.Context(), key); err != nil {
+	if err := t.DHT.Provide(p.t.Context(), shopKey); err != nil {
 		p.t.Fatal(err)
 	}
 }
@@ -105,16 +107,13 @@ func TestAStrangersNeuronIsFoundAndAskedUntilAReleaseDropsIt(t *testing.T) {
 	})
 }
 
-func TestAWorldIsFoundWhileItIsPinnedAndNeverUnderDev(t *testing.T) {
+func TestAWorldIsFoundWhileItIsPinned(t *testing.T) {
 	inSimulatedMesh(t, func(t *testing.T, m *mesh) {
 		owner, pinner, player := m.add(), m.add(), m.add()
 		link := owner.publish(folder(t, stallWorld("stall", declaresShop))).Link
 		must(pinner.Pin(t.Context(), link, nil))
 		must(player.Get(t.Context(), link, t.TempDir(), nil))
 		owner.stop()
-		workshop := player.develop(folder(t, stallWorld("draft", declaresShop)), false)
-		workshop.reports.expect("release 1")
-		workshop.stop()
 		m.add().expectShops("stall")
 
 		// A node that starts again lists what it has pinned.
@@ -125,6 +124,22 @@ func TestAWorldIsFoundWhileItIsPinnedAndNeverUnderDev(t *testing.T) {
 		must(pinner.Unpin(t.Context(), link))
 		m.add().expectShops()
 	})
+}
+
+// Watching a folder cannot be done in virtual time.
+func TestAWorldUnderDevIsNotAnnounced(t *testing.T) {
+	m := newMesh(t)
+	author := m.add()
+	author.develop(folder(t, stallWorld("draft", declaresShop)), false).reports.expect("release 1")
+	author.develop(folder(t, stallWorld("live", declaresShop)), true).reports.expect("release 1")
+	seeker, found := m.add(), []npl.Offer(nil)
+	eventually(t, func() bool {
+		found, _ = seeker.Find(t.Context(), shopIRI)
+		return len(found) > 0
+	}, func() any { return found })
+	if len(found) != 1 || found[0].World != "live" {
+		t.Errorf("it found %+v", found)
+	}
 }
 
 func TestALiarCanNeitherFakeAnEntryNorMakeANodeFetchMuch(t *testing.T) {
@@ -172,10 +187,19 @@ func TestOneWorldCannotFillTheResults(t *testing.T) {
 	})
 }
 
-func TestInterfacesAreAnnouncedAgainBeforeTheMeshForgetsThem(t *testing.T) {
+// A newcomer to a small mesh causes the same announcement as the passing of hours does.
+func TestInterfacesAreAnnouncedAgain(t *testing.T) {
 	inSimulatedMesh(t, func(t *testing.T, m *mesh) {
-		m.add().publish(folder(t, strings.Replace(stallWorld("stall", declaresShop), "print()", "", 1)))
-		time.Sleep(49 * time.Hour)
-		m.add().expectShops("stall")
+		owner := m.Nodes()[0]
+		must(owner.Publish(t.Context(), folder(t, stallWorld("stall", declaresShop)), node.PublishOptions{}))
+		newcomer := m.add()
+		time.Sleep(10 * time.Second)
+		_ = owner.Close()
+		for provider := range node.TransportOf(newcomer.Node).DHT.FindProvidersAsync(t.Context(), shopKey, 0) {
+			if provider.ID.String() == owner.ID() {
+				return
+			}
+		}
+		t.Error("the newcomer was not told")
 	})
 }

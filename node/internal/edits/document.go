@@ -128,10 +128,19 @@ func (d Document) splice(at, count int, pieces ...*piece) Document {
 func (d Document) Same(other Document) bool { return slices.Equal(d.pieces, other.pieces) }
 
 // Follow makes the change that leads from one document to another, which was made from it
-// or the reverse. Whatever else has been done to d since stays.
-func (d Document) Follow(from, to Document) Document {
+// or the reverse. Whatever else has been done to d since stays. It fails if that includes
+// a change to the same object.
+func (d Document) Follow(from, to Document) (_ Document, ok bool) {
 	if d.Same(from) && len(to.pieces) > 0 {
-		return to
+		return to, true
+	}
+	for _, p := range slices.Concat(from.lacking(to), to.lacking(from)) {
+		if p.item != nil {
+			was, _ := from.Item(p.item.Key)
+			if is, _ := d.Item(p.item.Key); is != was {
+				return d, false
+			}
+		}
 	}
 	for _, gone := range from.lacking(to) {
 		if gone.item == nil {
@@ -147,7 +156,7 @@ func (d Document) Follow(from, to Document) Document {
 			d = d.With(*come.item)
 		}
 	}
-	return d
+	return d, true
 }
 
 func (d Document) lastLike(p *piece) int {

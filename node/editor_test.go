@@ -55,7 +55,7 @@ files = ["server/**"]`), false)
 		}, func() any { return w.reports.all() })
 		var reply []byte
 		eventually(t, func() bool {
-			reply, _ = visitor.Send(t.Context(), name+"/server/ground.npl", []byte("{}"), true)
+			reply, _ = visitor.Ask(t.Context(), name+"/server/ground.npl", []byte("{}"))
 			return string(reply) == host
 		}, func() any { return string(reply) })
 	}

@@ -26,6 +26,9 @@ type PlayOptions struct {
 	// Display is what the interface is laid out on until Steer gives another.
 	Display ui.Display
 	Talk    TalkOptions
+	// Edit, unless empty, is the world's folder, which Develop is publishing. F4 then opens
+	// the editor in that world, and its work is saved there.
+	Edit string
 }
 
 // Phase is a step of joining, in words to show the player.

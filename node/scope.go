@@ -60,6 +60,7 @@ type groupPlan struct {
 	stage              stage.Config
 	display            ui.Display
 	offline            bool
+	overseer           runner.Overseer
 	// fault, unless nil, hears of each of its scripts' errors.
 	fault func(*npl.Fault)
 
@@ -99,7 +100,7 @@ func (s *scope) start(plan groupPlan) (*running, error) {
 	plan.stage.Overhear = probe.Hear
 	r.Runner, err = runner.Start(runner.Config{
 		Box: box, Meter: counts, Main: plan.main, Reason: plan.reason, Stage: plan.stage, Display: plan.display, Offline: plan.offline,
-		Journal: plan.journal, Saved: plan.saved, Durable: plan.durable, Failed: plan.begun, Attach: probe.Attach,
+		Journal: plan.journal, Saved: plan.saved, Durable: plan.durable, Failed: plan.begun, Overseer: plan.overseer, Attach: probe.Attach,
 		Started: func() {
 			if plan.reason == "takeover" {
 				n.meter.Takeovers.Add(1)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"paranode/node/internal/dialog"
+	"paranode/node/internal/editor"
 	"paranode/node/internal/pause"
 	"paranode/npl"
 	"paranode/world"
@@ -28,6 +29,8 @@ type Session struct {
 
 	notice atomic.Pointer[notice]
 	dialog *dialog.Dialog
+	// editor is nil but for the world's owner.
+	editor *editor.Editor
 	view   view
 	poked  chan struct{}
 	journey
@@ -58,7 +61,9 @@ type notice struct {
 
 func (n *Node) newSession(options PlayOptions) *Session {
 	s := &Session{node: n, nick: options.Nick, print: oneAtATime(options.Print), display: options.Display, poked: make(chan struct{}, 1)}
-	s.ctx, s.stop = context.WithCancel(n.ctx)
+	if s.ctx, s.stop = context.WithCancel(n.ctx); options.Edit != "" {
+		s.editor = editor.New(options.Edit)
+	}
 	s.legs, s.prefetcher.recent = map[string]*leg{}, map[string]*prefetch{}
 	return s
 }

@@ -36,6 +36,10 @@ func (s *Snapshot) Pick(ray Ray) ID {
 	return id
 }
 
+// Hit is Pick with the distance to the object or else to the ground. It is beyond MaxSight
+// for a ray that meets neither.
+func (s *Snapshot) Hit(ray Ray) (ID, float64) { return s.pick(ray) }
+
 func (s *Snapshot) pick(r Ray) (nearest ID, limit float64) {
 	ray, room := r.exact(), pickTriangles
 	if !(ray.Origin.Len() <= 4*MaxCoordinate && math.Abs(ray.Direction.Len()-1) < 1e-3) {

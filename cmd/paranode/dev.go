@@ -25,6 +25,7 @@ func (a *app) devCommand() *cobra.Command {
 		Long: `Publishes DIR and plays it, and publishes it again at every save. Hosts and
 players switch to the new code with their state kept, and changed assets refresh.
 A mistake is shown as path:line: message, and the old release runs on.
+F4 in the window opens the editor, which saves its work as edits.npl.
 
 Prints {"name", "release", "seq", "link"} at the start, and with --json for each
 release. print goes to stdout. The folder gets a link and state of its own, unless
@@ -56,7 +57,7 @@ type developer interface {
 
 func (a *app) develop(ctx context.Context, n *node.Node, dir string, options node.DevelopOptions, show *playing) error {
 	w := &workbench{out: a.out, node: n, patience: time.Duration(show.length), released: make(chan string, 1)}
-	options.Report = w.report
+	options.Report, show.edit = w.report, dir
 	var publisher developer = n
 	if home, _, err := a.homeDir(); err == nil && options.Live {
 		publisher = node.Client{Home: home} // which has the key, whichever home the player has

@@ -27,6 +27,8 @@ type showing struct {
 	headless, text, fullscreen, mute bool
 	length                           span
 	screenshot
+	// edit is the folder that the editor saves to, under dev.
+	edit string
 }
 
 func (s *showing) addFlags(cmd *cobra.Command) {
@@ -49,9 +51,13 @@ func (a *app) window(v *visit, show *showing, firstFrame func()) error {
 			os.Exit(exitFailed)
 		}
 	})()
+	var editing func() bool
+	if show.edit != "" {
+		editing = func() bool { return ask(v, (*node.Session).Editing) }
+	}
 	return viewer.Run(v.playing, v, viewer.Config{
 		Width: show.size.width, Height: show.size.height, Fullscreen: show.fullscreen, Mute: show.mute,
-		Log: a.out.Logger(), FirstFrame: firstFrame,
+		Log: a.out.Logger(), FirstFrame: firstFrame, Editing: editing,
 	})
 }
 
@@ -144,7 +150,7 @@ func (a *app) play(ctx context.Context, flags *playing, problem func() string, j
 	show := &flags.showing
 	v := startVisit(ctx, time.Duration(show.length), func(ctx context.Context, options node.PlayOptions) (*node.Session, error) {
 		options.Nick, options.Print, options.Display = flags.nick, a.out.Print, show.display()
-		if show.text {
+		if options.Edit = show.edit; show.text {
 			options.Print, options.Talk.Show, options.Talk.Describe = a.showPrinted, a.showLine, true
 		} else if show.headless {
 			// Stdout is the scripts' alone.

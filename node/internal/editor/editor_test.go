@@ -51,16 +51,22 @@ func TestADragShowsAtOnceAndIsSavedAtItsEndAsOneStep(t *testing.T) {
 
 func TestEachGestureWritesItsLine(t *testing.T) {
 	for want, do := range map[string]func(d *desk){
-		"": func(d *desk) { d.down("mouseleft"); d.point(9, 1, 0); d.tap("escape"); d.lift("mouseleft"); d.dragBy(2, 2) },
+		"": func(d *desk) {
+			d.down("mouseleft")
+			d.point(9, 1, 0)
+			d.tap("escape")
+			d.lift("mouseleft")
+			d.dragBy(2, 2)
+		},
 
-		change1 + `position = {6, 2, 0}}`:    func(d *desk) { d.down("shift"); d.dragBy(0, -92) },
+		change1 + `position = {6, 2, 0}}`:     func(d *desk) { d.down("shift"); d.dragBy(0, -92) },
 		change1 + `position = {6.5, 0, 0.5}}`: func(d *desk) { d.tap("up"); d.tap("right") },
-		change1 + `position = {6, 0.05, 0}}`: func(d *desk) { d.tap("g"); d.tap("pageup") },
-		change1 + `facing = math.rad(45)}`:   func(d *desk) { d.tap("2"); d.dragBy(64, 0) },
-		change1 + `facing = math.rad(-30)}`:  func(d *desk) { d.down("period"); d.send(ui.Stroke{Kind: ui.Repeat, Key: "period"}); d.lift("period") },
-		change1 + `scale = 2}`:               func(d *desk) { d.tap("3"); d.dragBy(100, 0) },
-		change1 + `scale = {1, 1.25, 1}}`:    func(d *desk) { d.tap("shift", "equal") },
-		change1 + `solid = false}`:           func(d *desk) { d.tap("minus"); d.press("Reset"); d.press("Solid") },
+		change1 + `position = {6, 0.05, 0}}`:  func(d *desk) { d.tap("g"); d.tap("pageup") },
+		change1 + `facing = math.rad(45)}`:    func(d *desk) { d.tap("2"); d.dragBy(64, 0) },
+		change1 + `facing = math.rad(-30)}`:   func(d *desk) { d.down("period"); d.send(ui.Stroke{Kind: ui.Repeat, Key: "period"}); d.lift("period") },
+		change1 + `scale = 2}`:                func(d *desk) { d.tap("3"); d.dragBy(100, 0) },
+		change1 + `scale = {1, 1.25, 1}}`:     func(d *desk) { d.tap("shift", "equal") },
+		change1 + `solid = false}`:            func(d *desk) { d.tap("minus"); d.press("Reset"); d.press("Solid") },
 		change1 + `color = {1, 1, 1}}`: func(d *desk) {
 			corner := d.panels.controls.Box().Min
 			d.at = ui.Point{X: float64(corner.X + 5), Y: float64(corner.Y + 5)}

@@ -115,6 +115,11 @@ func (r *Runner) tick(at time.Duration) {
 	r.mu.Lock()
 	input := r.input.Take()
 	r.mu.Unlock()
+	if r.overseer != nil {
+		r.stage.Tick(at, r.overseer.Before(r.stage, input))
+		r.snapshot.Store(r.overseer.After(r.stage.Snapshot()))
+		return
+	}
 	r.stage.Tick(at, input)
 	if r.player {
 		r.snapshot.Store(r.stage.Snapshot())

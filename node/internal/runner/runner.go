@@ -37,6 +37,8 @@ type Config struct {
 	Attach func(*Runner) (detach func())
 	// Offline says that no host can answer, so the group does not wait for them.
 	Offline bool
+	// Overseer, unless nil, is for a player's group.
+	Overseer Overseer
 
 	// Journal, unless nil, takes the group's checkpoints, and Saved is what they have
 	// come to so far.
@@ -50,14 +52,15 @@ type Config struct {
 
 // Runner is a running group.
 type Runner struct {
-	group   *npl.Group
-	stage   *stage.Stage
-	box     *mail.Box
-	meter   *meter.Group
-	door    *doorkeeper
-	player  bool
-	offline bool
-	detach  func()
+	group    *npl.Group
+	stage    *stage.Stage
+	box      *mail.Box
+	meter    *meter.Group
+	door     *doorkeeper
+	player   bool
+	offline  bool
+	overseer Overseer
+	detach   func()
 
 	start    time.Time
 	nextTick time.Duration
@@ -86,7 +89,7 @@ type Runner struct {
 // Start runs a group until Stop.
 func Start(cfg Config) (*Runner, error) {
 	r := &Runner{
-		box: cfg.Box, meter: cfg.Meter, player: cfg.Stage.Player, offline: cfg.Offline, kept: cfg.Journal != nil, start: time.Now(), alarm: time.NewTimer(0),
+		box: cfg.Box, meter: cfg.Meter, player: cfg.Stage.Player, offline: cfg.Offline, overseer: cfg.Overseer, kept: cfg.Journal != nil, start: time.Now(), alarm: time.NewTimer(0),
 		errands: make(chan func()), reloads: make(chan func()), stopping: make(chan struct{}), stopped: make(chan struct{}),
 	}
 	r.ctx, r.interrupt = context.WithCancel(context.Background())

@@ -56,6 +56,8 @@ type Config struct {
 	Log *slog.Logger
 	// FirstFrame is called once, when the world has first been drawn.
 	FirstFrame func()
+	// Editing is nil unless the game has an editor, and reports whether that is open.
+	Editing func() bool
 }
 
 // Available reports whether there seems to be a display. Only Run can be sure.

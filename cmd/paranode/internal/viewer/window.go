@@ -87,7 +87,7 @@ func (w *window) Update() error {
 	if w.entered {
 		d = w.chat.read(d, latest.UI, w.game.Command)
 	}
-	wishes := w.shortcuts.read(d, latest.UI.Focused())
+	wishes := w.shortcuts.read(d, latest.UI.Focused() || w.editing())
 	if w.ctx.Err() != nil || wishes.quit {
 		return ebiten.Termination
 	}
@@ -114,7 +114,7 @@ func (w *window) grant(wish wishes, now time.Duration) {
 		ebiten.SetFullscreen(!ebiten.IsFullscreen())
 	}
 	if wish.hint {
-		w.message.Store(&message{hint, now + hintTime})
+		w.message.Store(&message{w.hint(), now + hintTime})
 	}
 	if wish.mute {
 		if w.speaker.toggle() {
@@ -179,8 +179,8 @@ func (w *window) notes(now time.Duration) notes {
 	}
 	if told := w.message.Load(); told != nil && now < told.until {
 		n.caption = told.text
-	} else if n.caption == "" && now < w.hintUntil && !n.chat.Typing {
-		n.caption = hint
+	} else if n.caption == "" && now < w.hintUntil && !n.chat.Typing && !w.editing() {
+		n.caption = w.hint()
 	}
 	return n
 }

@@ -1,6 +1,7 @@
 package worldtest
 
 import (
+	"context"
 	"fmt"
 	"time"
 
@@ -12,7 +13,7 @@ func (c call) checkTime() {
 	switch {
 	case c.exhausted != "":
 	case c.ctx.Err() != nil:
-		c.exhausted = fmt.Sprintf("the test was still running after %v of real time: if it is not stuck, allow more with --timeout", c.cfg.Timeout)
+		c.exhausted = context.Cause(c.ctx).Error()
 	case c.ticks > maxTicks:
 		c.exhausted = fmt.Sprintf("the test seems to wait for ever: it has run for %v of virtual time, and the limit is %d ticks in which something happens",
 			c.now().Round(time.Second), maxTicks)

@@ -13,6 +13,7 @@ type subject struct {
 	value lua.LValue
 	// what starts the message of a failure.
 	what string
+	line int
 }
 
 // Held lets the sandbox count the value's memory.
@@ -51,17 +52,20 @@ var matchers = methods{
 
 // expect takes (value, what).
 func (c call) expect() int {
-	s := subject{value: c.L.Get(1)}
-	// A second result of the call that gave the value may be here, as with expect(ann:position()).
+	s := subject{value: c.L.Get(1), line: c.line()}
+	// Anything else is a further result of the call that gave the value, as in expect(ann:position()).
 	if what, named := c.L.Get(2).(lua.LString); named {
 		s.what = string(what) + ": "
 	}
+	c.unchecked[s.line] = true
 	return c.results(&lua.LUserData{Value: s, Metatable: c.subjectType})
 }
 
 func matcher(check func(call, subject)) func(call) int {
 	return func(c call) int {
-		check(c, receiver[subject](c, "expect(count):is(1)"))
+		s := receiver[subject](c, "expect(count):is(1)")
+		delete(c.unchecked, s.line)
+		check(c, s)
 		return 0
 	}
 }

@@ -1,10 +1,12 @@
 package worldtest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -39,6 +41,8 @@ type trial struct {
 	expected        []*expectedError
 	// surprises are the world's errors that the case has not said that it expects.
 	surprises, failures []*npl.Fault
+	// unchecked has the lines of the calls of expect that no method has followed.
+	unchecked map[int]bool
 	// exhausted is why the case can go no further, whatever it catches.
 	exhausted string
 }
@@ -56,9 +60,10 @@ type expectedError struct {
 }
 
 func newTrial(ctx context.Context, cfg Config, path string) *trial {
-	t := &trial{cfg: cfg, path: path, players: map[string]*player{}}
+	t := &trial{cfg: cfg, path: path, players: map[string]*player{}, unchecked: map[int]bool{}}
 	if cfg.Timeout > 0 {
-		t.ctx, t.stop = context.WithTimeout(ctx, cfg.Timeout)
+		t.ctx, t.stop = context.WithTimeoutCause(ctx, cfg.Timeout,
+			fmt.Errorf("the test was still running after %v of real time: if it is not stuck, allow more with --timeout", cfg.Timeout))
 	} else {
 		t.ctx, t.stop = context.WithCancel(ctx)
 	}
@@ -111,17 +116,21 @@ func (c call) declare() int {
 
 func (t *trial) play(c testCase) {
 	if err := t.openWorld(); err != nil {
-		t.fail(err)
+		t.fail(cmp.Or(context.Cause(t.ctx), err))
 		return
 	}
 	_, err := t.script.Evaluate(t.path, "local body, world = ... return body(world)", c.body, &lua.LUserData{Value: t, Metatable: t.worldType})
-	if err == nil && t.exhausted != "" {
+	// The script may have caught it, and then failed for another reason or for none.
+	if t.exhausted != "" && (err == nil || !strings.Contains(err.Error(), t.exhausted)) {
 		err = &npl.Fault{Path: t.path, Line: c.line, Message: t.exhausted}
 	}
 	t.failures = append(t.failures, t.surprises...)
 	if err != nil {
 		t.fail(err)
 		return
+	}
+	for _, line := range slices.Sorted(maps.Keys(t.unchecked)) {
+		t.fail(&npl.Fault{Path: t.path, Line: line, Message: "this expect checks nothing: say what is wanted, as in expect(value):is(true)"})
 	}
 	for _, e := range t.expected {
 		if !e.seen {

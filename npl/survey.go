@@ -5,7 +5,7 @@ import "time"
 const (
 	// Weighing a group looks at maxWeighed values, which takes less than a tick, and is
 	// done once in weighInterval.
-	maxWeighed    = 200_000
+	maxWeighed    = 100_000
 	weighInterval = 5 * time.Second
 )
 

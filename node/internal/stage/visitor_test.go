@@ -64,6 +64,12 @@ func TestGoingToATriggerTouchesIt(t *testing.T) {
 	p.awaitWalk(p.Approach(p.sightNamed("flag"), false), Reached).want("touched")
 }
 
+func TestAPrizeThatLeapsAwayIsTakenOnce(t *testing.T) {
+	p := player(t, `local coin = block("coin", 8, 0, 1, 1, 1) coin:SetTrigger(true)
+		coin.oncollision = function() say("taken") coin:SetPosition(-coin:GetPosition(), 0, 0) end`).run(1)
+	p.awaitWalk(p.Approach(p.sightNamed("coin"), false), Reached).run(400).want("taken")
+}
+
 func TestALongWallIsReachedAtItsSide(t *testing.T) {
 	p := player(t, `block("hall", 30, 0, 20, 5, 6)`).run(1)
 	if p.awaitWalk(p.Approach(p.sightNamed("hall"), false), Reached); p.player.object.Position()[0] < 18 {

@@ -40,6 +40,9 @@ type Walk struct {
 	deadline int64
 	// standstill says that the avatar had no waypoints at the last tick.
 	standstill bool
+	// near says that the thing was within reach at the last tick, when it was at nearAt.
+	near   bool
+	nearAt mgl64.Vec3
 }
 
 // guide walks the player for someone who plays by text.
@@ -89,6 +92,8 @@ func (s *Stage) tendGuide() {
 	switch outcome := s.progressOf(w); {
 	case outcome != Underway:
 		s.endWalk(outcome)
+	case s.leaptFromReach(w):
+		s.endWalk(Reached)
 	case me.Walking() && s.ticks < w.deadline:
 		if s.ticks%reaimTicks == 0 && groundLength(w.goal.place().Sub(w.aim)) > onTheSpot {
 			w.aim = w.goal.place()
@@ -106,6 +111,18 @@ func (s *Stage) tendGuide() {
 	default:
 		w.standstill = true // the next tick tells whether the keys have taken over
 	}
+}
+
+// leaptFromReach reports whether the goal has just been put elsewhere from beside the
+// avatar, as a prize is when it is touched. To follow that would be to walk for ever.
+func (s *Stage) leaptFromReach(w *Walk) bool {
+	t := w.goal.thing
+	if t == nil {
+		return false
+	}
+	leapt := w.near && groundLength(t.object.Position().Sub(w.nearAt)) > armsLength
+	w.near, w.nearAt = s.withinReach(t.object), t.object.Position()
+	return leapt
 }
 
 func (s *Stage) progressOf(w *Walk) Outcome {

@@ -1,0 +1,117 @@
+// The arrows between neurons.
+
+import { KeyedList, setAttribute, setText, svg } from "./dom.js";
+import { compact } from "./format.js";
+import { keyOf, spotKey } from "./model.js";
+
+/** @import {Box, Item, Layout} from "./layout.js" */
+/** @import {Flow, Spot} from "./types.js" */
+/** @typedef {{key: string, from: Item, to: Item, rate: number, near: boolean}} Arrow */
+
+/** More arrows than this are a blur, so the quietest are left out. */
+const maxArrows = 200;
+const headLength = 8;
+
+export class Edges {
+  #lines = svg("svg", { class: "edges", "aria-hidden": "true" });
+  #labels = svg("svg", { class: "edges labels", "aria-hidden": "true" });
+  elements = [this.#lines, this.#labels];
+  /** @type {KeyedList<Arrow>} */
+  #lineList = new KeyedList(this.#lines, (arrow) => arrow.key, line);
+  /** @type {KeyedList<Arrow>} */
+  #labelList = new KeyedList(this.#labels, (arrow) => arrow.key, label);
+
+  /**
+   * @param {Flow[]} flows
+   * @param {Layout} layout
+   * @param {string} selected The key of the neuron whose arrows stand out.
+   * @returns {number} How many were left out.
+   */
+  update(flows, layout, selected) {
+    const all = arrows(flows, layout, layout.standIns.get(selected));
+    const busiest = all.length <= maxArrows ? null
+      : new Set(all.toSorted((a, b) => Number(b.near) - Number(a.near) || b.rate - a.rate).slice(0, maxArrows));
+    const drawn = busiest ? all.filter((arrow) => busiest.has(arrow)) : all;
+    this.#lineList.update(drawn);
+    this.#labelList.update(drawn.filter((arrow) => arrow.rate > 0));
+    return all.length - drawn.length;
+  }
+}
+
+/**
+ * Merges the flows that end at the same cards, as those of a folded folder do.
+ * @param {Flow[]} flows
+ * @param {Layout} layout
+ * @param {Item | undefined} selected
+ */
+function arrows(flows, layout, selected) {
+  const standIn = (/** @type {Spot} */ spot) => layout.standIns.get(spotKey(spot));
+  /** @type {Map<string, Arrow>} */
+  const merged = new Map();
+  for (const flow of flows) {
+    const from = standIn(flow.from), to = standIn(flow.to);
+    if (!from || !to) continue;
+    const key = keyOf(from.key, to.key);
+    const arrow = merged.get(key) ?? { key, from, to, rate: 0, near: from === selected || to === selected };
+    arrow.rate += flow.rate;
+    merged.set(key, arrow);
+  }
+  return [...merged.values()];
+}
+
+/**
+ * A curve from one card's side to another's. The two directions never share a line.
+ * @param {Box} from
+ * @param {Box} to
+ */
+function route(from, to) {
+  const side = (/** @type {Box} */ box, /** @type {number} */ facing) => box.x + (facing > 0 ? box.width : 0);
+  const stacked = Math.abs(to.x - from.x) < from.width + 2 * headLength;
+  const out = (stacked ? to.y >= from.y : to.x > from.x) ? 1 : -1;
+  const back = stacked ? out : -out;
+  const [leave, arrive] = stacked ? [12, -12] : [-9 * out, -9 * out];
+  const x0 = side(from, out), y0 = from.y + from.height / 2 + leave * (stacked ? out : 1);
+  const tip = side(to, back), x3 = tip + back * headLength, y3 = to.y + to.height / 2 + arrive * (stacked ? out : 1);
+  const reach = stacked ? Math.min(64, 26 + Math.abs(y3 - y0) / 10) : Math.max(30, Math.abs(x3 - x0) / 2);
+  const x1 = x0 + out * reach, x2 = x3 + back * reach;
+  return {
+    curve: `M${x0} ${y0}C${x1} ${y0} ${x2} ${y3} ${x3} ${y3}`,
+    head: `M${tip} ${y3}L${x3} ${y3 - 4.5}V${y3 + 4.5}z`,
+    x: (x0 + 3 * x1 + 3 * x2 + x3) / 8,
+    y: (y0 + y3) / 2,
+  };
+}
+
+/** @param {Arrow} arrow */
+function classes(arrow) {
+  return `edge${arrow.rate > 0 ? " live" : ""}${arrow.near ? " near" : ""}`;
+}
+
+function line() {
+  const curve = svg("path", { class: "curve" }), head = svg("path", { class: "tip" });
+  const element = svg("g", {}, curve, head);
+  return {
+    element,
+    update(/** @type {Arrow} */ arrow) {
+      const path = route(arrow.from, arrow.to);
+      setAttribute(element, "class", classes(arrow));
+      setAttribute(curve, "d", path.curve);
+      setAttribute(curve, "stroke-width", Math.min(5, 1.25 + Math.round(Math.log10(1 + arrow.rate) * 2) / 2));
+      setAttribute(head, "d", path.head);
+    },
+  };
+}
+
+function label() {
+  const element = svg("text");
+  return {
+    element,
+    update(/** @type {Arrow} */ arrow) {
+      const { x, y } = route(arrow.from, arrow.to);
+      setAttribute(element, "class", classes(arrow));
+      setAttribute(element, "x", x);
+      setAttribute(element, "y", y);
+      setText(element, `${compact(arrow.rate)}/s`);
+    },
+  };
+}

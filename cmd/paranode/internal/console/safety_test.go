@@ -22,7 +22,7 @@ func TestMarkupStaysTextAndNoRequestLeaves(t *testing.T) {
 	publisher, guest := start(t), start(t)
 	file := "server/" + markup("file") + ".npl"
 	_, link := publisher.publish(t, files{
-		"paranode.toml": fmt.Sprintf("name = 'marked'\ntitle = %q\n[groups.server]\nfiles = ['server/**']\nmain = %q\n", markup("title"), file),
+		"paranode.toml": fmt.Sprintf("name = %q\n[groups.server]\nfiles = ['server/**']\nmain = %q\n", markup("title"), file),
 		"main.npl":      `ParaScene.Attach(ParaScene.CreateCharacter("<img src=thing>", "", "", false, 0.35, 0, 1))`,
 		file: `-- </li><img src=source>
 NPL.declare{about = "<img src=about>"}

@@ -138,7 +138,7 @@ func (p *tab) await(condition string, args ...string) {
 	p.Helper()
 	for deadline := time.Now().Add(patience); !eval[bool](p, "!!("+condition+")", args...); time.Sleep(recheck) {
 		if time.Now().After(deadline) {
-			p.Fatalf("never true: %s with %q. The page says:\n%.3000s", condition, args, eval[string](p, "document.body.innerText"))
+			p.Fatalf("never true: %s with %q. The page says:\n%.1500s", condition, args, eval[string](p, `document.body.innerText.replaceAll("\n", " | ")`))
 		}
 	}
 }

@@ -18,7 +18,10 @@ func TestDraggingRedeploys(t *testing.T) {
 	v.sees(".report[data-outcome=done]", "Moved server/notes.npl to vault")
 	v.manifestHas(`"server/notes.npl"`)
 	v.sees(neuronCard("vault", "server/notes.npl") + "[aria-selected]")
-	v.sees(".state summary", "kept", "1 item")
+	v.click("#neuron-send")
+	v.click(".send .primary")
+	v.click("#neuron-state")
+	v.sees(".state summary", "kept", "2 items")
 	v.click(".report .quiet")
 
 	v.hold(groupBox("vault", v.banker.ID()) + " .head")

@@ -3,12 +3,12 @@
 import { call } from "./api.js";
 import { Deployer } from "./deploy.js";
 import { h } from "./dom.js";
-import { byName, hostName } from "./format.js";
+import { byName, hostName, worldName } from "./format.js";
 import { Graph } from "./graph.js";
 import { Header } from "./header.js";
 import { Log } from "./log.js";
 import { WorldMap } from "./map.js";
-import { emptyPicture, matching, neuronAt, Rates } from "./model.js";
+import { emptyPicture, matching, neuronAt, Rates, spotKey } from "./model.js";
 import { neuronTable } from "./neurontable.js";
 import { Panel } from "./panel.js";
 import { Peers } from "./peers.js";
@@ -75,9 +75,9 @@ export class App {
     if (enter) this.#panel.tabs.focus();
   }
 
-  /** @param {string} path */
-  openSource(path, line = 0) {
-    const neuron = this.#panel.neuron?.path === path ? this.#panel.neuron : neuronAt(this.picture, path);
+  /** @param {Spot} spot */
+  openSource(spot, line = 0) {
+    const neuron = this.picture.neurons.get(spotKey(spot)) ?? neuronAt(this.picture, spot.path);
     if (!neuron) return;
     this.select(neuron);
     this.#panel.showSource(line);
@@ -86,10 +86,11 @@ export class App {
   /**
    * @param {Spot} spot
    * @param {unknown} message
+   * @param {boolean} wait
    */
-  trace(spot, message) {
+  trace(spot, message, wait) {
     this.#views.open("Trace");
-    this.#trace.run(this.world, spot, message);
+    this.#trace.run(this.world, spot, message, wait);
   }
 
   async #fetch() {
@@ -141,7 +142,7 @@ export class App {
     this.#summary.element.hidden = selected !== "";
     if (selected) this.#panel.show(this.picture);
     else this.#summary.show(world, this.picture);
-    const title = world?.title ? `${world.title} · Paranode console` : "Paranode console";
+    const title = world ? `${worldName(world)} · Paranode console` : "Paranode console";
     if (document.title !== title) document.title = title;
   }
 

@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 
 /** @import {Box} from "./layout.js" */
 
-const margin = 28, panStep = 80, zoomStep = 1.25;
+const margin = 28, controlsHeight = 28, panStep = 80, zoomStep = 1.25;
 /** @type {Record<string, [number, number]>} */
 const directions = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
@@ -96,7 +96,7 @@ export class Camera {
     /** @type {(start: number, size: number, room: number) => number} */
     const shift = (start, size, room) => Math.max(margin - start, Math.min(0, room - margin - start - size));
     const { scale } = this;
-    this.pan(Math.round(shift(this.x + box.x * scale, box.width * scale, this.width)), Math.round(shift(this.y + box.y * scale, box.height * scale, this.height)));
+    this.pan(Math.round(shift(this.x + box.x * scale, box.width * scale, this.width)), Math.round(shift(this.y + box.y * scale, box.height * scale, this.height - controlsHeight)));
   }
 
   /**

@@ -100,10 +100,11 @@ function describe(item) {
       return { name: hostName(item.node), aside, title: id, remark: groups.length ? "" : "Runs no group of this world" };
     }
     case "group": {
-      const { group, roaming, standbys = [], unseen, memory } = item.group;
-      const facts = [group && (roaming ? "roaming" : "pinned"), standbys.length && count(standbys.length, "standby"), memory && bytes(memory)];
+      const { group, roaming, standbys = [], unseen, stale, untrusted, memory } = item.group;
+      const facts = [stale && "stale", untrusted && "untrusted", group && (roaming ? "roaming" : "pinned"), standbys.length && count(standbys.length, "standby"), memory && bytes(memory)];
       const aside = unseen ? "no figures" : facts.filter(Boolean).join(" · ");
-      return { name: groupName(group), aside, title: unseen || groupName(group) };
+      const caveats = [unseen, stale && "These are the last figures that came.", untrusted && "Anyone may host this group, and its host may report what it likes."];
+      return { name: groupName(group), aside, title: [groupName(group), ...caveats].filter(Boolean).join("\n") };
     }
     case "folder": {
       const { name, neurons, figures } = item.folder;

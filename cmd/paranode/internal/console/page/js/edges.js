@@ -29,9 +29,10 @@ export class Edges {
    */
   update(flows, layout, selected) {
     const all = arrows(flows, layout, layout.standIns.get(selected));
-    const busiest = all.length <= maxArrows ? null
-      : new Set(all.toSorted((a, b) => Number(b.near) - Number(a.near) || b.rate - a.rate).slice(0, maxArrows));
-    const drawn = busiest ? all.filter((arrow) => busiest.has(arrow)) : all;
+    // An arrow keeps its place until another is twice as busy, or equals would flicker.
+    const claim = (/** @type {Arrow} */ arrow) => (arrow.rate + 0.5) * (this.#lineList.parts.has(arrow.key) ? 2 : 1);
+    if (all.length > maxArrows) all.sort((a, b) => Number(b.near) - Number(a.near) || claim(b) - claim(a));
+    const drawn = all.slice(0, maxArrows).sort((a, b) => (a.key < b.key ? -1 : 1));
     this.#lineList.update(drawn);
     this.#labelList.update(drawn.filter((arrow) => arrow.rate > 0));
     return all.length - drawn.length;
@@ -72,14 +73,25 @@ function route(from, to) {
   const [leave, arrive] = stacked ? [12, -12] : [-9 * out, -9 * out];
   const x0 = side(from, out), y0 = from.y + from.height / 2 + leave * (stacked ? out : 1);
   const tip = side(to, back), x3 = tip + back * headLength, y3 = to.y + to.height / 2 + arrive * (stacked ? out : 1);
-  const reach = stacked ? Math.min(64, 26 + Math.abs(y3 - y0) / 10) : Math.max(30, Math.abs(x3 - x0) / 2);
+  const reach = stacked ? Math.min(56, 14 + Math.abs(y3 - y0) / 14) : Math.max(30, Math.abs(x3 - x0) / 2);
   const x1 = x0 + out * reach, x2 = x3 + back * reach;
   return {
     curve: `M${x0} ${y0}C${x1} ${y0} ${x2} ${y3} ${x3} ${y3}`,
     head: `M${tip} ${y3}L${x3} ${y3 - 4.5}V${y3 + 4.5}z`,
-    x: (x0 + 3 * x1 + 3 * x2 + x3) / 8,
-    y: (y0 + y3) / 2,
+    // Arrows fan out from a card, so their labels are further apart near their heads.
+    x: along(stacked ? 0.5 : 0.62, x0, x1, x2, x3),
+    y: along(stacked ? 0.5 : 0.62, y0, y0, y3, y3),
   };
+}
+
+/**
+ * A coordinate at t, from 0 to 1, on a cubic Bézier curve.
+ * @param {number} t
+ * @param {...number} points
+ */
+function along(t, ...points) {
+  const [a, b, c, d] = points, s = 1 - t;
+  return Math.round(s ** 3 * a + 3 * s * s * t * b + 3 * s * t * t * c + t ** 3 * d);
 }
 
 /** @param {Arrow} arrow */

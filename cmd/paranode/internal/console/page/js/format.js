@@ -71,8 +71,13 @@ export function splitPath(path) {
 
 /** @param {import("./types.js").Host} host */
 export function hostName(host) {
-  if (host.id === "") return "Not running";
+  if (host.id === "") return "Not running here";
   return host.self ? "This node" : host.nick || `Node ${shortID(host.id)}`;
+}
+
+/** @param {import("./types.js").World} world */
+export function worldName({ name, title, folder }) {
+  return title && title !== name ? title : folder?.split(/[/\\]/).at(-1) || "Untitled";
 }
 
 /** Orders names as people do: n2 before n10. */

@@ -41,6 +41,8 @@ export class Graph {
   #selected = "";
   /** The one item that Tab stops at. @type {Item | undefined} */
   #current;
+  /** What was current until it vanished, as a neuron does on its way to another node. @type {Item | undefined} */
+  #missing;
 
   /**
    * @param {Actions} actions
@@ -70,6 +72,7 @@ export class Graph {
 
   /** Gives the keyboard to the graph, at a neuron if it shows one by that key. */
   focus(key = "") {
+    if (key) this.#missing = undefined;
     this.#goTo(this.#layout.standIns.get(key) ?? this.#current);
   }
 
@@ -92,19 +95,23 @@ export class Graph {
     if (chosen) setAttribute(chosen, "aria-selected", "true");
     const omitted = this.#edges.update(this.#picture.flows, layout, this.#selected);
     const found = !this.#search || layout.items.some((item) => item.level > 2);
-    setText(this.#remark, !found ? "No neuron matches." : omitted ? `${count(omitted, "quieter edge")} not drawn` : "");
+    const { omittedPlayers } = this.#picture;
+    const undrawn = [omitted && count(omitted, "quieter edge"), omittedPlayers && count(omittedPlayers, "more player")].filter(Boolean).join(" and ");
+    setText(this.#remark, found ? undrawn && `${undrawn} not drawn` : "No neuron matches.");
     this.camera.frame({ x: 0, y: 0, width: layout.width, height: layout.height });
     this.#makeCurrent(this.#successor());
-    if (hadFocus && !this.#tree.contains(document.activeElement)) this.focus();
+    if (hadFocus && this.itemAt(document.activeElement) !== this.#current) this.focus();
   }
 
   /** The current item in the new layout, wherever a deployment has put it. */
   #successor() {
-    const was = this.#current, { standIns, items } = this.#layout;
+    const was = this.#missing ?? this.#current, { standIns, items } = this.#layout;
     const moved = (/** @type {Item} */ item) =>
       (was?.kind === "neuron" && item.kind === "neuron" && item.neuron.path === was.neuron.path) ||
       (was?.kind === "group" && item.kind === "group" && item.group.group === was.group.group);
-    return (was && (standIns.get(was.key) ?? items.find(moved))) ?? items[0];
+    const found = was && (standIns.get(was.key) ?? items.find(moved));
+    this.#missing = found ? undefined : was;
+    return found ?? (was?.parent && standIns.get(was.parent.key)) ?? items[0];
   }
 
   #project() {
@@ -144,6 +151,7 @@ export class Graph {
   /** @param {PointerEvent} event */
   #press(event) {
     const item = this.itemAt(event.target);
+    this.#missing = undefined;
     // A large group fills the view, so its body pans, and only its heading carries it.
     const held = item?.kind === "neuron" || (event.target instanceof Element && event.target.closest(".head"));
     const drag = (held && item && carry(this, item, this.deployer)) || { move: (_, dx, dy) => this.camera.pan(dx, dy) };
@@ -157,6 +165,7 @@ export class Graph {
   #type({ key, shiftKey }) {
     const item = this.#current, { items } = this.#layout;
     if (!item) return false;
+    this.#missing = undefined;
     const open = item.kind === "folder" ? item.folder.open : undefined;
     switch (shiftKey && key.startsWith("Arrow") ? "pan" : key) {
       case "ArrowDown": this.#goTo(items[items.indexOf(item) + 1]); break;

@@ -2,7 +2,7 @@
 
 import { Locked, reason, Unreachable } from "./api.js";
 import { h, KeyedList, notice, setAttribute, setText } from "./dom.js";
-import { shortID } from "./format.js";
+import { shortID, worldName } from "./format.js";
 
 /** @import {World} from "./types.js" */
 
@@ -14,7 +14,7 @@ export class Header {
   /** @type {KeyedList<World>} */
   #options = new KeyedList(this.#worlds, (world) => world.name, ({ name }) => {
     const element = h("option", { value: name });
-    return { element, update: (world) => setText(element, `${world.title || "Untitled"} (${shortID(name)})`) };
+    return { element, update: (world) => setText(element, `${worldName(world)} (${shortID(name)})`) };
   });
 
   /**

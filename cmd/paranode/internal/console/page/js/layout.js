@@ -19,10 +19,10 @@ import { keyOf, total } from "./model.js";
  * @typedef {{items: Item[], standIns: Map<string, Item>, width: number, height: number}} Layout
  */
 
-const card = { width: 216, height: 56, gapX: 56, gapY: 14 };
-const groupEdge = { top: 44, side: 28, bottom: 18 };
+const card = { width: 216, height: 56, gapX: 72, gapY: 14 };
+const groupEdge = { top: 44, side: 32, bottom: 18 };
 const nodeEdge = { top: 46, side: 16, bottom: 16 };
-const gap = 36;
+const gap = 44;
 /** A group of more neurons than crowded starts with its folders folded, unless they are tiny. */
 const crowded = 24, tinyFolder = 2;
 const unplaced = { x: 0, y: 0, width: card.width, height: card.height };

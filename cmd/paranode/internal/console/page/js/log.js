@@ -1,6 +1,7 @@
 // Lines that scripts have printed, their errors, and players' talk.
 
 import { h } from "./dom.js";
+import { groupName } from "./format.js";
 
 /** @import {Actions, LogLine} from "./types.js" */
 
@@ -56,13 +57,13 @@ export class Log {
   }
 
   /** @param {LogLine} line */
-  #draw({ time, kind, path, line, nick, text }) {
+  #draw({ time, kind, node, group, path, line, nick, manner = "say", text }) {
     const place = line ? `${path}:${line}` : path;
     // Only errors are stops for Tab, or a long log would be a trap.
     const origin = path
-      ? h("button", { class: "link origin", tabindex: kind === "error" ? 0 : -1, onclick: () => this.actions.openSource(path, line) }, place)
-      : h("b", { class: "origin" }, nick);
-    return h("div", { class: "line", "data-kind": kind },
+      ? h("button", { class: "link origin", tabindex: kind === "error" ? 0 : -1, onclick: () => this.actions.openSource({ node, group, path }, line) }, place)
+      : h("b", { class: "origin" }, nick, manner !== "say" && h("small", {}, ` (${manner})`));
+    return h("div", { class: "line", "data-kind": kind, title: `${this.actions.nodeName(node)} · ${groupName(group)}` },
       h("time", { datetime: time }, new Date(time).toTimeString().slice(0, 8)), origin,
       h("span", { class: "text" }, text.startsWith(`${place}: `) ? text.slice(`${place}: `.length) : text));
   }

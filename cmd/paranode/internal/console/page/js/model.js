@@ -23,7 +23,7 @@ export function spotKey(spot) {
 
 /** @returns {Picture} */
 export function emptyPicture() {
-  return { nodes: [], neurons: new Map(), flows: [] };
+  return { nodes: [], neurons: new Map(), flows: [], omittedPlayers: 0 };
 }
 
 /** The recent past of one world. */
@@ -64,12 +64,12 @@ export class Rates {
     }));
     const flows = (network.edges ?? []).map((edge) => {
       const key = keyOf(spotKey(edge.from), spotKey(edge.to));
-      // An edge is not listed before its first message, or while its sender is unseen.
-      const unlisted = then?.neurons.get(spotKey(edge.from))?.unseen === false ? 0 : undefined;
+      // An edge is not listed before its first message, or while both its ends are unseen.
+      const unlisted = [edge.from, edge.to].some((end) => then?.neurons.get(spotKey(end))?.unseen === false) ? 0 : undefined;
       return { ...edge, key, rate: rate(edge.messages, then?.messages.get(key) ?? unlisted) };
     });
     this.#samples.push({ time, neurons, messages: new Map(flows.map((flow) => [flow.key, flow.messages])) });
-    return { nodes: machines(network, groups), neurons, flows };
+    return { nodes: machines(network, groups), neurons, flows, omittedPlayers: network.omitted_players ?? 0 };
   }
 }
 
@@ -86,7 +86,7 @@ function machines(network, groups) {
     node.groups.push(group);
     nodes.set(node.id, node);
   }
-  return [...nodes.values()].sort((a, b) => Number(b.self) - Number(a.self) || byName(a.id, b.id));
+  return [...nodes.values()].sort((a, b) => Number(b.self) - Number(a.self) || Number(!a.id) - Number(!b.id) || byName(a.id, b.id));
 }
 
 /**

@@ -101,7 +101,7 @@ export class Panel {
       const detail = await call("neuron", { world, node, group, path, after: this.log.after });
       if (!stillWanted()) return;
       setText(this.#trouble, "");
-      setText(this.#stateRemark, detail.unseen || (Object.keys(Object(detail.state)).length ? "" : "It keeps nothing in globals."));
+      setText(this.#stateRemark, detail.unseen || detail.cut || (Object.keys(Object(detail.state)).length ? "" : "It keeps nothing in globals."));
       this.#tree.show(detail.state);
       this.#source.show(detail.source);
       this.log.add(detail.log);

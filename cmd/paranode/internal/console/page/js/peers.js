@@ -1,7 +1,7 @@
 // Whom the node is connected to, and what it sends and fetches.
 
 import { h } from "./dom.js";
-import { bytes, duration, shortID } from "./format.js";
+import { bytes, duration, shortID, worldName } from "./format.js";
 import { keyOf } from "./model.js";
 import { Table } from "./table.js";
 
@@ -48,7 +48,7 @@ export class Peers {
   /** @param {Overview} overview */
   show({ worlds, peers, transfers }) {
     this.#names.clear();
-    for (const { name, title } of worlds ?? []) this.#names.set(name, title);
+    for (const world of worlds ?? []) this.#names.set(world.name, worldName(world));
     for (const { id, nick = "" } of peers ?? []) this.#names.set(id, nick);
     this.#peers.show(peers ?? []);
     this.#transfers.show(transfers ?? []);

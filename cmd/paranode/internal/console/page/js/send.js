@@ -29,7 +29,7 @@ export class SendForm {
     const send = () => this.#withMessage((message) => this.#send(message, this.#wait.checked));
     this.element = h("div", { class: "send" }, this.#guide, h("label", { for: "message" }, "Message, as JSON"), this.#message,
       h("div", { class: "buttons" }, h("label", {}, this.#wait, "Wait for a reply"),
-        h("button", { onclick: () => this.#withMessage((message) => actions.trace(spot(), message)) }, "Trace"),
+        h("button", { onclick: () => this.#withMessage((message) => actions.trace(spot(), message, this.#wait.checked)) }, "Trace"),
         h("button", { class: "primary", title: "Ctrl+Enter", onclick: send }, "Send")),
       this.#failure, this.#reply);
     this.#message.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && send());

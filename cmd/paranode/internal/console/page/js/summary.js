@@ -2,7 +2,7 @@
 
 import { h, KeyedList, setText } from "./dom.js";
 import { FigureRow } from "./figures.js";
-import { compact, count, groupName } from "./format.js";
+import { compact, count, groupName, worldName } from "./format.js";
 import { total } from "./model.js";
 
 /** @import {Actions, Neuron, Picture, World} from "./types.js" */
@@ -48,7 +48,7 @@ export class Summary {
     const all = [...neurons.values()], running = nodes.filter((node) => node.id && node.groups.length);
     const groups = new Set(nodes.flatMap((node) => node.groups.map((each) => each.group)));
     const failing = all.filter((neuron) => neuron.errors).sort((a, b) => b.errors - a.errors).slice(0, maxFailing);
-    setText(this.#title, world ? world.title || world.name : "No world");
+    setText(this.#title, world ? worldName(world) : "No world");
     setText(this.#size, `${count(all.length, "neuron")} in ${count(groups.size, "group")} on ${count(running.length, "node")}`);
     this.#figures.show(total(all));
     this.list.update(failing);

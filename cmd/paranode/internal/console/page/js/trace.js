@@ -19,7 +19,8 @@ export class Trace {
   #table = h("table", { class: "waterfall", "aria-label": "Hops", hidden: true },
     h("thead", {}, h("tr", {}, h("th", {}, "Neuron"), h("th", {}, "Where"), h("th", { "aria-label": "Time" }, this.#axis), h("th", { class: "number" }, "Took"), h("th", { class: "number" }, "Instr"))),
     this.#body);
-  element = h("div", { class: "sheet" }, this.#heading, this.#summary, this.#failure, this.#table);
+  #reply = h("pre", { class: "reply", "aria-label": "Reply" });
+  element = h("div", { class: "sheet" }, this.#heading, this.#summary, this.#failure, this.#table, this.#reply);
   /** @type {KeyedList<Row>} */
   #rows = new KeyedList(this.#body, (row) => row.hop.id, () => this.#makeRow());
   #running = new AbortController();
@@ -33,8 +34,9 @@ export class Trace {
    * @param {string} world
    * @param {Spot} spot
    * @param {unknown} message
+   * @param {boolean} wait Whether it is an ask.
    */
-  async run(world, { node, group, path }, message) {
+  async run(world, { node, group, path }, message, wait) {
     this.#running.abort();
     const { signal } = (this.#running = new AbortController());
     /** @type {Map<string, Hop>} */
@@ -43,8 +45,10 @@ export class Trace {
     setText(this.#heading, `Trace of a message to ${path}`);
     setText(this.#summary, "Tracing…");
     setText(this.#failure, "");
+    setText(this.#reply, "");
     this.#draw([]);
-    await stream("trace", { world, node, group, path, message }, (hop) => {
+    await stream("trace", { world, node, group, path, message, wait }, (hop) => {
+      if (hop.reply !== undefined) setText(this.#reply, JSON.stringify(hop.reply, null, 2));
       hops.set(hop.id, hop);
       cancelAnimationFrame(frame);
       frame = requestAnimationFrame(() => signal.aborted || this.#draw([...hops.values()]));
@@ -75,19 +79,21 @@ export class Trace {
   }
 
   #makeRow() {
-    let path = "";
-    const name = h("button", { class: "link", onclick: () => this.actions.openSource(path) });
+    /** @type {Spot} */
+    let to;
+    const name = h("button", { class: "link", onclick: () => this.actions.openSource(to) });
     const kind = h("span", { class: "badge" }), outcome = h("div", { class: "outcome" }), what = h("td", {}, name, kind, outcome);
     const where = h("td", { class: "where" }), took = h("td", { class: "number" }), work = h("td", { class: "number" });
     const wait = h("i", { class: "wait" }), bar = h("i", { class: "bar" }), track = h("div", { class: "track", role: "img" }, wait, bar);
     const element = h("tr", {}, what, where, h("td", {}, track), took, work);
     const update = (/** @type {Row} */ { hop, depth, sent, span, hue }) => {
       const share = (/** @type {number} */ ms) => `${(ms / span) * 100}%`, ran = hop.outcome === "ran";
-      path = hop.to.path;
+      const { path } = (to = hop.to);
       setText(name, path || "the console");
       name.disabled = !path || !!hop.to.world;
       setText(kind, hop.kind === "message" ? "" : hop.kind);
-      setText(outcome, ran ? "" : hop.error || hop.outcome);
+      const caveats = [hop.unseen && "its node does not report", hop.cut && "not all that followed is shown"];
+      setText(outcome, [!ran && (hop.error || hop.outcome), ...caveats].filter(Boolean).join("; "));
       setText(where, [this.actions.nodeName(hop.to.node), hop.to.world ? "another world" : path && groupName(hop.to.group)].filter(Boolean).join(" · "));
       setText(took, hop.took_ms ? duration(hop.took_ms) : "–");
       setText(work, hop.instructions ? compact(hop.instructions) : "–");

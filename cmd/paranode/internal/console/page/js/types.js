@@ -9,15 +9,15 @@
 /** @typedef {Place & {path: string, world?: string}} Spot */
 /** @typedef {{id: string, nick?: string, self: boolean}} Host */
 /** @typedef {{path: string, public?: boolean, condition: string, received?: number, sent?: number, queued?: number, instructions?: number, errors?: number}} Counts */
-/** @typedef {Place & {roaming: boolean, standbys?: string[], unseen?: string, memory: number}} GroupFacts */
+/** @typedef {Place & {roaming: boolean, standbys?: string[], unseen?: string, stale?: boolean, untrusted?: boolean, memory: number}} GroupFacts */
 /** @typedef {{from: Spot, to: Spot, messages: number}} Edge */
-/** @typedef {{time: string, nodes: ?Host[], groups: ?(GroupFacts & {neurons: ?Counts[]})[], edges: ?Edge[]}} Network */
-/** @typedef {{seq: number, time: string, kind: string, path?: string, line?: number, nick?: string, text: string}} LogLine */
+/** @typedef {{time: string, nodes: ?Host[], groups: ?(GroupFacts & {neurons: ?Counts[]})[], edges: ?Edge[], omitted_players?: number}} Network */
+/** @typedef {Place & {seq: number, time: string, kind: string, path?: string, line?: number, nick?: string, manner?: string, text: string}} LogLine */
 /** @typedef {{name: string, type?: string, required?: boolean, about?: string, min?: number, max?: number, choices?: unknown[], fields?: Field[]}} Field */
 /** @typedef {{name?: string, about?: string, inputs?: {fields?: Field[]}}} Form */
 /** @typedef {Form & {implements?: string[], requests?: Form[], by?: string}} Declaration */
-/** @typedef {{source: string, state?: unknown, unseen?: string, log: ?LogLine[], declaration?: Declaration}} Detail */
-/** @typedef {{id: string, parent?: string, from: Spot, to: Spot, kind: string, at_ms: number, took_ms: number, instructions: number, outcome: string, error?: string}} Hop */
+/** @typedef {{source: string, state?: unknown, unseen?: string, cut?: string, log: ?LogLine[], declaration?: Declaration}} Detail */
+/** @typedef {{id: string, parent?: string, from: Spot, to: Spot, kind: string, at_ms: number, took_ms: number, instructions: number, outcome: string, error?: string, unseen?: boolean, cut?: boolean, reply?: unknown}} Hop */
 /** @typedef {{name: string, kind: string, ghost?: boolean, neuron?: string, x: number, z: number, facing: number, length: number, width: number, color: string}} Thing */
 /** @typedef {{release: string, seq: number, manifest: string, notes: ?string[]}} Deployment */
 
@@ -32,15 +32,15 @@
 
 /**
  * What is drawn of a world at one moment.
- * @typedef {{nodes: Machine[], neurons: Map<string, Neuron>, flows: Flow[]}} Picture
+ * @typedef {{nodes: Machine[], neurons: Map<string, Neuron>, flows: Flow[], omittedPlayers: number}} Picture
  */
 
 /**
  * What one part of the page may ask of the others.
  * @typedef {object} Actions
  * @property {(neuron: Neuron, enter?: boolean) => void} select Shows it in the panel, and with `enter` takes the focus there.
- * @property {(path: string, line?: number) => void} openSource
- * @property {(spot: Spot, message: unknown) => void} trace
+ * @property {(spot: Spot, line?: number) => void} openSource
+ * @property {(spot: Spot, message: unknown, wait: boolean) => void} trace
  * @property {(id: string) => string} nodeName
  */
 

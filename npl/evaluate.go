@@ -3,6 +3,7 @@ package npl
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -127,9 +128,22 @@ func (g *Group) evaluate(n *neuron, code string, args []lua.LValue) ([]lua.LValu
 	g.vm.SetMemory(g.cfg.Limits.Memory)
 	g.end(nil)
 	if err != nil {
-		return nil, asFault(err, promptName)
+		fault := asFault(err, promptName)
+		fault.Traceback = scriptsCalls(fault.Traceback)
+		return nil, fault
 	}
 	return values, nil
+}
+
+// scriptsCalls leaves only the calls in Lua, and nothing if those say no more than the fault's line.
+func scriptsCalls(traceback string) string {
+	lines := slices.DeleteFunc(strings.Split(traceback, "\n"), func(line string) bool {
+		return strings.HasPrefix(line, "\t[built-in]") || strings.HasPrefix(line, "\t(tail call")
+	})
+	if len(lines) <= 2 {
+		return ""
+	}
+	return strings.Join(lines, "\n")
 }
 
 // Find gives the stored path of a script, and says whether it is one of this group's own.

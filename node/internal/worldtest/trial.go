@@ -161,21 +161,7 @@ func (t *trial) fail(err error) {
 	if strings.HasPrefix(fault.Message, "instruction limit") {
 		fault.Message += ": the test seems to loop for ever: time passes only in world:wait, world:waitUntil and the players' actions"
 	}
-	// The last calls are the runner's own.
-	fault.Traceback = testsCalls(fault.Traceback)
 	t.failures = append(t.failures, fault)
-}
-
-// testsCalls keeps a traceback only if it says more than the line of the failure.
-func testsCalls(traceback string) string {
-	lines := slices.DeleteFunc(strings.Split(traceback, "\n"), func(line string) bool {
-		line = strings.TrimSpace(line)
-		return strings.HasPrefix(line, "prompt:") || strings.HasPrefix(line, "[") || strings.HasPrefix(line, "(tail call)")
-	})
-	if len(lines) <= 2 {
-		return ""
-	}
-	return strings.Join(lines, "\n")
 }
 
 // faultIn takes the errors of the hosts' scripts, or of one player's.

@@ -115,6 +115,7 @@ func (ns *Namespace) world(ctx context.Context) analysis.World {
 			return fate.Heir
 		},
 	}
+	w.Prelude = w.Find(EditsFile)
 	for _, hosted := range m.Groups {
 		group := analysis.Group{Name: hosted.Name, Place: "pinned"}
 		if group.Main = w.Find(hosted.Main); hosted.Roaming {

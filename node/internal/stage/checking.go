@@ -16,12 +16,12 @@ func NewChecker() (*npl.Checker, error) {
 		return nil, err
 	}
 	return npl.NewChecker(npl.HostAPI{
-		Vocabulary: words, Uses: fileUses, Returns: resultTypes, AssetPath: assetFile,
+		Vocabulary: words, Uses: fileUses, Returns: resultTypes, AssetPath: assetFile, WorldOf: worldOf,
 		Immediate: []string{"ParaTerrain.SetTile", "ParaTerrain.SetTiles"},
 	}), nil
 }
 
-// fileUses are the arguments that are read as an asset, a handler or a behaviour.
+// fileUses are the arguments that are read as an asset, a handler, a behaviour or a link.
 var fileUses = map[string][]npl.FileUse{
 	"ParaAsset.LoadStaticMesh":          {{Arg: 2, As: "asset"}},
 	"ParaAsset.LoadParaX":               {{Arg: 2, As: "asset"}},
@@ -30,6 +30,8 @@ var fileUses = map[string][]npl.FileUse{
 	"ParaAsset.LoadScene":               {{Arg: 2, As: "asset"}},
 	"ParaAudio.Play":                    {{Arg: 1, As: "asset"}},
 	"ParaCamera.FlyPath":                {{Arg: 2, As: "handler"}},
+	"ParaEdit.Change":                   {{Arg: 1, Option: "onclick", As: "handler"}, {Arg: 1, Option: "behavior", As: "behavior"}},
+	"ParaEdit.Place":                    {{Arg: 1, Option: "onclick", As: "handler"}, {Arg: 1, Option: "behavior", As: "behavior"}, {Arg: 1, Option: "model", As: "asset"}},
 	"ParaScene.CreateCharacter":         {{Arg: 2, As: "asset"}},
 	"ParaScene.CreateMeshPhysicsObject": {{Arg: 2, As: "asset"}},
 	"ParaScene.CreateScene":             {{Arg: 3, Option: "onready", As: "handler"}, {Arg: 3, Option: "onlink", As: "handler"}},
@@ -38,14 +40,17 @@ var fileUses = map[string][]npl.FileUse{
 	"ParaTerrain.SetPager":              {{Arg: 1, As: "tile"}, {Arg: 3, Option: "fallback", As: "tile"}, {Arg: 3, Option: "onunload", As: "tile"}},
 	"ParaTerrain.SetTile":               {{Arg: 3, As: "asset"}, {Arg: 4, Option: "texture", As: "asset"}, {Arg: 4, Option: "onready", As: "handler"}},
 	"ParaTerrain.SetTiles":              {{Arg: 5, As: "asset"}, {Arg: 6, Option: "texture", As: "asset"}, {Arg: 6, Option: "onready", As: "handler"}},
-	"ParaUI.SetHandler":                     {{Arg: 2, As: "handler"}},
+	"ParaUI.SetHandler":                 {{Arg: 2, As: "handler"}},
 	"ParaUI.SetFont":                    {{Arg: 1, As: "asset"}},
+	"ParaWorld.SetNeighbor":             {{Arg: 2, Option: "link", As: "portal"}},
+	"ParaWorld.Travel":                  {{Arg: 1, As: "portal"}},
 	"ParaWorld.Watch":                   {{Arg: 2, As: "handler"}},
 	":On":                               {{Arg: 3, As: "handler"}},
 	":PlaySound":                        {{Arg: 1, As: "asset"}},
 	":SetBehavior":                      {{Arg: 1, As: "behavior"}},
 	":SetCollider":                      {{Arg: 2, As: "asset"}},
 	":SetParticles":                     {{Arg: 1, Option: "texture", As: "asset"}},
+	":SetPortal":                        {{Arg: 1, As: "portal"}},
 	":SetTexture":                       {{Arg: 1, As: "asset"}},
 	".background":                       {{Arg: 1, As: "asset", File: backgroundFile}},
 	".font":                             {{Arg: 1, As: "asset"}},
@@ -91,4 +96,10 @@ func assetFile(neuron, text string) (string, error) {
 		return "", nil
 	}
 	return "", fmt.Errorf("there is no %.100q: the built-in models are box, sphere, cylinder, cone, plane and biped, and the fonts regular, bold and mono", path)
+}
+
+func worldOf(imports map[string]string, text string) (string, error) {
+	s := Stage{cfg: Config{Journey: Journey{Imports: imports}}}
+	link, err := s.parseWorldLink(text)
+	return link.Namespace, err
 }

@@ -28,6 +28,8 @@ func (w *walker) judgeAbsences() {
 		if d := judge(a); d.Message != "" {
 			d.Line, d.Rule = a.line, NameRule
 			w.doubts = append(w.doubts, d)
+			// One line may mend all the uses of a global.
+			w.tested[a.key()] = a.among == nil
 		}
 	}
 }
@@ -81,7 +83,7 @@ func (w *walker) judgeGlobal(a *absence) (d doubt) {
 	if _, found := w.api.Globals[a.name]; found {
 		instead = "a behaviour does not have it"
 	}
-	if instead != "" {
+	if instead != "" || len(a.name) < len("NPL") {
 		meant = ""
 	}
 	// Any other may be state that an earlier release has left.

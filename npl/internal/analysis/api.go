@@ -21,6 +21,8 @@ type API struct {
 	// AssetPath gives the file that an asset's path means in a neuron, or "" if that
 	// is not in the namespace.
 	AssetPath func(neuron, text string) (string, error)
+	// WorldOf gives the namespace that a link to a world means, or "" for this one.
+	WorldOf func(imports map[string]string, link string) (string, error)
 
 	// methods and events are those of all types, in order.
 	methods, events []string
@@ -57,6 +59,8 @@ const (
 	Guest    Role = "guest"
 	Behavior Role = "behavior"
 	Asset    Role = "asset"
+	// Portal is a link to a world.
+	Portal Role = "portal"
 	// Mention is a string that names a neuron, on its way to a call that was not followed.
 	Mention Role = "mention"
 )
@@ -64,6 +68,9 @@ const (
 func (r Role) sends() bool {
 	return r == Activate || r == Ask || r == Call || r == Timer || r == Handler || r == Tile
 }
+
+// raises says that a bad address is an error at once, which pcall catches.
+func (r Role) raises() bool { return r != Activate && r != Ask && r != Call && r != Guest }
 
 // Complete adds the calls of NPL and of Lua to those of a host.
 func (host API) Complete() *API {
@@ -79,7 +86,9 @@ func (host API) Complete() *API {
 		"NPL.guest":         {{Arg: 1, As: Guest}},
 		"patterns.proxy":    {{Arg: 1, As: Ask}},
 		"patterns.feedback": {{Arg: 1, As: Ask}},
-		"patterns.router":   {{Arg: 2, Option: AnyOption, As: Ask}, {Arg: 3, As: Ask}},
+		// Any other function of a built-in library may send anything anywhere.
+		"patterns.agent": {}, "patterns.memory": {}, "patterns.sequence": {},
+		"patterns.router": {{Arg: 2, Option: AnyOption, As: Ask}, {Arg: 3, As: Ask}},
 	}
 	maps.Copy(api.Uses, host.Uses)
 	api.Returns = map[string]string{"NPL.after": "timer", "NPL.every": "timer", "NPL.guest": "guest"}

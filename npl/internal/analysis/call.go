@@ -104,7 +104,7 @@ func (w *walker) invoke(c invocation) value {
 	switch c.key {
 	case "type":
 		w.test(first)
-		return value{absent: first.absent}
+		return value{absent: first.absent, typeOf: true}
 	case "assert":
 		w.test(first)
 		return first
@@ -130,7 +130,7 @@ func (w *walker) invoke(c invocation) value {
 			w.assignGlobal(root, value{})
 		}
 	case "NPL.SetTimer":
-		if spec, known := c.arg(3).known(); !known || strings.TrimSpace(strings.TrimPrefix(spec, timerFile(spec))) > ";" {
+		if spec, known := c.arg(3).known(); !known || strings.Trim(spec, "; \t") != timerFile(spec) {
 			w.reflective, w.opaque = true, true
 		}
 	}
@@ -161,6 +161,9 @@ func (w *walker) pass(c invocation) {
 				followed[n] = true
 			}
 		}
+	}
+	if library, _, _ := strings.Cut(c.key, "."); w.api.Builtins[library].Kind != "" && w.api.Uses[c.key] == nil {
+		w.opaque = true
 	}
 	immediate := slices.Contains(w.api.Immediate, c.key)
 	for i, v := range c.args {

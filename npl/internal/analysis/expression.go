@@ -103,17 +103,25 @@ func (w *walker) binary(e *syntax.Binary) value {
 		w.test(left)
 		return w.either(left, w.expr(e.Right))
 	case syntax.Equal, syntax.NotEqual:
-		right := w.expr(e.Right)
-		w.test(right)
-		// "NPL.x ~= nil" and `type(NPL.x) == "function"` are as false as NPL.x.
-		if name, _ := right.known(); w.test(left) && (right.constant == lua.LNil || name == "nil") == (e.Op == syntax.NotEqual) {
-			return left
-		}
+		return w.comparison(e.Op == syntax.Equal, left, w.expr(e.Right))
 	case syntax.Concat:
 		return concatenate(w.need(left), w.need(w.expr(e.Right)))
 	default:
 		w.need(left)
 		w.need(w.expr(e.Right))
+	}
+	return value{}
+}
+
+// comparison gives the absent feature that must be present for it to be true, if it tests for one.
+func (w *walker) comparison(equal bool, left, right value) value {
+	if left.absent == nil {
+		left, right = right, left
+	}
+	name, _ := right.known()
+	withNil := right.constant == lua.LNil || name == "nil"
+	if (withNil || left.typeOf) && w.test(left) && withNil != equal {
+		return value{absent: left.absent}
 	}
 	return value{}
 }

@@ -42,7 +42,8 @@ type Import struct {
 // Edge is the uses of one kind that a file makes of another. Line is that of the first.
 type Edge struct {
 	From string `json:"from"`
-	// To is a path, or if the edge is Dynamic or Missing the address, with … for what is computed.
+	// To is a path, "/" for a whole world, or if the edge is Dynamic or Missing the address,
+	// with … for what is computed.
 	To   string `json:"to"`
 	Kind Role   `json:"kind"`
 	Line int    `json:"line"`
@@ -51,6 +52,9 @@ type Edge struct {
 	Dynamic   bool   `json:"dynamic,omitempty"`
 	Missing   bool   `json:"missing,omitempty"`
 }
+
+// IsMail says whether messages go along the edge.
+func (e Edge) IsMail() bool { return e.Kind.sends() }
 
 func (l *linker) graph() Graph {
 	g := Graph{Groups: l.Groups, Neurons: make([]Neuron, 0, len(l.files)), Imports: []Import{}, Edges: make([]Edge, 0, len(l.edges))}
@@ -101,7 +105,7 @@ func (f *file) kind() string {
 	switch {
 	case f.mailed || !f.isUsed():
 		return "neuron"
-	case len(f.loaders) > 0:
+	case f.prelude || len(f.loaders) > 0:
 		return "library"
 	case f.carried:
 		return "behavior"

@@ -15,6 +15,8 @@ type World struct {
 	Scripts map[string]*Script
 	// Groups has the players' first, whose name is "".
 	Groups []Group
+	// Prelude is the script that every group loads first, if there is one.
+	Prelude string
 	// Imports gives the namespace for each short name.
 	Imports map[string]string
 	// Unplaced says that the manifest could not be read, so that it is not known what
@@ -44,7 +46,7 @@ type file struct {
 	// loaders are the files that load it.
 	loaders []*file
 	// How others use it. One that is main, or public, counts as mailed.
-	mailed, guest, carried, mentioned bool
+	mailed, guest, carried, mentioned, prelude bool
 	// runsIn has the groups that run its code.
 	runsIn []string
 	inbox  inbox
@@ -58,7 +60,9 @@ type link struct {
 	node bool
 }
 
-func (f *file) isUsed() bool { return f.mailed || f.guest || f.carried || len(f.loaders) > 0 }
+func (f *file) isUsed() bool {
+	return f.mailed || f.prelude || f.guest || f.carried || len(f.loaders) > 0
+}
 
 // sandboxed says that it only ever runs in a VM of its own.
 func (f *file) sandboxed() bool { return (f.guest || f.carried) && !f.mailed && len(f.loaders) == 0 }
@@ -99,6 +103,9 @@ func Link(api *API, w World) ([]Finding, Graph) {
 			main.mailed = true
 			main.inbox.add(message{fields: []string{"reason"}})
 		}
+	}
+	if prelude := l.byPath[w.Prelude]; prelude != nil {
+		prelude.prelude = true
 	}
 	l.cast()
 	for _, f := range l.files {

@@ -36,7 +36,7 @@ func (w *walker) absent(a absence) value {
 
 // need notes that v is called, indexed or computed with.
 func (w *walker) need(v value) value {
-	if v.absent == nil {
+	if v.absent == nil || v.typeOf {
 		return v
 	}
 	v.absent.needed = v.absent.needed || !w.at.excused
@@ -105,6 +105,7 @@ func (w *walker) setMember(object value, name string, v value) {
 		w.guessEvent(name)
 	case word.Kind == vocabulary.Library:
 		w.replaced[object.name+"."+name] = true
+		w.opaque = w.opaque || w.api.Uses[object.name+"."+name] != nil
 		return
 	case !assignable(word.Members[name]):
 		meant := w.speller.nearest(name, func() []string {

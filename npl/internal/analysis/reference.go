@@ -41,13 +41,13 @@ func namesFile(c invocation, r reference, v value) bool {
 	switch {
 	case r.text.partial && v.text == nil:
 		takesFunction := r.as == Handler || r.as == Tile || r.as == Timer && len(c.args) < 3
-		return !takesFunction && r.as != Asset
+		return !takesFunction && r.as != Asset && r.as != Portal
 	case r.text.partial:
-		return r.as != Asset
+		return r.as != Asset && r.as != Portal
 	case r.text.head == "":
 		return r.as == Activate || r.as == Ask || r.as == Call || r.as == Load
 	}
-	return r.guessed == "" || path.Ext(r.text.head) != ""
+	return r.guessed == "" || r.as == Portal || path.Ext(r.text.head) != ""
 }
 
 // options gives the argument itself, or those of its fields that are meant.
@@ -55,6 +55,8 @@ func options(v value, option string) (values []value) {
 	switch {
 	case option == "":
 		return []value{v}
+	case option == AnyOption && (v.table == nil || !v.table.settled()):
+		return []value{{}}
 	case v.table == nil:
 		return nil
 	}

@@ -21,6 +21,8 @@ type value struct {
 	name string
 	// absent is set for a name that the API does not have.
 	absent *absence
+	// typeOf says that it is only the type of that.
+	typeOf bool
 	// choices are what "and" and "or" may give.
 	choices []value
 }

@@ -180,6 +180,7 @@ func (w *walker) assignment(s *syntax.Assign) {
 }
 
 func (w *walker) assignGlobal(name string, v value) {
+	w.opaque = w.opaque || name == "NPL"
 	g := w.globals[name]
 	if g == nil {
 		g = &global{}

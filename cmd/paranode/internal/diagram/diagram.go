@@ -106,9 +106,11 @@ func arrange(g npl.Graph) picture {
 			}
 			if to = namespaces[e.Namespace]; e.Kind == "load" {
 				b.shape = library
+			} else if e.Kind == "portal" {
+				b.lines[0] = "the world"
 			}
 		}
-		mail := e.Kind != "load" && e.Kind != "guest" && e.Kind != "behavior" && e.Kind != "mention"
+		mail := e.IsMail()
 		p.arrows = append(p.arrows, arrow{ids[key{path: e.From}], add(to, k, b), string(e.Kind), mail})
 	}
 	p.clusters = append(p.clusters, loose)

@@ -105,16 +105,17 @@ func TestAHostAnswersOnlyThePublisherAndNeverAboutAPlayer(t *testing.T) {
 	})
 }
 
+// relayWorld makes its mistakes at run time, where publish cannot see them.
 const relayWorld = `-- main.npl --
 -- me.npl --
-NPL.this(function() NPL.ask("a.npl", {}, function() end); NPL.activate("b.npl", {}) end)
+NPL.this(function() NPL.ask("a.npl", {}, function() end); NPL.activate(("B.npl"):lower(), {}) end)
 -- a.npl --
 NPL.this(function()
   if msg.loop then NPL.activate("b.npl", msg); return end
   if msg.odd then
-    NPL.activate("gone.npl", {})
+    NPL.activate(("GONE.npl"):lower(), {})
     NPL.ask("b.npl", {}, function() end, 2)
-    NPL.ask("strict.npl", {count = "x"}, function() end)
+    NPL.ask(("STRICT.npl"):lower(), {count = "x"}, function() end)
     NPL.every(0.1, function() end)
   end
   NPL.after(0.5, function() NPL.reply({}) end)

@@ -88,7 +88,8 @@ func TestAMainNeuronThatFailedAtTheStartIsActivatedOnceItIsMended(t *testing.T) 
 
 func TestNewCodeFindsItsNewAssetsAndAMissingOneIsMended(t *testing.T) {
 	show := func(path string) string {
-		return strings.Replace(strings.Replace(signboard(path), "builtin:box", path, 1), `"sign"`, `"`+path+`"`, 1)
+		// The path is computed, or publishing would miss the file.
+		return strings.Replace(strings.Replace(signboard(path), `"builtin:box"`, `tostring("`+path+`")`, 1), `"sign"`, `"`+path+`"`, 1)
 	}
 	m := newMesh(t)
 	author, dir := m.add(), folder(t, show("late.gltf"))

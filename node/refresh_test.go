@@ -15,14 +15,15 @@ import (
 
 // sampler uses a picture as a texture, a height map and an image, and loops a sound.
 const sampler = `NPL.this(function()
+  local grey = tostring("grey.png") -- computed, since the first release lacks it
   local box = ParaScene.CreateMeshPhysicsObject("box", "builtin:box", 1, 1, 1, false, "")
-  box:SetTexture("grey.png")
+  box:SetTexture(grey)
   box:SetHeadOnText("box")
   ParaScene.Attach(box)
   box:PlaySound("hum.wav", {loop = true})
-  ParaTerrain.SetTile(0, 0, "grey.png", {high = 255, texture = "grey.png"})
+  ParaTerrain.SetTile(0, 0, grey, {high = 255, texture = grey})
   local panel = ParaUI.CreateUIObject("container", "panel", "_lt", 0, 0, 50, 50)
-  panel.background = "grey.png"
+  panel.background = grey
   panel:AttachToRoot()
 end)`
 

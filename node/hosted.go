@@ -39,6 +39,8 @@ type hostedRelease struct {
 	// record is one that names it, unless the node has only a later one.
 	record []byte
 	ns     *npl.Namespace
+	// layout changes when neurons have moved between groups, even if they have moved back.
+	layout uint64
 }
 
 func (n *Node) newKeeper() *keeper.Keeper {
@@ -92,7 +94,8 @@ func (n *Node) hostNewest(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	release := hostedRelease{root: known.Held, ns: ns}
+	release := hostedRelease{root: known.Held}
+	release.ns, release.layout = chartered(ns, known.Record.Charter, known.Record.Release == known.Held)
 	if known.Record.Release == known.Held {
 		release.record = known.Record.Bytes()
 	}

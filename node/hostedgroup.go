@@ -94,7 +94,8 @@ func (w *hostedWorld) startFormer(ctx context.Context, launch keeper.Launch, rec
 	if err != nil {
 		return nil, err
 	}
-	return w.start(ctx, launch, hostedRelease{record.Release, record.Bytes(), ns})
+	ns, layout := chartered(ns, record.Charter, true)
+	return w.start(ctx, launch, hostedRelease{record.Release, record.Bytes(), ns, layout})
 }
 
 func (r hostedRelease) group(name string) (npl.HostedGroup, bool) {
@@ -157,8 +158,14 @@ func (g *hostedGroup) root() cid.Cid {
 // reload leaves a group that the release lacks to be stopped by its charter.
 func (g *hostedGroup) reload(to hostedRelease) error {
 	group, ok := to.group(g.name)
-	if !ok || g.root() == to.root {
+	g.mu.Lock()
+	from := g.release
+	g.mu.Unlock()
+	if !ok || from.root == to.root && from.layout >= to.layout {
 		return nil
+	}
+	if from.root == to.root {
+		group.Main = ""
 	}
 	err := g.running.Reload(runner.Release{Namespace: to.ns, Groups: groupNames(to.ns), Main: group.Main, Durable: group.Durable, Switched: func() {
 		g.mu.Lock()

@@ -33,6 +33,8 @@ type releaseStep struct {
 func (s releaseStep) loses(ctx context.Context, group, path string) (why string, gone bool) {
 	now := s.next.ns.Manifest.GroupOf(path)
 	switch {
+	case !s.next.hasGroup(group) && s.next.has(ctx, path) && now != npl.PlayerGroup:
+		return "its group is gone: leave that in, with files = [], for the state to follow", false
 	case !s.next.hasGroup(group):
 		return "its group is gone", false
 	case !s.next.has(ctx, path):
@@ -41,6 +43,9 @@ func (s releaseStep) loses(ctx context.Context, group, path string) (why string,
 		return "", false
 	case now == npl.PlayerGroup:
 		return "it moves to the players' nodes", false
+	}
+	if _, told := s.next.ns.Manifest.FateOf(path); !told {
+		return "", false // its state follows it
 	}
 	return fmt.Sprintf("it moves to group %q", now), false
 }

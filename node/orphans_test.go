@@ -61,7 +61,6 @@ func TestStateCannotLeaveItsGroupOrJoinOtherState(t *testing.T) {
 	dir, _ := settle(t, host)
 	for manifest, want := range map[string]string{
 		"groups.b.files = ['a']":                               "its group is gone",
-		"groups.a.files = ['x']\ngroups.b.files = ['a']":       `it moves to group "b"`,
 		"groups.a.files = ['a/other.npl']\n[state]":            "it moves to the players' nodes\nSay what becomes of it, under [state]",
 		"groups.b.files = ['a']\nstate.'a/other.npl' = 'drop'": `"a/used.npl" = "keep"`,
 	} {

@@ -119,7 +119,7 @@ func (n *Node) release(ctx context.Context, is issuance) (dht.Record, error) {
 		return dht.Record{}, err
 	}
 
-	charter, err := n.hosts.Charter(name).Amend(key.Private, key.Seq, n.transport.Host.ID(), is.groups())
+	charter, err := n.hosts.Charter(name).Amend(key.Private, key.Seq, n.transport.Host.ID(), is.groups(), n.transfers(ctx, known.Held, is.draft, key.Seq)...)
 	if err != nil {
 		return dht.Record{}, err
 	}

@@ -71,6 +71,7 @@ func (g *Group) Checkpoint(put func(key string, value []byte)) {
 	}
 	s := g.saver
 	s.saveMail()
+	g.transit.save(s.records)
 	s.flush()
 	if now := s.base + g.now; s.countsDown() && (s.records.Pending() || now-s.clock >= clockBeat) {
 		s.clock = now

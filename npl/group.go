@@ -98,7 +98,8 @@ type Group struct {
 	generation uint64
 	rerun      *rerun
 	// saver is nil until the first checkpoint or Restore.
-	saver *saver
+	saver   *saver
+	transit transit
 
 	scene Scene
 	types scriptTypes
@@ -155,6 +156,7 @@ func NewGroup(ctx context.Context, cfg Config) *Group {
 	g.tracker = g.vm.NewTracker()
 	g.shared = g.newShared()
 	g.installAPI()
+	g.startTransit()
 	return g
 }
 

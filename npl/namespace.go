@@ -26,6 +26,8 @@ type Namespace struct {
 	ID       string
 	Manifest *Manifest
 	files    Files
+	// layout is nil unless state follows neurons between its groups.
+	layout *layout
 	// tests says that test files count as scripts.
 	tests bool
 }

@@ -44,6 +44,9 @@ func (g *Group) receiveMessage(from Sender, stamp *origin, l Letter) (taken bool
 	}
 	n := g.neurons[l.To]
 	if n == nil {
+		if l.To == transitPath && g.transit.receive(from, l.Body) {
+			return true
+		}
 		path, err := g.cfg.Namespace.scriptOrHeir(g.ctx, l.To)
 		if err != nil {
 			return refuse(Missing)
@@ -51,6 +54,8 @@ func (g *Group) receiveMessage(from Sender, stamp *origin, l Letter) (taken bool
 		n = g.neuronAt(g.cfg.Namespace, path)
 	}
 	switch {
+	case (!n.member || g.transit.busy) && g.transit.divert(from, l, n):
+		return true
 	case !n.member:
 		return refuse(Missing)
 	case !n.public && stamp.stranger:

@@ -8,7 +8,11 @@ import (
 // Reload switches to another release of the namespace, between two slices, keeping
 // state and mail. If its code fails to load, the error is a Fault and the old runs on.
 func (g *Group) Reload(ns *Namespace) error {
+	before := g.cfg.Namespace
 	err := g.reload(ns)
+	if err == nil {
+		g.transit.review(before)
+	}
 	if fault, ok := errors.AsType[*Fault](err); ok {
 		g.observeFault(fault)
 	}
@@ -84,11 +88,13 @@ func (g *Group) settleIn(destinies []destiny) {
 		if n := d.neuron; d.dropped {
 			g.free(n)
 		} else if d.home == nil && n.state != suspended {
+			g.transit.leaves(n)
 			g.rest(n)
 		}
 	}
 	g.readdress()
 	g.sweepSuspended()
+	g.transit.packLeaving()
 	g.renewGuestFiles()
 }
 
@@ -139,6 +145,9 @@ func (g *Group) forward(j job) job {
 	ns := g.cfg.Namespace
 	path, err := ns.scriptOrHeir(g.ctx, j.to.path)
 	if err != nil || ns.Manifest.GroupOf(path) != g.cfg.Group {
+		if err == nil && g.transit.forwards(path) && g.transit.divertJob(&j) {
+			return job{to: j.to, relayed: true}
+		}
 		g.turnDown(&j, Missing)
 		if j.outside {
 			j.to.outside--

@@ -62,6 +62,7 @@ func (g *Group) Restore(saved iter.Seq2[string, []byte]) error {
 	if err != nil {
 		return err
 	}
+	g.transit.review(nil)
 	l.restoreWaiting()
 	l.found = nil
 	return nil
@@ -129,6 +130,8 @@ func (l *loader) decodeRoot(key string, d *keep.Decoder) {
 		l.decodeDetained(d)
 	case parkedKey:
 		l.decodeParked(d)
+	case transitKey:
+		l.decodeTransit(key, d)
 	default:
 		d.Fail("is of an unknown kind")
 	}

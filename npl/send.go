@@ -160,7 +160,11 @@ func (g *Group) Bounce(l Letter, why Failure, cause string) {
 	case Reply:
 		g.notice("%s: the reply to %.200s was not delivered: %s", l.From, l.To, cause)
 	case Message:
-		g.undelivered(l, l.To, why, cause)
+		if l.To == transitPath {
+			g.transit.bounced(l.Body, why)
+		} else {
+			g.undelivered(l, l.To, why, cause)
+		}
 	}
 }
 

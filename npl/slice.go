@@ -87,6 +87,9 @@ func (g *Group) Next() (at time.Duration, wanted bool) {
 	if beat := g.now - g.now%clockBeat + clockBeat; wanted && g.saver.countsDown() {
 		at = min(at, beat)
 	}
+	if g.transit.busy && (!wanted || g.transit.next() < at) {
+		return g.transit.next(), true
+	}
 	return at, wanted
 }
 
@@ -104,7 +107,9 @@ func (g *Group) Slice(now time.Duration) {
 	}
 	g.lodging.spent = 0
 	g.pollGuestFiles()
-	g.fireTimers()
+	if g.fireTimers(); g.transit.busy {
+		g.transit.step()
+	}
 	g.responding, g.queue = g.queue, g.responding[:0]
 	g.outsideWeight, g.fired = 0, 0
 	for i := range g.responding {

@@ -3,6 +3,7 @@ package npl
 import (
 	"crypto/sha256"
 	"encoding/binary"
+	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -54,11 +55,22 @@ func digestOf(source []byte) uint64 {
 	return binary.LittleEndian.Uint64(sum[:])
 }
 
+// newRoot gives a library the same in every group if it can, so that a neuron which moves
+// between them finds the functions and classes that its state refers to.
+func (g *Group) newRoot(n *neuron) uint64 {
+	usual := keep.Root(n.name, 0)
+	has := func(other *neuron) bool { return other.root == usual }
+	if n.library && g.generation > 0 && !slices.ContainsFunc(g.all, has) && !slices.ContainsFunc(g.dormant, has) {
+		return usual
+	}
+	return keep.Root(n.name, g.generation)
+}
+
 // beginTopLevel gives the neuron its globals and returns its file as a function.
 // pay is told what compiling will cost. loaded must follow.
 func (g *Group) beginTopLevel(n *neuron, pay func(instructions int64)) (*lua.LFunction, error) {
 	if n.root == 0 {
-		n.root, n.random = keep.Root(n.name, g.generation), *g.vm.Random()
+		n.root, n.random = g.newRoot(n), *g.vm.Random()
 		n.late = g.lastRun != nil
 	} else {
 		*g.vm.Random() = n.random

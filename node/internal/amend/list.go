@@ -156,7 +156,7 @@ func (l list) promote(index int) {
 
 // place gives the index that keeps a sorted list so, or else its end.
 func place(texts []string, text string) int {
-	if !slices.IsSorted(texts) || slices.ContainsFunc(texts, func(t string) bool { return strings.Contains(t, "*") || isExclusion(t) }) {
+	if len(texts) < 2 || !slices.IsSorted(texts) || slices.ContainsFunc(texts, func(t string) bool { return strings.Contains(t, "*") || isExclusion(t) }) {
 		return len(texts)
 	}
 	index, _ := slices.BinarySearch(texts, text)

@@ -37,6 +37,9 @@ type terms struct {
 	// Retired are the CRC-32s of the names of groups that have been removed, the latest
 	// first. A host that has not heard of that may still be running one.
 	Retired []uint32 `cbor:"7,keyasint,omitempty"`
+	// Transfers are the latest moves of neurons between groups, and Regrouped the Seq of the last.
+	Transfers []transfer `cbor:"8,keyasint,omitempty"`
+	Regrouped uint64     `cbor:"9,keyasint,omitempty"`
 }
 
 // Issue signs the first charter of a namespace.
@@ -45,7 +48,7 @@ func Issue(key crypto.PrivKey, seq uint64, publisher peer.ID, groups []npl.Hoste
 }
 
 // Amend signs the charter that follows c, which may be zero, for a manifest's groups.
-func (c Charter) Amend(key crypto.PrivKey, seq uint64, publisher peer.ID, groups []npl.HostedGroup) (Charter, error) {
+func (c Charter) Amend(key crypto.PrivKey, seq uint64, publisher peer.ID, groups []npl.HostedGroup, moved ...npl.Transfer) (Charter, error) {
 	next := Charter{terms: terms{Seq: seq, Publisher: []byte(publisher), Hosts: map[string][][]byte{}}}
 	t := &next.terms
 	for _, group := range groups {
@@ -83,6 +86,7 @@ func (c Charter) Amend(key crypto.PrivKey, seq uint64, publisher peer.ID, groups
 		t.Former = append(t.Former, []byte(id))
 	}
 	t.Retired = latestDistinct(append(t.Retired, c.terms.Retired...), maxRetired)
+	next.inheritTransfers(c, moved)
 	sealed, err := seal(key, charterDomain, *t)
 	if err != nil {
 		return Charter{}, err

@@ -50,7 +50,7 @@ func (r *Runner) keep() (wake time.Duration) {
 	_, urgent := r.box.Due()
 	now, due := r.now(), r.last.began+checkpointInterval
 	switch {
-	case urgent && awaited == 0:
+	case r.secure(), urgent && awaited == 0:
 		due = now
 	case urgent && awaited < maxAwaited:
 		due = min(due, r.last.rested)
@@ -68,7 +68,7 @@ func (r *Runner) keep() (wake time.Duration) {
 	r.checkpoint()
 	r.last.began, r.last.rested = now, r.now()+max(minRest, restFactor*(r.now()-now))
 	r.box.Release(r.journal.Safe())
-	if more, _ := r.box.Due(); more || r.hasPlayers() {
+	if more, _ := r.box.Due(); r.secure() || more || r.hasPlayers() {
 		return now + checkpointInterval
 	}
 	return now + idleSlice
@@ -106,4 +106,5 @@ func (r *Runner) checkpoint() {
 		r.meter.Checkpointed()
 	}
 	r.box.Filed(r.last.index)
+	r.fileMilestone()
 }

@@ -67,9 +67,10 @@ type Runner struct {
 	alarm    *time.Timer
 
 	// kept says that it was given a Journal. journal is nil until the group has been restored.
-	kept    bool
-	journal Journal
-	last    schedule
+	kept      bool
+	journal   Journal
+	last      schedule
+	milestone milestone
 
 	snapshot atomic.Pointer[world.Snapshot]
 	mu       sync.Mutex

@@ -238,6 +238,9 @@ func (e *Encoder) absent(a *Absent) {
 }
 
 func (w *Writer) table(tb *lua.LTable) *node {
+	if w.aside != nil {
+		return w.packed(tb)
+	}
 	n := nodeOf(tb)
 	if n == nil {
 		n = w.newNode(w.lastID + 1)

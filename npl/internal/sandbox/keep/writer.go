@@ -44,6 +44,9 @@ type Writer struct {
 	doubtful bool
 	credit   int
 
+	// aside has the tables' nodes in a Pack, which must leave their marks alone.
+	aside map[*lua.LTable]*node
+
 	encoder Encoder
 	changes []change
 	// deleted gives the index among the changes of each key that has been.

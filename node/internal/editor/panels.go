@@ -106,7 +106,7 @@ func (e *Editor) buildBar() {
 		return p.add(bar, ui.Button, box(x-width-2, gap, width, row), text, does(action))
 	}
 	for i, t := range tools {
-		p.tools[i] = button(t.name, toolWidth+len(t.name)*2-10, func() { e.take(tool(i)) })
+		p.tools[i] = button(t.name, toolWidth+len(t.name)*6-28, func() { e.take(tool(i)) })
 	}
 	x += 2 * gap
 	p.undo, p.redo = button("Undo", toolWidth-4, e.undo), button("Redo", toolWidth-4, e.redo)

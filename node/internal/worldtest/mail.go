@@ -27,7 +27,7 @@ func (c call) send(p *player) int {
 
 const askCode = `local address, message, seconds = ...
 answer = nil
-NPL.ask(address, message, function(reply, err) answer = {reply = reply, err = err} end, seconds)`
+NPL.ask(address, message, function(reply, err, detail) answer = {reply = reply, err = err, detail = detail} end, seconds)`
 
 // ask takes (address, message, seconds). The runtime answers every ask, if only with a timeout.
 func (c call) ask(p *player) int {
@@ -39,7 +39,7 @@ func (c call) ask(p *player) int {
 	for c.evaluate(p.seat, blankPath, "answer ~= nil")[0] == lua.LFalse {
 		c.tick()
 	}
-	count := c.results(c.evaluate(p.seat, blankPath, "answer.reply, answer.err")...)
+	count := c.results(c.evaluate(p.seat, blankPath, "answer.reply, answer.err, answer.detail")...)
 	c.pass(answerTime)
 	return count
 }

@@ -210,6 +210,16 @@ func (f withBlank) Find(ctx context.Context, path string) (string, error) {
 	return found, err
 }
 
+// Paths lets NPL.find read the world's own neurons.
+func (f withBlank) Paths(ctx context.Context) ([]string, error) {
+	if listed, ok := f.Files.(interface {
+		Paths(context.Context) ([]string, error)
+	}); ok {
+		return listed.Paths(ctx)
+	}
+	return nil, errors.ErrUnsupported
+}
+
 func (f withBlank) ReadFile(ctx context.Context, path string, limit int64) ([]byte, error) {
 	if path == blankPath {
 		return nil, nil

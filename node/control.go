@@ -56,6 +56,7 @@ func (n *Node) serveControl(context.Context) error {
 		return n.Publish(ctx, r.Dir, PublishOptions{Replace: r.Replace, Progress: progress})
 	})
 	control.Stream(s, "develop", n.serveDevelop)
+	control.Stream(s, "dis", n.serveDIS)
 	handleRepeatable(n, s, "releases", func(_ context.Context, r worldRequest, _ progressFunc) ([]Release, error) {
 		return n.releases(r)
 	})

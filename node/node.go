@@ -20,6 +20,7 @@ import (
 	"paranode/node/internal/control"
 	"paranode/node/internal/directory"
 	"paranode/node/internal/doctor"
+	"paranode/node/internal/gateway"
 	"paranode/node/internal/home"
 	"paranode/node/internal/hosting"
 	"paranode/node/internal/insight"
@@ -180,6 +181,7 @@ func (n *Node) openMesh(ctx context.Context) error {
 		return nil
 	})
 	n.openInsight(exchange)
+	n.transport.Host.SetStreamHandler(gateway.Protocol, n.answerGateway)
 	doctor.TellTime(n.transport.Host, time.Now)
 	n.transport.LAN.Serve(n.offered)
 	return n.Connect(ctx, n.cfg.Bootstrap)

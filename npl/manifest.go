@@ -30,6 +30,8 @@ type Manifest struct {
 	Groups []HostedGroup
 	// Fates says what becomes of the state of neurons that an earlier release had.
 	Fates []Fate
+	// Gateways are the peer IDs, or AnyHost, that may bring in the entities of a DIS exercise.
+	Gateways []string
 
 	public patterns
 	// unknown are keys that this version does not know. They are the author's

@@ -19,13 +19,14 @@ import (
 const manifestFormat = 1
 
 type manifestText struct {
-	Format  int                  `toml:"format"`
-	Name    string               `toml:"name"`
-	Main    string               `toml:"main"`
-	Public  []string             `toml:"public"`
-	Imports map[string]string    `toml:"imports"`
-	Groups  map[string]groupText `toml:"groups"`
-	State   map[string]string    `toml:"state"`
+	Format   int                  `toml:"format"`
+	Name     string               `toml:"name"`
+	Main     string               `toml:"main"`
+	Public   []string             `toml:"public"`
+	Imports  map[string]string    `toml:"imports"`
+	Groups   map[string]groupText `toml:"groups"`
+	State    map[string]string    `toml:"state"`
+	Gateways []string             `toml:"gateways"`
 }
 
 type groupText struct {
@@ -76,6 +77,11 @@ func (m *Manifest) read(text manifestText) (faults []error) {
 	m.Main, mainErr = m.readScript("main", text.Main)
 	m.public, publicErr = m.readPatterns("public", text.Public)
 	faults, m.partial = append(faults, mainErr, publicErr), m.partial || publicErr != nil
+	var gatewaysErr error
+	if m.Gateways, gatewaysErr = m.readPeers("", "gateways", text.Gateways); len(m.Gateways) > maxHosts {
+		gatewaysErr = m.fault("gateways", "more than %d gateways", maxHosts)
+	}
+	faults = append(faults, gatewaysErr)
 	m.Imports = make(map[string]string, len(text.Imports))
 	for _, short := range slices.Sorted(maps.Keys(text.Imports)) {
 		link, err := address.ParseLink(text.Imports[short])
@@ -119,16 +125,21 @@ func (m *Manifest) readGroup(name string, text groupText) (group HostedGroup, fa
 	} else if !group.Roaming && (len(text.Hosts) > 1 || len(text.Hosts) == 1 && strings.TrimSpace(text.Hosts[0]) == AnyHost) {
 		faults = append(faults, m.fault(key+".hosts", `a pinned group has exactly one host: name one, or set place = "roaming"`))
 	}
-	for _, host := range text.Hosts {
-		if host = strings.TrimSpace(host); host != AnyHost {
-			var err error
-			if host, err = address.PeerID(host); err != nil {
-				return group, append(faults, m.fault(key+".hosts", "hosts: %v: `paranode status` prints a node's", err))
+	var hostsErr error
+	group.Hosts, hostsErr = m.readPeers(key+".", "hosts", text.Hosts)
+	return group, append(faults, hostsErr)
+}
+
+func (m *Manifest) readPeers(table, key string, texts []string) (peers []string, err error) {
+	for _, peer := range texts {
+		if peer = strings.TrimSpace(peer); peer != AnyHost {
+			if peer, err = address.PeerID(peer); err != nil {
+				return nil, m.fault(table+key, "%s: %v: `paranode status` prints a node's", key, err)
 			}
 		}
-		group.Hosts = append(group.Hosts, host)
+		peers = append(peers, peer)
 	}
-	return group, faults
+	return peers, nil
 }
 
 func (m *Manifest) readScript(key, text string) (string, error) {

@@ -59,7 +59,7 @@ func (r *Runner) round() (wake time.Duration) {
 	r.group.Slice(now)
 	r.box.Flush()
 	r.meter.Round(now, r.group.Work(), r.players)
-	ticking := r.player || r.stage.Used() || r.stage.Member().Linked()
+	ticking := r.player || r.stage.Used() || r.stage.Member().Linked() || r.stage.Bridged()
 	if now >= r.nextTick {
 		if r.nextTick = max(r.nextTick, now-maxLateTicks*world.Tick); ticking {
 			r.tick(r.nextTick)

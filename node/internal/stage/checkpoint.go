@@ -120,7 +120,7 @@ func (w *recordWriter) savePage(number world.ID) {
 // worthKeeping is false for what will simply be made again.
 func (s *Stage) worthKeeping(t *thing, m saveMarks) bool {
 	switch e := t.shared(); {
-	case s.live.byPiece[t.object.ID()] != nil:
+	case s.live.byPiece[t.object.ID()] != nil || t.outside():
 		return false
 	case m&held != 0:
 		return true

@@ -46,6 +46,7 @@ func (s *Stage) tell(event world.Event) {
 	if s.tellBehavior(t, event); event.Kind == world.Click {
 		s.passClick(t, event)
 	}
+	s.announceTouch(t, event)
 	s.tellHandler(t, event)
 }
 
@@ -56,7 +57,7 @@ func (s *Stage) tellHandler(t *thing, event world.Event) {
 	}
 	if handler.Value() == lua.LNil {
 		// Its neuron was suspended, and frames that nobody hears would keep a run going.
-		t.object.Listen(event.Kind, s.behaviorHears(t, event.Kind))
+		t.object.Listen(event.Kind, s.behaviorHears(t, event.Kind) || event.Kind == world.Collision && t.outside())
 		return
 	}
 	msg := append(make([]npl.Field, 0, 6), textField("event", eventNames[event.Kind]), numberField("object", float64(event.Object)))

@@ -35,7 +35,7 @@ func (s *Stage) tellOfGhosts() {
 			continue
 		}
 		for _, t := range all {
-			if t.shared().foreign && !s.isAwaited(t) {
+			if t.shared().foreign && !s.isAwaited(t) || t.outside() {
 				s.group.Fire(l.handler, append(s.ghostNews(t), textField("event", "onappear"))...)
 			}
 		}

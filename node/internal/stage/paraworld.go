@@ -13,10 +13,13 @@ import (
 // worldEvents are the fields of ParaWorld that take handlers.
 var worldEvents = []string{"onjoin", "onleave", "onchat", "onappear", "ondisappear", "onspeeding", "onarrive", "ondepart"}
 
-var worldFields = api{
-	"__index":    call.getWorldField,
-	"__newindex": call.setWorldField,
-	"__tostring": func(c call) int { return c.results(lua.LString("ParaWorld")) },
+// eventFields are those of a global that takes handlers. No two share an event.
+func eventFields(global string, events []string) api {
+	return api{
+		"__index":    func(c call) int { return c.getSubscriber(events) },
+		"__newindex": func(c call) int { return c.setSubscriber(global, events) },
+		"__tostring": func(c call) int { return c.results(lua.LString(global)) },
+	}
 }
 
 // subscriber is one neuron's handler for an event of the world. Each neuron has its
@@ -32,23 +35,23 @@ func (c call) subscriberAt(event string) int {
 	return slices.IndexFunc(c.subscribers[event], func(l subscriber) bool { return l.neuron == neuron })
 }
 
-func (c call) getWorldField() int {
+func (c call) getSubscriber(events []string) int {
 	event := lua.LVAsString(c.L.Get(2))
-	if at := c.subscriberAt(event); at >= 0 {
+	if at := c.subscriberAt(event); at >= 0 && slices.Contains(events, event) {
 		return c.results(c.subscribers[event][at].handler.Value())
 	}
 	return c.results(lua.LNil)
 }
 
-func (c call) setWorldField() int {
+func (c call) setSubscriber(global string, events []string) int {
 	field := lua.LVAsString(c.L.Get(2))
 	c.group.Charge(c.L, formatCost, 0)
-	c.name = fmt.Sprintf("setting ParaWorld.%.80s", field)
-	known := slices.Index(worldEvents, field)
+	c.name = fmt.Sprintf("setting %s.%.80s", global, field)
+	known := slices.Index(events, field)
 	if known < 0 {
-		c.fail("there is no such event: they are %s", strings.Join(worldEvents, ", "))
+		c.fail("there is no such event: they are %s", strings.Join(events, ", "))
 	}
-	event := worldEvents[known]
+	event := events[known]
 	c.set(settingKey{subscriberSetting, c.neuron(), event}, func() {
 		c.group.Charge(c.L, int64(len(c.subscribers[event])), 0)
 		handler := c.arg(3, "a handler").handler()
@@ -66,7 +69,7 @@ func (s *Stage) unsubscribe(event, neuron string) {
 	}
 }
 
-// proclaim queues an activation of each handler for one of worldEvents. The
+// proclaim queues an activation of each handler for an event of eventFields. The
 // fields must hold no tables, which the handlers would share.
 func (s *Stage) proclaim(event string, fields ...npl.Field) {
 	for _, l := range s.subscribers[event] {

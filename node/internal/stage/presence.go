@@ -33,4 +33,10 @@ func (s *Stage) emit() {
 }
 
 // Close leaves the world.
-func (s *Stage) Close() { s.member.Close() }
+func (s *Stage) Close() {
+	for _, b := range s.exercises.bridges {
+		close(b.line.Out)
+	}
+	s.exercises.bridges = nil
+	s.member.Close()
+}

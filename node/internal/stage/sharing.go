@@ -59,6 +59,8 @@ type shared struct {
 	fieldBytes int64
 	// troubled says that the log has been told why it cannot be published.
 	troubled bool
+	// dis is nil until an exercise knows of it.
+	dis *disRole
 }
 
 func (t *thing) shared() *shared {
@@ -170,7 +172,7 @@ func (s *Stage) ownerOf(t *thing) string {
 // heed asks for an object's events on behalf of its behaviour, whatever
 // handlers scripts give or take away.
 func (s *Stage) heed(t *thing, kind world.EventKind) {
-	t.object.Listen(kind, t.handler(kind) != nil || s.behaviorHears(t, kind))
+	t.object.Listen(kind, t.handler(kind) != nil || s.behaviorHears(t, kind) || kind == world.Collision && t.outside())
 }
 
 // keepTime follows the world's clock, on which the times of effects travel. It

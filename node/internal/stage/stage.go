@@ -91,6 +91,7 @@ type Stage struct {
 	behaviors   behaviors
 	ways        ways
 	guide       guide
+	exercises   exercises
 
 	objectType, assetType, regionType, voiceType, worldType *lua.LTable
 }
@@ -120,8 +121,10 @@ func New(g *npl.Group, cfg Config) (_ *Stage, err error) {
 	if !cfg.Player && !cfg.Presence.Lockstep {
 		g.Detain(s.tooEarly)
 	}
-	s.worldType = g.ObjectType(s.bind(governing(playerCalls), keyCalls, sharingCalls, placeCalls, travelCalls), s.bind(worldFields))
+	s.worldType = g.ObjectType(s.bind(governing(playerCalls), keyCalls, sharingCalls, placeCalls, travelCalls), s.bind(eventFields("ParaWorld", worldEvents)))
 	g.Object("ParaWorld", s.worldType)
+	s.exercises.metatable = g.ObjectType(s.bind(paraDIS), s.bind(eventFields("ParaDIS", exerciseEvents[1:])))
+	g.Object("ParaDIS", s.exercises.metatable)
 	g.Library("ParaAsset", s.bind(paraAsset, mediaAssets, liveAssets))
 	g.Library("ParaScene", s.bind(paraScene, ambience, liveCalls))
 	g.Library("ParaCamera", s.bind(paraCamera))
@@ -179,6 +182,7 @@ func (s *Stage) Tick(now time.Duration, in world.Input) {
 	}
 	s.resumeCompany()
 	s.absorb(now)
+	s.hearExercises()
 	s.tendRestored()
 	s.refresh()
 	s.tendPatches()
@@ -191,6 +195,7 @@ func (s *Stage) Tick(now time.Duration, in world.Input) {
 	s.tendWays()
 	s.tendGuide()
 	s.emit()
+	s.tellExercises()
 	s.clearTiles()
 	s.renewTiles()
 	s.tendVoices()

@@ -41,6 +41,7 @@ func (s *Stage) extension() npl.Extension {
 		{Name: "sound", Metatable: s.voiceType},
 		{Name: "watch", Metatable: s.watchType()},
 		{Metatable: s.worldType, Events: worldEvents},
+		{Metatable: s.exercises.metatable, Events: exerciseEvents[1:]},
 		{Metatable: s.behaviors.selfType, ReadOnly: selfProperties},
 		{Metatable: s.behaviors.worldType},
 	}}

@@ -68,6 +68,7 @@ var streamRules = []streamRule{
 	{prefix: "/paranode/find/", streams: maxBrief},
 	{prefix: "/paranode/claim/", streams: maxBrief},
 	{prefix: "/paranode/insight/", streams: maxBrief},
+	{prefix: "/paranode/dis/", streams: maxBrief},
 	{prefix: "/ipfs/bitswap", streams: maxConns, framed: true},
 	{prefix: "/paranode/mail/", streams: maxConns, framed: true, lead: 1},
 	{prefix: "/paranode/presence/", streams: 2 * maxConns},

@@ -1,6 +1,7 @@
 package node_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -64,12 +65,12 @@ func TestErrorsAreCountedInTheNoticeUntilTheNextRelease(t *testing.T) {
 	name := <-w.name
 	own, _ := author.play(name)
 	visit, _ := friend.play(name)
-	notices := func(s *node.Session, want string) {
+	notices := func(s *node.Session, want ...string) {
 		t.Helper()
-		eventually(t, func() bool { return s.Notice() == want }, func() any { return s.Notice() })
+		eventually(t, func() bool { return slices.Equal(slices.Sorted(strings.SplitSeq(s.Notice(), "\n")), want) }, func() any { return s.Notice() })
 	}
 	notices(visit, "main.npl:1: mine 3 (3 times)")
-	notices(own, "server/a.npl:1: hosted 3 (3 times)\nmain.npl:1: mine 3 (3 times)")
+	notices(own, "main.npl:1: mine 3 (3 times)", "server/a.npl:1: hosted 3 (3 times)")
 	write(t, w.dir, "x = 1\n-- server/a.npl --\nx = 1")
 	notices(own, "")
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode/utf8"
 )
 
 // typed gives all that an entry in main.npl shows.
@@ -118,4 +119,20 @@ func TestATestFileIsNoNeuron(t *testing.T) {
 	if len(r.printed) != 1 || !strings.HasPrefix(r.printed[0], "6\tfalse") || !strings.Contains(r.printed[0], "is no neuron but a test") {
 		t.Errorf("printed %q", r.printed)
 	}
+}
+
+func FuzzPrompt(f *testing.F) {
+	for _, seed := range []string{"1 +", "_G", "'\\255\\27'", "x = {[{}] = print} return x", "coroutine.create(function() end)"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, code string) {
+		r := newRig(t, parseFiles("x = 1"), tight)
+		answer := r.Prompt("main.npl", code)
+		if Unfinished(code) && answer.Err == nil {
+			t.Errorf("%q is unfinished, but it ran", code)
+		}
+		if shown := strings.Join(answer.Values, ""); !utf8.ValidString(shown) || strings.Contains(shown, "\x1b") {
+			t.Errorf("%q shows %q", code, shown)
+		}
+	})
 }

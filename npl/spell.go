@@ -61,7 +61,7 @@ func (s *speller) value(v lua.LValue) (text string) {
 		text = s.g.vm.ToString(s.L, v)
 	default:
 		quoted := quote(shortened(s.g.vm.ToString(s.L, v), spellText))
-		text = "<" + quoted[1:len(quoted)-1] + ">"
+		text = "<" + strings.ReplaceAll(quoted[1:len(quoted)-1], `\"`, `"`) + ">"
 	}
 	s.bytes += len(text)
 	return text

@@ -15,11 +15,7 @@ func TestTheLuaPromptInARealWindow(t *testing.T) {
 	hint := x.awaitColor("the hint", white, 1)
 	x.do("key", "slash")
 	x.awaitPatch("the line", white, func(p patch) bool { return p.area > 0 && p.centre.X < hint.centre.X-windowWidth/4 })
-	x.do("type", "lua")
-	x.do("key", "Return")
-	x.do("type", "n = 6")
-	x.do("key", "Return")
-	x.do("type", "NPL.after(0, function() print('got ' .. n * 7) end)")
+	x.do("type", "lua NPL.after(0, function() print('got ' .. 6 * 7) end)")
 	x.do("key", "Return")
 	player.awaitLine("got 42")
 }

@@ -112,8 +112,11 @@ func (r *repl) readPipe(ctx context.Context) error {
 	err := eachLine(os.Stdin, func(line string) {
 		if stopped == nil && len(line) >= maxInputLine-len("\ufeff") {
 			stopped = fmt.Errorf("cannot read the code: a line is over the limit of %d KiB: split it", maxInputLine>>10)
-		} else if stopped == nil {
-			stopped = r.take(ctx, line)
+		}
+		for part := range strings.SplitSeq(line, "\r") { // which alone ends a line in Lua too
+			if stopped == nil {
+				stopped = r.take(ctx, part)
+			}
 		}
 	})
 	if err = errors.Join(err, stopped); err == nil && len(r.begun) > 0 {

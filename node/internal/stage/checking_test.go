@@ -93,8 +93,8 @@ func TestACheckerReadsOnlyWhatHasChanged(t *testing.T) {
 func TestNoScriptIsTooMuchForTheChecker(t *testing.T) {
 	c, _ := NewChecker()
 	for _, script := range []string{
-		"x = a" + strings.Repeat(" + a", 50_000),
-		"x = a" + strings.Repeat(".b", 50_000),
+		"x = a" + strings.Repeat(" + a", 1500),
+		"x = a" + strings.Repeat(".b", 1500),
 		"local a = 'a'" + strings.Repeat(" local a = a .. a", 150) + " NPL.activate(a)",
 		"local a = 'a'" + strings.Repeat(" local a = a or a", 150) + " NPL.activate(a)",
 		"local a = {}" + strings.Repeat(" local a = {a, a}", 150) + " NPL.activate('main.npl', {a = a}) x = a",

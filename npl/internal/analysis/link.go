@@ -132,6 +132,9 @@ func Sort(findings []Finding) {
 // cast works out how each file is used, which decides what its globals mean.
 func (l *linker) cast() {
 	for _, f := range l.files {
+		if f.unread {
+			l.untraced[Load], l.untraced[Guest] = true, true
+		}
 		for i := range f.references {
 			r := &f.references[i]
 			if r.as == Asset {

@@ -165,6 +165,28 @@ func TestStateWaitsInItsGroupWhileItsNeuronIsThePlayers(t *testing.T) {
 		}
 		author.deploy(name, purseTo("a"))
 		author.expectPurse(name, 1, 6, author)
+
+		// The group is removed with that state, which must not pass for the latest when it is back.
+		for _, group := range []string{"new", "", "b"} {
+			author.deploy(name, purseTo(group))
+		}
+		author.expectPurse(name, 100, 100, author)
+		author.deploy(name, purseTo("new"))
+		author.expectPurse(name, 1, 101, author)
+	})
+}
+
+func TestAMoveThatFailsToLoadIsTakenBackWithTheManifest(t *testing.T) {
+	onSimulatedMesh(t, func(t *testing.T, m *mesh) {
+		author, dir := m.add(), folder(t, bankWorld(`main = "a/other.npl"`, ""))
+		write(t, dir, "-- a/other.npl --\nassert(NPL.call(string.lower('A/PURSE.NPL'), {}) == 0, 'no purse')")
+		name, original := author.publish(dir).Name, manifestOf(dir)
+		author.expectPurse(name, 5, 5, author)
+		_, err := author.Deploy(t.Context(), name, purseTo("b"))
+		if expectError(t, err, "no purse"); manifestOf(dir) != original {
+			t.Errorf("it left\n%s", manifestOf(dir))
+		}
+		author.expectPurse(name, 1, 6, author)
 	})
 }
 

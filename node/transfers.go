@@ -23,6 +23,9 @@ func (n *Node) transfers(ctx context.Context, held cid.Cid, next *draft, seq uin
 		t := npl.Transfer{From: old.ns.Manifest.GroupOf(path), To: next.ns.Manifest.GroupOf(path), Seq: seq}
 		if t.From != t.To && t.From != npl.PlayerGroup && t.To != npl.PlayerGroup && next.has(ctx, path) && !slices.Contains(all, t) {
 			all = append(all, t)
+			if added := (npl.Transfer{From: t.To, To: t.To, Seq: seq}); !old.hasGroup(t.To) && !slices.Contains(all, added) {
+				all = append(all, added)
+			}
 		}
 	}
 	return all

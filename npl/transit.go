@@ -36,7 +36,8 @@ const (
 	maxResidencies = 16
 )
 
-// Transfer says that a release moved neurons from one hosted group to another.
+// Transfer says that a release moved neurons from one hosted group to another. One from a
+// group to itself says that the release added it, so that any state it has is out of date.
 type Transfer struct {
 	From, To string
 	// Seq is that release's sequence number.
@@ -118,14 +119,14 @@ func (t *transit) version() uint64 {
 
 // gives says whether a group has given neurons to another.
 func (t *transit) gives(group string) bool {
-	return t.layout() != nil && slices.ContainsFunc(t.layout().transfers, func(tr Transfer) bool { return tr.From == group })
+	return t.layout() != nil && slices.ContainsFunc(t.layout().transfers, func(tr Transfer) bool { return tr.From == group && tr.To != group })
 }
 
 // awaited lists the Transfers to this group that may not be over.
 func (t *transit) awaited() (open []Transfer) {
 	if l := t.layout(); l != nil {
 		for _, tr := range l.transfers {
-			if _, exists := t.g.cfg.Namespace.Manifest.group(tr.From); exists && tr.To == t.g.cfg.Group && tr.Seq > t.Cleared[tr.From] {
+			if _, exists := t.g.cfg.Namespace.Manifest.group(tr.From); exists && tr.From != tr.To && tr.To == t.g.cfg.Group && tr.Seq > t.Cleared[tr.From] {
 				open = append(open, tr)
 			}
 		}
@@ -152,6 +153,9 @@ func (t *transit) review(before *Namespace) {
 		if t.changed = true; len(t.Residents) > maxResidencies {
 			t.Residents = nil
 		}
+	}
+	if slices.ContainsFunc(t.layout().transfers, func(tr Transfer) bool { return tr.From == tr.To && tr.To == g.cfg.Group && tr.Seq > t.Version }) {
+		t.Residents = nil
 	}
 	if _, installed := g.cfg.Router.(*answerRelay); !installed && len(t.layout().transfers) > 0 {
 		g.cfg.Router = &answerRelay{g.cfg.Router, t}

@@ -37,8 +37,8 @@ func TestEveryNameInTheDocsExists(t *testing.T) {
 	runtime := readAPI(t)
 	for _, page := range append(filesIn(t, "docs/*.md"), "README.md") {
 		for i, line := range strings.Split(read(t, page), "\n") {
-			// The pages about mistakes show some, with the name that was meant.
-			if strings.Contains(line, "did you mean") {
+			// These show names that do not exist on purpose.
+			if page == "docs/checking.md" || strings.Contains(line, "did you mean") {
 				continue
 			}
 			for _, name := range qualified.FindAllStringSubmatch(line, -1) {

@@ -64,3 +64,14 @@ func TestTheKeyboardRedeploys(t *testing.T) {
 	v.sees(groupBox("server", v.banker.ID()))
 	v.manifestHas(`hosts = ["` + v.banker.ID() + "\"]\n")
 }
+
+func TestANeuronIsMadePublicOnlyWhenAsked(t *testing.T) {
+	v := openVillage(t)
+	v.hold(neuronCard("", "lamp.npl"))
+	v.dropOn(groupBox("server", v.publisher.ID()) + " .head")
+	v.sees(".report[data-outcome=refused]", "make it public")
+	v.manifestHas(`public = ["server/shop.npl"] `)
+	v.click(".report > button")
+	v.sees(neuronCard("server", "lamp.npl"), "public")
+	v.manifestHas(`public = ["server/shop.npl", "lamp.npl"] `)
+}

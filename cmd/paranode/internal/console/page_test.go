@@ -1,10 +1,15 @@
 package console_test
 
 import (
+	"context"
+	"crypto/rand"
+	"sync"
 	"testing"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+
+	"paranode/node"
 )
 
 const places = `[...document.querySelectorAll(".item")].map(e => e.style.left + e.style.top).join()`
@@ -30,9 +35,25 @@ func TestFiguresAreLiveAndNothingMoves(t *testing.T) {
 	v.click("#view-table-pane th:nth-child(5) button")
 	v.sees("#view-table-pane th[aria-sort=descending]", "In/s")
 	v.sees("#view-table-pane tbody tr:first-child", "server/bell.npl")
-	v.click("#view-peers")
-	v.sees("[aria-label=Peers] tr", v.banker.ID(), "127.0.0.1", "direct")
-	v.sees("[aria-label=Transfers] tr", "serving")
+}
+
+func TestPeersAndTransfersAreListed(t *testing.T) {
+	needBrowser(t)
+	// At this rate the download outlasts the test.
+	publisher, slow := start(t), startWith(t, node.Config{FetchRate: 16 << 10})
+	noise := make([]byte, 8<<20)
+	rand.Read(noise)
+	_, link := publisher.publish(t, files{"main.npl": "", "noise.bin": string(noise)})
+	ctx, stop := context.WithCancel(t.Context())
+	var fetching sync.WaitGroup
+	fetching.Go(func() { _, _ = slow.Pin(ctx, link, nil) })
+	defer fetching.Wait()
+	defer stop()
+
+	p := slow.open(t)
+	p.click("#view-peers")
+	p.sees("[aria-label=Peers] tr", publisher.ID(), "127.0.0.1", "direct")
+	p.sees("[aria-label=Transfers] tr", "fetching", "of 8 MiB")
 }
 
 func TestAMessageGetsItsReplyOrItsError(t *testing.T) {

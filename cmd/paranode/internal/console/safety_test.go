@@ -34,7 +34,9 @@ NPL.this(function()
 end)`,
 	})
 	publisher.play(t, link, "owner")
-	visit := guest.play(t, link, markup("n"))
+	visit := guest.play(t, link, markup("NICK"))
+	// A nick loses its punctuation before any page sees it.
+	const nick = "img srcNICK"
 	p := publisher.open(t)
 	stillText := func(selector string, texts ...string) {
 		t.Helper()
@@ -45,7 +47,7 @@ end)`,
 	}
 
 	stillText(".summary h2", markup("title"))
-	stillText(".item.node", markup("n"))
+	stillText(".item.node", nick)
 	stillText(neuronCard("server", file), markup("file"))
 	p.compose("server", file, `{"echo": "<img src=reply>"}`)
 	stillText(".declared", markup("about"))
@@ -68,13 +70,13 @@ end)`,
 	p.click("#view-table")
 	stillText("#view-table-pane td", markup("file"))
 	p.click("#view-peers")
-	stillText("[aria-label=Peers] td", markup("n"))
+	stillText("[aria-label=Peers] td", nick)
 	p.click("#view-map")
 	stillText("[aria-label=Things] td", markup("thing"))
-	stillText("[aria-label=Things] td", markup("n"))
+	stillText("[aria-label=Things] td", nick)
 	p.click("#view-log")
 	<-visit.Command(markup("chat"))
-	stillText("main .line[data-kind=chat]", markup("n"), markup("chat"))
+	stillText("main .line[data-kind=chat]", nick, markup("chat"))
 	stillText("main .line[data-kind=error]", markup("error"))
 
 	p.mu.Lock()

@@ -20,12 +20,14 @@ type owner struct {
 	client node.Client
 }
 
-func start(t testing.TB) owner {
-	home := t.TempDir()
-	n, err := node.New(t.Context(), node.Config{Home: home, Local: true, ConsolePage: console.Page()})
+func start(t testing.TB) owner { return startWith(t, node.Config{}) }
+
+func startWith(t testing.TB, cfg node.Config) owner {
+	cfg.Home, cfg.Local, cfg.ConsolePage = t.TempDir(), true, console.Page()
+	n, err := node.New(t.Context(), cfg)
 	check(t, err)
 	t.Cleanup(func() { check(t, n.Close()) })
-	return owner{n, node.Client{Home: home}}
+	return owner{n, node.Client{Home: cfg.Home}}
 }
 
 func (o owner) publish(t testing.TB, world files) (dir, link string) {
@@ -86,7 +88,8 @@ func openVillage(t testing.TB) village {
 	v := village{publisher: start(t), banker: start(t)}
 	v.dir, v.link = v.publisher.publish(t, files{
 		"paranode.toml":    strings.Replace(villageManifest, "BANKER", v.banker.ID(), 1),
-		"main.npl":         `print("arrived")`,
+		"main.npl":         `NPL.activate("lamp.npl", {})`,
+		"lamp.npl":         `NPL.this(function() lit = true end)`,
 		"server/clock.npl": `NPL.every(0.1, function() NPL.activate("server/bell.npl", {}) end)`,
 		"server/bell.npl":  `rings = 0 NPL.this(function() rings = rings + 1 end)`,
 		"server/notes.npl": `kept = {} NPL.this(function() kept[#kept + 1] = msg.text print("noted " .. msg.text) end)`,

@@ -59,6 +59,7 @@ func TestAThousandNeuronsCanBeFoundAndRead(t *testing.T) {
 	}
 
 	p.press(kb.End)
+	p.pressUntil(kb.ArrowUp, ".item[data-path^=cells]")
 	p.await(`(box => document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2).closest(".item")?.dataset.path === "cells/row9/cell999.npl")(document.activeElement.getBoundingClientRect())`)
 	p.press("/", "cell737", kb.Enter, kb.Enter)
 	p.sees(".panel h2", "cells/row7/cell737.npl")

@@ -11,6 +11,7 @@ import { keyOf, spotKey } from "./model.js";
 /** More arrows than this are a blur, so the quietest are left out. */
 const maxArrows = 200;
 const headLength = 8;
+const labelSize = { width: 34, height: 13 };
 
 export class Edges {
   #lines = svg("svg", { class: "edges", "aria-hidden": "true" });
@@ -34,7 +35,7 @@ export class Edges {
     if (all.length > maxArrows) all.sort((a, b) => Number(b.near) - Number(a.near) || claim(b) - claim(a));
     const drawn = all.slice(0, maxArrows).sort((a, b) => (a.key < b.key ? -1 : 1));
     this.#lineList.update(drawn);
-    this.#labelList.update(drawn.filter((arrow) => arrow.rate > 0));
+    this.#labelList.update(legible(drawn));
     return all.length - drawn.length;
   }
 }
@@ -51,13 +52,28 @@ function arrows(flows, layout, selected) {
   const merged = new Map();
   for (const flow of flows) {
     const from = standIn(flow.from), to = standIn(flow.to);
-    if (!from || !to) continue;
+    if (!from || !to || (from === to && from.kind === "folder")) continue;
     const key = keyOf(from.key, to.key);
     const arrow = merged.get(key) ?? { key, from, to, rate: 0, near: from === selected || to === selected };
     arrow.rate += flow.rate;
     merged.set(key, arrow);
   }
   return [...merged.values()];
+}
+
+/**
+ * The live arrows whose labels have room. Those of the chosen neuron come first.
+ * @param {Arrow[]} arrows
+ */
+function legible(arrows) {
+  /** @type {{x: number, y: number}[]} */
+  const taken = [];
+  return arrows.filter((arrow) => arrow.rate > 0).sort((a, b) => Number(b.near) - Number(a.near)).filter((arrow) => {
+    const at = route(arrow.from, arrow.to);
+    const free = taken.every(({ x, y }) => Math.abs(x - at.x) >= labelSize.width || Math.abs(y - at.y) >= labelSize.height);
+    if (free) taken.push(at);
+    return free;
+  });
 }
 
 /**

@@ -46,6 +46,7 @@ func TestAThousandNeuronsCanBeFoundAndRead(t *testing.T) {
 	if n := p.count(`.item.neuron[data-path^="cells/row"]`); n != crowd {
 		t.Errorf("unfolded, there are %d cells", n)
 	}
+	p.press("0")
 	p.sees(".remark", "quieter edges not drawn")
 
 	// A poll may change figures, but it makes no card anew.
@@ -61,6 +62,7 @@ func TestAThousandNeuronsCanBeFoundAndRead(t *testing.T) {
 	p.press(kb.End)
 	p.pressUntil(kb.ArrowUp, ".item[data-path^=cells]")
 	p.await(`(box => document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2).closest(".item")?.dataset.path === "cells/row9/cell999.npl")(document.activeElement.getBoundingClientRect())`)
+	p.sees(":focus .lit", "msg/s")
 	p.press("/", "cell737", kb.Enter, kb.Enter)
 	p.sees(".panel h2", "cells/row7/cell737.npl")
 	p.sees(".state .leaf", "seen")

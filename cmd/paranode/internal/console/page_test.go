@@ -23,7 +23,7 @@ func TestFiguresAreLiveAndNothingMoves(t *testing.T) {
 
 	v.click(neuronCard("server", "server/bell.npl"))
 	v.sees(".state .leaf", "rings")
-	const rings = `document.querySelector(".state .leaf .number").textContent`
+	const rings = `document.querySelector(".state > .tree > ul > .leaf .number").textContent`
 	v.await(rings+" !== %s", eval[string](v.tab, rings))
 	v.click("#neuron-flows")
 	v.sees(".flows li", "server/clock.npl", "in all")
@@ -106,9 +106,9 @@ func TestTheKeyboardAloneSendsAMessage(t *testing.T) {
 	v.await(`document.activeElement.matches(%s) && getComputedStyle(document.activeElement).outlineStyle === "solid"`, neuronCard("server", "server/notes.npl")+":focus-visible")
 	v.press(kb.Enter, kb.Home)
 	v.sees(".state summary", "kept", "1 item")
-	v.pressUntil(kb.Tab, ".state summary")
+	v.pressUntil(kb.Tab, ".state li:last-child > details > summary")
 	v.press(kb.Enter)
-	v.sees(".state .leaf", `"milk"`)
+	v.sees(".state li:last-child .leaf", `"milk"`)
 
 	unnamed := eval[[]string](v.tab, `[...document.querySelectorAll("button, input, select, textarea, [tabindex]")]
 		.filter(e => !(e.ariaLabel || e.labels?.length || e.matches("button") && e.textContent || e.hidden)).map(e => e.outerHTML)`)

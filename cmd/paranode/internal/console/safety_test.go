@@ -57,7 +57,7 @@ end)`,
 	p.click(".send .buttons button:not(.primary)")
 	stillText(".waterfall tr", markup("file"), markup("error"))
 	p.click("#neuron-state")
-	p.click(".state summary")
+	p.click(".state li:last-child > details > summary")
 	stillText(".state .leaf", markup("key"), markup("value"))
 	p.click("#neuron-source")
 	stillText(".source li", "</li>"+markup("source"))

@@ -63,6 +63,16 @@ export class Camera {
     this.#set(this.width / 2 - (content.x + content.width / 2) * scale, this.height / 2 - (content.y + content.height / 2) * scale, scale);
   }
 
+  /**
+   * The part of the content that is in view, or within so many pixels of it.
+   * @param {number} beyond
+   * @returns {Box}
+   */
+  view(beyond) {
+    const { x, y, width, height, scale } = this;
+    return { x: (-x - beyond) / scale, y: (-y - beyond) / scale, width: (width + 2 * beyond) / scale, height: (height + 2 * beyond) / scale };
+  }
+
   fit() {
     this.#following = true;
     this.frame(this.#content);

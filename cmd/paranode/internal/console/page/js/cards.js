@@ -4,7 +4,8 @@ import { h, setAttribute, setText } from "./dom.js";
 import { bytes, compact, count, groupName, hostName, shortID, splitPath } from "./format.js";
 
 /** @import {Item} from "./layout.js" */
-/** @import {Figures} from "./types.js" */
+/** @import {Sight} from "./sight.js" */
+/** @import {Figures, Neuron} from "./types.js" */
 
 /** The meter of instructions is full at 10^fullMeter a second, which keeps a core busy. */
 const fullMeter = 7.5;
@@ -19,10 +20,16 @@ export class Card {
   #work = h("span");
   #box = "";
   #load = "";
+  #gist = "";
+  #away = false;
 
-  /** @param {Item} item */
-  constructor(item) {
+  /**
+   * @param {Item} item
+   * @param {() => Sight} sight
+   */
+  constructor(item, sight) {
     this.item = item;
+    this.sight = sight;
     const small = item.kind === "neuron" || item.kind === "folder";
     this.element = h("div", { class: `item ${item.kind}`, role: "treeitem", tabindex: -1, ...identity(item) },
       h("div", { class: "head" }, h("i", { class: "mark" }), this.#name, this.#aside, small && this.#errors),
@@ -38,6 +45,7 @@ export class Card {
       this.#box = box;
       Object.assign(element.style, { left: `${item.x}px`, top: `${item.y}px`, width: `${item.width}px`, height: `${item.height}px` });
     }
+    if (item.kind === "neuron" && !this.#worthDrawing(item, item.neuron)) return;
     const { name, aside, figures, remark = "", title = name } = describe(item);
     setText(this.#name, name);
     setText(this.#aside, aside);
@@ -47,6 +55,18 @@ export class Card {
     setAttribute(element, "aria-level", item.level);
     if (item.kind === "folder") setAttribute(element, "aria-expanded", String(item.folder.open));
     if (item.kind === "neuron") setAttribute(element, "data-condition", item.neuron.unseen ? "unseen" : item.neuron.condition);
+  }
+
+  /**
+   * Figures that nobody can read are left as they were. The rest is always kept up.
+   * @param {Item} item
+   * @param {Neuron} neuron
+   */
+  #worthDrawing(item, neuron) {
+    const sight = this.sight(), away = !sight.takesIn(item), was = this.#gist;
+    if (away !== this.#away) this.element.classList.toggle("away", (this.#away = away));
+    this.#gist = `${neuron.condition} ${neuron.errors} ${neuron.public} ${neuron.unseen} ${item.level}`;
+    return (sight.legible && !away) || this.#gist !== was;
   }
 
   /** @param {Figures} figures */
@@ -73,8 +93,8 @@ export class Card {
 
   /** @param {number} work */
   #showLoad(work) {
-    const load = `${Math.min(100, Math.round((Math.log10(1 + work) / fullMeter) * 100))}%`;
-    if (load !== this.#load) this.element.style.setProperty("--load", (this.#load = load));
+    const load = `${Math.min(100, Math.round((Math.log10(1 + work) / fullMeter) * 100))}% 2px`;
+    if (load !== this.#load) this.element.style.backgroundSize = this.#load = load;
   }
 }
 

@@ -5,6 +5,7 @@ import { compact } from "./format.js";
 import { keyOf, spotKey } from "./model.js";
 
 /** @import {Box, Item, Layout} from "./layout.js" */
+/** @import {Sight} from "./sight.js" */
 /** @import {Flow, Spot} from "./types.js" */
 /** @typedef {{key: string, from: Item, to: Item, rate: number, near: boolean}} Arrow */
 
@@ -26,16 +27,17 @@ export class Edges {
    * @param {Flow[]} flows
    * @param {Layout} layout
    * @param {string} selected The key of the neuron whose arrows stand out.
-   * @returns {number} How many were left out.
+   * @param {Sight} sight
+   * @returns {number} How many with an end in sight were left out.
    */
-  update(flows, layout, selected) {
-    const all = arrows(flows, layout, layout.standIns.get(selected));
+  update(flows, layout, selected, sight) {
+    const all = arrows(flows, layout, layout.standIns.get(selected)).filter(({ from, to }) => sight.takesIn(from) || sight.takesIn(to));
     // An arrow keeps its place until another is twice as busy, or equals would flicker.
     const claim = (/** @type {Arrow} */ arrow) => (arrow.rate + 0.5) * (this.#lineList.parts.has(arrow.key) ? 2 : 1);
     if (all.length > maxArrows) all.sort((a, b) => Number(b.near) - Number(a.near) || claim(b) - claim(a));
     const drawn = all.slice(0, maxArrows).sort((a, b) => (a.key < b.key ? -1 : 1));
     this.#lineList.update(drawn);
-    this.#labelList.update(legible(drawn));
+    this.#labelList.update(sight.legible ? legible(drawn) : []);
     return all.length - drawn.length;
   }
 }

@@ -9,13 +9,11 @@ import { count } from "./format.js";
 import { follow } from "./gesture.js";
 import { layOut } from "./layout.js";
 import { emptyPicture, matching } from "./model.js";
+import { legibleScale, Sight } from "./sight.js";
 
 /** @import {Deployer} from "./deploy.js" */
 /** @import {Item} from "./layout.js" */
 /** @import {Actions, Picture} from "./types.js" */
-
-/** Below this scale figures cannot be read, and are not drawn. */
-const legible = 0.45;
 
 export class Graph {
   #tree = h("div", { role: "tree", "aria-label": "Nodes, groups and neurons", "aria-describedby": "graph-keys" });
@@ -27,7 +25,7 @@ export class Graph {
   element = h("div", { class: "graph" }, this.viewport, this.#remark, this.camera.controls());
   /** @type {KeyedList<Item, Card>} */
   #cards = new KeyedList(this.#tree, (item) => item.key, (item) => {
-    const card = new Card(item);
+    const card = new Card(item, () => this.#sight);
     this.#cardOf.set(card.element, card);
     return card;
   });
@@ -37,6 +35,7 @@ export class Graph {
   #opened = new Set();
   #picture = emptyPicture();
   #layout = layOut(this.#picture, () => true, this.#opened);
+  #sight = new Sight(this.camera);
   #search = "";
   #selected = "";
   /** The one item that Tab stops at. @type {Item | undefined} */
@@ -89,18 +88,24 @@ export class Graph {
 
   #draw() {
     const hadFocus = this.#tree.contains(document.activeElement);
-    const layout = (this.#layout = layOut(this.#picture, matching(this.#search), this.#opened));
+    const { width, height } = (this.#layout = layOut(this.#picture, matching(this.#search), this.#opened));
+    this.camera.frame({ x: 0, y: 0, width, height });
+    this.#paint();
+    this.#makeCurrent(this.#successor());
+    if (hadFocus && this.itemAt(document.activeElement)?.key !== this.#current?.key) this.focus();
+  }
+
+  #paint() {
+    const layout = this.#layout, { flows, omittedPlayers } = this.#picture;
+    this.#sight = new Sight(this.camera);
+    this.#plane.classList.toggle("far", !this.#sight.legible);
     this.#cards.update(layout.items);
     const chosen = this.elementOf(this.#selected);
     if (chosen) setAttribute(chosen, "aria-selected", "true");
-    const omitted = this.#edges.update(this.#picture.flows, layout, this.#selected);
+    const omitted = this.#edges.update(flows, layout, this.#selected, this.#sight);
     const found = !this.#search || layout.items.some((item) => item.level > 2);
-    const { omittedPlayers } = this.#picture;
     const undrawn = [omitted && count(omitted, "quieter edge"), omittedPlayers && count(omittedPlayers, "more player")].filter(Boolean).join(" and ");
     setText(this.#remark, found ? undrawn && `${undrawn} not drawn` : "No neuron matches.");
-    this.camera.frame({ x: 0, y: 0, width: layout.width, height: layout.height });
-    this.#makeCurrent(this.#successor());
-    if (hadFocus && this.itemAt(document.activeElement) !== this.#current) this.focus();
   }
 
   /** The current item in the new layout, wherever a deployment has put it. */
@@ -117,7 +122,7 @@ export class Graph {
   #project() {
     const { x, y, scale } = this.camera;
     this.#plane.style.transform = `translate(${Math.round(x)}px, ${Math.round(y)}px) scale(${scale})`;
-    this.#plane.classList.toggle("far", scale < legible);
+    if (!this.#sight.serves(this.camera)) this.#paint();
   }
 
   /** @param {Item | undefined} item */
@@ -133,7 +138,7 @@ export class Graph {
     if (!item) return;
     this.elementOf(item.key)?.focus({ preventScroll: true });
     this.#makeCurrent(item);
-    if (item.level > 2 && this.camera.scale < legible) this.camera.zoom(0.8 / this.camera.scale);
+    if (item.level > 2 && this.camera.scale < legibleScale) this.camera.zoom(0.8 / this.camera.scale);
     this.camera.reveal(item);
   }
 

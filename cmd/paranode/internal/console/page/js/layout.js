@@ -14,8 +14,8 @@ import { keyOf, total } from "./model.js";
  *   | {kind: "folder", folder: Folder} | {kind: "neuron", neuron: Neuron})} Item
  */
 /**
- * `items` are in reading order. `standIns` gives, for the key of a neuron, a group or a
- * node, the item that shows it or the folder that hides it.
+ * `items` are in reading order. `standIns` gives, for an item's key or a
+ * neuron's, the item that shows it or the folder that hides it.
  * @typedef {{items: Item[], standIns: Map<string, Item>, width: number, height: number}} Layout
  */
 
@@ -36,7 +36,7 @@ const unplaced = { x: 0, y: 0, width: card.width, height: card.height };
 export function layOut(picture, shown, opened) {
   const nodes = picture.nodes.map((node) => {
     const children = node.groups.map((group) => groupItem(group, group.neurons.filter(shown), opened));
-    return enclose({ ...unplaced, kind: "node", key: node.id, level: 1, node, children }, shelve(children, gap), nodeEdge);
+    return enclose({ ...unplaced, kind: "node", key: `node ${node.id}`, level: 1, node, children }, shelve(children, gap), nodeEdge);
   });
   /** @type {Layout} */
   const layout = { items: [], standIns: new Map(), ...shelve(nodes, gap) };

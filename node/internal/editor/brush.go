@@ -45,8 +45,13 @@ func (e *Editor) paint(button ui.Key) {
 		g.draft = func(d edits.Document) edits.Document { return d.Brushed(sofar) }
 		e.preview()
 	}
+	at, pointer, camera := last, e.pointer, e.camera
 	g.move = func() {
-		_, at, near := e.pointed(false)
+		// A hill that grows under a pointer at rest would else creep towards the eye.
+		if e.pointer != pointer || e.camera != camera {
+			pointer, camera = e.pointer, e.camera
+			_, at, near = e.pointed(false)
+		}
 		if !near || len(stroke.Dabs) >= edits.MaxDabs {
 			return
 		}

@@ -23,8 +23,8 @@ func sameScene(t testing.TB, who string, got, want []string) {
 
 // grounds are each way that a script can have made terrain. A tile has an object too.
 var grounds = []string{
-	``,
-	`ParaTerrain.SetTileSize(32) ParaTerrain.SetTiles(0, -1, 1, 2, hills, {cells = 8})`,
+	`prop("", 12, ParaTerrain.GetHeight(10, 0))`,
+	`ParaTerrain.SetTileSize(32) ParaTerrain.SetTiles(0, -1, 1, 2, hills, {cells = 8}) prop("", 12, ParaTerrain.GetHeight(10, 0))`,
 	`ParaTerrain.SetPager(function() ParaTerrain.SetTile(msg.i, msg.j, hills, {cells = 8}) prop("rock" .. msg.i .. msg.j, msg.x + 9, msg.z + 5) end, 64)`,
 }
 
@@ -34,7 +34,6 @@ local function hills(x, z) return math.sin(x / 5) * math.cos(z / 7), 0.5, x / 10
 local crate = prop("crate", 6, %d)
 crate.onclick = function() end
 crate:SetBehavior("a.lua")
-prop("", 12, ParaTerrain.GetHeight(10, 0) or 0)
 local x, y, z = crate:GetPosition()
 prop("beside", x + 2, z):SetRotation(0.2, 0.1, 0, 1)
 `
@@ -64,7 +63,7 @@ func (d *desk) doAnything(r *rand.Rand) {
 			d.dragBy(r.Float64()*200-100, r.Float64()*100-50)
 		}
 	case 3:
-		d.tap(pick("delete", "up", "pageup", "comma", "equal"))
+		d.tap(pick("delete", "delete", "delete", "up", "pageup", "comma", "equal"))
 	case 4:
 		d.tap("ctrl", "d")
 	case 5:

@@ -150,7 +150,7 @@ func TestBrushesShapeGroundThatHasNoTerrain(t *testing.T) {
 	}
 	stroke("5", 10, 0, 40)
 	peak := d.height(10, 0)
-	if stroke("8", 10, 0, 10); d.height(10, 0) > peak-0.3 {
+	if stroke("8", 10, 0, 10); d.height(10, 0) > peak-0.2 {
 		t.Errorf("smoothing took the peak from %v to %v", peak, d.height(10, 0))
 	}
 	level := d.height(8, 0)

@@ -115,7 +115,7 @@ func (m *member) height(x, z float64) float64 {
 // scene lists all that edits can change, near the origin.
 func (m *member) scene() (lines []string) {
 	for v := range m.stage.Snapshot().Objects() {
-		if subject, _ := m.stage.Subject(v.ID); v.ID != stage.AvatarID {
+		if subject, _ := m.stage.Subject(v.ID); v.ID != stage.AvatarID && v.Position.Len() < 50 {
 			subject.Facing.V = 0 // the rotation has it
 			q := v.Rotation.Mat4()
 			lines = append(lines, fmt.Sprint(subject.Item, subject.Model, rounded(q.Col(0).Vec3()), rounded(q.Col(1).Vec3())))
@@ -127,11 +127,11 @@ func (m *member) scene() (lines []string) {
 
 func (m *member) ground() (lines []string) {
 	for x := -20.0; x < 60; x += 1.3 {
-		line := fmt.Sprint("ground at ", x)
+		var heights []float32
 		for z := -30.0; z < 30; z += 1.7 {
-			line += fmt.Sprint(" ", m.height(x, z))
+			heights = append(heights, float32(m.height(x, z)))
 		}
-		lines = append(lines, line)
+		lines = append(lines, fmt.Sprint("ground at ", x, heights))
 	}
 	return lines
 }

@@ -15,7 +15,7 @@ const (
 	// firstMark is an ID that no scene reaches.
 	firstMark world.ID = 1 << 52
 	// markWidth is in units of the screen.
-	markWidth    = 2.5
+	markWidth    = 3.5
 	ringSegments = 48
 )
 
@@ -109,6 +109,13 @@ func (e *Editor) mark() *world.Cluster {
 		color := chosenColor
 		if !e.editable() {
 			color = refusedColor
+		}
+		// It stands off the object, which would hide half of each line.
+		middle := corners[0].Add(corners[7]).Mul(0.5)
+		for i, corner := range corners {
+			if out := corner.Sub(middle); out.Len() > 0 {
+				corners[i] = corner.Add(out.Normalize().Mul(markWidth * e.unitSize(corner.Sub(e.camera.eye).Len())))
+			}
 		}
 		for i, corner := range corners {
 			for _, bit := range [...]int{1, 2, 4} {

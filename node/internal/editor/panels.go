@@ -11,14 +11,14 @@ import (
 
 // Sizes, in units. All fits a window of 640×360.
 const (
-	gap, row     = 4, 24
-	textSize     = 13
-	toolWidth    = 53
-	barHeight    = 2*gap + row + 36
-	sideWidth    = 196
-	innerWidth   = sideWidth - 4*gap
-	swatchWidth  = innerWidth / len(swatches)
-	maxListShown = 10
+	gap, row      = 4, 24
+	textSize      = 13
+	buttonPadding = 17
+	barHeight     = 2*gap + row + 36
+	sideWidth     = 196
+	innerWidth    = sideWidth - 4*gap
+	swatchWidth   = innerWidth / len(swatches)
+	maxListShown  = 10
 )
 
 var (
@@ -101,16 +101,18 @@ func (e *Editor) buildBar() {
 	bar := p.add(p.tree.Root(), ui.Container, ui.Place{Anchor: wide, Height: barHeight}, "", nil)
 	restyle(bar, func(s *ui.Style) { s.Radius = 0 })
 	x := gap
-	button := func(text string, width int, action func()) *ui.Object {
-		x += width + 2
-		return p.add(bar, ui.Button, box(x-width-2, gap, width, row), text, does(action))
+	button := func(text string, action func()) *ui.Object {
+		o := p.add(bar, ui.Button, box(x, gap, sideWidth, row), text, does(action))
+		restyle(o, func(s *ui.Style) { s.Width = o.TextSize().X + buttonPadding })
+		x += o.Width + 2
+		return o
 	}
 	for i, t := range tools {
-		p.tools[i] = button(t.name, toolWidth+len(t.name)*6-28, func() { e.take(tool(i)) })
+		p.tools[i] = button(t.name, func() { e.take(tool(i)) })
 	}
 	x += 2 * gap
-	p.undo, p.redo = button("Undo", toolWidth-4, e.undo), button("Redo", toolWidth-4, e.redo)
-	p.snap = button("Snap", toolWidth-4, func() { e.snap = !e.snap })
+	p.undo, p.redo = button("Undo", e.undo), button("Redo", e.redo)
+	p.snap = button("Snap", func() { e.snap = !e.snap })
 	p.state = p.add(bar, ui.Text, ui.Place{Anchor: wide, X: x, Y: 2 * gap, Width: 2 * gap}, "", nil)
 	p.help = p.add(bar, ui.Text, box(2*gap, gap+row+2, 0, 0), "", nil)
 	keys := p.add(bar, ui.Text, box(2*gap, gap+row+20, 0, 0), "1-8: tools    WASD, E, Q: fly    right drag: look    Ctrl+D: duplicate    Del: delete    Ctrl+Z: undo    F4: play", nil)

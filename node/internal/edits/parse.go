@@ -31,8 +31,8 @@ func Parse(file []byte) (Document, error) {
 		return Document{}, errors.New("1: the file is not text: save it as UTF-8")
 	}
 	d, source := Document{marked: bytes.HasPrefix(file, []byte(byteOrderMark))}, string(decoded)
-	first, _, _ := strings.Cut(source, "\n")
-	d.crlf = strings.HasSuffix(first, "\r")
+	first, _, ended := strings.Cut(source, "\n")
+	d.crlf = ended && strings.HasSuffix(first, "\r")
 	source = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(source)
 	switch found := formatLine.FindStringSubmatchIndex(source); {
 	case strings.TrimSpace(source) == "":

@@ -15,8 +15,9 @@ type editing struct {
 	// declared is by the file's latest run, and edition counts its changes.
 	declared edits.Layout
 	keys     map[edits.Key]bool
-	dabs     int
 	edition  int
+	// dabs and text, the bytes of names and paths, count towards the limits.
+	dabs, text int
 	// behaviors and clicks have the addresses that the file has been allowed, the
 	// former with how members spell them.
 	behaviors map[string]string
@@ -62,7 +63,7 @@ func (s *Stage) liftEdits() {
 	}
 	s.liftCoats()
 	s.liftGround()
-	e.declared, e.dabs = edits.Layout{}, 0
+	e.declared, e.dabs, e.text = edits.Layout{}, 0, 0
 	clear(e.keys)
 	clear(e.behaviors)
 	clear(e.clicks)

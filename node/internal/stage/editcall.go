@@ -70,6 +70,9 @@ func (c call) editObject(given argument) {
 	} else if it.Neuron = given.field("neuron").editedPath(); it.Placed() {
 		c.fail("edit.neuron is empty: give the path of the neuron that makes the object")
 	}
+	if e.text += len(it.Neuron) + len(it.Name) + len(it.Model) + len(it.Click.V) + len(it.Behavior.V); e.text > edits.MaxFile {
+		c.fail("the names and paths of all edits can have %d bytes", edits.MaxFile)
+	}
 	// A hosted group has the shapes alone: nobody clicks there, and its copy is not shared.
 	if c.cfg.Player && it.Click.V != "" {
 		given.field("onclick").handler().Release()

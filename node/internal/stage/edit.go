@@ -1,6 +1,8 @@
 package stage
 
 import (
+	"math"
+
 	"paranode/node/internal/edits"
 	"paranode/npl"
 	"paranode/world"
@@ -109,7 +111,7 @@ func (s *Stage) Subject(id world.ID) (Subject, bool) {
 		Solid: edits.Some(o.Kind() != world.Scenery), Behavior: edits.Some(s.behaviorOf(t)),
 	}
 	for i, part := range color {
-		it.Color.V[i], it.Color.Set = edits.Round(float64(part), 3), true
+		it.Color.V[i], it.Color.Set = math.Round(1000*float64(part))/1000, true
 	}
 	if h := t.handler(world.Click); h != nil {
 		it.Click = edits.Some(h.Saved().Address)

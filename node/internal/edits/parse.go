@@ -18,7 +18,7 @@ const (
 	byteOrderMark = "\ufeff"
 )
 
-var formatLine = regexp.MustCompile(`(?m)^[ \t]*--[ \t]*Paranode edits, format (\d+)`)
+var formatLine = regexp.MustCompile(`(?m)^[ \t]*--[\t\pZ]*Paranode\pZedits,\pZformat\pZ(\d+)`)
 
 // Parse reads a file. Its errors, which start with a line's number, are for one that
 // could not be added to safely.

@@ -75,7 +75,7 @@ end)`,
 	stillText("[aria-label=Things] td", markup("thing"))
 	stillText("[aria-label=Things] td", nick)
 	p.click("#view-log")
-	<-visit.Command(markup("chat"))
+	<-visit.Command("say " + markup("chat"))
 	stillText("main .line[data-kind=chat]", nick, markup("chat"))
 	stillText("main .line[data-kind=error]", markup("error"))
 

@@ -32,9 +32,9 @@ func TestEditingInARealWindow(t *testing.T) {
 	x.do("click", 1)
 	awaitSave(`ParaEdit.Place{name = "box1"`, true)
 	// Escape drops the selection, and does not quit.
-	x.do("key", "Escape", "key", "ctrl+z")
+	x.do("key", "Escape", "keydown", "ctrl", "key", "z")
 	awaitSave("ParaEdit", false)
-	x.do("key", "F4")
+	x.do("keyup", "ctrl", "key", "F4")
 	x.awaitPatch("the editor to close", yellow, func(p patch) bool { return p.area == 0 })
 	x.do("key", "Escape")
 	owner.awaitExit(0)

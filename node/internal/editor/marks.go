@@ -115,6 +115,7 @@ func (e *Editor) mark() *world.Cluster {
 		for i, corner := range corners {
 			if out := corner.Sub(middle); out.Len() > 0 {
 				corners[i] = corner.Add(out.Normalize().Mul(markWidth * e.unitSize(corner.Sub(e.camera.eye).Len())))
+				corners[i][1] = max(corners[i][1], corner[1]) // and out of the ground
 			}
 		}
 		for i, corner := range corners {

@@ -5,11 +5,11 @@ import (
 	"log/slog"
 	"maps"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"paranode/node"
 	"paranode/node/internal/stage"
@@ -104,6 +104,9 @@ var takers = map[string][]string{
 	"para.AudioOptions":     {`ParaAudio.Play("a.wav", options)`},
 	"para.ControllerOptions": {`obj:SetController("ranged", options)`, `obj:SetController("patrol", options)`,
 		`obj:SetController("wander", options)`},
+	"para.CollideOptions":  {`ParaDIS.Collide(obj, options)`},
+	"para.DetonateOptions": {`ParaDIS.Detonate(obj, options)`},
+	"para.FireOptions":     {`ParaDIS.Fire(obj, options)`},
 	"para.InterestOptions": {`ParaWorld.SetInterest(options)`},
 	"para.LightOptions":    {`obj:SetLight(options)`},
 	"para.PagerOptions":    {`ParaTerrain.SetPager(print, 10, options)`},
@@ -119,13 +122,14 @@ var fieldsAre = regexp.MustCompile(`its fields are ([\w, ]+)`)
 // TestOptionsAreThoseThatCallsTake reads them from the error for an unknown one.
 func TestOptionsAreThoseThatCallsTake(t *testing.T) {
 	defs := readDefinitions(t)
+	bases := slices.Collect(maps.Values(defs.bases))
 	for _, d := range defs.all {
-		if strings.HasPrefix(d.class, "para.") && strings.HasSuffix(d.class, "Options") && takers[d.class] == nil {
+		if strings.HasPrefix(d.class, "para.") && strings.HasSuffix(d.class, "Options") && takers[d.class] == nil && !slices.Contains(bases, d.class) {
 			t.Fatalf("add a call that takes %s to takers", d.class)
 		}
 	}
 	for class, calls := range takers {
-		script := "local obj, options = ParaScene.GetPlayer(), {unknown = 1}\n"
+		script := "local obj, options = ParaScene.CreateCharacter(''), {unknown = 1}\n"
 		for _, call := range calls {
 			script += "log(select(2, pcall(function() " + call + " end)))\n"
 		}
@@ -141,13 +145,18 @@ func TestOptionsAreThoseThatCallsTake(t *testing.T) {
 	}
 }
 
+// run runs a script in a hosted group, which may make the most calls.
 func run(t *testing.T, script string) (log string) {
-	path := filepath.Join(t.TempDir(), "main.npl")
-	if err := os.WriteFile(path, []byte(script), 0o666); err != nil {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, fstest.MapFS{
+		"main.npl":      {},
+		"host.npl":      {Data: []byte(script)},
+		"paranode.toml": {Data: []byte("[groups.host]\nfiles = ['host.npl']\nmain = 'host.npl'\n")},
+	}); err != nil {
 		t.Fatal(err)
 	}
 	var logged bytes.Buffer
-	if _, err := node.Run(t.Context(), path, node.RunOptions{Ticks: 1, Log: slog.New(slog.NewTextHandler(&logged, nil))}); err != nil {
+	if _, err := node.Run(t.Context(), dir, node.RunOptions{Ticks: 1, Log: slog.New(slog.NewTextHandler(&logged, nil))}); err != nil {
 		t.Fatal(err)
 	}
 	return logged.String()

@@ -22,10 +22,15 @@ var Vocabulary = sync.OnceValues(func() (*npl.Vocabulary, error) {
 	})
 })
 
+// withoutGaps gives the names of a table that is indexed by kind.
+func withoutGaps(names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" })
+}
+
 func (s *Stage) extension() npl.Extension {
 	guestGlobals := s.behaviorGlobals(s.nothing)
 	panel := npl.TypeFields{Name: "uiobject", Metatable: s.panels.metatable}
-	panel.Events = slices.DeleteFunc(slices.Clone(panelEvents[:]), func(name string) bool { return name == "" })
+	panel.Events = withoutGaps(panelEvents[:])
 	for name, p := range properties {
 		if p.set == nil {
 			panel.ReadOnly = append(panel.ReadOnly, name)
@@ -41,7 +46,7 @@ func (s *Stage) extension() npl.Extension {
 		{Name: "sound", Metatable: s.voiceType},
 		{Name: "watch", Metatable: s.watchType()},
 		{Metatable: s.worldType, Events: worldEvents},
-		{Metatable: s.exercises.metatable, Events: exerciseEvents[1:]},
+		{Metatable: s.exercises.metatable, Events: withoutGaps(exerciseEvents[:])},
 		{Metatable: s.behaviors.selfType, ReadOnly: selfProperties},
 		{Metatable: s.behaviors.worldType},
 	}}

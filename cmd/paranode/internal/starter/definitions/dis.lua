@@ -1,6 +1,7 @@
 ---@meta
 -- A hosted group's part in a DIS exercise: docs/dis.md.
 
+---The shots and collisions of an exercise, for a hosted group.
 ---@class ParaDIS
 ---Whether a gateway is bringing in an exercise's entities.
 ---@field IsConnected fun(): boolean

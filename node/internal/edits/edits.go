@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// MaxItems can all be compared with the scene in each tick of a drag.
+	// MaxItems is more than anyone places by hand. A drag compares them all with the scene.
 	MaxItems = 16384
 	// MaxDabs is hours of brushing, and a file of about a megabyte.
 	MaxDabs = 65536

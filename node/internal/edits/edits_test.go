@@ -116,6 +116,7 @@ func TestAFileThatCannotBeAddedToIsRefusedWithItsLine(t *testing.T) {
 		mark + "--[[ open":             "2: a string or a comment is not closed",
 		mark + "if x then\n" + a:       "2: this is not finished",
 		mark + "x =":                   "2: this is not finished",
+		mark + "repeat until":          "2: this is not finished",
 		mark + a + "end":               `3: "end" closes nothing`,
 		mark + "return {}":             "2: nothing can be added",
 		mark + a + a:                   `3: there is another line for "a"`,

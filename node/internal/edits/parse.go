@@ -82,9 +82,10 @@ func split(source string) (pieces []*piece, err error) {
 			open = open[:len(open)-1]
 		case len(open) == 0 && t.is("return"):
 			return nil, faultAt(source, t.start, "nothing can be added after a return: remove it")
-		case i == len(code)-1 && t.leadsOn():
-			open = append(open, t.start)
 		}
+	}
+	if last := len(code) - 1; last >= 0 && len(open) == 0 && code[last].leadsOn() {
+		open = append(open, code[last].start)
 	}
 	if len(open) > 0 {
 		return nil, faultAt(source, open[len(open)-1], "this is not finished: mend the script")

@@ -28,6 +28,8 @@ type RunOptions struct {
 	Print func(line string)
 	// Log takes scripts' errors and logs, as Config.Log does.
 	Log *slog.Logger
+	// Watch, unless nil, sees the player's scene whenever time has passed. The run waits for it.
+	Watch func(*world.Snapshot)
 }
 
 // RunResult is how a run ended.
@@ -69,7 +71,7 @@ func Run(ctx context.Context, path string, options RunOptions) (result RunResult
 	defer shared.Close()
 	result.Scene, err = solo.Run(ctx, solo.Config{
 		Namespace: src.ns, Gallery: shared, Main: main, Display: options.Display,
-		Ticks: options.Ticks, Seed: options.Seed, Limits: options.Limits,
+		Ticks: options.Ticks, Seed: options.Seed, Limits: options.Limits, Watch: options.Watch,
 		Print: options.Print,
 		Log:   scriptLog(log),
 		Fault: func(f *npl.Fault) {

@@ -16,6 +16,8 @@ type Screen struct {
 	// nodes are in the order of drawing, each with its spot on display.
 	nodes []node
 	spots []spot
+	// still is what a screen with no nodes shows.
+	still []Shape
 	// drawn is the last answer of Shapes.
 	drawn atomic.Pointer[drawing]
 }

@@ -49,7 +49,7 @@ func (s *Screen) Shapes(size image.Point) []Shape {
 	if d := s.drawn.Load(); d != nil && d.Display == display {
 		return d.shapes
 	}
-	d, spots := &drawing{Display: display, font: s.font, text: maxShownText}, s.spots
+	d, spots := &drawing{Display: display, font: s.font, text: maxShownText, shapes: s.fitted(size)}, s.spots
 	if display != s.display {
 		spots = s.arrange(display)
 	}

@@ -57,6 +57,8 @@ type Config struct {
 	Fault      func(*npl.Fault)
 	// Stranded, unless nil, hears that a script has wanted another namespace.
 	Stranded func()
+	// Watch, unless nil, sees the player's scene whenever time has passed in a Run.
+	Watch func(*world.Snapshot)
 }
 
 type run struct {
@@ -91,7 +93,9 @@ func Run(ctx context.Context, cfg Config) (*world.Snapshot, error) {
 		end = time.Duration(cfg.Ticks) * world.Tick
 	}
 	for r.settle(); r.now < end && ctx.Err() == nil && r.advance(end); {
-		r.settle()
+		if r.settle(); cfg.Watch != nil {
+			cfg.Watch(r.members[len(r.members)-1].stage.Snapshot())
+		}
 	}
 	return r.members[len(r.members)-1].stage.Snapshot(), nil
 }

@@ -36,16 +36,20 @@ With no display it walks a short tour and saves a picture as ` + demoPicture + `
 		Args:    takes(),
 		RunE: a.does(func(ctx context.Context, _ []string) error {
 			began := time.Now()
+			if err := show.tape.start(a); err != nil {
+				return err
+			}
 			var mesh *testnet.Mesh
-			v := startVisit(ctx, time.Duration(show.length), func(ctx context.Context, options node.PlayOptions) (_ *node.Session, err error) {
+			v := startVisit(ctx, time.Duration(show.length), show.tape.of(func(ctx context.Context, options node.PlayOptions) (_ *node.Session, err error) {
 				if mesh, err = testnet.Start(ctx, 1); err != nil {
 					return nil, err
 				}
 				options.Print, options.Display = func(line string) { a.out.Say("%s", line) }, show.display()
 				return a.joinDemo(ctx, mesh, options)
-			})
+			}))
 			err := a.showDemo(ctx, v, &show, began)
-			if session, _ := v.end(); session != nil {
+			session, _ := v.end()
+			if err = show.tape.finish(err); session != nil {
 				session.Close()
 			}
 			if mesh != nil {

@@ -32,7 +32,8 @@ func (a *app) inspectCommand() *cobra.Command {
 X3D) gives {"triangles", "min", "max"} of its default scene, unanimated, in the
 file's own axes, with its clips, lights and warnings. An image (PNG, JPEG, BMP,
 TGA, GIF, WebP) gives {"width", "height"}. A sound (WAV, Ogg Vorbis, MP3) gives
-{"seconds", "rate", "channels"}. A font (TTF, OTF, TTC) gives {"name", "glyphs"}.`,
+{"seconds", "rate", "channels"}. A font (TTF, OTF, TTC) gives {"name", "glyphs"}.
+A recorded game gives {"seconds", "whole", "worlds"}.`,
 		Example: "  paranode inspect models/house.glb\n  paranode inspect wall.tga --png wall.png",
 		Args:    takes("FILE"),
 		RunE: a.does(func(ctx context.Context, args []string) error {
@@ -67,6 +68,9 @@ func interruptibly[T any](ctx context.Context, decode func() (T, error)) (none T
 }
 
 func inspect(ctx context.Context, file, pngPath string) (report any, err error) {
+	if isRecording(file) {
+		return inspectRecording(file, pngPath)
+	}
 	data, err := readAsset(file)
 	if err != nil {
 		return nil, err

@@ -27,6 +27,7 @@ type showing struct {
 	headless, text, fullscreen, mute bool
 	length                           span
 	screenshot
+	tape taping
 	// edit is the folder that the editor saves to, under dev.
 	edit string
 }
@@ -37,6 +38,7 @@ func (s *showing) addFlags(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&s.mute, "mute", false, "start with the sound off")
 	cmd.Flags().Var(&s.length, "for", "leave after `D`, such as 5s")
 	s.screenshot.addFlags(cmd)
+	s.tape.addFlags(cmd)
 }
 
 func (a *app) window(v *visit, show *showing, firstFrame func()) error {
@@ -146,8 +148,12 @@ func (a *app) readyToPlay(ctx context.Context, show *playing) (*node.Node, error
 }
 
 // play shows what join joins. problem, unless nil, gives a notice that comes before the world's.
-func (a *app) play(ctx context.Context, flags *playing, problem func() string, join joinFunc) error {
+func (a *app) play(ctx context.Context, flags *playing, problem func() string, join joinFunc) (err error) {
 	show := &flags.showing
+	if err := show.tape.start(a); err != nil {
+		return err
+	}
+	defer func() { err = show.tape.finish(err) }()
 	v := startVisit(ctx, time.Duration(show.length), func(ctx context.Context, options node.PlayOptions) (*node.Session, error) {
 		options.Nick, options.Print, options.Display = flags.nick, a.out.Print, show.display()
 		if options.Edit = show.edit; show.text {
@@ -156,7 +162,7 @@ func (a *app) play(ctx context.Context, flags *playing, problem func() string, j
 			// Stdout is the scripts' alone.
 			options.Talk.Show = func(line node.Line) { a.out.SayProse(line.String()) }
 		}
-		return join(ctx, options)
+		return show.tape.of(join)(ctx, options)
 	})
 	v.problem = problem
 	if show.text {

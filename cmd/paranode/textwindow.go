@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"image/color"
 	"slices"
 
@@ -25,16 +26,14 @@ var lineColors = map[node.LineKind]color.NRGBA{
 
 var nodeColor = color.NRGBA{150, 205, 255, 255}
 
+func inkOf(line node.Line) color.NRGBA { return cmp.Or(lineColors[line.Kind], nodeColor) }
+
 // chatOptions have a session talk with the window.
 func (v *visit) chatOptions() node.TalkOptions {
 	return node.TalkOptions{Quit: v.stop, Show: func(line node.Line) {
-		ink, special := lineColors[line.Kind]
-		if !special {
-			ink = nodeColor
-		}
 		v.mu.Lock()
 		defer v.mu.Unlock()
-		v.unread = append(v.unread, viewer.Line{Text: line.String(), Color: ink})
+		v.unread = append(v.unread, viewer.Line{Text: line.String(), Color: inkOf(line)})
 		v.unread = slices.Delete(v.unread, 0, max(0, len(v.unread)-maxUnread))
 	}}
 }

@@ -71,7 +71,12 @@ func Available() bool {
 
 // Run shows the game until the window is closed or ctx ends, neither of which
 // is an error. It must be called on the main goroutine, once in a process.
-func Run(ctx context.Context, game Game, cfg Config) (err error) {
+func Run(ctx context.Context, game Game, cfg Config) error {
+	return run(ctx, game, cfg, func(w *window) ebiten.Game { return w })
+}
+
+// run shows what is made of the window.
+func run(ctx context.Context, game Game, cfg Config, shown func(*window) ebiten.Game) (err error) {
 	if !Available() {
 		return fmt.Errorf("%w: DISPLAY is not set", ErrNoDisplay)
 	}
@@ -107,5 +112,5 @@ func Run(ctx context.Context, game Game, cfg Config) (err error) {
 	ebiten.SetScreenClearedEveryFrame(false)
 	// One Update to a frame: catching up after a slow frame would read no new input.
 	ebiten.SetTPS(ebiten.SyncWithFPS)
-	return ebiten.RunGameWithOptions(w, &ebiten.RunGameOptions{X11ClassName: appName, X11InstanceName: "paranode"})
+	return ebiten.RunGameWithOptions(shown(w), &ebiten.RunGameOptions{X11ClassName: appName, X11InstanceName: "paranode"})
 }

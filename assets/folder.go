@@ -64,23 +64,9 @@ func (f *Folder) Find(ctx context.Context, path string) (string, error) {
 
 // ReadFile returns the file that Find finds, unless it has more than limit bytes.
 func (f *Folder) ReadFile(ctx context.Context, path string, limit int64) ([]byte, error) {
-	n, err := find(ctx, f.view.Load().root, path, isFile)
+	n, file, size, err := f.open(ctx, path)
 	if err != nil {
 		return nil, err
-	}
-	root, err := os.OpenRoot(f.dir)
-	if err != nil {
-		return nil, fmt.Errorf("read %v: %w", n, err)
-	}
-	defer root.Close()
-	// The listing may be old, and the file a symlink by now.
-	resolved, err := resolve(f.dir, filepath.FromSlash(n.path))
-	if err != nil {
-		return nil, fmt.Errorf("read %v: %w: %w", n, fs.ErrNotExist, err)
-	}
-	file, size, err := openRegular(root, resolved)
-	if err != nil {
-		return nil, fmt.Errorf("read %v: %w", n, err)
 	}
 	defer file.Close()
 	if err := checkSize(n, size, limit); err != nil {
@@ -91,6 +77,26 @@ func (f *Folder) ReadFile(ctx context.Context, path string, limit int64) ([]byte
 		return nil, fmt.Errorf("read %v: %w", n, withoutPath(err))
 	}
 	return data, nil
+}
+
+func (f *Folder) open(ctx context.Context, path string) (n *node, file *os.File, size int64, err error) {
+	if n, err = find(ctx, f.view.Load().root, path, isFile); err != nil {
+		return nil, nil, 0, err
+	}
+	root, err := os.OpenRoot(f.dir)
+	if err != nil {
+		return nil, nil, 0, fmt.Errorf("read %v: %w", n, err)
+	}
+	defer root.Close()
+	// The listing may be old, and the file a symlink by now.
+	resolved, err := resolve(f.dir, filepath.FromSlash(n.path))
+	if err != nil {
+		return nil, nil, 0, fmt.Errorf("read %v: %w: %w", n, fs.ErrNotExist, err)
+	}
+	if file, size, err = openRegular(root, resolved); err != nil {
+		return nil, nil, 0, fmt.Errorf("read %v: %w", n, err)
+	}
+	return n, file, size, nil
 }
 
 // Files lists the folder afresh and returns its files, sorted by path.

@@ -118,6 +118,11 @@ func (s *Session) start(l *leg, p *playable, onlooker bool, display ui.Display, 
 		l.player, err = l.scope.start(groupPlan{ns: p.ns, main: p.main, display: display, offline: p.edition.Offline, fault: l.fault, overseer: s.editorOf(l), stage: stage.Config{
 			Player: true, Nick: s.nick, Store: l.store,
 			Hear: func(line commons.Line) bool { return l.inhabited.Load() && s.dialog.Hear(line) },
+			Offered: func(offer stage.Offer) {
+				if l.inhabited.Load() {
+					s.dialog.Offered(offer)
+				}
+			},
 			Journey: stage.Journey{
 				Onlooker: onlooker, Lead: l.leading, Inform: s.warn,
 				Report: func(news stage.Whereabouts) { l.report(news); s.poke() },

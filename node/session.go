@@ -31,6 +31,7 @@ type Session struct {
 	dialog *dialog.Dialog
 	// editor is nil but for the world's owner.
 	editor *editor.Editor
+	folder string
 	view   view
 	poked  chan struct{}
 	journey
@@ -62,7 +63,7 @@ type notice struct {
 func (n *Node) newSession(options PlayOptions) *Session {
 	s := &Session{node: n, nick: options.Nick, print: oneAtATime(options.Print), display: options.Display, poked: make(chan struct{}, 1)}
 	if s.ctx, s.stop = context.WithCancel(n.ctx); options.Edit != "" {
-		s.editor = editor.New(options.Edit)
+		s.editor, s.folder = editor.New(options.Edit), options.Edit
 	}
 	s.legs, s.prefetcher.recent = map[string]*leg{}, map[string]*prefetch{}
 	return s

@@ -27,12 +27,20 @@ func (s *Session) Command(line string) <-chan struct{} { return s.dialog.Command
 // openDialog is called before the session's first world starts.
 func (s *Session) openDialog(options TalkOptions) (err error) {
 	n := s.node
-	cfg := dialog.Config{Self: n.ID(), Home: n.home, Saved: n.shareIgnored, Describe: options.Describe, Quit: options.Quit, Prompt: prompted{s}}
+	cfg := dialog.Config{Self: n.ID(), Home: n.home, Saved: n.shareIgnored, Describe: options.Describe, Quit: options.Quit, Prompt: prompted{s}, Folder: s.authorsFolder}
 	if options.Show != nil {
 		cfg.Show = func(l dialog.Line) { options.Show(Line{LineKind(l.Kind), Player(l.From), Player(l.To), l.Text}) }
 	}
 	s.dialog, err = dialog.New(commanded{s}, cfg)
 	return err
+}
+
+// authorsFolder is "" outside the world that the player is developing.
+func (s *Session) authorsFolder() string {
+	if s.World() != s.first {
+		return ""
+	}
+	return s.folder
 }
 
 func (n *Node) shareIgnored(list []home.Ignored) {

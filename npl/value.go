@@ -10,7 +10,7 @@ import (
 )
 
 // Pack encodes a value that is data, as a message of that one item, and charges
-// for it. It gives nil for nil.
+// for it unless L is nil. It gives nil for nil.
 func (g *Group) Pack(L *lua.LState, v lua.LValue) ([]byte, error) {
 	if v == lua.LNil {
 		return nil, nil
@@ -18,7 +18,10 @@ func (g *Group) Pack(L *lua.LState, v lua.LValue) ([]byte, error) {
 	t := sandbox.NewTable(1, 0)
 	sandbox.Set(t, lua.LNumber(1), v)
 	size, err := codec.Measure(t)
-	if g.vm.Charge(L, 2*copyCost(size), 0); err != nil {
+	if L != nil {
+		g.vm.Charge(L, 2*copyCost(size), 0)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return codec.Encode(t, size), nil

@@ -30,14 +30,17 @@ func (a *app) convertCommand() *cobra.Command {
 	var force bool
 	cmd := &cobra.Command{
 		Use:   "convert FILE|DIR",
-		Short: "Write a VRML or X3D scene, or a folder of assets, as a script",
+		Short: "Write a VRML or X3D scene, or a folder of assets, as a script; pack or unpack an action",
 		Long: `For a VRML97 or X3D FILE, writes a neuron that builds the same live scene, with its
 PROTOs and Inlines spelt out. For a DIR, writes a library that declares the
 models, scenes, textures and sounds in it.
 
 The script goes to stdout, to be saved beside FILE or in DIR. With -o it goes to
-OUT, and names files from there. It never overwrites a file without --force.`,
-		Example: "  paranode convert house.wrl -o house.npl\n  paranode convert my-world/art -o my-world/assets.npl",
+OUT, and names files from there. It never overwrites a file without --force.
+
+For an action, writes its table. With -o it writes the packed form if OUT ends in
+.action, and the table if it ends in .tsv, .txt or .csv. Nothing is lost either way.`,
+		Example: "  paranode convert house.wrl -o house.npl\n  paranode convert my-world/art -o my-world/assets.npl\n  paranode convert flip.tsv -o flip.action",
 		Args:    takes("FILE or DIR"),
 		RunE: a.does(func(ctx context.Context, args []string) error {
 			c, err := interruptibly(ctx, func() (conversion, error) { return convert(ctx, args[0], out) })
@@ -72,6 +75,9 @@ func convert(ctx context.Context, source, out string) (c conversion, err error) 
 		home, write = source, convertFolder
 	} else if old, _ := os.Stat(out); err == nil && old != nil && os.SameFile(info, old) {
 		return c, errors.New("OUT is the file itself: choose another")
+	}
+	if data := actionIn(source); data != nil {
+		return convertAction(data, out)
 	}
 	folder := "."
 	if out != "" {

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"paranode/assets"
+	"paranode/assets/action"
 	"paranode/assets/modelfile"
 	"paranode/assets/picture"
 	"paranode/assets/reference"
@@ -27,13 +28,14 @@ func (a *app) inspectCommand() *cobra.Command {
 	var pngPath string
 	cmd := &cobra.Command{
 		Use:   "inspect FILE",
-		Short: "Decode a model, an image, a sound or a font, and describe it",
+		Short: "Decode a model, an image, a sound, a font or an action, and describe it",
 		Long: `Decodes an asset as a world would. A model (glTF, GLB, OBJ, DirectX .x, VRML97,
 X3D) gives {"triangles", "min", "max"} of its default scene, unanimated, in the
 file's own axes, with its clips, lights and warnings. An image (PNG, JPEG, BMP,
 TGA, GIF, WebP) gives {"width", "height"}. A sound (WAV, Ogg Vorbis, MP3) gives
 {"seconds", "rate", "channels"}. A font (TTF, OTF, TTC) gives {"name", "glyphs"}.
-A recorded game gives {"seconds", "whole", "worlds"}.`,
+A recorded game gives {"seconds", "whole", "worlds"}.
+An action, packed or as a table, gives {"seconds", "ticks", "actors"}.`,
 		Example: "  paranode inspect models/house.glb\n  paranode inspect wall.tga --png wall.png",
 		Args:    takes("FILE"),
 		RunE: a.does(func(ctx context.Context, args []string) error {
@@ -74,6 +76,9 @@ func inspect(ctx context.Context, file, pngPath string) (report any, err error) 
 	data, err := readAsset(file)
 	if err != nil {
 		return nil, err
+	}
+	if isAction(data) || strings.EqualFold(filepath.Ext(file), action.Extension) {
+		return inspectAction(data, pngPath)
 	}
 	if picture.Format(data) != "" {
 		return inspectImage(data, pngPath)

@@ -22,6 +22,7 @@ var classOf = map[string]string{
 	"object": "ParaObject", "uiobject": "ParaUIObject", "asset": "para.Asset", "region": "para.Region",
 	"sound": "para.Sound", "watch": "para.Watch", "self": "para.Self",
 	"timer": "npl.Timer", "guest": "npl.Guest", "patterns": "npl.Patterns", "class": "commonlib.Class",
+	"take": "para.Take", "actions": "npl.Actions", "decisions": "npl.Decisions", "dialogue": "npl.Dialogue",
 	"world": "test.World", "player": "test.Player", "expect": "test.Expectation",
 }
 
@@ -111,6 +112,8 @@ var takers = map[string][]string{
 	"para.LightOptions":    {`obj:SetLight(options)`},
 	"para.PagerOptions":    {`ParaTerrain.SetPager(print, 10, options)`},
 	"para.ParticleOptions": {`obj:SetParticles(options)`},
+	"para.PlayOptions":     {`ParaAction.Play(obj, "a.action", options)`},
+	"para.RecordOptions":   {`ParaAction.Record(obj, options)`},
 	"para.SceneOptions":    {`ParaScene.LoadScene("a", "a.wrl", options)`},
 	"para.SkyOptions":      {`ParaScene.SetSky(options)`},
 	"para.SoundOptions":    {`obj:PlaySound("a.wav", options)`},

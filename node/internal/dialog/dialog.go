@@ -49,6 +49,8 @@ type Config struct {
 	Describe bool
 	Quit     func()
 	Prompt   Prompt
+	// Folder gives that of the world that the player is in, or "" unless the player is its author.
+	Folder func() string
 }
 
 // Dialog is safe for concurrent use.

@@ -17,6 +17,7 @@ import (
 var (
 	// ErrWarning marks the report of an asset that is shown, but not in full.
 	ErrWarning = errors.New("warning")
+	errNoMesh  = errors.New("links need the mesh: play the world, or copy the file into it")
 	errTooMany = fmt.Errorf("a world can use at most %d assets at a time", maxAssets)
 )
 
@@ -53,6 +54,8 @@ type Gallery struct {
 	// A load that is decoding keeps its turn at fetching.
 	fetching, decoding, decodingSound turns
 	downloads                         downloads
+	// reeling has a place for each action that may be read at a time.
+	reeling chan struct{}
 
 	loaders, followers sync.WaitGroup
 	pending, version   atomic.Int64
@@ -88,6 +91,7 @@ func New(cfg Config) *Gallery {
 	return &Gallery{
 		cfg: cfg, ctx: ctx, stop: stop,
 		fetching:      turns{free: maxLoading},
+		reeling:       make(chan struct{}, maxLoading),
 		decoding:      turns{free: 1},
 		decodingSound: turns{free: 1},
 		downloads:     downloads{files: map[cid.Cid]assets.Progress{}},

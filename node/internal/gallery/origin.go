@@ -2,7 +2,6 @@ package gallery
 
 import (
 	"context"
-	"errors"
 )
 
 // Edition is Files that a newer release may replace.
@@ -98,7 +97,7 @@ func (g *Gallery) locate(a *Asset, s *source) (err error) {
 	}
 	g.mu.Unlock()
 	if g.cfg.Open == nil {
-		return errors.New("links need the mesh: play the world, or copy the file into it")
+		return errNoMesh
 	}
 	ctx, cancel := context.WithTimeout(a.ctx, loadTimeout)
 	defer cancel()

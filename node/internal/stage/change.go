@@ -5,7 +5,7 @@ import "slices"
 // restartingCalls would start something again, so a top level that repeats one is ignored.
 // Checkpoints keep their order.
 var restartingCalls = [...]restartingCall{
-	{"Say", bubbleTrait}, {"SetParticles", particlesTrait}, {"PlayAnimation", animationTrait}, {"Mount", mountTrait},
+	{"Say", bubbleTrait}, {"SetParticles", particlesTrait}, {"PlayAnimation", animationTrait}, {"Mount", mountTrait}, {"Play", actionTrait},
 }
 
 type restartingCall struct {

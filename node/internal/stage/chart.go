@@ -64,7 +64,7 @@ func (s *Stage) Chart(x, z float64, most int) (chart []Footprint, omitted int) {
 	}
 	prune()
 	for _, c := range nearest {
-		f := c.thing.footprint()
+		f := s.footprint(c.thing)
 		if nick, playing := nicks[c.thing]; playing {
 			f.Name, f.Player = cmp.Or(nick, f.Name), true
 		}
@@ -73,10 +73,10 @@ func (s *Stage) Chart(x, z float64, most int) (chart []Footprint, omitted int) {
 	return chart, count - len(chart)
 }
 
-func (t *thing) footprint() Footprint {
+func (s *Stage) footprint(t *thing) Footprint {
 	o := t.object
 	at, body, scale := o.Position(), o.Body(), o.Scale()
-	f := Footprint{Name: t.name(), Character: body.Kind == world.Character, Ghost: o.Role() == world.Ghost || o.Role() == world.Visitor,
+	f := Footprint{Name: t.name(), Character: body.Kind == world.Character, Ghost: o.Role() != world.Figure && !s.owns(t),
 		X: at.X(), Z: at.Z(), Facing: o.Facing(), Length: body.Size.X(), Width: body.Size.Z(), Color: o.Color()}
 	if f.Character {
 		f.Length, f.Width = 2*body.Radius, 2*body.Radius

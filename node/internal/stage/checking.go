@@ -23,6 +23,8 @@ func NewChecker() (*npl.Checker, error) {
 
 // fileUses are the arguments that are read as an asset, a handler, a behaviour or a link.
 var fileUses = map[string][]npl.FileUse{
+	"ParaAction.Load":                   {{Arg: 2, As: "handler"}},
+	"ParaAction.Play":                   {{Arg: 3, Option: "onend", As: "handler"}},
 	"ParaAsset.LoadStaticMesh":          {{Arg: 2, As: "asset"}},
 	"ParaAsset.LoadParaX":               {{Arg: 2, As: "asset"}},
 	"ParaAsset.LoadTexture":             {{Arg: 2, As: "asset"}},

@@ -17,7 +17,7 @@ func TestWhatTheCheckerIsToldIsInTheVocabulary(t *testing.T) {
 	names := slices.Concat(v.Globals.Names(), v.Types.Names())
 	for _, key := range slices.Concat(slices.Collect(maps.Keys(fileUses)), slices.Collect(maps.Keys(resultTypes))) {
 		if !slices.ContainsFunc(names, func(name string) bool {
-			return strings.Replace(name, "ParaWorld:", "ParaWorld.", 1) == key || strings.ContainsAny(key[:1], ":.") && strings.HasSuffix(name, key)
+			return strings.Replace(name, ":", ".", 1) == key || strings.ContainsAny(key[:1], ":.") && strings.HasSuffix(name, key)
 		}) {
 			t.Errorf("there is no %s", key)
 		}

@@ -56,7 +56,8 @@ type savedObject struct {
 	Tile        *tilePlace        `cbor:"13,keyasint,omitzero"`
 	Scene       *savedScene       `cbor:"14,keyasint,omitzero"`
 	// Calls are its plan's, so that what a top level has started runs on.
-	Calls []uint64 `cbor:"15,keyasint,omitempty"`
+	Calls  []uint64     `cbor:"15,keyasint,omitempty"`
+	Action *savedAction `cbor:"16,keyasint,omitzero"`
 }
 
 // savedSeat is a seat.ID.
@@ -109,6 +110,7 @@ type savedMotion struct {
 	Waypoints []savedWaypoint `cbor:"7,keyasint,omitempty"`
 	Habits    []savedHabit    `cbor:"8,keyasint,omitempty"`
 	Shifted   bool            `cbor:"9,keyasint,omitzero"`
+	Progress  *progress       `cbor:"10,keyasint,omitzero"`
 }
 
 func (m *savedMotion) underWay() bool { return len(m.Waypoints) > 0 || m.Flight != mgl64.Vec3{} }

@@ -31,7 +31,7 @@ func (b *rebuilder) makeObject(id world.ID, r *savedObject, m *savedMotion) erro
 		l := linkedThing{t, r.Controllers, m}
 		b.linked, b.besides = append(b.linked, l), b.besides+l.weigh()
 	}
-	if err = cmp.Or(err, b.recall(t, from, m.Changed)); err != nil {
+	if err = cmp.Or(err, b.recall(t, from, m.Changed), b.resumeAction(t, r.Action, m.Progress)); err != nil {
 		return err
 	}
 	if p := b.plans.of[t]; p != nil && r.Calls != nil {

@@ -24,7 +24,7 @@ func (w *recordWriter) objectRecord(t *thing) *savedObject {
 	}
 	from, worn := w.originOf(t), w.trimOf(t)
 	r.Essence, r.Trim, r.File, r.Ordinal = w.essenceOf(t), &worn, from.file, from.ordinal
-	r.Tile, r.Scene = w.tilePlaceOf(t), w.sceneOf(t)
+	r.Tile, r.Scene, r.Action = w.tilePlaceOf(t), w.sceneOf(t), w.savedActionOf(t)
 	if p := w.plans.of[t]; from.file != "" && p.calls != nil {
 		r.Calls = p.calls[:]
 	}
@@ -94,7 +94,7 @@ func (s *Stage) motionRecord(t *thing) *savedMotion {
 	if at := o.Seat(); at.Mount != nil {
 		r.Ride = &savedRide{s.refer(at.Mount), at.Offset, partsOf(at.Rotation), course.Driver}
 	}
-	r.Flight, r.Shifted = course.Flight, course.Shifted
+	r.Flight, r.Shifted, r.Progress = course.Flight, course.Shifted, s.actionProgress(t)
 	for _, next := range course.Waypoints {
 		r.Waypoints = append(r.Waypoints, savedWaypoint(next))
 	}

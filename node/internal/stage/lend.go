@@ -114,6 +114,7 @@ func (s *Stage) takeOver(t *thing, m replica.Motion) {
 // letGo makes a ghost of a thing, and undoes what a borrower changed for itself alone.
 func (s *Stage) letGo(t *thing, m replica.Motion) {
 	e, g := t.shared(), &s.sharing.ghosts
+	s.stopAction(t, "interrupted")
 	t.object.SetRole(world.Ghost)
 	if e.trail = (trail{}); e.foreign {
 		g.borrowed = slices.DeleteFunc(g.borrowed, func(other *thing) bool { return other == t })

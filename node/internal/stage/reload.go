@@ -16,12 +16,14 @@ import (
 func (s *Stage) Reload(ns *npl.Namespace) error {
 	s.plans.formerImports, s.cfg.Journey.Imports = s.cfg.Journey.Imports, ns.Manifest.Imports
 	editions := s.group.Editions()
+	s.forgetReplacedReels()
 	err := s.group.Reload(ns)
 	if err != nil {
 		s.cfg.Journey.Imports = s.plans.formerImports
 		return err
 	}
 	s.relink()
+	s.changeReels()
 	s.outdateTiles(editions)
 	return nil
 }
@@ -29,6 +31,7 @@ func (s *Stage) Reload(ns *npl.Namespace) error {
 // BeginReload is npl.Scene's.
 func (s *Stage) BeginReload(renamed map[string]string) {
 	s.liftEdits()
+	s.stopPlannedTakes()
 	all := &s.plans
 	if all.reloading {
 		s.cfg.Journey.Imports = all.formerImports

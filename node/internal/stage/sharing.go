@@ -140,7 +140,9 @@ func (s *Stage) sharingDue() bool {
 }
 
 // owns reports whether this group may change a thing: whether it is no ghost.
-func (s *Stage) owns(t *thing) bool { return t.object == nil || t.object.Role() == world.Own }
+func (s *Stage) owns(t *thing) bool {
+	return t.object == nil || t.object.Role() == world.Own || s.guided(t)
+}
 
 // mine reads self as an object that this group may change.
 func (c call) mine() *thing {

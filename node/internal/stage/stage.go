@@ -38,6 +38,8 @@ type Config struct {
 	Journey  Journey
 	// Store keeps the player's ParaStore. With none, that lasts as long as the stage.
 	Store Store
+	// Offered, unless nil, tells the player of a file that it may save.
+	Offered func(Offer)
 }
 
 // Stage is a group's scene, as scripts and the node see it.
@@ -92,8 +94,9 @@ type Stage struct {
 	ways        ways
 	guide       guide
 	exercises   exercises
+	actions     actions
 
-	objectType, assetType, regionType, voiceType, worldType *lua.LTable
+	objectType, assetType, regionType, voiceType, worldType, actionType, takeType *lua.LTable
 }
 
 // New installs the Host API in a group that has not yet loaded a script. It fails
@@ -138,6 +141,7 @@ func New(g *npl.Group, cfg Config) (_ *Stage, err error) {
 		sharingMethods, behaviorMethods, portalMethods)), s.bind(objectFields))
 	s.installUI()
 	s.installStore()
+	s.installActions()
 	g.SetScene(s)
 	s.nothing = s.newThing(nil)
 	if s.player = s.nothing; cfg.Player {
@@ -166,7 +170,7 @@ func (s *Stage) Used() bool { return s.used }
 
 // Moving reports whether a tick with no input may change or report something.
 func (s *Stage) Moving() bool {
-	return s.member.Busy() || s.sharingDue() || s.greetingDue() || s.used && (s.scene.Moving() || s.live.moving() || s.edits.busy() || len(s.paging.leaving)+len(s.paging.outdated)+len(s.land.due) > 0)
+	return s.member.Busy() || s.sharingDue() || s.greetingDue() || s.used && (s.scene.Moving() || s.live.moving() || s.actions.busy() || s.edits.busy() || len(s.paging.leaving)+len(s.paging.outdated)+len(s.land.due) > 0)
 }
 
 // Settling reports whether ticks still count although nothing is moving, because
@@ -189,6 +193,7 @@ func (s *Stage) Tick(now time.Duration, in world.Input) {
 	s.tendEdits()
 	in = s.restrain(s.tickUI(in))
 	s.tickLiveScenes()
+	s.playActions()
 	for _, event := range s.scene.Step(in) {
 		s.dispatch(event)
 	}
@@ -196,6 +201,7 @@ func (s *Stage) Tick(now time.Duration, in world.Input) {
 	s.tendGuide()
 	s.emit()
 	s.tellExercises()
+	s.closeActions()
 	s.clearTiles()
 	s.renewTiles()
 	s.tendVoices()
@@ -206,7 +212,10 @@ func (s *Stage) Tick(now time.Duration, in world.Input) {
 }
 
 // Idle lets ticks go by in which nothing is Moving.
-func (s *Stage) Idle(ticks uint64) { s.scene.Idle(ticks) }
+func (s *Stage) Idle(ticks uint64) {
+	s.scene.Idle(ticks)
+	s.catchUpTakes(ticks)
+}
 
 func (s *Stage) dispatch(event world.Event) {
 	switch event.Kind {

@@ -43,7 +43,7 @@ func entrySize(key string, value []byte) int64 {
 
 func (s *Stage) installStore() {
 	k := &keepsakes{}
-	s.group.Library("ParaStore", s.bind(api{"Get": k.get, "Set": k.set, "Keys": k.keys}))
+	s.group.Library("ParaStore", s.bind(api{"Get": k.get, "Set": k.set, "Keys": k.keys, "Offer": call.offerFile}))
 }
 
 func (k *keepsakes) open(c call) {

@@ -109,6 +109,7 @@ func (s *Stage) detail(t *thing) error {
 }
 
 func (s *Stage) remove(t *thing) {
+	s.stopAction(t, "stopped")
 	s.setBehavior(t, "")
 	s.setPortal(t, "")
 	s.unshare(t)

@@ -50,6 +50,8 @@ const (
 	fieldsTrait
 	soundsTrait
 
+	actionTrait
+
 	// The upper bits are one for each handler, and do not outlast a start.
 	firstHandlerTrait traits = 1 << 48
 	lastingTraits            = firstHandlerTrait - 1

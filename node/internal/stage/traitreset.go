@@ -35,6 +35,9 @@ func (s *Stage) resetDropped(t *thing, among traits) {
 	}
 	s.resetHandlers(t, what)
 	if what &= lastingTraits; what != 0 {
+		if what&actionTrait != 0 {
+			s.stopAction(t, "stopped")
+		}
 		s.resetPose(t, p, what)
 		s.resetLooks(t, what)
 		s.resetBody(t, p, what)

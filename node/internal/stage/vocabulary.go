@@ -45,6 +45,8 @@ func (s *Stage) extension() npl.Extension {
 		{Name: "region", Metatable: s.regionType},
 		{Name: "sound", Metatable: s.voiceType},
 		{Name: "watch", Metatable: s.watchType()},
+		{Name: "take", Metatable: s.takeType},
+		{Metatable: s.actionType, Events: actionEvents},
 		{Metatable: s.worldType, Events: worldEvents},
 		{Metatable: s.exercises.metatable, Events: withoutGaps(exerciseEvents[:])},
 		{Metatable: s.behaviors.selfType, ReadOnly: selfProperties},

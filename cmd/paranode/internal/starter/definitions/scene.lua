@@ -93,4 +93,6 @@ ParaCamera = {}
 ---@field Get fun(key: string): any
 ---The keys, sorted.
 ---@field Keys fun(prefix?: string): string[]
+---Offers the player a small file, which is saved only if and where the player says. False if too many are waiting.
+---@field Offer fun(name: string, data: string, handler?: fun(msg: {name: string})|npl.Address): boolean
 ParaStore = {}

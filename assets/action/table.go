@@ -1,0 +1,217 @@
+package action
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+
+	"paranode/assets/internal/intake"
+)
+
+const (
+	timerHeading = "timer"
+	versionLine  = "# paranode action %d"
+)
+
+var errNoTable = errors.New("it is neither a packed action nor a table whose first heading is timer")
+
+// Table is the text form, read but not yet spelt out tick by tick.
+type Table struct {
+	start, ticks int
+	tracks       []Track
+	keys         [][]key
+}
+
+// key is a cell that was given.
+type key struct {
+	tick  int
+	value Value
+}
+
+// IsTable reports whether data starts as the text form does.
+func IsTable(data []byte) bool {
+	_, _, err := findHeadings(textOf(data[:min(len(data), MaxHeader)]))
+	return !errors.Is(err, errNoTable)
+}
+
+func textOf(data []byte) string {
+	text := intake.Text(data)
+	if !utf8.ValidString(text) {
+		text, _ = charmap.Windows1252.NewDecoder().String(text) // every byte means something
+	}
+	if !strings.Contains(text, "\n") {
+		return strings.ReplaceAll(text, "\r", "\n")
+	}
+	return text
+}
+
+// findHeadings passes over comments and a spreadsheet's hints, and gives a reader of the
+// rest with the number of lines before it.
+func findHeadings(text string) (r *csv.Reader, skipped int, err error) {
+	for line := range strings.Lines(text) {
+		bare := strings.ToLower(strings.Trim(line, " \t\r\n,;\"\u00a0\ufeff"))
+		var version int
+		if _, err := fmt.Sscanf(bare, versionLine, &version); err == nil && version > Version {
+			return nil, 0, newerVersion(version)
+		}
+		if bare == "" || bare[0] == '#' || strings.HasPrefix(bare, "sep=") {
+			text, skipped = text[len(line):], skipped+1
+			continue
+		}
+		if !strings.HasPrefix(bare, timerHeading) {
+			break
+		}
+		r = csv.NewReader(strings.NewReader(strings.TrimPrefix(text, "\ufeff")))
+		r.Comma, r.Comment, r.FieldsPerRecord, r.LazyQuotes, r.ReuseRecord = ' ', '#', -1, true, true
+		if at := strings.IndexAny(bare, "\t,;"); at >= 0 {
+			r.Comma = rune(bare[at])
+		}
+		r.TrimLeadingSpace = r.Comma != '\t'
+		return r, skipped, nil
+	}
+	return nil, 0, errNoTable
+}
+
+// ReadTable reads cells that are parted by tabs, commas, semicolons or spaces.
+func ReadTable(data []byte) (*Table, error) {
+	if len(data) > MaxTableBytes {
+		return nil, fmt.Errorf("it is larger than a table's limit of %d MiB", MaxTableBytes>>20)
+	}
+	r, skipped, err := findHeadings(textOf(data))
+	if err != nil {
+		return nil, err
+	}
+	t := &Table{}
+	for {
+		cells, err := r.Read()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+		for i, cell := range cells {
+			cells[i] = strings.TrimSpace(cell)
+		}
+		for len(cells) > 0 && cells[len(cells)-1] == "" {
+			cells = cells[:len(cells)-1]
+		}
+		if len(cells) == 0 || strings.HasPrefix(cells[0], "#") {
+			continue
+		} else if t.keys == nil {
+			err = t.readHeadings(cells)
+		} else {
+			err = t.readRow(cells)
+		}
+		if line, _ := r.FieldPos(0); err != nil {
+			return nil, fmt.Errorf("line %d: %w", skipped+line, err)
+		}
+	}
+	if t.ticks == 0 {
+		return nil, errors.New("it has no rows under its headings")
+	}
+	return t, nil
+}
+
+func (t *Table) readHeadings(cells []string) error {
+	if !strings.EqualFold(cells[0], timerHeading) {
+		return errNoTable
+	}
+	for _, heading := range cells[1:] {
+		actor, name, named := strings.Cut(heading, ".")
+		if !named {
+			actor, name = "", heading
+		}
+		t.tracks = append(t.tracks, Track{actor, standardSpelling(name)})
+	}
+	t.keys = make([][]key, len(t.tracks))
+	return checkTracks(t.tracks)
+}
+
+// wordyTracks are the standard ones that take more than numbers.
+var wordyTracks = []string{"airborne", "animation", "animationmode", "say", "text"}
+
+func (t Track) takes(v Value) bool {
+	return v.Kind == Number || v.Kind == None || !slices.Contains(Standard[:], t.Name) || slices.Contains(wordyTracks, t.Name)
+}
+
+func (t *Table) readRow(cells []string) error {
+	timer, _ := readNumber(cells[0])
+	if _, is := readNumber(cells[0]); !is || timer != math.Floor(timer) || timer < 0 || timer > maxStart+MaxTicks {
+		return fmt.Errorf("the timer must be a whole number of ticks from 0, at %d to a second, not %.40q", TickRate, cells[0])
+	}
+	if t.ticks == 0 {
+		t.start = int(timer)
+	}
+	tick := int(timer) - t.start
+	switch {
+	case tick < t.ticks:
+		return fmt.Errorf("the timer must rise, and %d follows %d", int(timer), t.start+t.ticks-1)
+	case tick >= MaxTicks || (tick+1)*len(t.tracks) > MaxTableSamples:
+		return fmt.Errorf("it is too long: the limits are a day, and %d for ticks times tracks", MaxTableSamples)
+	case len(cells)-1 > len(t.tracks):
+		return fmt.Errorf("it has %d cells, and there are %d headings", len(cells), len(t.tracks)+1)
+	}
+	for i, cell := range cells[1:] {
+		if cell == "" {
+			continue
+		}
+		v, err := readCell(cell)
+		if err == nil && !t.tracks[i].takes(v) {
+			err = fmt.Errorf("it must be a number, not %.40q", cell)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", t.tracks[i], err)
+		}
+		t.keys[i] = append(t.keys[i], key{tick, v})
+	}
+	t.ticks = tick + 1
+	return nil
+}
+
+// Samples is its ticks times its tracks, which is what Pack costs.
+func (t *Table) Samples() int { return t.ticks * len(t.tracks) }
+
+// Pack fills in the cells that were not given. Between two numbers they glide; after
+// anything else they stay as they were, and before the first they are None.
+func (t *Table) Pack() ([]byte, error) {
+	w, err := NewWriter(t.start, t.tracks)
+	if err != nil {
+		return nil, err
+	}
+	row, ahead := make([]Value, len(t.tracks)), slices.Clone(t.keys)
+	for tick := range t.ticks {
+		for i, keys := range ahead {
+			if len(keys) > 1 && keys[1].tick == tick {
+				keys, ahead[i] = keys[1:], keys[1:]
+			}
+			if len(keys) > 1 && keys[0].tick < tick {
+				row[i] = between(keys[0], keys[1], tick)
+			} else if len(keys) > 0 && keys[0].tick <= tick {
+				row[i] = keys[0].value
+			}
+		}
+		if err := w.Add(row); err != nil {
+			return nil, fmt.Errorf("at timer %d: %w", t.start+tick, err)
+		}
+	}
+	return w.Bytes(), nil
+}
+
+// glideDecimals are finer than anyone sees, and let a glide be stored as steps.
+const glideDecimals = 6
+
+func between(from, to key, tick int) Value {
+	a, b := from.value, to.value
+	if a.Kind != Number || b.Kind != Number || a == b {
+		return a
+	}
+	share := float64(tick-from.tick) / float64(to.tick-from.tick)
+	return Rounded(float64(a.Number*(1-share))+float64(b.Number*share), glideDecimals)
+}

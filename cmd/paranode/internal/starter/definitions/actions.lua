@@ -1,0 +1,130 @@
+---@meta
+-- Recorded actions, and the libraries that build on them: docs/actions.md.
+
+---A path, a link, or an action itself in either form.
+---@alias para.Action string
+
+---Records what objects do, and has them do it again.
+---@class ParaAction
+---Starts to record an object, a list of them, or a table of them by their actors' names.
+---@field Record fun(actors: ParaObject|ParaObject[]|table<string, ParaObject>, options?: para.RecordOptions): para.Take
+---Has an object play an action, in place of any that it is playing.
+---@field Play fun(obj: ParaObject, action: para.Action, options?: para.PlayOptions)
+---Stops an object's action, and says whether it had one.
+---@field Stop fun(obj: ParaObject): boolean
+---How far an object is with its action, or nil.
+---@field GetPlaying fun(obj: ParaObject): {time: number, seconds?: number, speed: number, loop: boolean, waiting: boolean}?
+---Fetches a whole action, and gives the handler its packed form.
+---@field Load fun(path: string, handler: fun(msg: {path: string, action?: string, error?: string})|npl.Address)
+---What an action in a string has, or nil and why it is none.
+---@field Describe fun(action: any): {seconds: number, ticks: integer, actors: string[], tracks: table<string, string[]>}?, string?
+---One actor's values at a time, by track.
+---@field Sample fun(action: string, seconds: number, actor?: string): table<string, any>
+---An action in a string, as a table of text.
+---@field ToText fun(action: string): string
+---A text's words, without case, accents or punctuation.
+---@field Words fun(text: string): string[]
+---The author has begun to train a character.
+---@field ontrain? fun(msg: {object: integer, name: string})|npl.Address
+---The author has saved a take.
+---@field oncut? fun(msg: {object: integer, name: string, path: string, action: string})|npl.Address
+ParaAction = {}
+
+---A recording.
+---@class para.Take
+---Ends it, and gives the action.
+---@field Stop fun(self: para.Take): string
+---The seconds that it has recorded.
+---@field GetTime fun(self: para.Take): number
+---False once it has been stopped, or has reached its length.
+---@field IsRecording fun(self: para.Take): boolean
+
+---@class para.RecordOptions
+---What to record: by default the first four.
+---@field tracks? ("position"|"rotation"|"animation"|"say"|"text"|"scale"|"color"|"transparency")[]
+---Fields to record too.
+---@field fields? string[]
+---In metres: 0.001 by default, and 0 for every bit.
+---@field precision? number
+---Stops by itself after so long.
+---@field seconds? number
+
+---@class para.PlayOptions
+---Whose part to play.
+---@field actor? string
+---Starts from where the object stands and faces.
+---@field relative? boolean
+---Heights are above the ground.
+---@field ground? boolean
+---From 0 to 100.
+---@field speed? number
+---Starts again at the end.
+---@field loop? boolean
+---The seconds to skip.
+---@field from? number
+---The seconds over which it eases in from the object's pose.
+---@field blend? number
+---Runs once, however it ends.
+---@field onend? fun(msg: {object: integer, reason: "finished"|"stopped"|"interrupted"|"failed", time: number, error?: string})|npl.Address
+
+---An action, seconds to wait, a function of the actor that may return a step, a list of steps, or what `npl.Actions` makes.
+---@alias npl.Step string|number|table|fun(actor: ParaObject): any
+
+---@alias npl.Condition fun(actor: ParaObject): any
+
+---What NPL.load("builtin:actions") gives.
+---@class npl.Actions
+---Has an object carry out a step, in place of its last. The result has `:stop()`, `:interrupt(step)` and `:running()`.
+---@field perform fun(obj: ParaObject, step: npl.Step, options?: {seed?: integer, onend?: fun(reason: string)}): {stop: fun(self), interrupt: fun(self, step: npl.Step), running: fun(self): boolean}
+---Plays an action, with the options of `ParaAction.Play`.
+---@field play fun(action: para.Action, options?: table): npl.Step
+---The same, where `speed`, `from` and `blend` may each be `{least, most}`.
+---@field vary fun(action: para.Action, options: table): npl.Step
+---Shows a bubble, and waits until it has been read.
+---@field say fun(text: string, seconds?: number): npl.Step
+---Finds a way to a point, and waits until the walk ends.
+---@field walk fun(x: number, y: number, z: number): npl.Step
+---Waits until a condition holds.
+---@field await fun(condition: npl.Condition): npl.Step
+---One after another.
+---@field sequence fun(steps: npl.Step[]): npl.Step
+---All at once, until the last has ended.
+---@field parallel fun(steps: npl.Step[]): npl.Step
+---All at once, until one has ended.
+---@field first fun(steps: npl.Step[]): npl.Step
+---So many times over.
+---@field times fun(count: integer, step: npl.Step): npl.Step
+---For ever.
+---@field loop fun(step: npl.Step): npl.Step
+---One or the other, as the condition is when its turn comes.
+---@field branch fun(condition: npl.Condition, yes?: npl.Step, no?: npl.Step): npl.Step
+---One of a list of `{weight, step}`, by the run's seed.
+---@field chance fun(choices: table[]): npl.Step
+---Has another object take a step.
+---@field as fun(obj: ParaObject, step: npl.Step): npl.Step
+---Gives a step up as soon as a condition holds, and then takes another.
+---@field unless fun(condition: npl.Condition, step: npl.Step, instead?: npl.Step): npl.Step
+
+---@alias npl.Situation table<string, number|string|boolean>
+
+---What NPL.load("builtin:decisions") gives. A brain is `{rules, examples, weights, default}`.
+---@class npl.Decisions
+---The choice for a situation, and whether a "rule", an "example" or the "default" made it.
+---@field choose fun(brain: table, situation: npl.Situation): any, string
+---Adds an example.
+---@field teach fun(brain: table, situation: npl.Situation, choice: string|number|boolean)
+---Keeps an actor doing what its brain chooses. The result has `:choice()`, `:teach(choice)` and `:stop()`.
+---@field engine fun(setup: {brain: table, actor: ParaObject, sense: function, actions: table<any, npl.Step>, every?: number, seed?: integer, onchoice?: function}): table
+---Has the neuron answer `{situation}` with `{choice, why}`.
+---@field serve fun(brain: table)
+---Data as Lua that returns it, or that sets a global.
+---@field export fun(data: table, global?: string): string
+
+---What NPL.load("builtin:dialogue") gives.
+---@class npl.Dialogue
+---Associates a response with one wording or several, or with "*" for anything else.
+---@field teach fun(talk: table, said: string|string[], response: any, options?: {context?: string, next?: string})
+---The response that fits best or nil, the context that follows, and a score from 0 to 1.
+---@field respond fun(talk: table, said: string, context?: string): any, string?, number
+---What has been taught, as Lua that returns it, or that sets a global.
+---@field export fun(talk: table, global?: string): string

@@ -26,10 +26,11 @@ type Findings struct {
 	Failure Failure
 }
 
-// finder is a group's use of NPL.find.
+// finder is a group's use of NPL.find and NPL.resolve.
 type finder struct {
-	turns    allowance
-	searches []*ask
+	turns       allowance
+	searches    []*ask
+	resolutions []resolution
 	// own are the offers of the release ownOf.
 	own   []Offer
 	ownOf *Namespace

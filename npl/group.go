@@ -166,6 +166,7 @@ func (g *Group) installAPI() {
 		"when":        g.nplWhen,
 		"declare":     g.nplDeclare,
 		"find":        g.nplFind,
+		"resolve":     g.nplResolve,
 		"nid":         func(L *lua.LState) int { return push(L, g.self.nid) },
 		"namespace":   func(L *lua.LState) int { return push(L, g.self.namespace) },
 		"activate":    g.nplActivate,

@@ -34,7 +34,7 @@ func (v *guest) Held(visit func(lua.LValue)) int64 {
 	return v.memory
 }
 
-// nplGuest is NPL.guest(address, calls [, {instructions, memory, seed}]). It
+// nplGuest is NPL.guest(address, calls [, {instructions, memory, seed, libraries}]). It
 // runs the file's top level and returns the guest, or nil and the error.
 func (g *Group) nplGuest(L *lua.LState) int {
 	calls := L.OptTable(2, sandbox.NewTable(0, 0))
@@ -78,6 +78,9 @@ func (g *Group) nplGuest(L *lua.LState) int {
 	g.openGuest(v, limits.Instructions, uint64(seed), nil)
 	v.env = v.vm.NewEnv()
 	g.handOverAll(L, v, calls, v.env, 0)
+	if err := g.lendLibraries(L, v, options.RawGetString("libraries")); err != nil {
+		return push(L, lua.LNil, lua.LString(err.Error()))
+	}
 	if _, err := g.runGuest(L, v, v.vm.Load(program, v.env)); err != nil {
 		return push(L, lua.LNil, lua.LString(err.Error()))
 	}

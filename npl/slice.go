@@ -102,6 +102,9 @@ func (g *Group) Slice(now time.Duration) {
 		g.loadEdits()
 	}
 	g.sendParked()
+	if len(g.finder.resolutions) > 0 {
+		g.pollResolutions()
+	}
 	if len(g.finder.searches) > 0 {
 		g.pollSearches()
 	}

@@ -113,5 +113,5 @@ func (s Seat) Group() *npl.Group {
 	return m.group
 }
 
-// Steer gives the input of a player's next tick.
+// Steer gives the input of a player's next tick. What it holds stays held.
 func (s Seat) Steer(input world.Input) { s.member.input = input }

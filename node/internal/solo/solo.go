@@ -286,8 +286,8 @@ func (r *run) advance(end time.Duration) bool {
 		r.worked = r.work()
 		r.idle(r.now - tick)
 		for _, m := range r.members {
-			m.stage.Tick(r.now, m.input)
-			m.ticked, m.input = true, world.Input{}
+			m.stage.Tick(r.now, m.input.Take())
+			m.ticked = true
 		}
 	}
 	return true

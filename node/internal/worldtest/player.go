@@ -9,6 +9,7 @@ import (
 	"paranode/node/internal/presence/commons"
 	"paranode/node/internal/solo"
 	"paranode/npl"
+	"paranode/world/ui"
 )
 
 // player is a node that plays the world, or has.
@@ -18,6 +19,7 @@ type player struct {
 	present    bool
 	handle     *lua.LUserData
 	store      store
+	held       []ui.Key
 
 	printed, heard record
 }
@@ -40,7 +42,7 @@ func playerMethods() methods {
 		"heard":   func(c call) int { return c.list(c.self().heard.kept) },
 	}
 	for name, method := range map[string]func(call, *player) int{
-		"walkTo": call.walkTo, "click": call.click, "key": call.key, "say": call.say, "leave": call.leave,
+		"walkTo": call.walkTo, "click": call.click, "key": call.key, "hold": call.hold, "say": call.say, "leave": call.leave,
 		"press": call.press, "type": call.fill, "send": call.send, "ask": call.ask,
 		"position": call.position, "sees": call.sees, "sights": call.sights, "screen": call.screen, "screenshot": call.screenshot,
 		"globals": func(c call, p *player) int { return c.globalsIn(p.seat, c.playersNeuron()) },
@@ -114,7 +116,7 @@ func (c call) join() int {
 
 func (c call) leave(p *player) int {
 	c.party.Leave(p.seat)
-	p.seat, p.present = solo.Seat{}, false
+	p.seat, p.present, p.held = solo.Seat{}, false, nil
 	c.pass(answerTime)
 	return 0
 }

@@ -60,6 +60,8 @@ input = nil
 ---@field export fun(exported?: any): any
 ---Runs someone else's file in a VM of its own, with only these globals. Gives the guest, or nil and the error.
 ---@field guest fun(addr: npl.Address, globals?: table<string, any>, options?: npl.GuestOptions): npl.Guest?, string?
+---Calls `fn` exactly once with a link that names the release to which this one leads now.
+---@field resolve fun(link: string, fn: fun(fixed: string?, err: string?, details: {world: string, release: string}?))
 ---In a hosted group, gives text that holds a table, signed in the namespace's name. Otherwise nil and the reason.
 ---@field sign fun(claims: table): string?, string?
 ---Gives a token's table, the name that signed it and the group, or nil and the reason.
@@ -83,3 +85,5 @@ NPL = {}
 ---@field memory? integer
 ---Starts its `math.random`.
 ---@field seed? integer
+---Built-in libraries that run inside it, by the globals that hold them.
+---@field libraries? table<string, string>

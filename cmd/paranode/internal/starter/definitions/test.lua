@@ -42,6 +42,8 @@ expect = nil
 ---@field press fun(self: test.Player, label: string)
 ---Fills in an edit box, and submits it.
 ---@field type fun(self: test.Player, box: string, text: string)
+---Holds these keys from now on, and lets go of the rest. No time passes.
+---@field hold fun(self: test.Player, ...: string)
 ---Presses a key, holds it, and lets it go.
 ---@field key fun(self: test.Player, name: string, seconds?: number)
 ---Speaks in the chat.

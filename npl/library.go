@@ -14,7 +14,7 @@ import (
 // builtinPrefix starts the name of a library that comes with the runtime.
 const builtinPrefix = "builtin:"
 
-//go:embed builtin/*.lua
+//go:embed builtin
 var builtinFiles embed.FS
 
 var builtins = &Namespace{ID: "builtin", Manifest: &Manifest{}, files: embedded{}}

@@ -75,6 +75,9 @@ func ReadVocabulary(extend func(*Group) (Extension, error)) (*Vocabulary, error)
 func (g *Group) readBuiltins(words vocabulary.Words) error {
 	files, err := fs.ReadDir(builtinFiles, "builtin")
 	for _, file := range files {
+		if file.IsDir() { // the parts of the library of that name
+			continue
+		}
 		n := g.neuronAt(builtins, file.Name())
 		if n.state == unloaded && !g.load(n) {
 			return fmt.Errorf("%s%s does not load", builtinPrefix, file.Name())

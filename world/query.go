@@ -85,12 +85,21 @@ func (s *Scene) cast(ray geom.Ray, limit float64, characters bool, counts func(*
 
 // Sees reports whether no solid or hill lies between the middles of two objects.
 func (s *Scene) Sees(o, other *Object) bool {
-	from, mine, theirs := o.middle(), o.Root(), other.Root()
-	way := other.middle().Sub(from)
-	_, distance := s.cast(geom.Ray{Origin: from, Direction: way.Unit()}, way.Len(), false, func(solid *Object) bool {
+	mine, theirs := o.Root(), other.Root()
+	return s.clear(o.middle(), other.middle(), func(solid *Object) bool {
 		root := solid.Root()
 		return root != mine && root != theirs
 	})
+}
+
+// Clear reports whether no solid or hill lies between two points.
+func (s *Scene) Clear(from, to mgl64.Vec3) bool {
+	return s.clear(geom.From(from), geom.From(to), func(*Object) bool { return true })
+}
+
+func (s *Scene) clear(from, to geom.Vec3, counts func(*Object) bool) bool {
+	way := to.Sub(from)
+	_, distance := s.cast(geom.Ray{Origin: from, Direction: way.Unit()}, way.Len(), false, counts)
 	return distance >= way.Len()
 }
 

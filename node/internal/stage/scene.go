@@ -9,6 +9,7 @@ import (
 )
 
 var paraScene = api{
+	"CanSee":                  func(c call) int { return c.truth(c.scene.Clear(c.point(1), c.point(4))) },
 	"CreateCharacter":         call.createCharacter,
 	"CreateMeshPhysicsObject": call.createMesh,
 	"Delete":                  call.delete,

@@ -74,10 +74,14 @@ func (w *sharedWorld) leave(p *play) {
 func (w *sharedWorld) tick() {
 	w.now += world.Tick
 	for _, p := range w.members {
-		p.now += world.Tick
-		p.Stage.Tick(w.now, world.Input{})
-		p.respond()
+		w.tickOne(p)
 	}
+}
+
+func (w *sharedWorld) tickOne(p *play) {
+	p.now += world.Tick
+	p.Stage.Tick(w.now, world.Input{})
+	p.respond()
 }
 
 func (w *sharedWorld) run(seconds float64) {

@@ -1,0 +1,234 @@
+---@meta
+-- What NPL.load("builtin:creatures") gives: docs/creatures.md.
+
+---@alias creatures.Emotion "joy"|"trust"|"fear"|"surprise"|"sadness"|"disgust"|"anger"|"anticipation"
+---@alias creatures.State "rest"|"restless"|"sleep"|"distress"
+---@alias creatures.Levels table<creatures.Emotion, number>
+---@alias creatures.Reaction creatures.Levels|fun(mind: creatures.Mind, percept: creatures.Percept): creatures.Levels?
+---@alias creatures.Urge fun(mind: creatures.Mind, habitat: creatures.Habitat, percepts: creatures.Percept[]): number?
+---@alias creatures.Act fun(mind: creatures.Mind, habitat: creatures.Habitat, percepts: creatures.Percept[])
+---@alias creatures.Event "state"|"behavior"|"use"|"ill"|"bite"|"attack"|"gone"
+---@alias creatures.Scent {range: number?, lasts: number?}
+---@alias creatures.Senses {sight: {range: number?, angle: number?}?, hearing: {range: number?}?, smell: {threshold: number?}?, touch: {range: number?}?}
+---@alias creatures.Motor {walk: number?, run: number?, stamina: number?, step: number?, bounds: {x: number, z: number, width: number, depth: number}?}
+---@alias creatures.Feeling {emotion: creatures.Emotion, grade: string, level: number}
+---@alias creatures.Memory {subject: string, what: string, emotion: creatures.Emotion, level: number}
+
+---Creatures that sense, need, feel and remember.
+---@class npl.Creatures
+---Starts a habitat whose changing data is all in `state`. Call it at the top level.
+---@field habitat fun(state: table, config: creatures.Config): creatures.Habitat
+---The name of an emotion's grade at a level, or nil below the first.
+---@field grade fun(emotion: creatures.Emotion, level: number): string?
+---The eight, in the order of Plutchik's wheel.
+---@field emotions creatures.Emotion[]
+---The methods of every habitat.
+---@field Habitat creatures.Habitat
+
+---@class creatures.Habitat
+---Makes a creature, or gives the one of that name.
+---@field spawn fun(self, species: string, options: creatures.SpawnOptions): creatures.Mind
+---Makes an object a thing of a kind, which creatures sense and remember as `subject`.
+---@field add fun(self, object: ParaObject, kind: string, subject?: string): creatures.Thing
+---Deletes a creature or a thing with its object, and gives it back as plain data.
+---@field remove fun(self, thing: creatures.Thing): creatures.Thing
+---The creature or thing of an object, or of its name or id.
+---@field find fun(self, object: ParaObject|string|integer): creatures.Mind?
+---Those of a species or a kind, or else all creatures.
+---@field list fun(self, kind?: string): creatures.Mind[]
+---What there is to show of a mind, as data that a message can hold.
+---@field describe fun(self, mind: creatures.Mind): creatures.Description
+---What it sees, touches and smells now.
+---@field sense fun(self, mind: creatures.Mind): creatures.Percept[]
+---Makes one creature feel one of its species' reactions.
+---@field stimulate fun(self, mind: creatures.Mind, kind: string, strength?: number, source?: creatures.Thing|ParaObject)
+---Makes a sound, and gives how many heard it.
+---@field sound fun(self, kind: string, x: number, y: number, z: number, loudness?: number, source?: creatures.Thing|ParaObject): integer
+---Gives it a memory of a subject.
+---@field remember fun(self, mind: creatures.Mind, subject: string, what: string, emotion: creatures.Emotion, weight?: number)
+---Leaves a kind's scent at a place.
+---@field leaveScent fun(self, kind: string, x: number, y: number, z: number, strength?: number)
+---The strength of a scent at a place, and then the x and z of a place up its gradient.
+---@field smell fun(self, kind: string, x: number, y: number, z: number): number, number?, number?
+---Sends it to a place, within the limits of its motor.
+---@field go fun(self, mind: creatures.Mind, x: number, z: number, run?: boolean)
+---Sends it away from a place.
+---@field retreat fun(self, mind: creatures.Mind, x: number, z: number, run?: boolean)
+
+---@class creatures.Config
+---By name.
+---@field species? table<string, creatures.Species>
+---The sorts of thing that are not alive, by name.
+---@field kinds? table<string, creatures.Kind>
+---Your own, by name.
+---@field behaviors? table<string, creatures.Behavior>
+---Functions for events.
+---@field on? table<creatures.Event, function>
+---Starts its chance: 1.
+---@field seed? number
+---Seconds between one creature's thoughts: 0.25.
+---@field think? number
+---The spacing of the lattice that holds scents: 1 m.
+---@field cell? number
+
+---@class creatures.Species
+---The path of its model.
+---@field model? string
+---After scaling: 0.35 m.
+---@field radius? number
+---Before scaling: 1 m.
+---@field height? number
+---Of its model: 1.
+---@field scale? number
+---The trail that it leaves.
+---@field scent? creatures.Scent
+---How much catching it lowers a hunter's drive: 1.
+---@field relief? number
+---Time stands still for it unless attention is this near.
+---@field awake? number
+---How far each reaches.
+---@field senses? creatures.Senses
+---How long each takes to grow, and which kinds meet it.
+---@field drives? table<string, {seconds: number?, from: string[]?}>
+---What each kind, sound or stimulus stirs.
+---@field reactions? table<string, creatures.Reaction>
+---The limits on its movement.
+---@field motor? creatures.Motor
+---Behaviours to turn on or off.
+---@field can? table<string, boolean>
+---Its usual genes: 0.5 each.
+---@field disposition? creatures.Levels
+---How far one creature's genes may differ: 0.1.
+---@field variation? number
+---How many subjects it keeps, for how long, and how far they bend its disposition.
+---@field memory? {size: integer?, lasts: number?, plasticity: number?}
+---Seconds for an emotion to fade from 1: 12.
+---@field calm? number
+---Seconds of rest before sleep: 20.
+---@field sleepAfter? number
+---Seconds of failure before distress: 30.
+---@field patience? number
+
+---@class creatures.Kind
+---For touching it: 0.25 m.
+---@field radius? number
+---How far its scent spreads, and how long that takes to fade.
+---@field scent? creatures.Scent
+---How much one use lowers a drive: 1.
+---@field relief? number
+---How long one use takes: 2.
+---@field seconds? number
+---Uses before it is removed.
+---@field portions? integer
+---How ill it makes its user, from 0 to 1.
+---@field sickens? number
+---One creature uses it at a time.
+---@field single? boolean
+
+---@class creatures.Behavior
+---Runs at each thought in which it has the greatest urge.
+---@field act creatures.Act
+---How much the creature wants to, or nil.
+---@field urge? creatures.Urge
+---It applies only while this is felt.
+---@field emotion? creatures.Emotion
+---The least grade of that emotion: 1.
+---@field grade? 1|2|3
+---With no `urge`, the urge is the emotion's level times this: 1.
+---@field weight? number
+---Its time counts towards distress.
+---@field goal? boolean
+
+---@class creatures.SpawnOptions
+---Where it starts.
+---@field x number
+---On the ground by default.
+---@field y? number
+---Where it starts.
+---@field z number
+---Its object's name.
+---@field name? string
+---Its turn about Y.
+---@field facing? number
+---Genes to give it.
+---@field disposition? creatures.Levels
+---Those whose genes it blends.
+---@field parents? creatures.Mind[]
+---The mind of one that was removed.
+---@field mind? creatures.Mind
+
+---@class creatures.Thing
+---Its object.
+---@field body ParaObject
+---Its kind or species.
+---@field kind string
+---What creatures remember it as.
+---@field subject string
+
+---@class creatures.Mind: creatures.Thing
+---As it was spawned.
+---@field name? string
+---As it was spawned.
+---@field species string
+---Which of the four it is in.
+---@field state creatures.State
+---The behaviour that is acting.
+---@field doing? string
+---Its strongest drive, if that is urgent.
+---@field need? string
+---What it is eating, drinking or using.
+---@field using? {body: ParaObject}
+---Whether it is ill now.
+---@field ill? boolean
+---The seconds that it has lived.
+---@field age number
+---From 0 to 1.
+---@field stamina number
+---Where it last thought.
+---@field x number
+---Where it last thought.
+---@field y number
+---Where it last thought.
+---@field z number
+---The level of each, which you may write.
+---@field drives table<string, number>
+---The level of each, which you may write.
+---@field emotions creatures.Levels
+---The disposition that it was born with.
+---@field genes creatures.Levels
+---How strongly it feels each emotion, as its history has left that.
+---@field disposition creatures.Levels
+
+---@class creatures.Percept
+---By which it came.
+---@field sense "sight"|"smell"|"touch"|"hearing"
+---The kind, species, sound or stimulus.
+---@field kind string
+---What it is remembered as.
+---@field subject string
+---From 0 to 1.
+---@field strength number
+---Where it is. A smell has no place.
+---@field x? number
+---Where it is.
+---@field z? number
+---Its source's object.
+---@field body? ParaObject
+
+---@class creatures.Description
+---The creature's.
+---@field name? string
+---Which of the four it is in.
+---@field state creatures.State
+---The behaviour that is acting.
+---@field doing? string
+---The drive that it is seeing to.
+---@field need? string
+---Whether it is ill now.
+---@field ill? boolean
+---The level of each.
+---@field drives table<string, number>
+---The emotions that have a grade, strongest first.
+---@field feelings creatures.Feeling[]
+---Strongest first.
+---@field memories creatures.Memory[]

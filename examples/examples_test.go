@@ -60,7 +60,7 @@ func play(t *testing.T, dir string, lines int) string {
 }
 
 func TestEachWorldPrintsTheSameOnOneNodeAndOnTwo(t *testing.T) {
-	for _, dir := range append(must(filepath.Glob("patterns/*")), "movie", "guest", "plaza/world", "terrain", "maze", "crowd", "ui", "campfire", "vrml", "flag", "behavior") {
+	for _, dir := range append(must(filepath.Glob("patterns/*")), "movie", "guest", "plaza/world", "terrain", "maze", "crowd", "ui", "campfire", "vrml", "flag", "tank", "behavior") {
 		name := filepath.Base(strings.TrimSuffix(dir, "/world"))
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

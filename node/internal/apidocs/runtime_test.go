@@ -21,7 +21,7 @@ import (
 var classOf = map[string]string{
 	"object": "ParaObject", "uiobject": "ParaUIObject", "asset": "para.Asset", "region": "para.Region",
 	"sound": "para.Sound", "watch": "para.Watch", "self": "para.Self",
-	"timer": "npl.Timer", "guest": "npl.Guest", "patterns": "npl.Patterns", "class": "commonlib.Class",
+	"timer": "npl.Timer", "guest": "npl.Guest", "patterns": "npl.Patterns", "creatures": "npl.Creatures", "class": "commonlib.Class",
 	"take": "para.Take", "actions": "npl.Actions", "decisions": "npl.Decisions", "dialogue": "npl.Dialogue",
 	"world": "test.World", "player": "test.Player", "expect": "test.Expectation",
 }

@@ -55,7 +55,7 @@ input = nil
 ---At the top level: has a function reshape the state that older code left. The version may be left out.
 ---@field migrate fun(version: integer|fun(oldVersion: integer), fn?: fun(oldVersion: integer))
 ---Runs a file once for the group, and gives what it exported or returned.
----@field load (fun(addr: "builtin:patterns"): npl.Patterns)|(fun(addr: npl.Address): any)
+---@field load (fun(addr: "builtin:patterns"): npl.Patterns)|(fun(addr: "builtin:creatures"): npl.Creatures)|(fun(addr: npl.Address): any)
 ---Sets what `NPL.load` gives for this file, and returns it. With no argument it makes a table.
 ---@field export fun(exported?: any): any
 ---Runs someone else's file in a VM of its own, with only these globals. Gives the guest, or nil and the error.

@@ -46,6 +46,8 @@ ParaAsset = {}
 ---@field GetObjectsBySphere fun(out: ParaObject[], x: number, y: number, z: number, radius: number): integer
 ---The first ground, solid or character on a ray, within 2,000 m by default.
 ---@field Pick fun(x: number, y: number, z: number, dx: number, dy: number, dz: number, distance?: number, skip?: ParaObject): para.Hit?
+---Whether no solid or hill lies between two points.
+---@field CanSee fun(x1: number, y1: number, z1: number, x2: number, y2: number, z2: number): boolean
 ---Simulates a circle as if someone were there. The handler hears if that ends by itself.
 ---@field KeepActive fun(x: number, y: number, z: number, radius: number, seconds: number, handler?: para.Handler): para.Region
 ---What the scene holds, and its limit in bytes.

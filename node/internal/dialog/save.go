@@ -3,7 +3,6 @@ package dialog
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -35,30 +34,51 @@ func save(d *Dialog, place string) (until, error) {
 		}
 		return nil, nil
 	}
-	offer, file, err := destination(offers, unquoted(place))
+	offers, files, err := destinations(offers, unquoted(place))
 	if err != nil {
 		return nil, err
 	}
-	if err := createFile(file, offer.Data); errors.Is(err, fs.ErrExist) {
-		return nil, fmt.Errorf("%s is there already, and is left as it is: give another name", quoted(file))
-	} else if err != nil {
-		return nil, fmt.Errorf("cannot save %s: %w", quoted(offer.Name), err)
+	// Files that belong together are not mixed with older ones.
+	for _, file := range files {
+		if _, err := os.Lstat(file); err == nil {
+			return nil, fmt.Errorf("%s is there already, and is left as it is: give another name", quoted(file))
+		}
 	}
-	d.Inform(fmt.Sprintf("Saved %s as %s.", quoted(offer.Name), file))
-	return nil, d.onStage(func(st *stage.Stage) error { st.SettleOffer(offer.Name, true); return nil })
+	for i, offer := range offers {
+		if err := createFile(files[i], offer.Data); err != nil {
+			return nil, fmt.Errorf("cannot save %s: %w", quoted(offer.Name), err)
+		}
+		d.Inform(fmt.Sprintf("Saved %s as %s.", quoted(offer.Name), files[i]))
+		if err := d.onStage(func(st *stage.Stage) error { st.SettleOffer(offer.Name, true); return nil }); err != nil {
+			return nil, err
+		}
+	}
+	return nil, nil
 }
 
-// destination finds the one offer that a folder or a file's name can be meant for.
-func destination(offers []stage.Offer, place string) (_ stage.Offer, file string, err error) {
+// destinations gives a folder all the offers, and a file's name the one that it can be meant for.
+func destinations(offers []stage.Offer, place string) (meant []stage.Offer, files []string, err error) {
 	if home, err := os.UserHomeDir(); err == nil && (place == "~" || strings.HasPrefix(filepath.ToSlash(place), "~/")) {
 		place = home + place[1:]
 	}
 	info, _ := os.Stat(place)
 	isFolder := filepath.Ext(place) == "" || info != nil && info.IsDir()
-	meant := slices.DeleteFunc(slices.Clone(offers), func(o stage.Offer) bool {
-		return !isFolder && !strings.EqualFold(filepath.Ext(o.Name), filepath.Ext(place))
+	if place, err = filepath.Abs(place); err != nil {
+		return nil, nil, err
+	}
+	if isFolder {
+		for _, o := range offers {
+			if !filepath.IsLocal(o.Name) {
+				return nil, nil, fmt.Errorf("this system has no files named %s: end the path with another name", quoted(o.Name))
+			}
+			files = append(files, filepath.Join(place, o.Name))
+		}
+		return offers, files, nil
+	}
+	meant = slices.DeleteFunc(slices.Clone(offers), func(o stage.Offer) bool {
+		return !strings.EqualFold(filepath.Ext(o.Name), filepath.Ext(place))
 	})
-	if at := slices.IndexFunc(meant, func(o stage.Offer) bool { return o.Name == filepath.Base(place) }); at >= 0 && !isFolder {
+	if at := slices.IndexFunc(meant, func(o stage.Offer) bool { return o.Name == filepath.Base(place) }); at >= 0 {
 		meant = meant[at : at+1]
 	}
 	if len(meant) != 1 {
@@ -66,15 +86,9 @@ func destination(offers []stage.Offer, place string) (_ stage.Offer, file string
 		for _, o := range offers {
 			names = append(names, quoted(o.Name))
 		}
-		return stage.Offer{}, "", fmt.Errorf("end the path with the name of the file that you mean: the world offers %s", strings.Join(names, ", "))
+		return nil, nil, fmt.Errorf("end the path with a folder, or the name of the file that you mean: the world offers %s", strings.Join(names, ", "))
 	}
-	if isFolder && !filepath.IsLocal(meant[0].Name) {
-		return stage.Offer{}, "", fmt.Errorf("this system has no files named %s: end the path with another name", quoted(meant[0].Name))
-	} else if isFolder {
-		place = filepath.Join(place, meant[0].Name)
-	}
-	file, err = filepath.Abs(place)
-	return meant[0], file, err
+	return meant, []string{place}, nil
 }
 
 // createFile follows no link at path, and leaves nothing behind if it fails.

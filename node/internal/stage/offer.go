@@ -39,8 +39,8 @@ func (c call) offerFile() int {
 	name, data := c.arg(1, "name").ownText(maxOfferName), c.arg(2, "data").text(maxOfferBytes)
 	c.group.Charge(c.L, requestCost+int64(len(data)/reworkBytes), 0)
 	switch {
-	case !offerName.MatchString(name):
-		c.fail("name cannot be %q: use letters, digits, spaces, - and _, and end it in .action, .txt, .lua or .npl", name)
+	case !offerName.MatchString(name) && name != npl.ManifestFile:
+		c.fail("name cannot be %q: use letters, digits, spaces, - and _, and end it in .action, .txt, .lua or .npl, or else name it %s", name, npl.ManifestFile)
 	case path.Ext(name) == ".action":
 		c.arg(2, "data").soundReel()
 	case !utf8.ValidString(data) || strings.ContainsFunc(data, func(r rune) bool { return r < ' ' && !strings.ContainsRune("\t\r\n", r) }):

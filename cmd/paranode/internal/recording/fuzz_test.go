@@ -3,6 +3,8 @@ package recording
 import (
 	"bytes"
 	"compress/flate"
+	"encoding/binary"
+	"hash/crc32"
 	"image"
 	"io"
 	"math/rand/v2"
@@ -32,41 +34,37 @@ func show(renderer *render.Renderer, file []byte) (shown bool) {
 	return shown
 }
 
-// patched is a recording with bytes written over its parts' payloads, under right
-// checksums. Its parts are not compressed, so that each keeps its offset.
-func patched(t testing.TB, offset int, patch []byte) []byte {
+// plain is a recording whose parts are not compressed, so that a changed byte is a changed value.
+func plain(t testing.TB) []byte {
 	var file bytes.Buffer
 	w := NewWriter(&file)
 	w.parts.flate, _ = flate.NewWriter(nil, flate.NoCompression)
 	check(t, w.Write(moved(t, 0), Visit{}))
 	check(t, w.Write(moved(t, 2), Visit{}))
 	check(t, w.Close())
-	in := partReader{in: bytes.NewReader(file.Bytes()), size: int64(file.Len())}
-	var again bytes.Buffer
-	out := newPartWriter(&again)
-	out.flate, offset = w.parts.flate, offset%file.Len()
-	for out.written < in.size {
-		p, err := in.header(out.written)
-		check(t, err)
-		payload, err := in.payload(p, maxPart)
-		check(t, err)
-		if from := offset - int(p.offset); from >= 0 && from < len(payload) {
-			copy(payload[from:], patch)
-		}
-		out.put(p, payload)
+	return file.Bytes()
+}
+
+// patched mends the checksums, which would hide all else from a fuzzer.
+func patched(file []byte, offset int, patch []byte) []byte {
+	file = bytes.Clone(file)
+	copy(file[offset%len(file):], patch)
+	in := partReader{in: bytes.NewReader(file), size: int64(len(file))}
+	for p, err := in.header(int64(len(firstLine))); err == nil; p, err = in.header(p.end()) {
+		binary.LittleEndian.PutUint32(file[p.offset:], crc32.Checksum(file[p.offset+4:p.end()], castagnoli))
 	}
-	return again.Bytes()
+	return file
 }
 
 func FuzzValues(f *testing.F) {
-	renderer, random := render.New(), rand.New(rand.NewPCG(5, 6))
-	if !show(renderer, patched(f, 0, nil)) {
+	renderer, random, file := render.New(), rand.New(rand.NewPCG(5, 6)), plain(f)
+	if !show(renderer, patched(file, 0, nil)) {
 		f.Fatal("the recording cannot be read even as it is")
 	}
 	for range 40 {
 		f.Add(uint16(random.Uint32()), []byte{uint8(random.Uint32()), 0xff, 0x7f})
 	}
-	f.Fuzz(func(t *testing.T, offset uint16, patch []byte) { show(renderer, patched(t, int(offset), patch)) })
+	f.Fuzz(func(_ *testing.T, offset uint16, patch []byte) { show(renderer, patched(file, int(offset), patch)) })
 }
 
 func FuzzFile(f *testing.F) {

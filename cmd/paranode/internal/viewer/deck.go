@@ -128,7 +128,7 @@ func (k *deck) fly(d *devices, from world.Camera, drag ui.Point, seconds float64
 		return sum * flySpeed * seconds
 	}
 	move := mgl64.Vec3{axis("w", "s") + d.wheel, axis("e", "q"), axis("d", "a")}
-	if move == (mgl64.Vec3{}) && drag == (ui.Point{}) {
+	if move == (mgl64.Vec3{}) && drag == (ui.Point{}) || d.held("c") {
 		return
 	}
 	if d.held("shift") {

@@ -40,6 +40,9 @@ const (
 	// A key frame comes when the changes since the last are keyShare times its size,
 	// and keyBytes. So a large scene that stands still is written once.
 	keyShare, keyBytes = 4, 32 << 10
+	// assetDiscount of the bytes of new assets count as one of those changes. Only at a
+	// key frame can a reader drop the old ones.
+	assetDiscount = 512
 	// maxGap is the most ticks between two frames over which things are taken to glide.
 	maxGap = world.TickRate / 4
 	// backlog is the snapshots that may wait while a large asset is compressed.

@@ -3,6 +3,7 @@ package recording
 import (
 	"bytes"
 	"errors"
+	"image"
 	"io"
 	"os"
 	"path/filepath"
@@ -15,6 +16,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"paranode/world"
+	"paranode/world/ui"
 )
 
 // busy has walkers, and things that come, change and go.
@@ -121,6 +123,25 @@ func TestScenesThatSwapGapsRestartsAndObjectsWithoutIDs(t *testing.T) {
 	}
 	if m, _ := r.At(60.5); m.From != m.To || m.From.Scene != 2 || m.From.Tick != 110 {
 		t.Errorf("in a gap, time should pass in the last scene: %+v", m.From)
+	}
+}
+
+func TestAReaderDropsAssetsThatAreNoLongerShown(t *testing.T) {
+	const each, ticks = 4 << 20, 24
+	var file bytes.Buffer
+	w := NewWriter(&file)
+	for tick := range ticks {
+		pixels := image.NewNRGBA(image.Rect(0, 0, 1024, 1024))
+		pixels.Pix[0] = uint8(tick)
+		screen := ui.Still(image.Pt(9, 9), nil, []ui.Shape{{Picture: ui.Picture{Image: pixels}}})
+		check(t, w.Write(&world.Snapshot{Tick: uint64(tick), UI: screen}, Visit{}))
+	}
+	check(t, w.Close())
+	r := open(t, file.Bytes())
+	for tick := range ticks {
+		if at(t, r, tick); r.frames.shelf.bytes > spareAssets+6*each {
+			t.Fatalf("at tick %d it holds %d MiB", tick, r.frames.shelf.bytes>>20)
+		}
 	}
 }
 

@@ -15,6 +15,8 @@ type packer struct {
 	// stored finds the same content again: a tile that is paged back in, or a model
 	// of the next release.
 	stored map[[sha256.Size]byte]int64
+	// met is the unpacked bytes of all that have become known.
+	met int64
 }
 
 type packed struct {
@@ -32,7 +34,7 @@ func pack[T any](p *packer, value *T, k kind, code func(*coder, *T) *T) int64 {
 	c := coder{packer: p, data: []byte{k}}
 	code(&c, value)
 	sum := sha256.Sum256(c.data)
-	if p.stored[sum] == 0 {
+	if p.met += int64(len(c.data)); p.stored[sum] == 0 {
 		p.stored[sum] = p.parts.put(part{kind: k}, c.data[1:])
 	}
 	p.known[key] = packed{p.stored[sum], func() bool { return key.Value() == nil }}

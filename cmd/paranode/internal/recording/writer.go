@@ -31,7 +31,7 @@ type Writer struct {
 // NewWriter starts a recording.
 func NewWriter(out io.Writer) *Writer {
 	parts := newPartWriter(out)
-	return &Writer{parts: parts, frames: coder{packer: &packer{parts, map[any]packed{}, map[[sha256.Size]byte]int64{}}}}
+	return &Writer{parts: parts, frames: coder{packer: &packer{parts: parts, known: map[any]packed{}, stored: map[[sha256.Size]byte]int64{}}}}
 }
 
 // Write adds a snapshot, which need not be the next tick's. heard is what has been
@@ -73,10 +73,11 @@ func (w *Writer) frame(at uint32, now *world.Snapshot) {
 	} else if len(c.data) == 0 {
 		w.open = part{kind: morePart, first: at, last: at}
 	}
-	before, step := len(c.data), at-w.open.last
+	before, met, step := len(c.data), c.packer.met, at-w.open.last
 	wholes(c, &step)
 	w.state.write(c, at, now, w.talk)
-	if w.open.last, w.since = at, w.since+len(c.data)-before; key {
+	w.since += len(c.data) - before + int((c.packer.met-met)/assetDiscount)
+	if w.open.last = at; key {
 		w.keySize, w.since = len(c.data), 0
 	}
 	if !w.begun || at-w.open.first >= partTicks-1 || len(c.data) >= partBytes {

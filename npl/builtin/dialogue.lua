@@ -9,10 +9,13 @@ local THRESHOLD, IN_CONTEXT, NEAR, STEM = 0.5, 0.25, 0.85, 4
 local ANYTHING = "*"
 
 -- Words that say little. In any language, so do those that many lines have.
-local slight = {}
+local slight, QUESTION = {}, 0.45
 for word in ([[a an the i im me my you your we us it its is are am was be do does did can could would will may to of in on at
   for and or so that this there some any please have has got just well oh]]):gmatch("%a+") do slight[word] = 0.15 end
-for word in ("who whos what whats where wheres when why how hows which"):gmatch("%a+") do slight[word] = 0.45 end
+for word in ("who whos what whats where wheres when why how hows which"):gmatch("%a+") do slight[word] = QUESTION end
+
+-- Two or three letters of Greek, Cyrillic, Hebrew or Arabic are seldom what is being asked about.
+local function is_particle(word) return #word <= 6 and word:find("^[\206-\219]") end
 
 local function cached(make)
   local known, count = {}, 0
@@ -55,6 +58,22 @@ local function lines_of(talk)
   return talk.lines or {}
 end
 
+local function key_of(said, context)
+  return table.concat(words_of(said), " ") .. "|" .. type(context) .. tostring(context)
+end
+
+-- The places of the lines that were last taught to, so that teaching many is not quadratic.
+local index = {}
+
+local function place_for(lines, key)
+  local line = index.lines == lines and lines[index.places[key] or 0]
+  if index.lines ~= lines or index.count ~= #lines or line and key_of(line.said, line.context) ~= key then
+    index = {lines = lines, count = #lines, places = {}}
+    for i, each in ipairs(lines) do index.places[key_of(each.said, each.context)] = i end
+  end
+  return index.places[key] or #lines + 1
+end
+
 function dialogue.teach(talk, said, response, options)
   local lines = lines_of(talk)
   options = options or {}
@@ -63,14 +82,10 @@ function dialogue.teach(talk, said, response, options)
     if type(wording) ~= "string" or #wording > MAX_TEXT or wording ~= ANYTHING and #words_of(wording) == 0 then
       error("what is said must be words, in at most " .. MAX_TEXT .. " bytes, or " .. ANYTHING, 2)
     end
-    local words, place = words_of(wording), #lines + 1
-    local spelt = table.concat(words, " ")
-    for i, line in ipairs(lines) do
-      local other = line.context == options.context and words_of(line.said)
-      if other and other[1] == words[1] and table.concat(other, " ") == spelt then place = i end
-    end
+    local place = place_for(lines, key_of(wording, options.context))
     if place > MAX_LINES then error("talk has " .. MAX_LINES .. " lines, which is the limit", 2) end
     lines[place] = {said = wording, response = response, context = options.context, next = options.next}
+    index.places[key_of(wording, options.context)], index.count = place, #lines
   end
   talk.lines = lines
 end
@@ -100,7 +115,7 @@ local function scales(lines)
       if last[word] ~= line.response then leads[word], last[word] = (leads[word] or 0) + 1, line.response end
     end
   end
-  return function(word) return slight[word] or math.max(1 / (leads[word] or 1), 0.3) end
+  return function(word) return (slight[word] or is_particle(word) and QUESTION or 1) * math.max(1 / (leads[word] or 1), 0.3) end
 end
 
 -- A line scores by how much of it was heard, and less by how much of what was heard it explains.

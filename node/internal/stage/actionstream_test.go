@@ -1,0 +1,132 @@
+package stage
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+
+	recording "paranode/assets/action"
+	"paranode/node/internal/gallery"
+	"paranode/npl"
+	"paranode/world"
+)
+
+// rangedFiles count what is read of them, and are silent while cut.
+type rangedFiles struct {
+	files
+	read atomic.Int64
+	cut  atomic.Pointer[chan struct{}]
+}
+
+func (f *rangedFiles) ReadRange(ctx context.Context, path string, offset, length int64) ([]byte, int64, error) {
+	if mended := f.cut.Load(); mended != nil {
+		select {
+		case <-*mended:
+		case <-ctx.Done():
+			return nil, 0, ctx.Err()
+		}
+	}
+	data := f.files[path][offset:]
+	data = data[:min(length, int64(len(data)))]
+	f.read.Add(int64(len(data)))
+	return []byte(data), int64(len(f.files[path])), nil
+}
+
+// streaming plays an hour in which x is the tick, from a time, on a gallery with goroutines.
+func streaming(t *testing.T, options string) (*play, *rangedFiles, func(ticks int)) {
+	w, _ := recording.NewWriter(0, []recording.Track{{Name: "xpos"}, {Name: "zpos"}})
+	dice := rand.New(rand.NewPCG(1, 1))
+	for tick := range 3600 * world.TickRate {
+		_ = w.Add([]recording.Value{recording.NumberOf(float64(tick)), recording.Rounded(dice.Float64(), 9)})
+	}
+	f := &rangedFiles{files: files{"long.action": string(w.Bytes()), "main.npl": prelude + console +
+		`cart = block("cart", 0, 0, 1, 1, 1) ParaAction.Play(cart, "long.action", {` + options + `})`}}
+	p := startWith(t, f.files, Config{Gallery: gallery.New(gallery.Config{Files: f, Background: true})}, npl.Limits{})
+	return p, f, func(ticks int) {
+		for range ticks {
+			synctest.Wait()
+			p.ticksOf(1)
+		}
+	}
+}
+
+func TestALongActionStreamsWithMemoryFlat(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p, f, run := streaming(t, "from = 1800, speed = 8, loop = true")
+		run(5)
+		if read, size := f.read.Load(), len(f.files["long.action"]); read > recording.MaxHeader+int64(size)/100 {
+			t.Errorf("it has read %d bytes of %d to start in the middle", read, size)
+		}
+		began, cart := p.scene.Bytes(), p.named("cart").object
+		for range 10000 { // past the end, and round
+			from := cart.Position()[0]
+			if run(1); cart.Position()[0] != from+8 && from < 143990 || p.scene.Bytes() > began+3*2*8*recording.PartTicks {
+				t.Fatalf("it went from %v to %v, and the scene from %d bytes to %d", from, cart.Position(), began, p.scene.Bytes())
+			}
+		}
+	})
+}
+
+func TestAnActorWaitsForAPartThatIsLate(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p, f, run := streaming(t, "speed = 64")
+		run(4)
+		mended := make(chan struct{})
+		f.cut.Store(&mended)
+		run(100)
+		const ask = `say(ParaAction.GetPlaying(cart).waiting, (cart:GetPosition()))`
+		p.exec(ask).want("true 960")
+		close(mended)
+		run(2)
+		p.exec(ask).want("false 1088")
+	})
+}
+
+// BenchmarkAnHourOfWalking records a character that wanders over hills, among rocks, with
+// stops. Its raw samples are a position and three angles as 32-bit numbers, and it also
+// keeps the default's other tracks.
+func BenchmarkAnHourOfWalking(b *testing.B) {
+	const seconds, rawBytes = 3600, 6 * 4
+	for _, precision := range []float64{0.001, 0.01} {
+		b.Run(fmt.Sprintf("precision=%g", precision), func(b *testing.B) {
+			for b.Loop() {
+				p := startWith(b, files{"main.npl": prelude + console + fmt.Sprintf(`
+					local function hills(x, z) return 5 * math.sin(x / 17) * math.cos(z / 23) + math.sin(x / 3 + z / 5) end
+					ParaTerrain.SetTiles(-1, -1, 2, 2, hills)
+					for i = 1, 60 do
+						local x, z = math.random(-45, 45), math.random(5, 45) * (-1) ^ i
+						put(block("", x, z, 2, 4, 2), x, hills(x, z) - 1, z)
+					end
+					local walker = man("walker", 0, 0)
+					walker:SetSpeed(1.5)
+					walker:SetController("wander", {distance = 40, pause = 3})
+					take = ParaAction.Record(walker, {precision = %g})`, precision)}, Config{}, npl.Limits{})
+				take, walker, moving := p.actions.takes[0], p.named("walker").object, 0.0
+				for range seconds * world.TickRate {
+					from := walker.Position()
+					if p.ticksOf(1); walker.Position() != from {
+						moving++
+					}
+				}
+				p.stopTake(take)
+				ratio := float64(take.length*rawBytes) / float64(len(take.result))
+				b.ReportMetric(float64(len(take.result)), "bytes")
+				b.ReportMetric(moving/float64(take.length), "moving")
+				if b.ReportMetric(ratio, "x-smaller"); ratio < 10 || moving < 0.7*float64(take.length) {
+					b.Errorf("it is %.1f times smaller, and moved in %g ticks", ratio, moving)
+				}
+			}
+		})
+	}
+}
+
+func BenchmarkATickOfAThousandActors(b *testing.B) {
+	p := startWith(b, files{"line.action": actionFiles[1], "main.npl": prelude + `for i = 1, 1000 do
+		ParaAction.Play(man("", 0, 2 * i), "line.action", {relative = true, loop = true}) end`}, Config{}, npl.Limits{})
+	for b.Loop() {
+		p.ticksOf(1)
+	}
+}

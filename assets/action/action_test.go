@@ -116,7 +116,7 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 	want := must(Pack([]byte("timer,xpos,say\n0,-1.5,né\n2,3\n")))
 	for _, table := range []string{
 		"\ufeffTimer;XPos;Say;\r\n0;-1,5;né;\r\n;;;\r\n2;3;;\r\n", "sep=,\n# a note\n\n\"timer\", \"xpos\", \"say\"\n0, \"-1.5\", n\xe9\n2.0,3e0",
-		"timer   xpos  say\n 0  −1.5  \"né\"\n  # a note\n2 +3 \n", "timer\txpos\tsay\r0\t-1.5\tné\r2\t3\r",
+		"xpos,timer,say\n-1.5,0,né\n3,2", "timer   xpos  say\n 0  −1.5  \"né\"\n  # a note\n2 +3 \n", "timer\txpos\tsay\r0\t-1.5\tné\r2\t3\r",
 	} {
 		got, err := Pack([]byte(table))
 		if err != nil || !IsTable([]byte(table)) {
@@ -128,7 +128,8 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 
 func TestABadTableNamesItsLine(t *testing.T) {
 	for table, want := range map[string]string{
-		"time,xpos\n0,0":                          "first heading is timer",
+		"time,xpos\n0,0":                          "the heading timer",
+		"timer,a\n0,1\n#REF!,2":                   "line 3: the timer must be",
 		"timer,xpos\n":                            "no rows",
 		"timer\n0":                                "line 1: it has no tracks",
 		"#\ntimer,xpos,XPOS\n0,0":                 `line 2: it has the track "xpos" twice`,

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -20,13 +21,21 @@ const (
 	versionLine  = "# paranode action %d"
 )
 
-var errNoTable = errors.New("it is neither a packed action nor a table whose first heading is timer")
+var errNoTable = errors.New("it is neither a packed action nor a table with the heading timer")
+
+var (
+	// timerCell must come first among headings that only spaces part, or prose would pass.
+	timerCell = regexp.MustCompile(`^timer\b|[\t,;][ "]*timer[ "]*([\t,;]|$)`)
+	// spreadsheetError would else be taken for a comment, and its row be lost.
+	spreadsheetError = regexp.MustCompile(`(?m)^#(N/A|[A-Z/0]+[!?])`)
+)
 
 // Table is the text form, read but not yet spelt out tick by tick.
 type Table struct {
-	start, ticks int
-	tracks       []Track
-	keys         [][]key
+	// timer is the column that has it.
+	timer, start, ticks int
+	tracks              []Track
+	keys                [][]key
 }
 
 // key is a cell that was given.
@@ -65,10 +74,10 @@ func findHeadings(text string) (r *csv.Reader, skipped int, err error) {
 			text, skipped = text[len(line):], skipped+1
 			continue
 		}
-		if !strings.HasPrefix(bare, timerHeading) {
+		if !timerCell.MatchString(bare) {
 			break
 		}
-		r = csv.NewReader(strings.NewReader(strings.TrimPrefix(text, "\ufeff")))
+		r = csv.NewReader(strings.NewReader(spreadsheetError.ReplaceAllString(strings.TrimPrefix(text, "\ufeff"), "$1")))
 		r.Comma, r.Comment, r.FieldsPerRecord, r.LazyQuotes, r.ReuseRecord = ' ', '#', -1, true, true
 		if at := strings.IndexAny(bare, "\t,;"); at >= 0 {
 			r.Comma = rune(bare[at])
@@ -120,10 +129,10 @@ func ReadTable(data []byte) (*Table, error) {
 }
 
 func (t *Table) readHeadings(cells []string) error {
-	if !strings.EqualFold(cells[0], timerHeading) {
+	if t.timer = slices.IndexFunc(cells, func(cell string) bool { return strings.EqualFold(cell, timerHeading) }); t.timer < 0 {
 		return errNoTable
 	}
-	for _, heading := range cells[1:] {
+	for _, heading := range slices.Delete(cells, t.timer, t.timer+1) {
 		actor, name, named := strings.Cut(heading, ".")
 		if !named {
 			actor, name = "", heading
@@ -142,9 +151,14 @@ func (t Track) takes(v Value) bool {
 }
 
 func (t *Table) readRow(cells []string) error {
-	timer, _ := readNumber(cells[0])
-	if _, is := readNumber(cells[0]); !is || timer != math.Floor(timer) || timer < 0 || timer > maxStart+MaxTicks {
-		return fmt.Errorf("the timer must be a whole number of ticks from 0, at %d to a second, not %.40q", TickRate, cells[0])
+	var given string
+	if t.timer < len(cells) {
+		given = cells[t.timer]
+		cells = slices.Delete(cells, t.timer, t.timer+1)
+	}
+	timer, is := readNumber(given)
+	if !is || timer != math.Floor(timer) || timer < 0 || timer > maxStart+MaxTicks {
+		return fmt.Errorf("the timer must be a whole number of ticks from 0, at %d to a second, not %.40q", TickRate, given)
 	}
 	if t.ticks == 0 {
 		t.start = int(timer)
@@ -155,10 +169,10 @@ func (t *Table) readRow(cells []string) error {
 		return fmt.Errorf("the timer must rise, and %d follows %d", int(timer), t.start+t.ticks-1)
 	case tick >= MaxTicks || (tick+1)*len(t.tracks) > MaxTableSamples:
 		return fmt.Errorf("it is too long: the limits are a day, and %d for ticks times tracks", MaxTableSamples)
-	case len(cells)-1 > len(t.tracks):
-		return fmt.Errorf("it has %d cells, and there are %d headings", len(cells), len(t.tracks)+1)
+	case len(cells) > len(t.tracks):
+		return fmt.Errorf("it has %d cells, and there are %d headings", len(cells)+1, len(t.tracks)+1)
 	}
-	for i, cell := range cells[1:] {
+	for i, cell := range cells {
 		if cell == "" {
 			continue
 		}

@@ -24,7 +24,7 @@ var exactPackages = []string{
 	"paranode/node/internal/stage", "paranode/node/internal/presence/...",
 	"paranode/assets/model", "paranode/world", "paranode/world/internal/...",
 	"paranode/assets/gltf", "paranode/assets/obj", "paranode/assets/directx", "paranode/assets/vrml/...",
-	"paranode/assets/internal/spatial", "paranode/assets/internal/surface",
+	"paranode/assets/action", "paranode/assets/internal/spatial", "paranode/assets/internal/surface",
 }
 
 // The functions that never round, or only once as IEEE 754 says.

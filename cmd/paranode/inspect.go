@@ -14,7 +14,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"paranode/assets"
-	"paranode/assets/action"
 	"paranode/assets/modelfile"
 	"paranode/assets/picture"
 	"paranode/assets/reference"
@@ -77,7 +76,7 @@ func inspect(ctx context.Context, file, pngPath string) (report any, err error) 
 	if err != nil {
 		return nil, err
 	}
-	if isAction(data) || strings.EqualFold(filepath.Ext(file), action.Extension) {
+	if isAction(file, data) {
 		return inspectAction(data, pngPath)
 	}
 	if picture.Format(data) != "" {

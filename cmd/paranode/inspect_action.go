@@ -4,6 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"paranode/assets/action"
 )
@@ -24,7 +27,10 @@ type actorReport struct {
 	Tracks []string `json:"tracks"`
 }
 
-func isAction(data []byte) bool { return action.IsPacked(data) || action.IsTable(data) }
+// isAction goes by the name too, so that a bad one gets the error of its own kind.
+func isAction(file string, data []byte) bool {
+	return action.IsPacked(data) || action.IsTable(data) || slices.Contains([]string{action.Extension, ".tsv", ".csv"}, strings.ToLower(filepath.Ext(file)))
+}
 
 // readAction checks all of either form, and gives the packed one.
 func readAction(data []byte) (header *action.Header, packed []byte, err error) {
@@ -80,7 +86,7 @@ func convertAction(data []byte, out string) (conversion, error) {
 // actionIn gives a file's bytes if it is an action.
 func actionIn(file string) []byte {
 	if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
-		if data, err := readAsset(file); err == nil && isAction(data) {
+		if data, err := readAsset(file); err == nil && isAction(file, data) {
 			return data
 		}
 	}

@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -46,14 +47,15 @@ type role struct {
 // roleIn finds the actor that was asked for, or else the one named like an object, or the first.
 func roleIn(h *recording.Header, asked, objectName string) (*role, error) {
 	actors := h.Actors()
-	actor := actors[0]
-	if like := recording.ActorName(objectName); asked == "" && slices.Contains(actors, like) {
-		actor = like
-	} else if asked != "" {
-		if actor = recording.ActorName(asked); !slices.Contains(actors, actor) {
-			return nil, fmt.Errorf("the action has no actor %.80q: it has %.300q", asked, strings.Join(actors, ", "))
-		}
+	wanted := recording.ActorName(cmp.Or(asked, objectName))
+	at := slices.Index(actors, wanted)
+	if at < 0 {
+		at = slices.IndexFunc(actors, func(actor string) bool { return strings.EqualFold(actor, wanted) })
 	}
+	if at < 0 && asked != "" {
+		return nil, fmt.Errorf("the action has no actor %.80q: it has %.300q", asked, strings.Join(actors, ", "))
+	}
+	actor := actors[max(at, 0)]
 	r := &role{}
 	for i := range r.standard {
 		r.standard[i] = -1

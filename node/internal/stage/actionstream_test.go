@@ -3,6 +3,7 @@ package stage
 import (
 	"context"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"sync/atomic"
 	"testing"
@@ -85,29 +86,33 @@ func TestAnActorWaitsForAPartThatIsLate(t *testing.T) {
 	})
 }
 
-// BenchmarkAnHourOfWalking records a character that wanders over hills, among rocks, with
-// stops. Its raw samples are a position and three angles as 32-bit numbers, and it also
+// BenchmarkAnHourOfWalking records a character on hills, among rocks, with stops: one that
+// wanders from point to point, and one that is steered along a curve that never straightens. Its raw samples are a position and three angles as 32-bit numbers, and it also
 // keeps the default's other tracks.
 func BenchmarkAnHourOfWalking(b *testing.B) {
 	const seconds, rawBytes = 3600, 6 * 4
-	for _, precision := range []float64{0.001, 0.01} {
-		b.Run(fmt.Sprintf("precision=%g", precision), func(b *testing.B) {
+	for _, manner := range []string{"wandering", "steered"} {
+		b.Run(manner, func(b *testing.B) {
 			for b.Loop() {
 				p := startWith(b, files{"main.npl": prelude + console + fmt.Sprintf(`
 					local function hills(x, z) return 5 * math.sin(x / 17) * math.cos(z / 23) + math.sin(x / 3 + z / 5) end
-					ParaTerrain.SetTiles(-1, -1, 2, 2, hills)
+					ParaTerrain.SetTiles(-16, -16, 32, 32, hills)
 					for i = 1, 60 do
 						local x, z = math.random(-45, 45), math.random(5, 45) * (-1) ^ i
 						put(block("", x, z, 2, 4, 2), x, hills(x, z) - 1, z)
 					end
-					local walker = man("walker", 0, 0)
-					walker:SetSpeed(1.5)
-					walker:SetController("wander", {distance = 40, pause = 3})
-					take = ParaAction.Record(walker, {precision = %g})`, precision)}, Config{}, npl.Limits{})
-				take, walker, moving := p.actions.takes[0], p.named("walker").object, 0.0
-				for range seconds * world.TickRate {
+					if %t then me:SetSpeed(1.5) me:SetController("wander", {distance = 40, pause = 3}) end
+					take = ParaAction.Record(me, {precision = 0.001})`, manner == "wandering")}, Config{Player: true}, npl.Limits{})
+				take, walker, moving := p.actions.takes[0], p.player.object, 0.0
+				dice, heading, turning := rand.New(rand.NewPCG(1, 1)), 0.0, 0.0
+				for tick := range seconds * world.TickRate {
+					var keys world.Input
+					turning = 0.98*turning + 0.01*(dice.Float64()-0.5)
+					if heading += turning; manner == "steered" && tick%1200 < 1080 {
+						keys.Right, keys.Forward = math.Sincos(heading)
+					}
 					from := walker.Position()
-					if p.ticksOf(1); walker.Position() != from {
+					if p.tick(keys); walker.Position() != from {
 						moving++
 					}
 				}

@@ -65,6 +65,7 @@ local function begin(h, mind, thing, percept)
   motor.face(mind, percept.x, percept.z)
   if kind.seconds == 0 then return finish(h, mind, thing, mind.need) end
   mind.using = {body = thing.body, need = mind.need, ends = mind.age + kind.seconds}
+  mind.unhurried = nil
   if kind.single then thing.user = mind.body end
 end
 
@@ -77,6 +78,7 @@ local function approach(h, mind, species, thing, percept)
   end
   mind.heading = thing.body
   local run = thing.species ~= nil or mind.drives[mind.need] >= DESPERATE
+  if run then mind.unhurried = nil end
   motor.near(h, mind, percept.x, percept.z, thing.species and 0 or species.radius + thing.radius, run)
 end
 
@@ -135,6 +137,6 @@ local function use(h, mind)
 end
 
 drives.behaviors = {
-  seek = {goal = true, act = seek, urge = function(_, mind) return mind.need and not mind.using and mind.drives[mind.need] * 0.6 end},
-  use = {act = use, urge = function(_, mind) return mind.using and 0.65 end},
+  seek = {goal = true, unhurried = true, act = seek, urge = function(_, mind) return mind.need and not mind.using and mind.drives[mind.need] * 0.6 end},
+  use = {unhurried = true, act = use, urge = function(_, mind) return mind.using and 0.65 end},
 }

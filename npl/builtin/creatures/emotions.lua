@@ -46,6 +46,7 @@ function emotions.raise(mind, name, level, percept)
   local opposite = OPPOSITE[name]
   levels[name], levels[opposite] = level, math.max(levels[opposite] - rise / 2, 0)
   mind.causes[name] = percept
+  if level >= THRESHOLDS[1] then mind.unhurried = nil end
 end
 
 function emotions.jolt(mind, name, level, percept)

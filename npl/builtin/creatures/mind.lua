@@ -64,6 +64,7 @@ function minds.think(h, mind, species, seconds)
   local behavior = choose(h, mind, species, percepts)
   local was, did = mind.state, mind.doing
   mind.state, mind.doing = nextState(mind, species, behavior, seconds), behavior and behavior.name
+  mind.unhurried = not behavior or behavior.unhurried and was ~= "sleep" or nil
   if mind.doing ~= did then
     if did == "use" then mind.using = nil end
     mind.heading = nil

@@ -81,6 +81,7 @@ local function turn(h, thing)
   local species = h.species[thing.species]
   if not kind or not (species or kind.scent) then return end
   local seconds = now - thing.turned
+  if thing.unhurried and seconds < 1.5 * h.think then return end -- it takes every other turn
   thing.turned = now
   if species and species.awake and not body:IsSentient() then return end
   local x, y, z = body:GetPosition()

@@ -25,13 +25,17 @@ func TestTheExamplesOwnTestsPass(t *testing.T) {
 		t.Fatal(dirs, err)
 	}
 	for _, dir := range dirs {
-		err := node.Test(t.Context(), dir, node.TestOptions{Report: func(r node.TestResult) {
-			if !r.Passed {
-				t.Errorf("%s/%s: %s: %+v\n%s", dir, r.File, r.Name, r.Failures, strings.Join(r.Output, "\n"))
-			}
-		}})
-		if err != nil {
-			t.Error(err)
+		passes(t, dir)
+	}
+}
+
+func passes(t *testing.T, dir string) {
+	err := node.Test(t.Context(), dir, node.TestOptions{Report: func(r node.TestResult) {
+		if !r.Passed {
+			t.Errorf("%s/%s: %s: %+v\n%s", dir, r.File, r.Name, r.Failures, strings.Join(r.Output, "\n"))
 		}
+	}})
+	if err != nil {
+		t.Error(err)
 	}
 }

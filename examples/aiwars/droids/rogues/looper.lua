@@ -1,0 +1,2 @@
+-- Never answers.
+function think() while true do end end

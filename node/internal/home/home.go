@@ -37,6 +37,7 @@ type Home struct {
 	lock   *flock.Flock
 	spared spared
 	stores storeRoom
+	inUse  storesInUse
 }
 
 // Open locks a home, and makes it if it is new.

@@ -40,6 +40,8 @@ type Store struct {
 	home   *Home
 	path   string
 	report func(error)
+	// copies are the stores of other worlds, by path. They belong to Peek.
+	copies map[string]storeCopy
 	// saving is held while the file is written, and guards failure, the last reported.
 	saving  sync.Mutex
 	failure string
@@ -53,11 +55,15 @@ type Store struct {
 // Store gives that of a world, which only one may use at a time. report hears of what
 // cannot be read or saved, from any goroutine.
 func (h *Home) Store(namespace string, report func(error)) *Store {
+	return &Store{home: h, path: h.storePath(namespace), report: report, copies: map[string]storeCopy{}}
+}
+
+func (h *Home) storePath(namespace string) string {
 	name := namespace
 	if name == "" || strings.ContainsFunc(name, unsafeInName) {
 		name = fileName(name)
 	}
-	return &Store{home: h, path: filepath.Join(h.dir, storesDir, name+".json"), report: report}
+	return filepath.Join(h.dir, storesDir, name+".json")
 }
 
 // Load reads the values, before any Put. A damaged file is kept, and counts as empty.
@@ -77,6 +83,7 @@ func (s *Store) Load() (map[string][]byte, error) {
 	for key, value := range values {
 		s.values[key], loaded[string(key)] = value, value
 	}
+	s.home.inUse.add(s)
 	return loaded, nil
 }
 
@@ -170,6 +177,7 @@ func (s *Store) Close() {
 	}
 	s.mu.Unlock()
 	s.save()
+	s.home.inUse.remove(s)
 }
 
 // storeRoom is the disk space of each store, by its path.

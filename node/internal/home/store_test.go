@@ -115,3 +115,27 @@ func FuzzStore(f *testing.F) {
 	f.Add([]byte("\xa1\x41a\x41b"))
 	f.Fuzz(func(_ *testing.T, data []byte) { _, _ = storeFile{CRC32: crc32.ChecksumIEEE(data), Data: data}.parse() })
 }
+
+func TestAnotherWorldsStoreIsSeenAsItIsNow(t *testing.T) {
+	h, err := Open(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer h.Close()
+	reader := loaded(h, "reader", &heard{})
+	defer reader.Close()
+	expect := func(want string) {
+		t.Helper()
+		if got := string(reader.Peek("writer", "k")); got != want {
+			t.Errorf("read %q, want %q", got, want)
+		}
+	}
+	expect("")
+	for _, value := range []string{"first", "second"} {
+		writer := loaded(h, "writer", &heard{})
+		put(t, writer, "k", []byte(value))
+		expect(value)
+		writer.Close()
+		expect(value)
+	}
+}

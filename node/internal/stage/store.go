@@ -32,6 +32,8 @@ type keepsakes struct {
 	size   int64
 	// unreadable is why there are none.
 	unreadable error
+	// sources are the other worlds whose keys have been asked for.
+	sources []string
 }
 
 func entrySize(key string, value []byte) int64 {
@@ -43,7 +45,7 @@ func entrySize(key string, value []byte) int64 {
 
 func (s *Stage) installStore() {
 	k := &keepsakes{}
-	s.group.Library("ParaStore", s.bind(api{"Get": k.get, "Set": k.set, "Keys": k.keys}))
+	s.group.Library("ParaStore", s.bind(api{"Get": k.get, "Set": k.set, "Keys": k.keys, "Share": k.share}))
 }
 
 func (k *keepsakes) open(c call) {
@@ -63,19 +65,31 @@ func (k *keepsakes) open(c call) {
 
 func (k *keepsakes) get(c call) int {
 	k.open(c)
-	return c.results(c.group.Unpack(c.L, k.values[c.arg(1, "key").text(maxStoreKey)]))
+	key := c.key(1)
+	value := k.values[key]
+	if given := c.arg(2, "world"); !given.absent() {
+		if from := given.world(); from != c.cfg.Presence.World {
+			value = k.borrow(c, from, key)
+		}
+	}
+	return c.results(c.group.Unpack(c.L, value))
 }
 
 func (k *keepsakes) set(c call) int {
 	k.open(c)
-	key := c.arg(1, "key").ownText(maxStoreKey)
+	key := c.key(1)
 	value, err := c.group.Pack(c.L, c.L.Get(2))
 	if err != nil {
 		c.fail("value cannot be saved: %v", err)
 	}
+	k.put(c, key, value)
+	return 0
+}
+
+func (k *keepsakes) put(c call, key string, value []byte) {
 	c.group.Charge(c.L, requestCost, 0)
 	if slices.Equal(value, k.values[key]) {
-		return 0
+		return
 	}
 	growth := entrySize(key, value) - entrySize(key, k.values[key])
 	if growth > 0 && k.size+growth > maxStore {
@@ -89,7 +103,6 @@ func (k *keepsakes) set(c call) int {
 	} else {
 		k.values[key] = value
 	}
-	return 0
 }
 
 func (k *keepsakes) keys(c call) int {
@@ -100,7 +113,9 @@ func (k *keepsakes) keys(c call) int {
 	}
 	count := len(k.values)
 	c.group.Charge(c.L, int64(count*(itemCost+bits.Len(uint(count)))), 0)
-	keys := slices.DeleteFunc(slices.Collect(maps.Keys(k.values)), func(key string) bool { return !strings.HasPrefix(key, prefix) })
+	keys := slices.DeleteFunc(slices.Collect(maps.Keys(k.values)), func(key string) bool {
+		return !strings.HasPrefix(key, prefix) || strings.HasPrefix(key, readersMark)
+	})
 	slices.Sort(keys)
 	return c.results(listOf(c, keys, func(key string) lua.LValue {
 		c.group.Charge(c.L, resultCost, int64(len(key)))

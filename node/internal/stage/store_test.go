@@ -36,3 +36,10 @@ func TestOnlyThePlayersOwnScriptsHaveAStore(t *testing.T) {
 		"main.npl": `print(NPL.guest("g.lua", {}):call("look"))`, "g.lua": `function look() return type(ParaStore) end`,
 	}, Config{Player: true}, limits).want("true nil")
 }
+
+func TestSharingRefusesWhatNamesNoWorld(t *testing.T) {
+	player(t, `
+		for _, worlds in ipairs{"wilds", {"nowhere"}, {true}} do say((pcall(ParaStore.Share, "k", worlds))) end
+		say((pcall(ParaStore.Get, "k", "nowhere")), (pcall(ParaStore.Set, "\255readers k", "x")))`,
+	).want("false", "false", "false", "false false")
+}

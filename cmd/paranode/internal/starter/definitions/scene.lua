@@ -89,8 +89,10 @@ ParaCamera = {}
 ---@class ParaStore
 ---Keeps a copy of a value. `nil` deletes.
 ---@field Set fun(key: string, value: npl.Data?)
----A copy of the value, or nil.
----@field Get fun(key: string): any
+---A copy of the value, or nil. With `world`, an import or a link, that world's, if it shares the key with this one.
+---@field Get fun(key: string, world?: string): any
+---Lets these worlds, and no others, read a key on this player's node. `nil` makes it private again.
+---@field Share fun(key: string, worlds?: string[])
 ---The keys, sorted.
 ---@field Keys fun(prefix?: string): string[]
 ParaStore = {}

@@ -72,7 +72,7 @@ The exit status is 0 when done, 1 on failure and 2 for wrong usage.`,
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Worlds:", []*cobra.Command{a.demoCommand(), a.initCommand(), a.runCommand(), a.checkCommand(), a.testCommand(), a.replCommand(), a.devCommand(), a.consoleCommand(), a.publishCommand(), a.playCommand(), a.releasesCommand(), a.rollbackCommand()}},
+		{"Worlds:", []*cobra.Command{a.demoCommand(), a.initCommand(), a.forkCommand(), a.runCommand(), a.checkCommand(), a.testCommand(), a.replCommand(), a.devCommand(), a.consoleCommand(), a.publishCommand(), a.playCommand(), a.releasesCommand(), a.rollbackCommand()}},
 		{"The mesh:", []*cobra.Command{a.joinCommand(), a.statusCommand(), a.lsCommand(), a.findCommand(), a.doctorCommand(), a.sendCommand(), a.getCommand(), a.pinCommand(), a.unpinCommand(), a.disCommand()}},
 		{"Hosting:", []*cobra.Command{a.groupsCommand(), a.deployCommand(), a.moveCommand(), a.stateCommand(), a.restoreCommand()}},
 		{"Backups:", []*cobra.Command{a.keyCommand(), a.exportCommand(), a.importCommand()}},

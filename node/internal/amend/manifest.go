@@ -57,6 +57,7 @@ type meaning struct {
 	Imports    map[string]string
 	State      map[string]string
 	Groups     map[string]groupMeaning
+	gateways   []string
 	neurons    map[string]neuronMeaning
 }
 
@@ -81,6 +82,7 @@ func (m *Manifest) meaning() (meaning, error) {
 	if err != nil {
 		return said, err
 	}
+	said.gateways = parsed.Gateways
 	for _, group := range parsed.Groups {
 		known := said.Groups[group.Name]
 		known.Hosts = group.Hosts

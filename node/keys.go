@@ -42,6 +42,24 @@ func (n *Node) Keys() []Key {
 	return keys
 }
 
+// MakeKey gives the key with a label, and makes it if the home has none. So the names of
+// worlds that import each other can be known before any of them is published.
+func (n *Node) MakeKey(label string) (Key, error) {
+	n.publishing.Lock()
+	defer n.publishing.Unlock()
+	key, found := n.findKey(func(k home.Key) bool { return k.Label == label })
+	if !found {
+		var err error
+		if key, err = home.NewKey(label); err == nil {
+			err = n.saveKey(key)
+		}
+		if err != nil {
+			return Key{}, err
+		}
+	}
+	return n.describeKey(key), nil
+}
+
 func (n *Node) allKeys() []home.Key {
 	n.mu.Lock()
 	defer n.mu.Unlock()

@@ -244,6 +244,10 @@ func (n *Node) background(ctx context.Context, work func(context.Context)) {
 	}
 }
 
+// Unplug cuts the node off from all peers for good, with no word to them and no handover,
+// so that they find it as they would one that has crashed. It must still be closed.
+func (n *Node) Unplug() error { return n.transport.Host.Network().Close() }
+
 // Close stops the node and all that runs on it. It can be called twice, and at once.
 func (n *Node) Close() error {
 	n.closing.Lock()

@@ -52,15 +52,18 @@ func (m *Mesh) Partition(side ...*node.Node) error {
 // Kill silences a node at once, so that the others find it as they would one that has
 // crashed, and copies its home for Restart. It then stops, which its Close waits for.
 func (m *Mesh) Kill(n *node.Node) error {
-	if m.network == nil {
-		return errNotSimulated
-	}
 	p, l := m.find(n)
 	if l == nil {
 		return errStranger
 	}
-	if l.socket.silenced.Store(true); l.down.Swap(true) {
+	if l.socket != nil {
+		l.socket.silenced.Store(true)
+	}
+	if l.down.Swap(true) {
 		return nil
+	}
+	if l.socket == nil {
+		_ = n.Unplug() // its Close gives any error again
 	}
 	m.journal.count(&m.journal.kills)
 	remains, err := os.MkdirTemp(m.dir, "killed-")

@@ -103,7 +103,7 @@ func (m *Mesh) entrance() []string {
 // live starts a member's node, at a simulated address that it had or else a new one.
 func (m *Mesh) live(ctx context.Context, p *member, cfg node.Config, addr *net.UDPAddr, before Row) (err error) {
 	l := &life{before: before}
-	if cfg.Local, cfg.Network = true, nil; m.network != nil {
+	if cfg.Local, cfg.Network = !m.lan, nil; m.network != nil {
 		l.socket = &socket{network: m.network, addr: addr}
 		cfg.Local, cfg.Network = false, l.socket
 	}

@@ -23,6 +23,8 @@ type Config struct {
 	Nodes int
 	// Link, unless nil, puts them on a simulated network in place of loopback.
 	Link *Link
+	// LAN has them listen on every interface and be found by neighbours, unless there is a Link.
+	LAN bool
 	// Node is for those nodes and for bots', without its home, ports and bootstrap
 	// peers. Each entry of its Log gets the node's name as the attribute "node".
 	Node node.Config
@@ -32,6 +34,7 @@ type Config struct {
 type Mesh struct {
 	// network is nil on loopback.
 	network *network
+	lan     bool
 	usual   node.Config
 	// dir has the temporary homes, and what kills have left.
 	dir     string
@@ -67,7 +70,7 @@ func New(ctx context.Context, cfg Config) (_ *Mesh, err error) {
 			return nil, fmt.Errorf("cannot simulate the network: %w", err)
 		}
 	}
-	m := &Mesh{usual: cfg.Node, began: time.Now(), named: map[string]int{}}
+	m := &Mesh{usual: cfg.Node, lan: cfg.LAN, began: time.Now(), named: map[string]int{}}
 	m.usual.Home, m.usual.Bootstrap, m.usual.Port, m.usual.ControlPort, m.usual.ControlTokenFile = "", nil, 0, 0, ""
 	if m.dir, err = os.MkdirTemp("", "paranode-testnet-"); err != nil {
 		return nil, fmt.Errorf("cannot make temporary homes: %w", err)

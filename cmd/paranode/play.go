@@ -29,6 +29,8 @@ type showing struct {
 	screenshot
 	// edit is the folder that the editor saves to, under dev.
 	edit string
+	// menu is the window's, under demo.
+	menu *viewer.Menu
 }
 
 func (s *showing) addFlags(cmd *cobra.Command) {
@@ -57,7 +59,7 @@ func (a *app) window(v *visit, show *showing, firstFrame func()) error {
 	}
 	return viewer.Run(v.playing, v, viewer.Config{
 		Width: show.size.width, Height: show.size.height, Fullscreen: show.fullscreen, Mute: show.mute,
-		Log: a.out.Logger(), FirstFrame: firstFrame, Editing: editing,
+		Log: a.out.Logger(), FirstFrame: firstFrame, Editing: editing, Menu: show.menu,
 	})
 }
 

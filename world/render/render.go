@@ -22,6 +22,7 @@ import (
 	"paranode/world/render/internal/raster"
 	"paranode/world/render/internal/terrain"
 	"paranode/world/render/internal/texture"
+	"paranode/world/ui"
 )
 
 // Layer is one scene in a frame. Its objects and terrain appear moved by Origin.
@@ -48,6 +49,8 @@ type Frame struct {
 	// Overlay is lines of small plain text at the top left. Like Caption and
 	// Progress it is the node's own, and is drawn over all that a world shows.
 	Overlay string
+	// Menu, unless nil, is an interface of the node's own.
+	Menu *ui.Screen
 	// Progress is a bar, for loading.
 	Progress Progress
 	// Chat is what has been said lately.

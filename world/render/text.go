@@ -92,6 +92,7 @@ func (r *Renderer) drawText(dst *image.RGBA, f Frame) {
 		captioned = caption.Rect.Add(image.Pt((own.size.X-caption.Rect.Dx())/2, top))
 	}
 	own.drawChat(&f.Chat, captioned, own.drawProgress(f.Progress))
+	own.drawScreen(f.Menu)
 	own.drawOverlay(f.Overlay)
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"paranode/world"
 	"paranode/world/render"
+	"paranode/world/ui"
 )
 
 // notes are what the window itself writes over the world.
@@ -13,6 +14,7 @@ type notes struct {
 	caption, overlay string
 	progress         render.Progress
 	chat             render.Chat
+	menu             *ui.Screen
 }
 
 // painter keeps the picture, and draws it again only when it can have changed.
@@ -81,6 +83,6 @@ func (p *painter) draw(picture *image.RGBA, n notes, resolution float64) {
 	}
 	f := render.Compose(m.to, previous, m.blend(), m.camera())
 	f.Time, f.Resolution = m.tick/world.TickRate, resolution
-	f.Caption, f.Overlay, f.Progress, f.Chat = n.caption, n.overlay, n.progress, n.chat
+	f.Caption, f.Overlay, f.Progress, f.Chat, f.Menu = n.caption, n.overlay, n.progress, n.chat, n.menu
 	p.renderer.Draw(picture, f)
 }

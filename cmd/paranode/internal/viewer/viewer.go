@@ -58,6 +58,8 @@ type Config struct {
 	FirstFrame func()
 	// Editing is nil unless the game has an editor, and reports whether that is open.
 	Editing func() bool
+	// Menu is nil unless the game has one.
+	Menu *Menu
 }
 
 // Available reports whether there seems to be a display. Only Run can be sure.

@@ -32,6 +32,7 @@ type window struct {
 	shortcuts shortcuts
 	controls  controls
 	chat      chat
+	menu      menu
 	speaker   speaker
 	clock     clock
 	painter   painter
@@ -56,7 +57,7 @@ type message struct {
 func newWindow(ctx context.Context, game Game, cfg Config) *window {
 	empty := world.NewScene(world.Options{}).Snapshot()
 	return &window{
-		ctx: ctx, game: game, cfg: cfg, began: time.Now(), poller: newPoller(), empty: empty,
+		ctx: ctx, game: game, cfg: cfg, began: time.Now(), poller: newPoller(), empty: empty, menu: menu{Menu: cfg.Menu},
 		painter: painter{renderer: render.New(), moment: moment{from: empty, to: empty}},
 	}
 }
@@ -85,7 +86,7 @@ func (w *window) Update() error {
 	d, latest := w.poller.poll(time.Since(w.began)), cmp.Or(w.game.Snapshot(), w.empty)
 	w.chat.hear(d.now, w.game.Heard())
 	if w.entered {
-		d = w.chat.read(d, latest.UI, w.game.Command)
+		d = w.menu.read(w.chat.read(d, latest.UI, w.game.Command), w.display)
 	}
 	wishes := w.shortcuts.read(d, latest.UI.Focused() || w.editing())
 	if w.ctx.Err() != nil || wishes.quit {
@@ -172,7 +173,7 @@ func (w *window) notes(now time.Duration) notes {
 	if now >= w.progressUntil {
 		w.progress, w.progressUntil = w.game.Progress(), now+progressTime
 	}
-	n := notes{caption: w.game.Notice(), overlay: w.overlay, progress: w.progress, chat: w.chat.show(now)}
+	n := notes{caption: w.game.Notice(), overlay: w.overlay, progress: w.progress, chat: w.chat.show(now), menu: w.menu.screen()}
 	// The hint's time starts when loading no longer stands in its place.
 	if w.progress.Label != "" && now < w.hintUntil {
 		w.hintUntil = now + hintTime

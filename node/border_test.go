@@ -2,6 +2,7 @@ package node_test
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -111,5 +112,20 @@ func TestWorldsThatEachCallAPlaceTheOthersDoNotSwapForEver(t *testing.T) {
 	tr.arrival("second")
 	if tr.wait(20); tr.Title() != "second" || len(tr.printed.all()) != 1 {
 		t.Errorf("it is in %s, after %q", tr.Title(), tr.printed.all())
+	}
+}
+
+func TestAWorldMayLieAllRoundAnother(t *testing.T) {
+	m := newMesh(t)
+	country, _ := m.site("country", ``)
+	town, _ := m.site("town", fmt.Sprintf(`ParaWorld.SetNeighbor("country", {link = "para://%s", area = {x = -9, z = -3, width = 18, depth = 12}, outside = true})`, country))
+	tr := m.traveller(town)
+	tr.until(tr.sees(1))
+	if tr.wait(5); tr.Title() != "town" {
+		t.Fatal("the player was taken out of the rectangle")
+	}
+	tr.Command("go country")
+	if at := tr.arrival("country"); at[2] > -3 || math.Abs(at[0]) > 1 {
+		t.Errorf("it left at %v, and not over the nearest side", at)
 	}
 }

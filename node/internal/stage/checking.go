@@ -51,6 +51,7 @@ var fileUses = map[string][]npl.FileUse{
 	":SetCollider":                      {{Arg: 2, As: "asset"}},
 	":SetParticles":                     {{Arg: 1, Option: "texture", As: "asset"}},
 	":SetPortal":                        {{Arg: 1, As: "portal"}},
+	":SetModel":                         {{Arg: 1, As: "asset"}},
 	":SetTexture":                       {{Arg: 1, As: "asset"}},
 	".background":                       {{Arg: 1, As: "asset", File: backgroundFile}},
 	".font":                             {{Arg: 1, As: "asset"}},

@@ -1,6 +1,8 @@
 package stage
 
 import (
+	"cmp"
+
 	"paranode/assets/model"
 	"paranode/node/internal/gallery"
 	"paranode/world"
@@ -122,6 +124,18 @@ func textureOf(a *gallery.Asset) *model.Texture {
 		return nil
 	}
 	return a.Texture()
+}
+
+func (c call) setModel() {
+	t := c.mine()
+	if t != c.player {
+		c.fail("%s is not the avatar: any other object has the model that it was created with", t)
+	}
+	worn := c.outfitOf(t)
+	if worn.model = cmp.Or(c.arg(2, "asset").asset(gallery.Model), avatarModel); !gallery.IsShape(worn.model) {
+		worn.texture = ""
+	}
+	c.must(c.wear(t, worn))
 }
 
 func (c call) setTexture() int {

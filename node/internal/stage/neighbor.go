@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -21,16 +22,29 @@ type Border struct {
 // wayIn is the nearest place that is well over the border.
 func (b Border) wayIn(from mgl64.Vec3) mgl64.Vec3 {
 	const inset = minNeighborSide / 2
+	if b.Beyond {
+		return b.wayOut(from, inset)
+	}
 	return mgl64.Vec3{min(max(from[0], b.MinX+inset), b.MaxX-inset), from[1], min(max(from[2], b.MinZ+inset), b.MaxZ-inset)}
 }
 
-// setNeighbor takes (name, {link, area, origin}), or nil for the table.
+// wayOut leads over the nearest side of the rectangle.
+func (b Border) wayOut(from mgl64.Vec3, margin float64) mgl64.Vec3 {
+	x, y, z := from.Elem()
+	if b.Depth(x, z) >= margin {
+		return from
+	}
+	ways := []mgl64.Vec3{{b.MaxX + margin, y, z}, {b.MinX - margin, y, z}, {x, y, b.MaxZ + margin}, {x, y, b.MinZ - margin}}
+	return slices.MinFunc(ways, func(p, q mgl64.Vec3) int { return cmp.Compare(groundLength(p.Sub(from)), groundLength(q.Sub(from))) })
+}
+
+// setNeighbor takes (name, {link, area, outside, origin}), or nil for the table.
 func (c call) setNeighbor() {
 	if !c.cfg.Player {
 		c.fail("a hosted group has no player to cross a border: call it in one of the player's neurons")
 	}
 	name := strings.Clone(c.arg(1, "name").text(maxName))
-	given := c.arg(2, "neighbor").options("link", "area", "origin")
+	given := c.arg(2, "neighbor").options("link", "area", "outside", "origin")
 	c.group.Charge(c.L, itemCost*int64(len(c.ways.borders)), 0)
 	c.set(settingOf(neighborSetting, name), func() {
 		if given.absent() {
@@ -75,6 +89,7 @@ func (a argument) border(name string) Border {
 	b := Border{Name: name, World: link.Namespace, link: text}
 	b.MinX, b.MinZ = area.field("x").number(coordinates), area.field("z").number(coordinates)
 	b.MaxX, b.MaxZ = b.MinX+area.field("width").number(sides), b.MinZ+area.field("depth").number(sides)
+	b.Beyond = a.field("outside").flag(false)
 	if origin := a.field("origin"); !origin.absent() {
 		b.Origin = origin.place()
 	}

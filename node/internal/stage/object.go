@@ -34,6 +34,7 @@ var objectMethods = api{
 		return c.numbers(float64(color[0]), float64(color[1]), float64(color[2]))
 	},
 	"SetTexture":    call.setTexture,
+	"SetModel":      action(call.setModel),
 	"SetHeadOnText": action(call.setHeadOnText),
 	"GetHeadOnText": func(c call) int { return c.results(lua.LString(c.self().Text())) },
 

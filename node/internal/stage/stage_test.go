@@ -79,3 +79,10 @@ func TestAClickActivatesAFunctionOrANeuron(t *testing.T) {
 	}
 	p.want("onclick true true 4.5 0.5 0", "box door.npl")
 }
+
+func TestOnlyTheAvatarTakesAnotherModel(t *testing.T) {
+	p := player(t, `ParaScene.GetPlayer():SetModel("builtin:cone")  print((pcall(ParaScene.GetPlayer().SetModel, man("o", 5, 0), "builtin:box")))`).want("false")
+	if got := p.essenceOf(p.player).Model; got != "builtin:cone" {
+		t.Errorf("others are told that the avatar is %q", got)
+	}
+}

@@ -50,6 +50,9 @@ const (
 	fieldsTrait
 	soundsTrait
 
+	// modelTrait is the avatar's, which no call creates.
+	modelTrait
+
 	// The upper bits are one for each handler, and do not outlast a start.
 	firstHandlerTrait traits = 1 << 48
 	lastingTraits            = firstHandlerTrait - 1
@@ -91,7 +94,7 @@ func (t *thing) handled() (what traits) {
 // methodTraits says what each method of an object changes. The others only read.
 var methodTraits = map[string]traits{
 	"SetPosition": placeTrait, "SetFacing": turnTrait, "SetRotation": turnTrait, "SetScale": scaleTrait,
-	"SetColor": colorTrait, "SetTexture": textureTrait, "SetHeadOnText": textTrait,
+	"SetColor": colorTrait, "SetTexture": textureTrait, "SetModel": modelTrait, "SetHeadOnText": textTrait,
 	"SetCollider": colliderTrait, "SetTrigger": triggerTrait, "Keep": homeTrait,
 	"AttachTo": mountTrait, "Detach": mountTrait, "Mount": mountTrait, "Dismount": mountTrait,
 	"SetPerceptiveRadius": perceptionTrait, "SetSentientRadius": sentienceTrait, "SetAlwaysSentient": alwaysSentientTrait,

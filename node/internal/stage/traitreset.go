@@ -85,6 +85,9 @@ func (s *Stage) resetLooks(t *thing, what traits) {
 	if what&textTrait != 0 {
 		o.SetText(text)
 	}
+	if what&modelTrait != 0 {
+		_ = s.wear(t, outfit{model: avatarModel}) // with no room it keeps what it has
+	}
 	if worn := s.outfitOf(t); what&textureTrait != 0 && worn.texture != "" {
 		if plain, err := s.takeLook(outfit{model: worn.model}); err == nil {
 			s.dress(t, plain)

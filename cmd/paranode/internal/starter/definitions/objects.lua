@@ -31,6 +31,8 @@
 ---@field GetColor fun(self: para.Body): number, number, number
 ---Covers a built-in shape with a picture.
 ---@field SetTexture fun(self: para.Body, texture: para.Asset|string|nil)
+---Gives the avatar a model, which other players see too. `nil` is the biped.
+---@field SetModel fun(self: para.Body, model: para.Asset|string|nil)
 ---Shows plain text above it. `nil` removes it.
 ---@field SetHeadOnText fun(self: para.Body, text: string|number|nil)
 ---The text above it.

@@ -13,7 +13,7 @@
 ---Sends the player back to the last world.
 ---@field Back fun()
 ---Leaves a rectangle to another world, or with `nil` takes it back.
----@field SetNeighbor fun(name: string, land: {link: string, area: para.Area, origin?: para.Point}?)
+---@field SetNeighbor fun(name: string, land: {link: string, area: para.Area, outside?: boolean, origin?: para.Point}?)
 ---The player is in place, from the world `msg.from`, at the beacon `msg.at`.
 ---@field onarrive? fun(msg: {from?: string, at?: string})|npl.Address
 ---The player has left for the world `msg.to`.

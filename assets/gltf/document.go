@@ -92,6 +92,7 @@ type material struct {
 	AlphaMode       string
 	AlphaCutoff     *float32
 	DoubleSided     bool
+	Extras          materialExtras
 	Extensions      struct {
 		Unlit    *unread                             `json:"KHR_materials_unlit"`
 		Emissive struct{ EmissiveStrength *float32 } `json:"KHR_materials_emissive_strength"`

@@ -1,6 +1,10 @@
 package gltf
 
-import "paranode/assets/model"
+import (
+	"encoding/json"
+
+	"paranode/assets/model"
+)
 
 var white = [4]float32{1, 1, 1, 1}
 
@@ -8,6 +12,16 @@ var white = [4]float32{1, 1, 1, 1}
 type surface struct {
 	model.Material
 	uvs mapping
+}
+
+// materialExtras is what we read of a material's custom properties.
+type materialExtras struct{ untinted bool }
+
+// UnmarshalJSON never fails, since extras may hold anything.
+func (e *materialExtras) UnmarshalJSON(text []byte) error {
+	var given struct{ Tint *bool }
+	e.untinted = json.Unmarshal(text, &given) == nil && !valueOr(given.Tint, true)
+	return nil
 }
 
 func (d *decoder) surface(index *integer) (*surface, error) {
@@ -23,6 +37,7 @@ func (d *decoder) surface(index *integer) (*surface, error) {
 		return nil, err
 	}
 	s.DoubleSided, s.Unlit, s.Blend = m.DoubleSided, m.Extensions.Unlit != nil, m.AlphaMode == "BLEND"
+	s.Untinted = m.Extras.untinted
 	if m.AlphaMode == "MASK" {
 		s.AlphaCutoff = valueOr(m.AlphaCutoff, 0.5)
 	}

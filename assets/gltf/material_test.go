@@ -20,6 +20,20 @@ func TestBlendGlowAndDiffuse(t *testing.T) {
 	}
 }
 
+func TestAMaterialMayRefuseATint(t *testing.T) {
+	for extras, want := range map[string]bool{
+		`{"tint": false}`: true, `{"tint": true}`: false, `{"tint": "red"}`: false, `{}`: false, `[7]`: false, `null`: false,
+	} {
+		m := mustDecode(t, square(props{
+			"meshes":    `[{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}]`,
+			"materials": `[{"extras": ` + extras + `}]`,
+		}))
+		if got := m.Parts[0].Material.Untinted; got != want {
+			t.Errorf("with the extras %s, Untinted is %v", extras, got)
+		}
+	}
+}
+
 func TestATextureChoosesAndTurnsItsCoordinates(t *testing.T) {
 	m := mustDecode(t, square(props{
 		"meshes": `[{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_2": 1}, "material": 0}]}]`,

@@ -1,8 +1,9 @@
 package main
 
 import (
-	"encoding/binary"
 	"math"
+
+	"paranode/examples/internal/craft"
 )
 
 const chimeRate, chimeSeconds = 11025, 2
@@ -18,11 +19,5 @@ func chime() ([]byte, error) {
 		}
 		samples[i] = int16(4000 * sum * min(1, 500*t, 4*(chimeSeconds-t)))
 	}
-	size := uint32(2 * len(samples))
-	file := append(binary.LittleEndian.AppendUint32([]byte("RIFF"), 36+size), "WAVEfmt "...)
-	const pcmMono, twoBytesOf16Bits = 1<<16 | 1, 16<<16 | 2
-	for _, field := range []uint32{16, pcmMono, chimeRate, 2 * chimeRate, twoBytesOf16Bits} {
-		file = binary.LittleEndian.AppendUint32(file, field)
-	}
-	return binary.Append(binary.LittleEndian.AppendUint32(append(file, "data"...), size), binary.LittleEndian, samples)
+	return craft.WAV(chimeRate, samples)
 }

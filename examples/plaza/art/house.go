@@ -1,6 +1,9 @@
 package main
 
-import "paranode/assets/model"
+import (
+	"paranode/assets/model"
+	"paranode/examples/internal/craft"
+)
 
 // The house's walls, in metres. Its ridge runs along X, so a gable faces the front.
 const (
@@ -71,7 +74,7 @@ func (k kit) glazing(width, height float32) {
 	k.wood.Move(0, -0.06, 0).Box(width+0.12, height+0.12, 0.08)
 	for pane := range 4 {
 		x, y := (float32(pane%2)-0.5)*width/2, float32(pane/2)*height/2
-		panel(k.glow.Paint(blend(0xffc864, 0xffe6a6, float64(pane/2))).Move(x, y+0.02, 0.05), width/2-0.05, height/2-0.04)
+		panel(k.glow.Paint(craft.Blend(0xffc864, 0xffe6a6, float64(pane/2))).Move(x, y+0.02, 0.05), width/2-0.05, height/2-0.04)
 	}
 }
 
@@ -91,7 +94,7 @@ func (k kit) doorway() {
 	k.flat.Paint(0xa89e8f).Move(0, 0, 0.2).Box(1.5, 0.16, 0.5)
 	k.wood.Move(0, 0.16, 0).Box(1.3, 2.15, 0.26)
 	for plank := range 4 {
-		panel(k.wood.Paint(blend(teal, 0x56a5a0, random(plank))).Move(0.26*(float32(plank)-1.5), 0.2, 0.14), 0.245, 1.98)
+		panel(k.wood.Paint(craft.Blend(teal, 0x56a5a0, craft.Random(plank))).Move(0.26*(float32(plank)-1.5), 0.2, 0.14), 0.245, 1.98)
 	}
 	for _, y := range []float32{0.6, 1.75} {
 		panel(k.flat.Paint(iron).Move(-0.17, y, 0.15), 0.7, 0.06)

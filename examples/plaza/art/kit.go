@@ -99,23 +99,3 @@ func (k kit) slope(width, run, drop, thickness float32) {
 }
 
 func degrees(radians float64) float32 { return float32(radians * 180 / math.Pi) }
-
-// blend mixes two sRGB colours: a at 0, b at 1.
-func blend(a, b uint32, t float64) uint32 {
-	t = min(max(t, 0), 1)
-	var mixed uint32
-	for shift := 0; shift < 24; shift += 8 {
-		mixed |= uint32(math.Round(float64(a>>shift&0xff)*(1-t)+float64(b>>shift&0xff)*t)) << shift
-	}
-	return mixed
-}
-
-// random gives a value from 0 to 1 that depends only on its arguments.
-func random(keys ...int) float64 {
-	var h uint64
-	for _, key := range keys {
-		h = (h + uint64(key) + 0x632be59b) * 0x9e3779b97f4a7c15
-		h ^= h >> 29
-	}
-	return float64(h*0xbf58476d1ce4e5b9>>11) / (1 << 53)
-}

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 
 	"paranode/assets/model"
+	"paranode/examples/internal/craft"
 )
 
 var models = map[string]func() *model.Model{
@@ -39,7 +40,7 @@ func main() {
 
 func writeAll(folder string) error {
 	for name, build := range models {
-		data, err := encodeGLB(build())
+		data, err := craft.GLB(build())
 		if err != nil {
 			return fmt.Errorf("encoding %s: %w", name, err)
 		}

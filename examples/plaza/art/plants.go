@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"paranode/assets/model"
+	"paranode/examples/internal/craft"
 )
 
 // A profile lists radius and height from the bottom up, for turning.
@@ -21,7 +22,7 @@ func tree() *model.Model {
 	for i := range boughs {
 		side := k.flat.Turn(0, float32(360*i/boughs+15), 0)
 		side.Paint(bark).Move(0, 1.35+0.08*float32(i), 0).Turn(0, 0, -42).Lathe(5, profile{{0.11, 0}, {0.05, 1.4}}...)
-		foliage(side.Move(0.95, float32(2.7+0.45*random(i, 1)), 0), float32(0.9+0.2*random(i, 2)), i)
+		foliage(side.Move(0.95, float32(2.7+0.45*craft.Random(i, 1)), 0), float32(0.9+0.2*craft.Random(i, 2)), i)
 	}
 	foliage(k.flat.Move(0, 3.6, 0), 1.3, boughs)
 	return k.model()
@@ -34,7 +35,7 @@ func foliage(b model.Builder, radius float32, seed int) {
 		if ring == 0 || ring == rings {
 			side = 0
 		}
-		lump := radius * float32(0.9+0.2*random(seed, ring, side%sides))
+		lump := radius * float32(0.9+0.2*craft.Random(seed, ring, side%sides))
 		up, around := math.Pi*float64(ring)/rings, 2*math.Pi*(float64(side%sides)+float64(ring)/2)/sides
 		return point{
 			float32(math.Sin(up) * math.Cos(around)), float32(-0.88 * math.Cos(up)), float32(-math.Sin(up) * math.Sin(around)),
@@ -43,7 +44,7 @@ func foliage(b model.Builder, radius float32, seed int) {
 	for ring := range rings {
 		for side := range sides {
 			leaves := func(facet int) model.Builder {
-				return b.Paint(blend(0x4f9142, 0xa3cc58, float64(ring)/rings+0.2*random(seed, ring, side, facet)))
+				return b.Paint(craft.Blend(0x4f9142, 0xa3cc58, float64(ring)/rings+0.2*craft.Random(seed, ring, side, facet)))
 			}
 			if ring > 0 {
 				leaves(0).Polygon(corner(ring, side), corner(ring, side+1), corner(ring+1, side))
@@ -61,7 +62,7 @@ func pine() *model.Model {
 	const tiers = 5
 	for i := range tiers {
 		t := float32(i) / (tiers - 1)
-		tier := k.flat.Paint(blend(0x2f7350, 0x5fa35c, float64(t))).Move(0, 1.05+3.6*t, 0).Turn(0, 23*float32(i), 0)
+		tier := k.flat.Paint(craft.Blend(0x2f7350, 0x5fa35c, float64(t))).Move(0, 1.05+3.6*t, 0).Turn(0, 23*float32(i), 0)
 		spike(tier, 8, 1.55-0.95*t, 1.9-0.55*t)
 	}
 	return k.model()

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"paranode/assets/model"
+	"paranode/examples/internal/craft"
 )
 
 func bell() *model.Model {
@@ -42,7 +43,7 @@ func crate() *model.Model {
 	for _, turn := range [][2]float32{{0, 0}, {0, 90}, {0, 180}, {0, 270}, {90, 0}, {-90, 0}} {
 		face := k.wood.Move(0, 0.5, 0).Turn(turn[0], turn[1], 0).Move(0, 0, 0.46)
 		for plank := range 4 {
-			panel(face.Paint(blend(deal, 0xc8965a, random(plank, int(turn[1])))).Move(0.2*(float32(plank)-1.5), -0.4, 0), 0.19, 0.8)
+			panel(face.Paint(craft.Blend(deal, 0xc8965a, craft.Random(plank, int(turn[1])))).Move(0.2*(float32(plank)-1.5), -0.4, 0), 0.19, 0.8)
 		}
 		beam(face.Paint(0xb98249), -0.4, -0.4, 0.4, 0.4, batten, 0.05)
 	}
@@ -67,8 +68,8 @@ func fence() *model.Model {
 	}
 	const pales = 6
 	for i := range pales {
-		height := float32(0.84 + 0.07*random(i))
-		pale := wood.Paint(blend(deal, 0xf0d3a0, random(i, 1))).Move((2*float32(i)+1)/pales-1, 0, 0.04)
+		height := float32(0.84 + 0.07*craft.Random(i))
+		pale := wood.Paint(craft.Blend(deal, 0xf0d3a0, craft.Random(i, 1))).Move((2*float32(i)+1)/pales-1, 0, 0.04)
 		pale.Box(0.16, height, 0.04)
 		pale.Move(0, height, 0).Turn(0, 0, 45).Move(0, -0.08/math.Sqrt2, 0).Box(0.16/math.Sqrt2, 0.16/math.Sqrt2, 0.038)
 	}

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"paranode/assets/model"
+	"paranode/examples/internal/craft"
 )
 
 // shadeSteps limits how many shades a texture has, which gives the painted look
@@ -18,7 +19,7 @@ func paint(side int, at func(u, v float64) (rgb uint32, brightness float64)) *mo
 	for y := range side {
 		for x := range side {
 			rgb, brightness := at((float64(x)+0.5)/float64(side), (float64(y)+0.5)/float64(side))
-			rgb = blend(0, rgb, math.Round(brightness*shadeSteps)/shadeSteps)
+			rgb = craft.Blend(0, rgb, math.Round(brightness*shadeSteps)/shadeSteps)
 			img.SetNRGBA(x, y, color.NRGBA{R: uint8(rgb >> 16), G: uint8(rgb >> 8), B: uint8(rgb), A: 255})
 		}
 	}
@@ -44,7 +45,7 @@ func inset(x, y, halfWidth, halfHeight, radius float64) float64 {
 func woodGrain() *model.Texture {
 	return paint(64, func(u, v float64) (uint32, float64) {
 		streak, _ := cell(1+u+0.008*wave(v+2*u), 32)
-		return white, 0.85 + 0.12*random(streak) + 0.03*wave(v+random(streak, 1))
+		return white, 0.85 + 0.12*craft.Random(streak) + 0.03*wave(v+craft.Random(streak, 1))
 	})
 }
 
@@ -57,12 +58,12 @@ func limewash() *model.Texture {
 func masonry() *model.Texture {
 	return paint(128, func(u, v float64) (uint32, float64) {
 		row, down := cell(v, 6)
-		column, across := cell(u+random(row), 4)
+		column, across := cell(u+craft.Random(row), 4)
 		depth := inset((across-0.5)*1.5, down-0.5, 0.75, 0.5, 0.2)
 		if depth < 0.05 {
 			return white, 0.62
 		}
-		return blend(white, 0xffe9d0, random(row, column, 1)), 0.8 + 0.18*random(row, column) - 0.06*(down-0.5)
+		return craft.Blend(white, 0xffe9d0, craft.Random(row, column, 1)), 0.8 + 0.18*craft.Random(row, column) - 0.06*(down-0.5)
 	})
 }
 
@@ -81,7 +82,7 @@ func roofTiles() *model.Texture {
 		if math.Abs(across-0.5) > 0.46 {
 			brightness *= 0.8
 		}
-		return blend(0xc4523a, 0xe58552, random(row, column)), brightness
+		return craft.Blend(0xc4523a, 0xe58552, craft.Random(row, column)), brightness
 	})
 }
 
@@ -109,8 +110,8 @@ func cobbles() *model.Texture {
 			pale, dark = 0xbdb6aa, 0xa39c93
 		}
 		// The joint fades in over a texel, or its edge would show steps close up.
-		face := blend(pale, dark, math.Round(3*random(ring, int(stone)))/3)
-		return blend(mortar, face, math.Round(4*(depth/0.08+0.5))/4), 1
+		face := craft.Blend(pale, dark, math.Round(3*craft.Random(ring, int(stone)))/3)
+		return craft.Blend(mortar, face, math.Round(4*(depth/0.08+0.5))/4), 1
 	})
 	t.WrapU, t.WrapV = model.Mirror, model.Mirror
 	return t

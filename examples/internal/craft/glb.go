@@ -1,7 +1,8 @@
-package main
+package craft
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -14,6 +15,7 @@ import (
 
 // The codes of glTF that are used here.
 const (
+	short         = 5122
 	unsignedShort = 5123
 	float         = 5126
 	vertexData    = 34962
@@ -29,17 +31,25 @@ type glbWriter struct {
 	doc    object
 	buffer []byte
 	err    error
+
+	accessors map[string]int // of keys, by content
+	materials map[model.Material]int
 }
 
-// encodeGLB writes a model whose parts all have the identity transform.
-func encodeGLB(m *model.Model) ([]byte, error) {
-	w := &glbWriter{doc: object{"asset": object{"version": "2.0", "generator": "Paranode plaza art"}, "scene": 0}}
-	var primitives []object
-	for _, part := range m.Parts {
-		primitives = append(primitives, w.primitive(part))
+var unscaled = [3]float64{1, 1, 1}
+
+// GLB writes a model whose parts have vertex colours, and are placed only by
+// the nodes of its rig. Those are not rotated at rest, and its keys are linear.
+func GLB(m *model.Model) ([]byte, error) {
+	w := &glbWriter{
+		doc:       object{"asset": object{"version": "2.0", "generator": "Paranode examples"}, "scene": 0},
+		accessors: map[string]int{}, materials: map[model.Material]int{},
 	}
-	node := w.add("nodes", object{"mesh": w.add("meshes", object{"primitives": primitives})})
-	w.add("scenes", object{"nodes": []int{node}})
+	rig := cmp.Or(m.Rig, &model.Rig{Nodes: []model.Node{{Name: "model", Parent: -1, Scale: unscaled}}})
+	w.scene(m.Parts, rig.Nodes)
+	for _, clip := range rig.Clips {
+		w.clip(clip)
+	}
 	w.add("buffers", object{"byteLength": len(w.buffer)})
 	text, err := json.Marshal(w.doc)
 	text = append(text, "   "[:-len(text)&3]...)
@@ -82,9 +92,17 @@ func (w *glbWriter) primitive(part model.Part) object {
 			colors[i][c] = uint16(value*math.MaxUint16 + 0.5)
 		}
 	}
-	box := model.New(part)
+	positions := func(points [][3]float32) int {
+		low, high := points[0], points[0]
+		for _, point := range points {
+			for axis, value := range point {
+				low[axis], high[axis] = min(low[axis], value), max(high[axis], value)
+			}
+		}
+		return attribute(points, object{"type": "VEC3", "componentType": float, "min": low, "max": high})
+	}
 	attributes := object{
-		"POSITION": attribute(mesh.Positions, object{"type": "VEC3", "componentType": float, "min": box.Min, "max": box.Max}),
+		"POSITION": positions(mesh.Positions),
 		"COLOR_0":  attribute(colors, object{"type": "VEC4", "componentType": unsignedShort, "normalized": true}),
 	}
 	if len(mesh.Normals) > 0 {
@@ -97,13 +115,22 @@ func (w *glbWriter) primitive(part model.Part) object {
 	for i, index := range mesh.Indices {
 		indices[i] = uint16(index)
 	}
-	return object{"attributes": attributes, "material": w.material(part.Material), "indices": w.add("accessors", object{
+	primitive := object{"attributes": attributes, "material": w.material(part.Material), "indices": w.add("accessors", object{
 		"bufferView": w.view(indices, object{"target": indexData}), "count": len(indices),
 		"type": "SCALAR", "componentType": unsignedShort,
 	})}
+	var targets []object
+	for _, target := range mesh.Targets {
+		targets = append(targets, object{"POSITION": positions(target.Positions)})
+		primitive["targets"] = targets
+	}
+	return primitive
 }
 
 func (w *glbWriter) material(m *model.Material) int {
+	if index, known := w.materials[*m]; known {
+		return index
+	}
 	surface := object{"baseColorFactor": m.Color, "metallicFactor": 0}
 	if t := m.Texture; t != nil {
 		surface["baseColorTexture"] = object{"index": w.add("textures", object{
@@ -116,7 +143,11 @@ func (w *glbWriter) material(m *model.Material) int {
 		material["extensions"] = object{"KHR_materials_unlit": object{}}
 		w.doc["extensionsUsed"] = []string{"KHR_materials_unlit"}
 	}
-	return w.add("materials", material)
+	if m.Untinted {
+		material["extras"] = object{"tint": false}
+	}
+	w.materials[*m] = w.add("materials", material)
+	return w.materials[*m]
 }
 
 func (w *glbWriter) image(img image.Image) int {

@@ -45,7 +45,7 @@ func entrySize(key string, value []byte) int64 {
 
 func (s *Stage) installStore() {
 	k := &keepsakes{}
-	s.group.Library("ParaStore", s.bind(api{"Get": k.get, "Set": k.set, "Keys": k.keys, "Share": k.share}))
+	s.group.Library("ParaStore", s.bind(api{"Get": k.get, "Set": k.set, "Keys": k.keys, "Share": k.share, "Offer": call.offerFile}))
 }
 
 func (k *keepsakes) open(c call) {

@@ -50,6 +50,7 @@ const (
 	fieldsTrait
 	soundsTrait
 
+	actionTrait
 	// modelTrait is the avatar's, which no call creates.
 	modelTrait
 

@@ -38,7 +38,7 @@ func horse(p pen) {
 	b := beast{coat: 0xb06a38, pale: 0xc98c5a, feet: cream, length: 1.65, girth: 0.36, legs: 0.92, neck: 0.78, stoop: 33, skull: 0.19, snout: 0.3, droop: 32, shank: 0.082, pace: 1}
 	a := b.draw(p)
 	b.ears(a.head.in(b.coat).pitch(25), 0.06, 0.2, 12)
-	a.neck.in(walnut).turn(90).slab(0.09, -0.38, 0.05, -0.1, 0.05, -0.05, 0.95, -0.25, 0.9)
+	a.neck.in(walnut).turn(90).slab(0.11, 0.1, 0.1, 0.38, 0.1, 0.27, 0.88, 0.02, 1)
 	a.head.flat(cream).at(0.12, 0.165, 0).pitch(-22).scale(2.6, 0.3, 1).gem(4, 0.06, 0.06)
 	a.head.in(crimson).at(0.3, -0.042, 0).pitch(-90).hoop(6, 0.118, 0.03)
 	a.tail.in(walnut).pitch(152).lathe(5, 0.05, -0.03, 0.14, 0.35, 0.09, 0.7, 0, 0.9)

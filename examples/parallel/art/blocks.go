@@ -22,7 +22,7 @@ func leafBlock(p pen) {
 }
 
 func roofBlock(p pen) {
-	p.in(cream).turn(90).slab(0.98, -0.5, 0, 0.4, 0, -0.5, 0.9)
+	p.in(cream).turn(90).slab(0.94, -0.4, 0, 0.5, 0, 0.5, 0.9)
 	p.in(terracotta).at(-0.46, 1, 0).scale(0.5, 0.5, 1).slope(1.9, 1.9, 1, 3, 2)
 }
 

@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"github.com/go-gl/mathgl/mgl64"
+
+	"paranode/examples/internal/craft"
 )
 
 // A wall is drawn on by a pen at the middle of its foot, facing out along +X.
@@ -117,7 +119,7 @@ func (p pen) slope(run, drop, width float64, rows, across int) {
 	step := length / float64(rows)
 	courses(rows, across, width, func(row int, from, to float64) {
 		top, foot := step*float64(row)-0.05, step*float64(row+1)+p.between(0.02, 0.1)
-		p.fading(p.high, p.low).mottled(0.24).face(vec{top, 0.02, to}, vec{foot, lift, to}, vec{foot, lift, from}, vec{top, 0.02, from})
+		p.fading(p.high, craft.Blend(p.low, walnut, 0.3)).mottled(0.3).face(vec{top, 0.02, to}, vec{foot, lift, to}, vec{foot, lift, from}, vec{top, 0.02, from})
 	})
 	for row := range rows {
 		p.flat(p.low).mottled(0.3).at(step*float64(row+1)+0.02, 0, 0).panel(lift, width)

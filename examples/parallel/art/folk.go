@@ -40,7 +40,7 @@ func (f frame) staff(rgb uint32) pen {
 }
 
 func (f frame) apron(girth float64) {
-	f.hips.in(cream).at(0.215*girth, 0.08, 0).pitch(15).slab(0.03, -0.19, -0.42, 0.19, -0.42, 0.14, 0, -0.14, 0)
+	f.skirt.in(cream).at(0.225*girth, 0.08, 0).pitch(16).slab(0.03, -0.19, -0.42, 0.19, -0.42, 0.14, 0, -0.14, 0)
 	f.chest.in(cream).at(0.172*girth, 0.14, 0).pitch(-6).box(0.03, 0.26, 0.22)
 }
 

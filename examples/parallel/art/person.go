@@ -10,7 +10,7 @@ const (
 // A frame is the pens at a person's joints. Pairs are right, then left; the
 // left is a mirror image, so +Z is outwards on both.
 type frame struct {
-	hips, chest, head                   pen
+	hips, skirt, chest, head            pen
 	arms, elbows, hands, thighs, calves [2]pen
 }
 
@@ -19,6 +19,7 @@ var sideNames = [2]string{"R", "L"}
 func newFrame(p pen, shoulders float64) frame {
 	var f frame
 	f.hips = p.up(hipHeight).joint("hips")
+	f.skirt = f.hips.joint("skirt")
 	f.chest = f.hips.joint("chest")
 	f.head = f.chest.up(neckRise).joint("head")
 	for i, side := range sideNames {
@@ -51,7 +52,7 @@ func (o outfit) dressed(p pen) frame {
 	f := newFrame(p, 0.285*o.girth)
 	trunk := f.chest.scale(0.78*o.girth, 1, o.girth)
 	o.cloth(trunk, o.tunic).lathe(8, 0.22, 0.06, 0.265, 0.4, 0.23, 0.51, 0.1, 0.56)
-	o.cloth(f.hips, o.tunic).scale((0.82+0.3*o.hem)*o.girth, 1, o.girth).lathe(8, 0.27+0.16*o.hem, -o.hem, 0.22, 0.1)
+	o.cloth(f.skirt, o.tunic).scale((0.82+0.45*o.hem)*o.girth, 1, o.girth).lathe(8, 0.27+0.16*o.hem, -o.hem, 0.22, 0.1)
 	trunk.in(walnut).lathe(8, 0.245, 0.06, 0.245, 0.14)
 	trunk.flat(gold).at(0.235, 0.055, 0).panel(0.09, 0.1)
 	for i := range sideNames {

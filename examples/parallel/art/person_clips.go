@@ -43,6 +43,8 @@ func seated(p pose, t, apart, thigh float64) {
 	}
 	p.shift("hips", 0, 0.55-hipHeight, 0)
 	p.swing("cape", -18)
+	p.swing("skirt", 0.5*thigh)
+	p.resize("skirt", 0.8, 0.65, 1.05)
 }
 
 var (
@@ -106,8 +108,8 @@ var (
 	}}
 	wave = motion{"wave", 1, func(p pose, t float64) {
 		standing(p, 0)
-		p.bend("armL", 125, 0, 10)
-		p.bend("elbowL", 25+28*sin(2*t), 0, 0)
+		p.bend("armL", 98, 0, 10)
+		p.bend("elbowL", 42+26*sin(2*t), 0, 0)
 		p.bend("head", 7, 0, 3)
 		p.bend("chest", 4, 0, 0)
 	}}
@@ -119,11 +121,11 @@ var (
 	cheer = motion{"cheer", 0.7, func(p pose, t float64) {
 		leap := sin(t / 2)
 		for side := range sideNames {
-			p.limbs(side, 120+28*leap, 0, 10, 28*(1-leap), 55*(1-leap))
+			p.limbs(side, 100+30*leap, 0, 10, 28*(1-leap), 55*(1-leap))
 		}
 		p.shift("hips", 0, 0.3*leap-0.08, 0)
 		p.swing("head", 12*leap)
-		p.bend("staff", 120+28*leap, 0, 0)
+		p.bend("staff", 100+30*leap, 0, 0)
 	}}
 	sit  = motion{"sit", 3, func(p pose, t float64) { seated(p, t, 5, 84) }}
 	ride = motion{"ride", 0.6, func(p pose, t float64) {

@@ -73,9 +73,9 @@ func blade(p pen, width, height float64) {
 }
 
 func grass(p pen) {
-	for _, tuft := range p.fading(moss, 0xc4dc6c).strewn(4, 0.7) {
+	for _, tuft := range p.fading(moss, 0xc4dc6c).strewn(4, 0.6) {
 		for _, side := range tuft.around(4) {
-			blade(side.at(0.04, 0, 0), 0.11, p.between(0.25, 0.48))
+			blade(side.at(0.03, 0, 0), 0.17, p.between(0.28, 0.52))
 		}
 	}
 }
@@ -87,18 +87,18 @@ func bloom(p pen, size float64, rgb uint32) {
 }
 
 func flowers(p pen) {
-	for i, stem := range p.fading(fern, lime).strewn(7, 0.7) {
+	for i, stem := range p.fading(fern, lime).strewn(7, 0.6) {
 		height := p.between(0.25, 0.45)
 		blade(stem, 0.06, height)
-		blade(stem.turn(150), 0.1, 0.2)
-		bloom(stem.at(0.35*height, height, 0).pitch(-20), 0.1, []uint32{white, rose, candle, violet}[i%4])
+		blade(stem.turn(150), 0.18, 0.26)
+		bloom(stem.at(0.35*height, height, 0).pitch(-20), 0.14, []uint32{white, rose, candle, violet}[i%4])
 	}
 }
 
 func reeds(p pen) {
 	for i, stem := range p.fading(fern, lime).strewn(8, 0.55) {
 		height := p.between(0.9, 1.4)
-		blade(stem, 0.1, 0.8*height)
+		blade(stem, 0.18, 0.85*height)
 		if i%2 == 0 {
 			stem = stem.pitch(6)
 			stem.tube(3, 0.02, 0, 0.012, height)
@@ -156,13 +156,13 @@ func bed(perRow int, grow func(pen)) func(pen) {
 
 func wheat(p pen) {
 	for _, stalk := range p.fading(0xb8a544, 0xf6d878).around(3) {
-		stalk.at(0.06, 0, 0).pitch(-12).sheet(vec{}, vec{0, 0.72, -0.1}, vec{0.06, 1, 0}, vec{0, 0.72, 0.1})
+		stalk.at(0.06, 0, 0).pitch(-12).sheet(vec{}, vec{0, 0.7, -0.16}, vec{0.06, 1, 0}, vec{0, 0.7, 0.16})
 	}
 }
 
 func cabbage(p pen) {
-	p.fading(moss, 0xcfe69a).up(0.16).lump(0.2, 5, 1)
-	p.fading(spruce, fern).lathe(5, 0, -0.05, 0.36, 0.14)
+	p.fading(moss, 0xcfe69a).up(0.2).lump(0.27, 4, 2)
+	p.fading(spruce, fern).lathe(5, 0, -0.05, 0.44, 0.14)
 }
 
 func pumpkin(p pen) {

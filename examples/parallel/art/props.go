@@ -122,7 +122,7 @@ func bridge(p pen) {
 		x := span*(float64(i)+0.5)/planks - span/2
 		p.in(p.oneOf(deal, 0xc79858, 0xb9884e)).at(x, height(x)-0.08, 0).pitch(-5.2*x).box(0.51, 0.1, 3)
 	}
-	for _, side := range p.in(bark).at(0, 0, 0).mirrored() {
+	for _, side := range p.in(bark).mirrored() {
 		var rail, bearer []vec
 		for _, x := range []float64{-3.8, -1.9, 0, 1.9, 3.8} {
 			side.at(x, height(x)-0.1, 1.4).box(0.18, 1.2, 0.18)
@@ -158,7 +158,10 @@ func cart(p pen) {
 }
 
 func hay(p pen) {
-	p.fading(bronze, straw).mottled(0.18).lathe(8, 0.85, 0, 0.9, 0.5, 0.62, 1.15, 0.15, 1.5, 0, 1.6)
+	for i, radius := range []float64{0.92, 0.84, 0.6} {
+		p.fading(bronze, straw).mottled(0.2).up(0.48*float64(i)).turn(20*float64(i)).lathe(9, radius, 0, radius-0.2-0.15*float64(i), 0.55)
+	}
+	p.in(bark).lathe(4, 0.04, 1.4, 0.04, 1.8)
 }
 
 func bench(p pen) {

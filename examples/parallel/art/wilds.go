@@ -71,7 +71,7 @@ func ashlar(p pen, depth, height, width float64) {
 
 func ruinWall(p pen) {
 	courses(5, 4, 4, func(row int, from, to float64) {
-		if to <= 2.6-0.8*float64(row) {
+		if to <= 2.65-0.8*float64(row) {
 			ashlar(p.at(0, 0.6*float64(row), (from+to)/2), 0.8, 0.6, to-from)
 		}
 	})
@@ -120,12 +120,13 @@ func portal(p pen) {
 	}
 	voussoirs(p.in(sandstone).mottled(0.2).up(2.5), 7, 1, 1.5, 2.4)
 	p.in(granite).up(3.9).taper(1.15, 1.25, 0.55, 1.2, 0.9)
-	p.glowing(aether, white).up(4.55).scale(3.4, 1, 1).gem(4, 0.27, 0.32)
+	p.glowing(aether, white).up(4.55).scale(0.4, 1, 1).at(1.5, 0, 0).gem(4, 0.3, 0.36)
 	ivy(p.at(0, 4.3, 1.4), 0.65)
 	ivy(p.at(0.4, 0.3, -2.2), 0.6)
 	p.glowing(0x3fb6c9, 0x4a3596).slab(0.02, -1.55, 0, 1.55, 0, 1.55, 3.2, 0.8, 4, -0.8, 4, -1.55, 3.2)
 	for _, arm := range p.up(2.1).joint("swirl").pitch(-90).around(5) {
 		const pieces = 6
+		hues := [pieces]uint32{white, 0xc8fbf6, aether, aether, 0x8fc0f8, violet}
 		edge := func(i int, side float64) vec {
 			t := float64(i) / pieces
 			angle, r := 0.4*t+side*0.04*sin(t/2), 0.1+1.38*t
@@ -133,8 +134,7 @@ func portal(p pen) {
 		}
 		for i := range pieces {
 			for _, y := range []float64{-0.04, 0.04} {
-				piece := arm.up(y).glowing(0, 0).flat([]uint32{white, 0xc8fbf6, aether, aether, 0x8fc0f8, violet}[i])
-				piece.sheet(edge(i, -1), edge(i+1, -1), edge(i+1, 1), edge(i, 1))
+				arm.up(y).glowing(hues[i], hues[i]).sheet(edge(i, -1), edge(i+1, -1), edge(i+1, 1), edge(i, 1))
 			}
 		}
 	}

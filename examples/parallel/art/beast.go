@@ -71,6 +71,7 @@ func (b beast) lying(p pose, t float64) {
 	}
 	p.shift("body", 0, 0.62*b.girth-b.legs+0.02*b.girth*sin(t), 0)
 	p.bend("neck", 0, 30, b.stoop-88)
+	p.bend("tail", 55, 0, 0)
 	p.swing("head", 80-b.stoop+b.droop)
 }
 

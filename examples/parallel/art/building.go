@@ -152,7 +152,7 @@ func (w wall) truss(rise float64) {
 }
 
 func chimney(p pen, height float64) {
-	p.in(granite).taper(0.9, height, 0.9, 0.7, 0.7)
+	p.in(granite).mottled(0.3).tube(4, 0.62, 0, 0.56, height-1, 0.53, height-0.5, 0.5, height)
 	p.in(mortar).up(height).box(0.92, 0.18, 0.92)
 	p.in(terracotta).up(height+0.18).lathe(6, 0.22, 0, 0.17, 0.35)
 }

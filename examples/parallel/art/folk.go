@@ -6,13 +6,19 @@ func hero(p pen) {
 	fringe(f.head.in(bark))
 	hat := f.head.tinted().in(white).at(-0.03, 0.37, 0).pitch(20)
 	hat.lathe(8, 0.31, 0, 0.3, 0.06, 0.2, 0.18)
-	hat.rod(vec{0.04, 0.1, 0}, vec{-0.48, 0.24, 0}, 5, 0.16, 0)
+	hat.rod(vec{-0.02, 0.12, 0}, vec{-0.36, 0.27, 0.04}, 5, 0.16, 0.09)
+	hat.rod(vec{-0.32, 0.29, 0.04}, vec{-0.6, 0.13, 0.12}, 5, 0.09, 0)
+	f.head.in(cream).at(-0.03, 0.36, 0).pitch(20).tube(8, 0.32, 0, 0.315, 0.07)
 	f.head.fading(orange, cream).at(-0.02, 0.42, 0.29).pitch(40).scale(1, 1, 0.3).lathe(4, 0, 0, 0.07, 0.16, 0, 0.36)
 	f.chest.in(gold).scale(0.95, 1, 1.05).lathe(6, 0.22, 0.49, 0.2, 0.58)
-	cape(f.chest.tinted().in(0xd8d8d8), 0.62)
+	back := cape(f.chest.tinted().in(0xe4e4e4), 0.62)
+	back.finish.tints = false
+	for _, half := range back.flat(gold).at(-0.022, -0.62, 0).mirrored() {
+		half.face(vec{0, -0.07, 0}, vec{0, 0, 0.3}, vec{0, 0.055, 0.29}, vec{0, -0.01, 0})
+	}
 	sword(f.grip(0, "weapon").up(-0.12).sized(0.85))
 	f.bowInHand(true)
-	bow(f.chest.at(-0.3, 0.25, 0).joint("slung").roll(32).turn(90).at(-0.1, -0.5, 0).sized(0.9))
+	bow(back.at(-0.05, -0.27, 0).joint("slung").roll(32).turn(90).at(-0.1, -0.5, 0).sized(0.9))
 	p.animate(fighterClips(jump, attack, shoot, wave, sit, ride, cheer)...)
 }
 

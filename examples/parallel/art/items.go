@@ -89,7 +89,7 @@ func heartShape(p pen) {
 	p.shape(faces...)
 }
 
-func bellHeart(p pen) { heartShape(p.glowing(flame, 0xfff0a8).mottled(0.35).sized(0.6)) }
+func bellHeart(p pen) { heartShape(p.glowing(0xff5a1e, 0xffe25c).mottled(0.28).sized(0.6)) }
 
 // floating makes a thing turn and bob, as one that waits to be picked up.
 func floating(draw func(pen)) func(pen) {

@@ -20,9 +20,10 @@ const (
 	leather = 0x8c5530
 	soil    = 0x6f4b33
 
-	sandstone = 0xd6c5a4
-	granite   = 0xa8a39c
-	mortar    = 0x8f8372
+	sandstone = 0xe2cda6
+	flagstone = 0xf2dcb4
+	granite   = 0xb3aa9e
+	mortar    = 0xa08d75
 	slate     = 0x5d7ca3
 	basalt    = 0x7c7f96
 	gloom     = 0x403e54

@@ -123,8 +123,10 @@ func mask(head pen) {
 }
 
 // cape hangs from a joint of its own, so that it flies out in a run.
-func cape(chest pen, length float64) {
-	chest.at(-0.2, 0.5, 0).joint("cape").pitch(-9).slab(0.035, -0.3, -length, 0, -length-0.07, 0.3, -length, 0.19, 0, -0.19, 0)
+func cape(chest pen, length float64) (nape pen) {
+	nape = chest.at(-0.2, 0.5, 0).joint("cape").pitch(-9)
+	nape.slab(0.035, -0.3, -length, 0, -length-0.07, 0.3, -length, 0.19, 0, -0.19, 0)
+	return nape
 }
 
 // grip is where a thing that is drawn upright is held pointing forwards.

@@ -43,6 +43,7 @@ func seated(p pose, t, apart, thigh float64) {
 	}
 	p.shift("hips", 0, 0.55-hipHeight, 0)
 	p.swing("cape", -18)
+	p.swing("staff", -52)
 	p.swing("skirt", 0.5*thigh)
 	p.resize("skirt", 0.8, 0.65, 1.05)
 }

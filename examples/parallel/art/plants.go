@@ -50,7 +50,10 @@ func deadTree(p pen) {
 
 func bush(p pen) {
 	leaves := p.fading(spruce, 0x8cbf50).mottled(0.16)
-	leaves.up(0.45).lump(0.62, 6, 2)
+	leaves.up(0.45).lump(0.62, 7, 3)
+	for _, side := range p.flat(crimson).up(0.45).around(4) {
+		side.pitch(p.between(15, 55)).at(0.56, 0, 0).gem(3, 0.06, 0.05)
+	}
 	leaves.at(0.3, 0.28, 0.48).lump(0.42, 5, 2)
 	leaves.at(-0.15, 0.3, -0.5).lump(0.45, 5, 2)
 }
@@ -81,9 +84,11 @@ func grass(p pen) {
 }
 
 func bloom(p pen, size float64, rgb uint32) {
-	p.flat(rgb).tube(5, 0, -0.4*size, size, 0)
-	p.flat(rgb).disc(5, size)
-	p.flat(gold).tube(3, 0.4*size, 0.005, 0, 0.3*size)
+	p = p.sized(size)
+	for _, petal := range p.flat(rgb).around(5) {
+		petal.sheet(vec{-0.15, 0, 0}, vec{0.95, 0.25, 0.45}, vec{0.95, 0.25, -0.45})
+	}
+	p.flat(gold).tube(3, 0.42, 0.1, 0, 0.4)
 }
 
 func flowers(p pen) {
@@ -91,7 +96,7 @@ func flowers(p pen) {
 		height := p.between(0.25, 0.45)
 		blade(stem, 0.06, height)
 		blade(stem.turn(150), 0.18, 0.26)
-		bloom(stem.at(0.35*height, height, 0).pitch(-20), 0.14, []uint32{white, rose, candle, violet}[i%4])
+		bloom(stem.at(0.35*height, height, 0).pitch(-28), 0.11, []uint32{white, rose, white, violet}[i%4])
 	}
 }
 

@@ -225,7 +225,7 @@ func nameStone(p pen) {
 // flagstones paves a disc with rings of stones. colorOf gives each ring's colour.
 func flagstones(p pen, radius float64, rings int, colorOf func(ring int) uint32) {
 	const joint = 0.035
-	p.flat(mortar).up(0.02).disc(32, radius)
+	p.flat(0xc4ac8a).up(0.03).disc(32, radius)
 	step := radius / float64(rings)
 	for ring := range rings {
 		inner, outer := step*float64(ring)+joint, step*float64(ring+1)-joint
@@ -244,17 +244,24 @@ func paving(p pen) {
 	flagstones(p, 12, 15, func(ring int) uint32 {
 		switch ring {
 		case 4, 10:
-			return 0xd98d68
+			return 0xeb9f78
 		case 14:
-			return granite
+			return 0xcfc2ae
 		}
-		return sandstone
+		return flagstone
 	})
 }
 
 func cobbles(p pen) {
-	courses(5, 4, 4, func(row int, from, to float64) {
-		stone := p.flat(sandstone).mottled(0.28).at(0.8*float64(row)-1.6, 0.03, (from+to)/2).turn(p.between(-6, 6))
-		stone.scale(0.78, 1, to-from).disc(6, p.between(0.47, 0.54))
+	courses(6, 5, 3.8, func(row int, from, to float64) {
+		if verge := max(-from, to) > 1.8; verge && p.between(0, 1) < 0.35 {
+			return
+		}
+		outline := circle(6, 0.56, 0)
+		for i, corner := range outline {
+			outline[i] = corner.Mul(p.between(0.8, 1.08))
+		}
+		stone := p.flat(flagstone).mottled(0.3).at((float64(row)-2.5)*4/6, 0.02, (from+to)/2)
+		stone.scale(0.68, 1, to-from).turn(p.between(0, 60)).face(outline...)
 	})
 }

@@ -35,7 +35,7 @@ var sounds = map[string]recording{
 		k.echo(0.25, 0.17)
 	}},
 	"gate": {lowRate, 1.6, 0.7, false, func(k *track) {
-		k.add(0, 1.3, 2, k.noise(steady(130), 0.6).times(glide(1.3, 0, 1, 1, 1, 0.4)))
+		k.add(0, 1.3, 2, k.rumble(steady(130), 0.6).times(glide(1.3, 0, 1, 1, 1, 0.4)))
 		for i := range 13 {
 			k.add(0.09*float64(i), 0.12, 0.25, struck(k.between(520, 700), 28, 1, 1.7, 2.9))
 		}
@@ -81,7 +81,7 @@ var sounds = map[string]recording{
 }
 
 func birds(k *track) {
-	k.bed(0.12, k.noise(steady(420), 1.2))
+	k.bed(0.12, k.rumble(steady(420), 1.2))
 	for i, start := range []float64{0.3, 1.9, 3.1, 4.9, 6.2, 7.6} {
 		pitch, gain := k.between(2300, 3400), k.between(0.35, 1)
 		song := []struct {
@@ -98,7 +98,7 @@ func birds(k *track) {
 }
 
 func crickets(k *track) {
-	k.bed(0.4, k.noise(steady(260), 1.2))
+	k.bed(0.4, k.rumble(steady(260), 1.2))
 	for i, chirps := range []int{7, 5} {
 		for n := range 3 * chirps {
 			start := k.seconds*float64(n/3)/float64(chirps) + 0.045*float64(n%3) + 0.2*float64(i)
@@ -111,7 +111,7 @@ func crickets(k *track) {
 }
 
 func crackle(k *track) {
-	k.bed(1, k.noise(steady(160), 1))
+	k.bed(1, k.rumble(steady(160), 1))
 	k.bed(0.05, k.noise(steady(3000), 1.5))
 	for range 46 {
 		loudness := k.between(0.3, 1)
@@ -125,7 +125,7 @@ func cavern(k *track) {
 		k.add(start, 0.15, 0.6, k.tone(glide(0.05, pitch, 1.6*pitch), 1).dying(38))
 	}
 	k.echo(0.4, 0.23, 0.37)
-	k.bed(0.4, k.noise(func(t float64) float64 { return 260 + 80*sin(t/k.seconds) }, 0.25))
+	k.bed(0.4, k.rumble(func(t float64) float64 { return 260 + 80*sin(t/k.seconds) }, 0.25))
 	// Each has a whole number of periods in the loop.
 	for i := range k.samples {
 		t := float64(i) / float64(k.rate)

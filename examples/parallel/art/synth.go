@@ -93,6 +93,11 @@ func (k *track) noise(pitch voice, damping float64) voice {
 	return k.band(func(float64) float64 { return k.between(-1, 1) }, pitch, damping)
 }
 
+// rumble is noise with none of its hiss.
+func (k *track) rumble(pitch voice, damping float64) voice {
+	return k.band(k.noise(pitch, damping), pitch, 1)
+}
+
 // tone has a pitch that may change, and harmonics of the given strengths.
 func (k *track) tone(pitch voice, harmonics ...float64) voice {
 	phase := 0.0

@@ -103,6 +103,7 @@ var wantedClips = map[string]string{
 	"wilds/deer": beastClips + " hit die", "wilds/rabbit": beastClips + " hit die", "wilds/wolf": beastClips + " hit die attack",
 	"kit/chest": "open", "kit/campfire": "idle", "kit/torch": "idle", "kit/portal": "idle", "kit/water": "idle", "kit/heart": "idle",
 	"village/bell": "ring", "village/windmill": "idle", "dungeon/portcullis": "open close", "dungeon/plate": "press",
+	"dungeon/sconce": "idle", "dungeon/brazier": "idle", "dungeon/sigil": "idle", "kit/marker": "idle",
 }
 
 func TestEachClipIsThereAndMovesItsModel(t *testing.T) {

@@ -4,7 +4,7 @@ package main
 var models = map[string]map[string]func(pen){
 	"kit": {
 		"hero": hero, "dog": dog, "horse": horse,
-		"sword": sword, "bow": bow, "arrow": arrow, "bolt": bolt, "lantern": lantern,
+		"sword": sword, "bow": bow, "arrow": arrow, "bolt": bolt, "lantern": lantern, "marker": floating(marker), "chevron": chevron,
 		"key": floating(ruinKey), "coin": floating(coin), "potion": floating(potion), "heart": floating(bellHeart),
 		"oak": broadleaf(0x3f8343, lime, 1), "maple": broadleaf(rust, gold, 0.9), "birch": birch, "pine": pine,
 		"bush": bush, "rock": rock, "boulder": boulder, "grass": grass, "flowers": flowers, "reeds": reeds,
@@ -32,6 +32,7 @@ var models = map[string]map[string]func(pen){
 		"skeleton": skeleton, "caster": caster, "guardian": guardian,
 		"floor": dungeonFloor, "wall": dungeonWall, "arch": dungeonArch, "pillar": pillar, "sconce": sconce,
 		"portcullis": portcullis, "plate": plate, "crystals": crystals, "altar": altar, "brazier": brazier,
-		"bones": bones, "rubble": rubble,
+		"bones": bones, "rubble": rubble, "tomb": tomb, "candles": candles, "urns": urns,
+		"tapestry": tapestry, "statue": statue, "sigil": sigil,
 	},
 }

@@ -6,14 +6,14 @@ const cell = 4
 func dungeonFloor(p pen) {
 	p.flat(gloom).up(0.005).patch(cell, cell)
 	courses(4, 3, cell, func(row int, from, to float64) {
-		p.flat(p.oneOf(basalt, basalt, 0x8a8594)).mottled(0.28).at(float64(row)-1.5, 0.02, (from+to)/2).patch(0.93, to-from-0.07)
+		p.flat(p.oneOf(basalt, basalt, basalt, 0xa8a0a8, 0xa8a0a8, 0x8fa39c)).mottled(0.3).at(float64(row)-1.5, 0.02, (from+to)/2).patch(0.93, to-from-0.07)
 	})
 }
 
 // dungeonBlock is masonry that is dressed on both faces.
 func dungeonBlock(p pen, height, width float64, rows, across int) {
 	p.in(gloom).box(0.56, height, width)
-	for _, side := range p.in(0x8d8ba0).around(2) {
+	for _, side := range p.in(0xaaa5b4).around(2) {
 		wall{side.at(0.28, 0, 0), width}.masonry(height, rows, across)
 	}
 }

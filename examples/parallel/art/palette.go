@@ -25,8 +25,8 @@ const (
 	granite   = 0xb3aa9e
 	mortar    = 0xa08d75
 	slate     = 0x5d7ca3
-	basalt    = 0x7c7f96
-	gloom     = 0x403e54
+	basalt    = 0x9596ab
+	gloom     = 0x57546c
 
 	terracotta = 0xd6623b
 	crimson    = 0xc23b3b

@@ -37,7 +37,7 @@ func signpost(p pen) {
 	p.in(bark).taper(0.18, 2.2, 0.18, 0.14, 0.14)
 	board := []float64{-0.45, 0, 0.5, 0, 0.72, 0.15, 0.5, 0.3, -0.45, 0.3}
 	p.in(deal).at(0.1, 1.75, 0).roll(4).slab(0.05, board...)
-	p.in(deal).turn(160).at(-0.1, 1.3, 0).slab(0.05, board...)
+	p.in(deal).turn(100).at(-0.1, 1.3, 0).slab(0.05, board...)
 	p.in(granite).mottled(0.2).scale(1, 0.6, 1).lump(0.3, 5, 2)
 }
 
@@ -45,9 +45,9 @@ func signpost(p pen) {
 func fire(p pen) {
 	tongues := []string{"flame1", "flame2", "flame3"}
 	for i, side := range p.around(3) {
-		side.at(0.13, 0, 0).joint(tongues[i]).glowing(flame, gold).mottled(0.15).lathe(4, 0.1, 0, 0.22, 0.2, 0, 0.7)
+		side.at(0.13, 0, 0).joint(tongues[i]).glowing(0xff5a1e, 0xffb030).mottled(0.15).lathe(4, 0.1, 0, 0.22, 0.2, 0, 0.7)
 	}
-	p.joint("core").glowing(gold, 0xfff3c4).lathe(4, 0.1, 0, 0.2, 0.35, 0, 1)
+	p.joint("core").glowing(gold, 0xffea70).lathe(4, 0.1, 0, 0.2, 0.35, 0, 1)
 	p.animate(motion{"idle", 1, func(p pose, t float64) {
 		for i, name := range append(tongues, "core") {
 			phase := t + 0.29*float64(i)

@@ -16,6 +16,9 @@ import (
 func TestTheExamplesOwnTestsPass(t *testing.T) {
 	var dirs []string
 	err := fs.WalkDir(os.DirFS("."), ".", func(file string, _ fs.DirEntry, err error) error {
+		if file == "parallel" {
+			return fs.SkipDir // its worlds need their kit, and its package tests them
+		}
 		if npl.IsTest(file) && !slices.Contains(dirs, path.Dir(file)) {
 			dirs = append(dirs, path.Dir(file))
 		}

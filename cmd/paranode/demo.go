@@ -1,138 +1,195 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"paranode/cmd/paranode/internal/realm"
 	"paranode/cmd/paranode/internal/tour"
 	"paranode/cmd/paranode/internal/viewer"
-	"paranode/examples/plaza"
 	"paranode/node"
-	"paranode/testnet"
 )
 
 const (
 	demoPicture = "paranode-demo.png"
+	// demoDir, in the home, has the saved game.
+	demoDir = "demo"
+	// demoNick is the player's, and names its node's home in the saved game.
+	demoNick = "Traveller"
 	// tourPatience is many times the tour's length, for a busy machine.
 	tourPatience = time.Minute
 )
 
+// demo is one run of that command.
+type demo struct {
+	*app
+	show         showing
+	share, fresh bool
+	began        time.Time
+	// realm is nil until it has opened, and release gives up the saved game.
+	realm   *realm.Realm
+	release func()
+	menu    meshMenu
+	work    sync.WaitGroup
+}
+
 func (a *app) demoCommand() *cobra.Command {
-	var show showing
+	d := &demo{app: a, release: func() {}}
 	cmd := &cobra.Command{
 		Use:   "demo",
-		Short: "Play the built-in world over a mesh on this machine",
-		Long: `Starts three nodes on loopback, publishes the built-in world on one and plays it
-from another, which knows only the third. It needs no set-up and keeps nothing.
+		Short: "Play Parallel World, the built-in game, over a mesh on this machine",
+		Long: `Starts a mesh on loopback, on which three nodes publish and host a village, the wilds
+round it and a dungeon, and a fourth stands by. You and two bots play from nodes of
+your own. F5 shows the nodes, and switches the village's host off and on.
+
+The game is saved in the home, under ` + demoDir + `. While it runs, ` + "`paranode fork`" + ` can copy
+its worlds by the links that it prints.
 
 With no display it walks a short tour and saves a picture as ` + demoPicture + `.`,
-		Example: "  paranode demo\n  paranode demo --headless --screenshot plaza.png",
+		Example: "  paranode demo\n  paranode demo --share\n  paranode demo --headless --screenshot village.png",
 		Args:    takes(),
-		RunE: a.does(func(ctx context.Context, _ []string) error {
-			began := time.Now()
-			if err := show.tape.start(a); err != nil {
-				return err
+		PreRunE: func(*cobra.Command, []string) error {
+			if d.share && (a.local || a.noLAN) {
+				return errors.New("--share is for the LAN: leave out --local and --no-lan")
 			}
-			var mesh *testnet.Mesh
-			v := startVisit(ctx, time.Duration(show.length), show.tape.of(func(ctx context.Context, options node.PlayOptions) (_ *node.Session, err error) {
-				if mesh, err = testnet.Start(ctx, 1); err != nil {
-					return nil, err
-				}
-				options.Print, options.Display = func(line string) { a.out.Say("%s", line) }, show.display()
-				return a.joinDemo(ctx, mesh, options)
-			}))
-			err := a.showDemo(ctx, v, &show, began)
-			session, _ := v.end()
-			if err = show.tape.finish(err); session != nil {
-				session.Close()
-			}
-			if mesh != nil {
-				err = errors.Join(err, mesh.Close())
-			}
-			return err
-		}),
+			return nil
+		},
+		RunE: a.does(func(ctx context.Context, _ []string) error { return d.run(ctx) }),
 	}
-	show.addFlags(cmd)
+	d.show.addFlags(cmd)
+	cmd.Flags().BoolVar(&d.share, "share", false, "let friends on the LAN join")
+	cmd.Flags().BoolVar(&d.fresh, "fresh", false, "delete the saved game, and start a new one")
 	return cmd
 }
 
-// joinDemo publishes the built-in world on one new node, and plays it on another.
-func (a *app) joinDemo(ctx context.Context, mesh *testnet.Mesh, options node.PlayOptions) (*node.Session, error) {
-	host, err := mesh.Add(ctx, a.passingConfig())
-	if err != nil {
-		return nil, err
+func (d *demo) run(ctx context.Context) error {
+	d.began, d.show.menu = time.Now(), d.menu.forWindow()
+	if err := d.show.tape.start(d.app); err != nil {
+		return err
 	}
-	published, err := publishBuiltIn(ctx, host)
-	if err != nil {
-		return nil, err
+	v := startVisit(ctx, time.Duration(d.show.length), d.show.tape.of(d.join))
+	err := d.play(ctx, v)
+	_, _ = v.end() // play has reported that
+	err = d.show.tape.finish(err)
+	if d.work.Wait(); d.realm != nil {
+		err = errors.Join(err, d.realm.Close())
 	}
-	player, err := mesh.Add(ctx, a.passingConfig())
-	if err != nil {
-		return nil, err
-	}
-	a.out.Say("Node %s published the plaza as\n  para://%s\nNode %s is joining it by that name.", host.ID(), published.Name, player.ID())
-	return player.Play(ctx, published.Name, options)
+	d.release()
+	return err
 }
 
-func publishBuiltIn(ctx context.Context, host *node.Node) (node.Publication, error) {
-	dir, err := os.MkdirTemp("", "paranode-plaza-")
-	if err != nil {
-		return node.Publication{}, err
+// join falls back on a game that is not saved, since a demo should always start.
+func (d *demo) join(ctx context.Context, options node.PlayOptions) (*node.Session, error) {
+	options.Nick, options.Display, options.Print = demoNick, d.show.display(), func(line string) { d.out.Say("%s", line) }
+	home, _, err := d.homeDir()
+	if err == nil {
+		var session *node.Session
+		if session, err = d.resume(ctx, filepath.Join(home, demoDir), options); err == nil || ctx.Err() != nil {
+			return session, err
+		}
 	}
-	defer os.RemoveAll(dir)
-	if err := os.CopyFS(dir, plaza.Files); err != nil {
-		return node.Publication{}, err
-	}
-	return host.Publish(ctx, dir, node.PublishOptions{})
+	d.out.Say("This game will not be saved: %v", err)
+	return d.enter(ctx, "", options)
 }
 
-func (a *app) showDemo(ctx context.Context, v *visit, show *showing, began time.Time) error {
+func (d *demo) resume(ctx context.Context, dir string, options node.PlayOptions) (*node.Session, error) {
+	release, err := realm.Claim(dir, d.fresh)
+	if err != nil {
+		return nil, fmt.Errorf("cannot use %s: %w", dir, err)
+	}
+	d.release = release
+	session, err := d.enter(ctx, dir, options)
+	if err != nil && ctx.Err() == nil {
+		err = fmt.Errorf("cannot take up the one in %s: %w: --fresh replaces it", dir, err)
+	}
+	return session, err
+}
+
+func (d *demo) enter(ctx context.Context, dir string, options node.PlayOptions) (*node.Session, error) {
+	cfg := realm.Config{Dir: dir, LAN: d.share, Node: d.passingConfig()}
+	cfg.Node.NoPortMapping = true // the LAN is as far as --share goes
+	r, err := realm.Open(ctx, cfg)
+	if err != nil {
+		return nil, err
+	}
+	session, err := r.Join(ctx, options)
+	if err != nil {
+		return nil, errors.Join(err, r.Close())
+	}
+	d.realm = r
+	d.announce()
+	d.work.Go(func() { d.menu.follow(ctx, r) })
+	d.work.Go(func() {
+		// The player's world has the processor first.
+		if session.Loaded(ctx); ctx.Err() == nil {
+			r.Populate()
+		}
+	})
+	return session, nil
+}
+
+func (d *demo) announce() {
+	d.out.Say("Three nodes have published a world each. To copy one while this runs:")
+	for _, world := range realm.Worlds {
+		d.out.Say("  paranode fork '%s' my-%s", d.realm.Link(world), world)
+	}
+	if link := d.realm.Link(realm.Worlds[0]); d.share {
+		d.out.Report(struct {
+			Link string `json:"link"`
+		}{link}, fmt.Sprintf("A friend on this LAN finds the village with `paranode ls`, or joins with:\n  paranode play '%s'", link))
+	}
+}
+
+func (d *demo) play(ctx context.Context, v *visit) error {
 	why := "No window was asked for"
-	if !show.headless {
+	if !d.show.headless {
 		why = "There is no display"
 		if viewer.Available() {
-			err := a.window(v, show, func() { a.out.Say("First frame after %.2f s.", time.Since(began).Seconds()) })
+			err := d.window(v, &d.show, func() { d.out.Say("First frame after %.2f s.", time.Since(d.began).Seconds()) })
 			if err == nil {
-				return show.leave(ctx, v)
+				return d.show.leave(ctx, v)
 			}
 			if !errors.Is(err, viewer.ErrNoDisplay) {
 				return err
 			}
-			a.out.Fail(err)
+			d.out.Fail(err)
 		}
 	}
 	session, err := v.wait()
 	if err != nil {
 		return err
 	}
-	a.out.Say("%s, so the player walks a short tour.", why)
+	d.out.Say("%s, so the player walks a short tour.", why)
 	touring, cancel := context.WithTimeout(v.playing, tourPatience)
 	defer cancel()
 	if err := tour.Walk(touring, session); err != nil && v.playing.Err() == nil {
 		return fmt.Errorf("the tour did not finish: %w", err)
 	}
-	if show.length > 0 {
+	if d.share && d.show.length == 0 {
+		d.out.Hint("Sharing until Ctrl-C.")
+	}
+	if d.share || d.show.length > 0 {
 		<-v.playing.Done()
 	}
-	return a.saveDemoPicture(ctx, session, show)
+	return d.savePicture(ctx, session)
 }
 
-func (a *app) saveDemoPicture(ctx context.Context, session *node.Session, show *showing) error {
-	places := []string{show.path}
+func (d *demo) savePicture(ctx context.Context, session *node.Session) (err error) {
+	show, places := &d.show, []string{cmp.Or(d.show.path, demoPicture)}
 	if show.path == "" {
-		// The current folder may be read-only.
-		places = []string{demoPicture, filepath.Join(os.TempDir(), demoPicture)}
+		places = append(places, filepath.Join(os.TempDir(), demoPicture)) // the current folder may be read-only
 	}
-	var err error
 	for _, show.path = range places {
 		if err = show.saveLastView(ctx, session); err == nil {
-			a.out.Report(struct {
+			d.out.Report(struct {
 				Screenshot string `json:"screenshot"`
 			}{show.path}, "Saved a picture as "+show.path)
 			break

@@ -21,7 +21,7 @@ var mayImport = map[string][]string{
 	"world":        {"assets/model"},
 	"node":         {"npl", "assets/", "dht", "world/"},
 	"testnet":      {"node"},
-	"cmd/paranode": {"node", "testnet", "npl", "assets/", "dht", "world/", "examples/plaza"},
+	"cmd/paranode": {"node", "testnet", "npl", "assets/", "dht", "world/", "examples/plaza", "examples/parallel"},
 	"examples":     {"node", "testnet", "npl", "assets/"},
 }
 

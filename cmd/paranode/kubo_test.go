@@ -1,9 +1,7 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -16,112 +14,37 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"paranode/cmd/paranode/internal/kubo"
 	"paranode/dht"
 )
 
-// kuboSettings leave Kubo nothing that reaches out, and have it serve the DHT and relay at once.
-const kuboSettings = `{
-	"Bootstrap": [],
-	"AutoConf": {"Enabled": false},
-	"AutoTLS": {"Enabled": false},
-	"Discovery": {"MDNS": {"Enabled": false}},
-	"DNS": {"Resolvers": {}},
-	"Routing": {"Type": "dhtserver", "DelegatedRouters": [], "LoopbackAddressesOnLanDHT": true},
-	"Internal": {"Libp2pForceReachability": "public"},
-	"Ipns": {"DelegatedPublishers": []},
-	"HTTPRetrieval": {"Enabled": false},
-	"Plugins": {"Plugins": {"telemetry": {"Disabled": true}}},
-	"Swarm": {"DisableNatPortMap": true},
-	"Version": {"SwarmCheckEnabled": false}
-}`
-
-// kubo is a daemon with a repo of its own.
-type kubo struct {
-	t    *testing.T
-	env  []string
-	id   string
-	log  string
-	stop func()
-}
-
-// startKubo listens on the multiaddrs. in starts processes, in whatever network they belong to.
-func startKubo(t *testing.T, in func(func() error) error, listen ...string) *kubo {
+// startKubo listens on the multiaddrs. launch starts its process.
+func startKubo(t *testing.T, launch func(*exec.Cmd) error, listen ...string) *kubo.Daemon {
 	t.Helper()
-	if _, err := exec.LookPath("ipfs"); err != nil {
+	if _, err := exec.LookPath(kubo.Program); err != nil {
 		t.Skipf("%v: install Kubo, as .ci/run does", err)
 	}
-	dir := t.TempDir()
-	repo := filepath.Join(dir, "repo")
-	k := &kubo{t: t, env: []string{"IPFS_PATH=" + repo, "IPFS_TELEMETRY=off", "HOME=" + dir}, log: filepath.Join(dir, "log")}
-	if out, err := k.command("init", "--empty-repo", "--profile", "test,autoconf-off,unixfs-v1-2025").CombinedOutput(); err != nil {
-		t.Fatalf("%v: the tests need Kubo 0.40 or later\n%s", err, out)
+	k, err := kubo.Start(t.TempDir(), launch, listen...)
+	if err != nil {
+		t.Fatal(err)
 	}
-	k.configure(filepath.Join(repo, "config"), listen)
-	log, err := os.Create(k.log)
-	k.check(err)
-	defer log.Close()
-	daemon := k.command("daemon")
-	daemon.Stdout, daemon.Stderr = log, log
-	k.check(in(daemon.Start))
-	k.stop = func() { _, _ = daemon.Process.Kill(), daemon.Wait() }
 	t.Cleanup(func() {
-		if k.stop(); t.Failed() {
-			t.Log(k.said())
+		if k.Stop(); t.Failed() {
+			t.Log(k.Log())
 		}
 	})
-	for began := time.Now(); !strings.Contains(k.said(), "Daemon is ready"); time.Sleep(20 * time.Millisecond) {
-		if time.Since(began) > scriptPatience {
-			t.Fatal("Kubo does not start")
-		}
-	}
 	return k
 }
 
-func (k *kubo) configure(path string, listen []string) {
-	var config, settings map[string]json.RawMessage
-	data, err := os.ReadFile(path)
-	k.check(err)
-	k.check(json.Unmarshal(data, &config))
-	k.check(json.Unmarshal([]byte(kuboSettings), &settings))
-	maps.Copy(config, settings)
-	config["Addresses"] = fmt.Appendf(nil, `{"Swarm": ["%s"], "API": "/ip4/127.0.0.1/tcp/0", "Gateway": []}`, strings.Join(listen, `", "`))
-	var identity struct{ PeerID string }
-	k.check(json.Unmarshal(config["Identity"], &identity))
-	k.id = identity.PeerID
-	data, err = json.Marshal(config)
-	k.check(err)
-	// "auto" stands for a list that Kubo would fetch.
-	if outside := regexp.MustCompile(`"auto"|https?://|/dns|0\.0\.0\.0`).Find(data); outside != nil {
-		k.t.Fatalf("Kubo's config has %s", outside)
-	}
-	k.check(os.WriteFile(path, data, 0o600))
-}
-
-func (k *kubo) check(err error) {
-	k.t.Helper()
-	if err != nil {
-		k.t.Fatal(err)
-	}
-}
-
-func (k *kubo) command(args ...string) *exec.Cmd {
-	cmd := exec.Command("ipfs", args...)
-	cmd.Env = k.env
-	return cmd
-}
-
-func (k *kubo) said() string {
-	data, _ := os.ReadFile(k.log) // a wait for it then fails
-	return string(data)
-}
-
 // checkStayedHome looks for anything but loopback in what Kubo has logged and learnt.
-func (k *kubo) checkStayedHome() {
-	known, err := k.command("swarm", "addrs").Output()
-	k.check(err)
-	for _, found := range regexp.MustCompile(`(?i)(/ip[46]/|/dns\w*/|https?://)[^/\s]+|telemetry|autoconf|autotls|mdns`).FindAllString(k.said()+string(known), -1) {
+func checkStayedHome(t *testing.T, k *kubo.Daemon) {
+	known, err := k.Command("swarm", "addrs").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, found := range regexp.MustCompile(`(?i)(/ip[46]/|/dns\w*/|https?://)[^/\s]+|telemetry|autoconf|autotls|mdns`).FindAllString(k.Log()+string(known), -1) {
 		if !strings.Contains(found, "/127.0.0.1") {
-			k.t.Errorf("Kubo speaks of %s", found)
+			t.Errorf("Kubo speaks of %s", found)
 		}
 	}
 }
@@ -130,15 +53,17 @@ func TestKubo(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows has no signal to stop a node with")
 	}
-	k := startKubo(t, func(start func() error) error { return start() }, "/ip4/127.0.0.1/tcp/0")
-	t.Cleanup(k.checkStayedHome)
-	addr, err := k.command("id", "-f", "<addrs>").Output()
-	k.check(err)
+	k := startKubo(t, (*exec.Cmd).Start, "/ip4/127.0.0.1/tcp/0")
+	t.Cleanup(func() { checkStayedHome(t, k) })
+	addr, err := k.Command("id", "-f", "<addrs>").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/kubo",
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
-			env.Vars = append(env.Vars, k.env...)
+			env.Vars = append(env.Vars, k.Env...)
 			env.Setenv("HOME", env.WorkDir)
 			env.Setenv("KUBO", strings.TrimSpace(string(addr)))
 			env.Values[processesKey{}] = map[string]*exec.Cmd{}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -13,11 +14,11 @@ func TestTwoHomesMeetThroughIPFSAlone(t *testing.T) {
 	lab := netlab.New(t, netlab.IPv4)
 	public := lab.Public("kubo")
 	tcp := "/ip4/" + public.IPv4 + "/tcp/4001"
-	k := startKubo(t, public.Do, tcp, "/ip4/"+public.IPv4+"/udp/4001/quic-v1")
-	optIn := []string{"--ipfs", "--ipfs-bootstrap", tcp + "/p2p/" + k.id}
+	k := startKubo(t, func(cmd *exec.Cmd) error { return public.Do(cmd.Start) }, tcp, "/ip4/"+public.IPv4+"/udp/4001/quic-v1")
+	optIn := []string{"--ipfs", "--ipfs-bootstrap", tcp + "/p2p/" + k.ID}
 
 	world := publishIn(t, lab.Home("ann", netlab.Ordinary).Host("ann"), optIn...)
-	if !strings.Contains(world.link, k.id+"/p2p-circuit") {
+	if !strings.Contains(world.link, k.ID+"/p2p-circuit") {
 		t.Errorf("Kubo is not the relay in %s", world.link)
 	}
 	bobHost, bare := lab.Home("bob", netlab.Ordinary).Host("bob"), "para://"+world.name
@@ -32,12 +33,12 @@ func TestTwoHomesMeetThroughIPFSAlone(t *testing.T) {
 	catHost := lab.Home("cat", netlab.Ordinary).Host("cat")
 	checkBallast(t, catHost, world.link)
 
-	k.stop()
+	k.Stop()
 	bob.Skip()
 	bob.Await(`^count \d+$`)
 	bob.Stop()
 	for _, h := range []*netlab.Host{bobHost, catHost} {
-		if peers, err := os.ReadFile(filepath.Join(h.Home(), "peers.json")); err != nil || strings.Contains(string(peers), k.id) {
+		if peers, err := os.ReadFile(filepath.Join(h.Home(), "peers.json")); err != nil || strings.Contains(string(peers), k.ID) {
 			t.Errorf("%s remembers %s: %v", h.Name, peers, err)
 		}
 	}

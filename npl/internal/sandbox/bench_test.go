@@ -2,6 +2,7 @@ package sandbox_test
 
 import (
 	"fmt"
+	"os/exec"
 	"slices"
 	"testing"
 	"time"
@@ -118,8 +119,34 @@ func BenchmarkScripts(b *testing.B) {
 		b.Run(workload.name, func(b *testing.B) {
 			ours, bare := sides(b, workload.source, 1)
 			race(b, ours, bare)
+			reportReference(b, workload.source)
 		})
 	}
+}
+
+// reportReference adds the median time of the C implementation, if it is installed.
+func reportReference(b *testing.B, source string) {
+	if _, err := exec.LookPath("lua5.1"); err != nil {
+		return
+	}
+	out, err := exec.Command("lua5.1", "-e", `
+		local function work() `+source+` end
+		local times = {}
+		for i = 1, 51 do
+			local began = os.clock()
+			work()
+			times[i] = os.clock() - began
+		end
+		table.sort(times)
+		print(times[26] * 1e9)`).CombinedOutput()
+	var nanoseconds float64
+	if err == nil {
+		_, err = fmt.Sscan(string(out), &nanoseconds)
+	}
+	if err != nil {
+		b.Fatalf("lua5.1: %v: %s", err, out)
+	}
+	b.ReportMetric(nanoseconds, "lua5.1-ns/op")
 }
 
 func BenchmarkThousandEmptyRuns(b *testing.B) {

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"fmt"
+	"image"
+	"image/png"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"time"
+
+	"paranode/node"
+	"paranode/testnet"
+	"paranode/world/render"
+)
+
+// A picture of noise of this side is a PNG of 1 MB.
+const (
+	pictureSide = 500
+	pictures    = 100
+)
+
+var homeLine = testnet.Link{RoundTrip: 50 * time.Millisecond, Bandwidth: 50_000_000 / 8}
+
+// gallery is a world that shows all of its pictures, so a player asks for them all at once.
+func gallery(l *lab) string {
+	dir, noise := l.tempDir(), rand.NewChaCha8([32]byte{})
+	picture := image.NewNRGBA(image.Rect(0, 0, pictureSide, pictureSide))
+	for i := range l.scaled(pictures) {
+		must(noise.Read(picture.Pix))
+		file := must(os.Create(filepath.Join(dir, fmt.Sprintf("%d.png", i))))
+		check((&png.Encoder{CompressionLevel: png.NoCompression}).Encode(file, picture))
+		check(file.Close())
+	}
+	check(os.WriteFile(filepath.Join(dir, "main.npl"), fmt.Appendf(nil, `
+for i = 0, %d - 1 do
+  local crate = ParaScene.CreateMeshPhysicsObject("crate" .. i, "builtin:box", 1, 1, 1, true, "")
+  crate:SetTexture(ParaAsset.LoadTexture("picture" .. i, i .. ".png"))
+  crate:SetPosition(4 + 2 * math.floor(i / 10), 0, 2 * (i %% 10) - 9)
+  ParaScene.Attach(crate)
+end`, l.scaled(pictures)), 0o600))
+	return dir
+}
+
+// firstFrame runs in real time, so that the processor's work counts. Each side starts
+// a new node, which knows only the publisher's address.
+func firstFrame(l *lab) round {
+	mesh := must(testnet.Simulate(l.ctx, 1, homeLine))
+	l.later(func() { _ = mesh.Close() }) // its homes are temporary
+	name := must(mesh.Publish(l.ctx, gallery(l))).Name
+	cold := func(work func(*node.Node)) func() float64 {
+		return func() float64 {
+			return timed(func() {
+				n := must(mesh.Add(l.ctx, node.Config{}))
+				l.later(func() { _ = n.Close() })
+				work(n)
+			})
+		}
+	}
+	return l.inTurn(cold(func(n *node.Node) {
+		session := must(n.Play(l.ctx, name, node.PlayOptions{}))
+		for session.Snapshot() == nil {
+			check(l.ctx.Err())
+			check(session.Err())
+			time.Sleep(time.Millisecond)
+		}
+		scene, renderer := session.Snapshot(), render.New()
+		renderer.Draw(image.NewRGBA(image.Rect(0, 0, 1280, 720)), render.Compose(scene, nil, 0, scene.Camera))
+		if renderer.Stats().Triangles == 0 {
+			failf("the first frame is empty")
+		}
+	}), cold(func(n *node.Node) {
+		must(n.Get(l.ctx, name, filepath.Join(l.tempDir(), "out"), nil))
+	}))
+}

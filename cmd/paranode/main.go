@@ -63,6 +63,7 @@ The exit status is 0 when done, 1 on failure and 2 for wrong usage.`,
   paranode init my-world         start one of your own
   paranode publish my-world      host it, and get its link
   paranode play 'para://k51…'    join a world`,
+		Version:       programVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}

@@ -2,9 +2,13 @@ package main
 
 import (
 	"maps"
+	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+
+	"paranode/cmd/paranode/internal/kubo"
 )
 
 func TestALineHasMediansSpreadsAndMarksAMiss(t *testing.T) {
@@ -49,6 +53,26 @@ func TestAMissingMetricFailsTheRowAndCleansUp(t *testing.T) {
 	}}, 1, t.Output())
 	if err == nil || !strings.Contains(err.Error(), "no msgs/s") || !cleaned {
 		t.Errorf("%v; cleaned: %v", err, cleaned)
+	}
+}
+
+// The drivers check their own work, so a tiny run shows that they still fit the programs.
+func TestEveryDriverRuns(t *testing.T) {
+	for _, program := range []string{erlang, kubo.Program} {
+		if _, err := exec.LookPath(program); err != nil {
+			t.Skipf("%v: install it, as .ci/run does", err)
+		}
+	}
+	names := []string{"processes", "ask", "cores", "publish-small", "fetch-small", "republish", "first-frame"}
+	o := options{rows: regexp.MustCompile("^(" + strings.Join(names, "|") + ")$"), rounds: 1, scale: 0.002}
+	var table strings.Builder
+	if err := compare(t.Context(), "../../../..", o, &table, t.Output()); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range names {
+		if !strings.Contains(table.String(), "| `"+name+"` |") {
+			t.Errorf("no row %s in:\n%s", name, &table)
+		}
 	}
 }
 

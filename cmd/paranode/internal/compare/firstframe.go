@@ -42,22 +42,19 @@ end`, l.scaled(pictures)), 0o600))
 	return dir
 }
 
-// firstFrame runs in real time, so that the processor's work counts. Each side starts
-// a new node, which knows only the publisher's address.
+// firstFrame runs in real time, so that the processor's work counts. Each side is timed
+// from the start of a new node, which knows only the publisher's address.
 func firstFrame(l *lab) round {
-	mesh := must(testnet.Simulate(l.ctx, 1, homeLine))
-	l.later(func() { _ = mesh.Close() }) // its homes are temporary
-	name := must(mesh.Publish(l.ctx, gallery(l))).Name
-	cold := func(work func(*node.Node)) func() float64 {
+	dir := gallery(l)
+	cold := func(work func(n *node.Node, name string)) func() float64 {
 		return func() float64 {
-			return timed(func() {
-				n := must(mesh.Add(l.ctx, node.Config{}))
-				l.later(func() { _ = n.Close() })
-				work(n)
-			})
+			mesh := must(testnet.Simulate(l.ctx, 1, homeLine))
+			l.later(func() { _ = mesh.Close() }) // its homes are temporary
+			name := must(mesh.Publish(l.ctx, dir)).Name
+			return timed(func() { work(must(mesh.Add(l.ctx, node.Config{})), name) })
 		}
 	}
-	return l.inTurn(cold(func(n *node.Node) {
+	return l.inTurn(cold(func(n *node.Node, name string) {
 		session := must(n.Play(l.ctx, name, node.PlayOptions{}))
 		for session.Snapshot() == nil {
 			check(l.ctx.Err())
@@ -69,7 +66,7 @@ func firstFrame(l *lab) round {
 		if renderer.Stats().Triangles == 0 {
 			failf("the first frame is empty")
 		}
-	}), cold(func(n *node.Node) {
+	}), cold(func(n *node.Node, name string) {
 		must(n.Get(l.ctx, name, filepath.Join(l.tempDir(), "out"), nil))
 	}))
 }

@@ -7,13 +7,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"paranode/cmd/paranode/internal/adventurer"
 	"paranode/cmd/paranode/internal/realm"
-	"paranode/cmd/paranode/internal/tour"
 	"paranode/cmd/paranode/internal/viewer"
 	"paranode/node"
 )
@@ -21,21 +22,21 @@ import (
 const (
 	demoPicture = "paranode-demo.png"
 	// demoDir, in the home, has the saved game.
-	demoDir = "demo"
-	// demoNick is the player's, and names its node's home in the saved game.
+	demoDir  = "demo"
 	demoNick = "Traveller"
 	// tourPatience is many times the tour's length, for a busy machine.
-	tourPatience = time.Minute
+	tourPatience = 3 * time.Minute
 )
 
 // demo is one run of that command.
 type demo struct {
 	*app
-	show         showing
+	show         playing
 	share, fresh bool
 	began        time.Time
-	// realm is nil until it has opened, and release gives up the saved game.
+	// realm and tourist are nil until the player has joined, and release gives up the saved game.
 	realm   *realm.Realm
+	tourist *adventurer.Bot
 	release func()
 	menu    meshMenu
 	work    sync.WaitGroup
@@ -47,13 +48,14 @@ func (a *app) demoCommand() *cobra.Command {
 		Use:   "demo",
 		Short: "Play Parallel World, the built-in game, over a mesh on this machine",
 		Long: `Starts a mesh on loopback, on which three nodes publish and host a village, the wilds
-round it and a dungeon, and a fourth stands by. You and two bots play from nodes of
+round it and a dungeon, and a fourth stands by. You and three bots play from nodes of
 your own. F5 shows the nodes, and switches the village's host off and on.
 
 The game is saved in the home, under ` + demoDir + `. While it runs, ` + "`paranode fork`" + ` can copy
 its worlds by the links that it prints.
 
-With no display it walks a short tour and saves a picture as ` + demoPicture + `.`,
+With no display it walks a short tour and saves a picture as ` + demoPicture + `.
+That leaves the saved game alone. With --text it is played in the terminal.`,
 		Example: "  paranode demo\n  paranode demo --share\n  paranode demo --headless --screenshot village.png",
 		Args:    takes(),
 		PreRunE: func(*cobra.Command, []string) error {
@@ -72,6 +74,7 @@ With no display it walks a short tour and saves a picture as ` + demoPicture + `
 
 func (d *demo) run(ctx context.Context) error {
 	d.began, d.show.menu = time.Now(), d.menu.forWindow()
+	d.out.Talking = d.show.text
 	if err := d.show.tape.start(d.app); err != nil {
 		return err
 	}
@@ -88,7 +91,12 @@ func (d *demo) run(ctx context.Context) error {
 
 // join falls back on a game that is not saved, since a demo should always start.
 func (d *demo) join(ctx context.Context, options node.PlayOptions) (*node.Session, error) {
-	options.Nick, options.Display, options.Print = demoNick, d.show.display(), func(line string) { d.out.Say("%s", line) }
+	options.Nick, options.Display, options.Print = cmp.Or(d.show.nick, demoNick), d.show.display(), func(line string) { d.out.Say("%s", line) }
+	if d.show.text {
+		options.Print, options.Talk.Show, options.Talk.Describe = d.showPrinted, d.showLine, true
+	} else if !d.share && !d.fresh && (d.show.headless || !viewer.Available()) {
+		return d.enter(ctx, "", options) // a tour has nothing to save
+	}
 	home, _, err := d.homeDir()
 	if err == nil {
 		var session *node.Session
@@ -120,11 +128,12 @@ func (d *demo) enter(ctx context.Context, dir string, options node.PlayOptions) 
 	if err != nil {
 		return nil, err
 	}
-	session, err := r.Join(ctx, options)
+	tourist, err := r.Join(ctx, options)
 	if err != nil {
 		return nil, errors.Join(err, r.Close())
 	}
-	d.realm = r
+	d.realm, d.tourist = r, tourist
+	session := tourist.Session()
 	d.announce()
 	d.work.Go(func() { d.menu.follow(ctx, r) })
 	d.work.Go(func() {
@@ -149,11 +158,15 @@ func (d *demo) announce() {
 }
 
 func (d *demo) play(ctx context.Context, v *visit) error {
+	if d.show.text {
+		d.playText(v, &d.show.showing)
+		return d.show.leave(ctx, v)
+	}
 	why := "No window was asked for"
 	if !d.show.headless {
 		why = "There is no display"
 		if viewer.Available() {
-			err := d.window(v, &d.show, func() { d.out.Say("First frame after %.2f s.", time.Since(d.began).Seconds()) })
+			err := d.window(v, &d.show.showing, func() { d.out.Say("First frame after %.2f s.", time.Since(d.began).Seconds()) })
 			if err == nil {
 				return d.show.leave(ctx, v)
 			}
@@ -170,7 +183,9 @@ func (d *demo) play(ctx context.Context, v *visit) error {
 	d.out.Say("%s, so the player walks a short tour.", why)
 	touring, cancel := context.WithTimeout(v.playing, tourPatience)
 	defer cancel()
-	if err := tour.Walk(touring, session); err != nil && v.playing.Err() == nil {
+	if wares, err := d.tourist.Tour(touring); err == nil {
+		d.out.Say("The village's host offers:\n  %s", strings.Join(wares, "\n  "))
+	} else if v.playing.Err() == nil {
 		return fmt.Errorf("the tour did not finish: %w", err)
 	}
 	if d.share && d.show.length == 0 {

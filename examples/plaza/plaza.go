@@ -1,4 +1,4 @@
-// Package plaza is the world that "paranode demo" plays: a village square with
+// Package plaza is a small example world: a village square with
 // a bell, whose count of rings is kept by the host. It holds the files and
 // knows nothing of how they run. To start a world of your own, copy the world
 // folder.

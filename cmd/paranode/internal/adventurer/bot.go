@@ -51,13 +51,20 @@ type Bot struct {
 	diary []string
 }
 
-// Join makes a bot of the session that play starts. Its nickname seeds its choices.
-func Join(nick string, names map[string]string, play func(node.PlayOptions) (*node.Session, error)) (_ *Bot, err error) {
+// Join makes a bot of the session that play starts. Its nickname seeds its choices. Until it
+// is given something to do it only listens, so a person can have the session.
+func Join(options node.PlayOptions, names map[string]string, play func(node.PlayOptions) (*node.Session, error)) (_ *Bot, err error) {
 	var seed [32]byte
-	copy(seed[:], nick)
-	b := &Bot{nick: nick, names: names, chat: conversation{bought: map[string]bool{}}, luck: rand.New(rand.NewChaCha8(seed)), began: time.Now()}
-	if b.session, err = play(node.PlayOptions{Nick: nick, Talk: node.TalkOptions{Show: b.hear}}); err != nil {
-		return nil, fmt.Errorf("%s cannot join: %w", nick, err)
+	copy(seed[:], options.Nick)
+	b := &Bot{nick: options.Nick, names: names, chat: conversation{bought: map[string]bool{}}, luck: rand.New(rand.NewChaCha8(seed)), began: time.Now()}
+	show := options.Talk.Show
+	options.Talk.Show = func(line node.Line) {
+		if b.hear(line); show != nil {
+			show(line)
+		}
+	}
+	if b.session, err = play(options); err != nil {
+		return nil, fmt.Errorf("%s cannot join: %w", b.nick, err)
 	}
 	return b, nil
 }

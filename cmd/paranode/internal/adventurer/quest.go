@@ -96,8 +96,11 @@ type conversation struct {
 	bought map[string]bool
 }
 
-// replyTime is how long the bot lets a character think, which may take a host's answer.
-const replyTime = 3 * time.Second
+const (
+	// replyTime is how long the bot lets a character think, which may take a host's answer.
+	replyTime = 3 * time.Second
+	browse    = "Show me your wares."
+)
 
 var (
 	// replies are how those that lead on begin, and wares those that are given once.
@@ -121,7 +124,7 @@ func (b *Bot) converse(ctx context.Context, v View) bool {
 		}
 		return false
 	}
-	if say(replies...) || b.step == Lantern && say("Show me your wares.") {
+	if say(replies...) || b.step == Lantern && say(browse) {
 		return true
 	}
 	for _, ware := range wares {

@@ -9,49 +9,53 @@ import (
 	"paranode/node"
 )
 
-// playersDir has a home for each nickname.
-const playersDir = "players"
+// playersDir has the players' homes, among which person is the name of the human's.
+const playersDir, person = "players", "you"
 
 type player struct {
 	node *node.Node
 	// session is the latest, and nil until there is one.
 	session *node.Session
-	bot     bool
+	nick    string
 }
 
-// Join starts a node for a player, who enters the village by its name alone. A nickname
-// that has been here before has its home again, and its former node is stopped first.
-func (r *Realm) Join(ctx context.Context, options node.PlayOptions) (*node.Session, error) {
-	return r.join(ctx, options, false)
+// Join starts the person's node, who enters the village by its name alone. The home is the
+// same under any nickname. The bot does nothing unless it is told to.
+func (r *Realm) Join(ctx context.Context, options node.PlayOptions) (*adventurer.Bot, error) {
+	return r.join(ctx, person, options)
 }
 
-func (r *Realm) join(ctx context.Context, options node.PlayOptions, bot bool) (_ *node.Session, err error) {
+// JoinBot is Join for one of the others, who has a home by nickname. If it is here already,
+// its node is stopped first.
+func (r *Realm) JoinBot(ctx context.Context, nick string) (*adventurer.Bot, error) {
+	return r.join(ctx, nick, node.PlayOptions{Nick: nick})
+}
+
+func (r *Realm) join(ctx context.Context, home string, options node.PlayOptions) (_ *adventurer.Bot, err error) {
 	r.mu.Lock()
-	former := r.players[options.Nick]
+	former := r.players[home]
 	r.mu.Unlock()
-	p := player{bot: bot}
+	p := player{nick: options.Nick}
 	if former == nil {
-		p.node, err = r.addNode(ctx, filepath.Join(playersDir, options.Nick))
+		p.node, err = r.addNode(ctx, filepath.Join(playersDir, home))
 	} else {
 		p.node, err = r.mesh.Restart(ctx, former.node)
 	}
 	if err != nil {
 		return nil, err
 	}
-	p.session, err = p.node.Play(ctx, r.names[parallel.Village], options)
+	bot, err := adventurer.Join(options, r.names, func(options node.PlayOptions) (*node.Session, error) {
+		return p.node.Play(ctx, r.names[parallel.Village], options)
+	})
+	if err == nil {
+		p.session = bot.Session()
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.players[options.Nick] = &p; former == nil {
-		r.order = append(r.order, options.Nick)
+	if r.players[home] = &p; former == nil {
+		r.order = append(r.order, home)
 	}
-	return p.session, err
-}
-
-// JoinBot is Join for a player that a program steers.
-func (r *Realm) JoinBot(ctx context.Context, nick string) (*adventurer.Bot, error) {
-	return adventurer.Join(nick, r.names, func(options node.PlayOptions) (*node.Session, error) {
-		return r.join(ctx, options, true)
-	})
+	return bot, err
 }
 
 // Populate has bots join one by one, and play until Close: Sable goes ahead to the dungeon

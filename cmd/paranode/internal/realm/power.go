@@ -67,8 +67,8 @@ func (r *Realm) Survey() Survey {
 		s.Ready = s.Ready || !now.switching && (now.off || name == standby && line.Role != Waiting)
 		s.Nodes = append(s.Nodes, line)
 	}
-	for _, nick := range order {
-		s.Nodes = append(s.Nodes, r.surveyPlayer(nick))
+	for _, home := range order {
+		s.Nodes = append(s.Nodes, r.surveyPlayer(home))
 	}
 	return s
 }
@@ -84,12 +84,12 @@ func roleIn(n *node.Node, name string) Role {
 	return Waiting
 }
 
-func (r *Realm) surveyPlayer(nick string) Node {
+func (r *Realm) surveyPlayer(home string) Node {
 	r.mu.Lock()
-	p := r.players[nick]
+	p := r.players[home]
 	r.mu.Unlock()
-	line := Node{Name: nick, Peer: p.node.ID(), Role: Playing}
-	if p.bot {
+	line := Node{Name: p.nick, Peer: p.node.ID(), Role: Playing}
+	if home != person {
 		line.Role = Bot
 	}
 	for world, name := range r.names {

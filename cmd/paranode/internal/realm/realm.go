@@ -53,7 +53,7 @@ type Realm struct {
 
 	mu    sync.Mutex
 	hosts map[string]*node.Node
-	// players are by nickname, and order lists those as they came.
+	// players are by their homes' names, and order lists those as they came.
 	players map[string]*player
 	order   []string
 	power   power
@@ -189,7 +189,7 @@ func (r *Realm) Close() error {
 	r.work.Wait()
 	// The players' last mail must find hosts. The standby goes before the village's own
 	// host, so that the group is there again at the next start.
-	err := all(context.Background(), r.order, func(_ context.Context, nick string) error { return r.players[nick].node.Close() })
+	err := all(context.Background(), r.order, func(_ context.Context, home string) error { return r.players[home].node.Close() })
 	if n := r.host(standby); n != nil {
 		err = errors.Join(err, n.Close())
 	}

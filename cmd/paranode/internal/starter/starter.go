@@ -25,7 +25,7 @@ var embedded embed.FS
 type Template struct {
 	Name  string `json:"name"`
 	About string `json:"about"`
-	// models are taken from the demo world, so that the binary has them once.
+	// models are taken from the plaza, so that the binary has them once.
 	models []string
 }
 

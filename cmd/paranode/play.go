@@ -61,7 +61,7 @@ func (a *app) window(v *visit, show *showing, firstFrame func()) error {
 	}
 	return viewer.Run(v.playing, v, viewer.Config{
 		Width: show.size.width, Height: show.size.height, Fullscreen: show.fullscreen, Mute: show.mute,
-		Log: a.out.Logger(), FirstFrame: firstFrame, Editing: editing, Menu: show.menu,
+		Log: a.out.Logger(), FirstFrame: firstFrame, Editing: editing, Published: show.edit, Menu: show.menu,
 	})
 }
 

@@ -11,6 +11,21 @@ import (
 	"time"
 )
 
+// outside gives folder, or the one above avoided if that has folder in it.
+func outside(avoided, folder string) string {
+	shunned, err := os.Stat(avoided)
+	if err != nil {
+		return folder
+	}
+	at, _ := filepath.Abs(folder) // if that fails, nothing can be saved there
+	for at, _ = filepath.EvalSymlinks(at); at != filepath.Dir(at); at = filepath.Dir(at) {
+		if info, err := os.Stat(at); err == nil && os.SameFile(info, shunned) {
+			return filepath.Dir(at)
+		}
+	}
+	return folder
+}
+
 // savePicture writes a PNG under a new name in the first folder that will take
 // it, and gives its path.
 func savePicture(picture image.Image, taken time.Time, folders ...string) (path string, err error) {

@@ -58,6 +58,8 @@ type Config struct {
 	FirstFrame func()
 	// Editing is nil unless the game has an editor, and reports whether that is open.
 	Editing func() bool
+	// Published is a folder that pictures are kept out of, since all in it goes to the mesh.
+	Published string
 	// Menu is nil unless the game has one.
 	Menu *Menu
 }

@@ -68,6 +68,20 @@ func TestAPictureNeverReplacesAnother(t *testing.T) {
 	}
 }
 
+func TestAPictureStaysOutOfThePublishedFolder(t *testing.T) {
+	above, _ := filepath.EvalSymlinks(t.TempDir())
+	art := filepath.Join(above, "world", "art")
+	if err := os.MkdirAll(art, 0o777); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(art)
+	for published, want := range map[string]string{"": ".", t.TempDir(): ".", "..": above, ".": filepath.Dir(art)} {
+		if got := outside(published, "."); got != want {
+			t.Errorf("with %q published it goes to %q, and not %q", published, got, want)
+		}
+	}
+}
+
 func TestOnlyAPictureThatCanHaveChangedIsDrawn(t *testing.T) {
 	p, size := painter{renderer: render.New()}, image.Pt(32, 18)
 	at := func(tick uint64, x float64, lively bool) *world.Snapshot {

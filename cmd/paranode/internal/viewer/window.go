@@ -137,7 +137,7 @@ func (w *window) grant(wish wishes, now time.Duration) {
 
 func (w *window) save(picture image.Image) {
 	// The current folder may be read-only.
-	path, err := savePicture(picture, time.Now(), ".", os.TempDir())
+	path, err := savePicture(picture, time.Now(), outside(w.cfg.Published, "."), os.TempDir())
 	text := "Saved a picture as " + path
 	if err != nil {
 		text = "Cannot save the picture: " + err.Error()

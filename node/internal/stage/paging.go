@@ -2,6 +2,7 @@ package stage
 
 import (
 	"maps"
+	"math"
 	"slices"
 
 	"paranode/world"
@@ -19,6 +20,8 @@ type paging struct {
 	// filling is the visit whose activation is running.
 	filling *visit
 	serial  uint32
+	// early are the files whose top levels first ran before any tile was paged in.
+	early map[string]bool
 }
 
 func (s *Stage) loadTile(key world.TileKey) {
@@ -26,6 +29,12 @@ func (s *Stage) loadTile(key world.TileKey) {
 	if old := pg.visits[key]; old != nil {
 		old.again = true
 		return
+	}
+	if pg.early == nil {
+		pg.early = map[string]bool{}
+		for file := range s.group.Editions() {
+			pg.early[file] = true
+		}
 	}
 	pg.serial = max(pg.serial+1, 1)
 	v := &visit{stage: s, cover: cover{key, 1, 1, s.scene.TileSize()}, pager: pg.pager, serial: pg.serial}
@@ -85,6 +94,22 @@ func (s *Stage) clearTiles() {
 			return true
 		})
 	}
+}
+
+// groundSeen hides paged tiles from a top level that runs again, if it had none the first
+// time. It would otherwise build a scene that no newcomer has.
+func (c call) groundSeen(x, z float64) (height float64, known bool) {
+	pg := &c.paging
+	if file, again := c.loading(); file != "" && c.plans.reloading && pg.pager != nil && pg.early != nil {
+		if !again {
+			pg.early[file] = true // the release has added it, and a newcomer loads it at the start
+		}
+		size := c.scene.TileSize()
+		if laid := c.settings.of[tileSettingOf(int64(math.Floor(x/size)), int64(math.Floor(z/size)))]; pg.early[file] && !laid.given {
+			return 0, !c.settings.of[settingOf(pagerSetting, "")].given
+		}
+	}
+	return c.scene.GroundAt(x, z)
 }
 
 // getTileObjects takes (out, i, j).

@@ -157,3 +157,18 @@ func TestPortalsAndNeighboursFollowTheManifestsImports(t *testing.T) {
 		t.Errorf("it leads to %v, beside %+v", link, d.ways.borders)
 	}
 }
+
+func TestATopLevelSeesPagedGroundAsItDidTheFirstTime(t *testing.T) {
+	d := drafted(t, `local T = ParaTerrain
+		before = T.GetHeight(1, 1)
+		T.SetPager(function() T.SetTile(msg.i, msg.j, {5, 5, 5, 5}) end, 70)
+		T.SetTile(9, 9, {3, 3, 3, 3})
+		after, laid, edition = T.GetHeight(1, 1), T.GetHeight(600, 600), 1
+		NPL.after(0.2, "late.npl", {})`,
+		"late.npl", `commonlib.gettable("late").height = ParaTerrain.GetHeight(1, 1)`)
+	const all = `edition, before, after, laid, commonlib.gettable("late").height, ParaTerrain.GetHeight(1, 1)`
+	d.run(1)
+	d.says(all, "1 0 nil 3 5 5")
+	d.save(d.edited("main.npl", "600), 1", "600), 2"))
+	d.says(all, "2 0 nil 3 5 5")
+}

@@ -28,7 +28,7 @@ var paraTerrain = api{
 	"SetPager":       action(call.setPager),
 	"GetTileObjects": call.getTileObjects,
 	"GetHeight": func(c call) int {
-		if height, known := c.scene.GroundAt(c.arg(1, "x").number(coordinates), c.arg(2, "z").number(coordinates)); known {
+		if height, known := c.groundSeen(c.arg(1, "x").number(coordinates), c.arg(2, "z").number(coordinates)); known {
 			return c.numbers(height)
 		}
 		return c.results(lua.LNil)

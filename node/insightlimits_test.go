@@ -112,6 +112,15 @@ NPL.this(function() NPL.ask("a.npl", {}, function() end); NPL.activate(("B.npl")
 -- a.npl --
 NPL.this(function()
   if msg.loop then NPL.activate("b.npl", msg); return end
+  if msg.frames then
+    for _, handler in ipairs{function() NPL.activate("b.npl", {}) end, "b.npl"} do
+      local o = ParaScene.CreateMeshPhysicsObject("", "builtin:box")
+      ParaScene.Attach(o)
+      o.onframemove = handler
+      NPL.after(2, function() ParaScene.Delete(o) end)
+    end
+    return
+  end
   if msg.odd then
     NPL.activate(("GONE.npl"):lower(), {})
     NPL.ask("b.npl", {}, function() end, 2)
@@ -151,6 +160,13 @@ func TestATraceShowsEachOutcomeAndEnds(t *testing.T) {
   message author/a/gone.npl missing there is no file "gone.npl"
   reply author//console ran {}
   timer author/a/a.npl ran
+  timer author/a/a.npl ran
+`)
+		// Of what repeats, the first turn is followed.
+		expect(author.trace(world, "a", "a.npl", `{"frames": true}`, false), `message author/a/a.npl ran
+  event author/a/a.npl ran
+    message host/b/b.npl ran
+  message host/b/b.npl ran
 `)
 		// A player sees its own side only: the timer on the host is not shown.
 		traced := player.trace(world, "", "me.npl", "", false)

@@ -1,6 +1,8 @@
 package npl
 
 import (
+	"cmp"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/npl/internal/codec"
@@ -81,14 +83,20 @@ func (g *Group) fire(h *Handler, fields []Field) bool {
 	}
 	size, err := codec.Measure(msg)
 	g.fired += size.Weight()
+	running, cause := g.trace, cmp.Or(g.trace, h.trace)
+	h.trace = nil
 	switch {
 	case err != nil:
 		g.notice("%s: an event was dropped: %v", h.neuron.name, err)
 	case h.to != nil:
-		return g.post(h.neuron, h.to, outgoing{table: msg, size: size, fresh: true}) && h.to.local != nil
+		g.trace = cause
+		sent := g.post(h.neuron, h.to, outgoing{table: msg, size: size, fresh: true})
+		g.trace = running
+		return sent && h.to.local != nil
 	default:
 		g.vm.Allocated(size.Weight() + recordBytes + addLocals(msg, fields))
-		g.enqueue(job{to: h.neuron, msg: msg, call: &callback{fn: h.value, args: []lua.LValue{msg}}})
+		g.enqueue(job{to: h.neuron, msg: msg, call: &callback{fn: h.value, args: []lua.LValue{msg}},
+			trace: g.branch(cause, Hop{Kind: EventHop, From: h.neuron.name, To: h.neuron.name})})
 		return true
 	}
 	return false

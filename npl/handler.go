@@ -20,6 +20,8 @@ type Handler struct {
 	// given says that a top level made it, in that generation.
 	given      bool
 	generation uint64
+	// trace is the hop that made it, until its first event.
+	trace *Trace
 }
 
 // Handler binds argument n to the running neuron until it is released. It is
@@ -138,6 +140,7 @@ func (h *Handler) renew(merge *keep.Merge) {
 func (h *Handler) bind() *Handler {
 	h.group.handlers[h] = struct{}{}
 	h.neuron.handlers++
+	h.trace = h.group.trace
 	h.given, h.generation = h.group.registers(h.value), h.group.generation
 	return h
 }

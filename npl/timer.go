@@ -24,7 +24,7 @@ type timer struct {
 	to      *target
 	message outgoing
 	ask     *ask
-	// trace is the hop that set it. One that repeats has none, or no trace would end.
+	// trace is the hop that set it, until its first turn, or no trace would end.
 	trace *Trace
 
 	// numbered timers can be started again after their last turn.
@@ -92,8 +92,6 @@ func (g *Group) nplTimer(L *lua.LState, repeats bool) int {
 	if repeats {
 		delay = max(delay, minPeriod)
 		t.period = delay
-	} else {
-		t.trace = g.trace
 	}
 	g.start(L, t, delay)
 	g.setUp(t, delay)
@@ -119,7 +117,7 @@ func (g *Group) start(L *lua.LState, t *timer, delay time.Duration) {
 		t.live = true
 		t.neuron.timers++
 	}
-	t.fired = nil
+	t.fired, t.trace = nil, g.trace
 	g.timers.schedule(t, g.now+delay)
 	g.noteTimer(t)
 }
@@ -178,7 +176,7 @@ func (g *Group) fireTimers() {
 			g.post(t.neuron, t.to, t.message)
 			g.trace = nil
 		}
-		if t.fn == nil {
+		if t.trace = nil; t.fn == nil {
 			g.endTurn(t)
 		}
 	}

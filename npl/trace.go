@@ -13,13 +13,14 @@ type Trace struct {
 // HopKind is how one activation leads to another.
 type HopKind string
 
-// The kinds of Hop. The last three stay in the neuron that asked, or set the timer.
+// The kinds of Hop. The last four stay in the neuron that asked, or set the timer or handler.
 const (
 	MessageHop HopKind = "message"
 	AskHop     HopKind = "ask"
 	ReplyHop   HopKind = "reply"
 	RefusalHop HopKind = "refusal"
 	TimerHop   HopKind = "timer"
+	EventHop   HopKind = "event"
 )
 
 // Hop is a step of a trace as its sender knows it.

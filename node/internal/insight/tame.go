@@ -16,7 +16,7 @@ var (
 	conditions = []Condition{Unloaded, Awake, Asleep, Suspended, Library}
 	lineKinds  = []npl.OutputKind{npl.Printed, npl.Logged, npl.Faulted}
 	thingKinds = []string{"object", "character", "player"}
-	hopKinds   = []npl.HopKind{"", npl.MessageHop, npl.AskHop, npl.ReplyHop, npl.RefusalHop, npl.TimerHop}
+	hopKinds   = []npl.HopKind{"", npl.MessageHop, npl.AskHop, npl.ReplyHop, npl.RefusalHop, npl.TimerHop, npl.EventHop}
 	colorForm  = regexp.MustCompile(`^#[0-9a-f]{6}$`)
 )
 

@@ -133,7 +133,7 @@ func (b *branch) open() bool {
 		b.ran && !b.timed && !b.Unseen && b.Reply == nil
 }
 
-// settled says that only a timer could add to the trace, or that it is full.
+// settled says that only a timer or an event could add to the trace, or that it is full.
 func (t *tree) settled() bool {
 	return t.cut || t.delivered && !slices.ContainsFunc(t.order, (*branch).open)
 }

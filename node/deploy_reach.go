@@ -6,9 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"paranode/node/internal/control"
 	"paranode/node/internal/stage"
 	"paranode/npl"
 )
+
+// notPublic is the code of a refusal that DeployOptions.Public overcomes.
+const notPublic = "not-public"
 
 // amended is a release with another manifest.
 type amended struct {
@@ -43,14 +47,18 @@ func (d *deployment) keepReachable(ctx context.Context, mayPublish bool) error {
 	if err != nil {
 		return err
 	}
+	old := map[npl.Finding]bool{}
+	for _, f := range before {
+		old[f] = true
+	}
 	var private, denied, broken []string
 	for _, f := range after {
 		line := fmt.Sprintf("%s:%d: %s", f.Path, f.Line, f.Message)
-		switch path, _, closed := strings.Cut(f.Message, " is not public, "); {
-		case slices.Contains(before, f):
+		switch path := f.Private; {
+		case old[f]:
 		case !f.IsError():
 			d.note("%s", line)
-		case !closed:
+		case path == "":
 			broken = append(broken, line)
 		case !slices.Contains(private, path):
 			private, denied = append(private, path), append(denied, fmt.Sprintf("%s:%d activates %s", f.Path, f.Line, path))
@@ -60,8 +68,8 @@ func (d *deployment) keepReachable(ctx context.Context, mayPublish bool) error {
 		return fmt.Errorf("the world would have mistakes:\n%s", strings.Join(broken, "\n"))
 	}
 	if len(private) > 0 && !mayPublish {
-		return fmt.Errorf("a player's node may activate a hosted neuron only if that is public, and\n  %s\nIf anyone may send it anything, make it public: use --public, or add %q to public in %s",
-			strings.Join(denied, "\n  "), private, npl.ManifestFile)
+		return control.Coded{Code: notPublic, Err: fmt.Errorf("a player's node may activate a hosted neuron only if that is public, and\n  %s\nIf anyone may send it anything, make it public: use --public, or add %q to public in %s",
+			strings.Join(denied, "\n  "), private, npl.ManifestFile)}
 	}
 	for _, path := range private {
 		if err := d.manifest.MakePublic(path); err != nil {

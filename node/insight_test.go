@@ -2,9 +2,7 @@ package node_test
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -240,7 +238,7 @@ func TestThePublisherSeesAndTracesItsGroupsOnOtherNodes(t *testing.T) {
 	eventually(t, func() bool {
 		traced = &hops{t: t}
 		file := author.controlFile()
-		if err := control.Watch(t.Context(), file.URL, file.Token, "trace", till, traced.add); err != nil && !errors.Is(err, io.EOF) {
+		if err := control.Watch(t.Context(), file.URL, file.Token, "trace", till, traced.add); err != nil {
 			t.Fatal(err)
 		}
 		return strings.HasPrefix(traced.draw(names, "", ""), `ask A/front/till.npl ran

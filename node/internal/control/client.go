@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 
@@ -14,16 +15,20 @@ import (
 
 // Call runs an operation on the server at url, for as long as it takes.
 func Call[Request, Result any](ctx context.Context, url, token, name string, request Request, report func(assets.Progress)) (result Result, err error) {
-	err = ask(ctx, url, token, name, request, report, func(first Result) bool { result = first; return false })
+	answered := false
+	err = ask(ctx, url, token, name, request, report, func(first Result) bool { result, answered = first, true; return false })
+	if err == nil && !answered {
+		err = cutOff(ctx, io.EOF)
+	}
 	return result, err
 }
 
-// Watch runs an operation that Stream has added, until it fails or ctx ends.
+// Watch runs an operation that Stream has added, until it is done or fails, or ctx ends.
 func Watch[Request, Result any](ctx context.Context, url, token, name string, request Request, each func(Result)) error {
 	return ask(ctx, url, token, name, request, nil, func(next Result) bool { each(next); return true })
 }
 
-// ask gives results to take until that wants no more.
+// ask gives results to take until that wants no more, or there are none.
 func ask[Request, Result any](ctx context.Context, url, token, name string, request Request, report func(assets.Progress), take func(Result) bool) error {
 	ping, cancel := context.WithTimeout(ctx, pingTimeout)
 	defer cancel()
@@ -73,6 +78,8 @@ func post[Request, Result any](ctx context.Context, url, token, name string, req
 			Raw json.RawMessage `json:"result"`
 		}
 		switch err := lines.Decode(&next); {
+		case errors.Is(err, io.EOF): // a chunked answer that is cut off gives another error
+			return nil
 		case err != nil:
 			return cutOff(ctx, err)
 		case next.Retry:

@@ -76,3 +76,33 @@ func TestOnlyTheOwnerGetsIn(t *testing.T) {
 		}
 	}
 }
+
+func TestAStreamEndsWellOnlyIfItWasDone(t *testing.T) {
+	for ending, want := range map[string]string{"done": "", "failed": "odd", "stopped": "stopped before", "killed": "stopped before"} {
+		ctx, stop := context.WithCancel(t.Context())
+		s, err := Listen(ctx, 0, "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		Stream(s, "count", func(ctx context.Context, _ struct{}, send func(int)) error {
+			switch send(7); ending {
+			case "failed":
+				return errors.New("odd")
+			case "stopped":
+				stop()
+				<-ctx.Done()
+			case "killed":
+				panic(http.ErrAbortHandler)
+			}
+			return nil
+		})
+		s.Serve()
+		got := 0
+		err = Watch(t.Context(), s.URL, s.Token, "count", struct{}{}, func(n int) { got += n })
+		if got != 7 || (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %d, %v", ending, got, err)
+		}
+		stop()
+		s.Close(t.Context())
+	}
+}

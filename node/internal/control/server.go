@@ -34,10 +34,22 @@ const (
 // before it had finished one that can safely be made again.
 var ErrUnavailable = errors.New("the home's node is not taking requests")
 
+var errStopped = errors.New("the home's node stopped before it had finished: try again")
+
+// Coded is an error that a client can act on without reading its words.
+type Coded struct {
+	Code string
+	Err  error
+}
+
+func (c Coded) Error() string { return c.Err.Error() }
+func (c Coded) Unwrap() error { return c.Err }
+
 type line[Result any] struct {
 	Progress *progress `json:"progress,omitempty"`
 	Result   *Result   `json:"result,omitempty"`
 	Error    string    `json:"error,omitempty"`
+	Code     string    `json:"code,omitempty"`
 	Retry    bool      `json:"retry,omitempty"`
 }
 
@@ -51,6 +63,8 @@ type Server struct {
 	// URL is where, and Token is what each request must carry.
 	URL, Token string
 
+	// stopping is closed when the node's requests end.
+	stopping <-chan struct{}
 	listener net.Listener
 	mux      *http.ServeMux
 	page     page
@@ -71,7 +85,7 @@ func Listen(ctx context.Context, port int, tokenFile string) (_ *Server, err err
 	if err != nil {
 		return nil, fmt.Errorf("cannot start the control API: %w: choose a free port with --control-port", err)
 	}
-	s := &Server{URL: "http://" + l.Addr().String(), Token: token, listener: l, mux: http.NewServeMux(), served: make(chan struct{})}
+	s := &Server{URL: "http://" + l.Addr().String(), Token: token, stopping: ctx.Done(), listener: l, mux: http.NewServeMux(), served: make(chan struct{})}
 	s.http = &http.Server{
 		Handler:           http.HandlerFunc(s.guard),
 		ReadHeaderTimeout: headerTimeout,
@@ -145,10 +159,19 @@ func Handle[Request, Result any](s *Server, name string, do func(context.Context
 	})
 }
 
-// Stream adds an operation that gives results, one call at a time, until its client goes.
+// Stream adds an operation that gives results, one call at a time, until it is done or its
+// client goes. One that the node's stopping has ended is not done.
 func Stream[Request, Result any](s *Server, name string, do func(context.Context, Request, func(Result)) error) {
 	handle(s, name, func(ctx context.Context, request Request, send func(line[Result])) error {
-		return do(ctx, request, func(result Result) { send(line[Result]{Result: &result}) })
+		err := do(ctx, request, func(result Result) { send(line[Result]{Result: &result}) })
+		select {
+		case <-s.stopping:
+			if err == nil || errors.Is(err, context.Canceled) {
+				return errStopped
+			}
+		default:
+		}
+		return err
 	})
 }
 
@@ -178,6 +201,7 @@ func handle[Request, Result any](s *Server, name string, do func(context.Context
 		if !begun {
 			w.WriteHeader(http.StatusUnprocessableEntity)
 		}
-		_ = out.Encode(line[Result]{Error: err.Error(), Retry: errors.Is(err, ErrUnavailable)})
+		coded, _ := errors.AsType[Coded](err)
+		_ = out.Encode(line[Result]{Error: err.Error(), Code: coded.Code, Retry: errors.Is(err, ErrUnavailable)})
 	})
 }

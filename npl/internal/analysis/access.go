@@ -27,6 +27,8 @@ func (l *linker) checkLinks(f *file) {
 		for _, group := range groups {
 			if why, certain := refusal(f, k, group); why != "" {
 				l.report(f, k.line, errorIf(certain && sure && k.certain()), AccessRule, why)
+			} else if why, certain := privacy(f, k, group); why != "" {
+				l.add(f, Finding{Line: k.line, Severity: errorIf(certain && sure && k.certain()), Rule: AccessRule, Message: why, Private: k.to.path})
 			}
 		}
 	}
@@ -50,7 +52,7 @@ func (l *linker) groupsOf(f *file, at place) (groups []string, sure bool) {
 	return f.runsIn, false
 }
 
-// refusal says why mail from a group would not arrive.
+// refusal says why mail from a group would not arrive, even at a public neuron.
 func refusal(f *file, k link, group string) (why string, certain bool) {
 	to := k.to
 	switch {
@@ -61,6 +63,13 @@ func refusal(f *file, k link, group string) (why string, certain bool) {
 			!strings.Contains(k.text.head, "{i}")
 	case group != players && to.group == players && !k.node && len(f.runsIn) == 1:
 		return fmt.Sprintf(`%s is a player's file, so without a nid group %q reaches it only if its host is playing: write msg.nid .. ":%[1]s"`, to.path, group), false
+	}
+	return "", false
+}
+
+// privacy says why mail from a group needs its neuron to be public.
+func privacy(f *file, k link, group string) (why string, certain bool) {
+	switch to := k.to; {
 	case group != players || to.public:
 		return "", false
 	case to.group != players:

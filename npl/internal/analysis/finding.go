@@ -39,6 +39,8 @@ type Finding struct {
 	Severity Severity `json:"severity"`
 	Rule     Rule     `json:"rule"`
 	Message  string   `json:"message"`
+	// Private is the neuron whose being public would mend it, if any.
+	Private string `json:"-"`
 }
 
 // IsError says whether the mistake is certain.

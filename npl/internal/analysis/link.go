@@ -226,8 +226,12 @@ func (l *linker) spread() {
 }
 
 func (l *linker) report(f *file, line int, severity Severity, rule Rule, message string) {
-	if !f.silenced[line] {
-		l.findings = append(l.findings, Finding{f.path, line, severity, rule, message})
+	l.add(f, Finding{Line: line, Severity: severity, Rule: rule, Message: message})
+}
+
+func (l *linker) add(f *file, found Finding) {
+	if found.Path = f.path; !f.silenced[found.Line] {
+		l.findings = append(l.findings, found)
 	}
 }
 

@@ -106,6 +106,7 @@ func TestTheKeyboardAloneSendsAMessage(t *testing.T) {
 	v.await(`document.activeElement.matches(%s) && getComputedStyle(document.activeElement).outlineStyle === "solid"`, neuronCard("server", "server/notes.npl")+":focus-visible")
 	v.press(kb.Enter, kb.Home)
 	v.sees(".state summary", "kept", "1 item")
+	v.sees(".state summary", "input", "1 field, as last received")
 	v.pressUntil(kb.Tab, ".state li:last-child > details > summary")
 	v.press(kb.Enter)
 	v.sees(".state li:last-child .leaf", `"milk"`)

@@ -6,6 +6,15 @@ export class Unreachable extends Error {}
 /** The node does not know this tab. */
 export class Locked extends Error {}
 
+/** The node has said no. */
+export class Refused extends Error {
+  /** @param {{error: string, code?: string}} line */
+  constructor({ error, code }) {
+    super(error);
+    this.code = code;
+  }
+}
+
 // Session storage, unlike a cookie, is of one port and one tab.
 const storedAs = `key:${location.pathname}`;
 
@@ -55,7 +64,7 @@ async function post(url, request, each, signal) {
     rest = lines.pop() ?? "";
     for (const text of lines) {
       const line = JSON.parse(text);
-      if (line.error) throw line.retry ? new Unreachable(line.error) : new Error(line.error);
+      if (line.error) throw line.retry ? new Unreachable(line.error) : new Refused(line);
       if ("result" in line) each(line.result);
     }
   }

@@ -1,6 +1,6 @@
 // Moving a file to a group or a group to a node, and telling how it went.
 
-import { call, reason } from "./api.js";
+import { call, reason, Refused } from "./api.js";
 import { choose } from "./dialog.js";
 import { h } from "./dom.js";
 import { groupName, hostName, shortID } from "./format.js";
@@ -67,7 +67,7 @@ export class Deployer {
         h("details", {}, h("summary", {}, "The new manifest"), h("pre", { tabindex: 0 }, manifest)));
     } catch (error) {
       const retry = h("button", { onclick: () => this.#deploy(what, { ...request, public: true }) }, "Make it public, and move it");
-      this.#report("refused", `Could not move ${what}`, h("p", {}, reason(error)), reason(error).includes("make it public") ? retry : "");
+      this.#report("refused", `Could not move ${what}`, h("p", {}, reason(error)), error instanceof Refused && error.code === "not-public" ? retry : "");
     }
     this.app.refresh();
   }

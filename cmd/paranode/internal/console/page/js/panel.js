@@ -15,6 +15,9 @@ import { Tree } from "./tree.js";
 /** @import {Deployer} from "./deploy.js" */
 /** @import {Actions, Detail, Neuron, Picture} from "./types.js" */
 
+/** The globals that no script has made. */
+const builtIn = new Map([["input", "as last received"]]);
+
 export class Panel {
   /** @type {Neuron | undefined} */
   neuron;
@@ -61,7 +64,7 @@ export class Panel {
     this.element.hidden = !neuron;
     if (!neuron || neuron.key === was?.key) return;
     this.log.clear();
-    this.#tree = new Tree();
+    this.#tree = new Tree(builtIn);
     this.#state.replaceChildren(this.#stateRemark, this.#tree.element);
     setText(this.#stateRemark, "");
     setText(this.#trouble, "");

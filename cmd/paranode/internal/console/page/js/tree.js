@@ -13,14 +13,20 @@ const isTable = (value) => typeof value === "object" && value !== null;
 
 /** The entries of one table. */
 export class Tree {
+  #glosses;
   #entries = h("ul");
   #more = h("button", { class: "link", hidden: true, onclick: () => { this.#limit += batch; this.show(this.#value); } });
   element = h("div", { class: "tree" }, this.#entries, this.#more);
   /** @type {KeyedList<Entry>} */
-  #list = new KeyedList(this.#entries, ([name, value]) => `${isTable(value)} ${name}`, (entry) => (isTable(entry[1]) ? branch(entry[0]) : leaf(entry[0])));
+  #list = new KeyedList(this.#entries, ([name, value]) => `${isTable(value)} ${name}`, (entry) => (isTable(entry[1]) ? branch(entry[0], this.#glosses.get(entry[0])) : leaf(entry[0])));
   #limit = batch;
   /** @type {unknown} */
   #value;
+
+  /** @param {Map<string, string>} [glosses] What to say beside the tables of those names. */
+  constructor(glosses = new Map()) {
+    this.#glosses = glosses;
+  }
 
   /** @param {unknown} value */
   show(value) {
@@ -46,8 +52,11 @@ function leaf(name) {
   };
 }
 
-/** @param {string} name */
-function branch(name) {
+/**
+ * @param {string} name
+ * @param {string} [gloss]
+ */
+function branch(name, gloss) {
   const size = h("span", { class: "faint" }), inside = new Tree();
   /** @type {unknown} */
   let table;
@@ -56,7 +65,7 @@ function branch(name) {
     element: h("li", {}, details),
     update(/** @type {Entry} */ [, value]) {
       table = value;
-      setText(size, count(Object.keys(Object(value)).length, Array.isArray(value) ? "item" : "field"));
+      setText(size, count(Object.keys(Object(value)).length, Array.isArray(value) ? "item" : "field") + (gloss ? `, ${gloss}` : ""));
       if (details.open) inside.show(value);
     },
   };

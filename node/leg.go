@@ -116,7 +116,7 @@ func (s *Session) start(l *leg, p *playable, onlooker bool, display ui.Display, 
 	l.store = s.node.home.Store(l.id, func(err error) { s.node.log.Warn(err.Error(), "world", l.id) })
 	if err = l.scope.keepRelease(p.edition, p.ns); err == nil {
 		l.player, err = l.scope.start(groupPlan{ns: p.ns, main: p.main, display: display, offline: p.edition.Offline, fault: l.fault, overseer: s.editorOf(l), stage: stage.Config{
-			Player: true, Nick: s.nick, Store: l.store,
+			Player: true, Nick: s.nick, Sight: s.sight, Store: l.store,
 			Hear: func(line commons.Line) bool { return l.inhabited.Load() && s.dialog.Hear(line) },
 			Offered: func(offer stage.Offer) {
 				if l.inhabited.Load() {

@@ -25,7 +25,10 @@ type PlayOptions struct {
 	Progress func(Joining)
 	// Display is what the interface is laid out on until Steer gives another.
 	Display ui.Display
-	Talk    TalkOptions
+	// Sight, if above zero, caps that of every world's pager, in metres. A player that
+	// draws no picture saves most of its work by not making land that it will not tread.
+	Sight float64
+	Talk  TalkOptions
 	// Edit, unless empty, is the world's folder, which Develop is publishing. F4 then opens
 	// the editor in that world, and its work is saved there.
 	Edit string

@@ -21,6 +21,7 @@ import (
 type Session struct {
 	node  *Node
 	nick  string
+	sight float64
 	print func(string)
 	// ctx ends with the session, and work is what Close then waits for.
 	ctx  context.Context
@@ -61,7 +62,7 @@ type notice struct {
 }
 
 func (n *Node) newSession(options PlayOptions) *Session {
-	s := &Session{node: n, nick: options.Nick, print: oneAtATime(options.Print), display: options.Display, poked: make(chan struct{}, 1)}
+	s := &Session{node: n, nick: options.Nick, sight: options.Sight, print: oneAtATime(options.Print), display: options.Display, poked: make(chan struct{}, 1)}
 	if s.ctx, s.stop = context.WithCancel(n.ctx); options.Edit != "" {
 		s.editor, s.folder = editor.New(options.Edit), options.Edit
 	}

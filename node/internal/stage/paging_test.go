@@ -71,6 +71,14 @@ func TestATileIsClearedOverTicksAndBeforeItLoadsAgain(t *testing.T) {
 	}
 }
 
+func TestAPlayersOwnSightCapsThePagers(t *testing.T) {
+	for sight, tiles := range map[float64]string{0: "16", 10: "4", 1000: "16"} {
+		startWith(t, files{"main.npl": prelude + `local tiles = 0
+			ParaTerrain.SetPager(function() tiles = tiles + 1 end, 100)
+			NPL.after(2, function() say(tiles) end)`}, Config{Player: true, Sight: sight}, npl.Limits{}).finish().want(tiles)
+	}
+}
+
 func TestALargeBacklogIsHurried(t *testing.T) {
 	p := startWith(t, files{"main.npl": prelude + middle + `
 		pager(function() for i = 1, 32000 do ParaScene.CreateMeshPhysicsObject("", "") end end)

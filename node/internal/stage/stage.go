@@ -24,6 +24,8 @@ type Config struct {
 	Owner string
 	// Nick is shown above the player's avatar.
 	Nick string
+	// Sight, if above zero, caps the pager's.
+	Sight float64
 	// Memory bounds the scene, in bytes. Zero is a share of its group's limit.
 	Memory int64
 	// Seed is the group's.

@@ -12,6 +12,9 @@ import (
 // playersDir has the players' homes, among which person is the name of the human's.
 const playersDir, person = "players", "you"
 
+// botSight, in metres, is enough to find a way and to have a neighbour ready at a gallop.
+const botSight = 24
+
 type player struct {
 	node *node.Node
 	// session is the latest, and nil until there is one.
@@ -28,7 +31,7 @@ func (r *Realm) Join(ctx context.Context, options node.PlayOptions) (*adventurer
 // JoinBot is Join for one of the others, who has a home by nickname. If it is here already,
 // its node is stopped first.
 func (r *Realm) JoinBot(ctx context.Context, nick string) (*adventurer.Bot, error) {
-	return r.join(ctx, nick, node.PlayOptions{Nick: nick})
+	return r.join(ctx, nick, node.PlayOptions{Nick: nick, Sight: botSight})
 }
 
 func (r *Realm) join(ctx context.Context, home string, options node.PlayOptions) (_ *adventurer.Bot, err error) {

@@ -88,7 +88,7 @@ func (s *Stage) resetLooks(t *thing, what traits) {
 	if what&textTrait != 0 {
 		o.SetText(text)
 	}
-	if what&modelTrait != 0 {
+	if what&modelTrait != 0 && t == s.player {
 		_ = s.wear(t, outfit{model: avatarModel}) // with no room it keeps what it has
 	}
 	if worn := s.outfitOf(t); what&textureTrait != 0 && worn.texture != "" {

@@ -54,7 +54,7 @@ func processTime(b *testing.B) time.Duration {
 }
 
 // BenchmarkCreatures gives the CPU time of a host's ticks on one core, within the default budgets:
-// the minds, the step, publishing to a player in their midst, and a checkpoint each second, in memory.
+// the minds, the step, publishing to a player in their midst, and two checkpoints a second, in memory.
 func BenchmarkCreatures(b *testing.B) {
 	for _, count := range []int{500, 5000} {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
@@ -64,13 +64,14 @@ func BenchmarkCreatures(b *testing.B) {
 			visitor := w.add(seat.Player("visitor"), "me:SetPosition(110, 0, 110)", w.findHost)
 			w.run(20)
 			w.checkpoint()
+			const ticksPerCheckpoint = world.TickRate / 2
 			var ticks []time.Duration
 			var total, saving time.Duration
 			for b.Loop() {
 				w.now += world.Tick
 				began := processTime(b)
 				w.tickOne(w.host)
-				if len(ticks)%world.TickRate == 0 {
+				if len(ticks)%ticksPerCheckpoint == 0 {
 					ticked := processTime(b)
 					w.checkpoint()
 					saving += processTime(b) - ticked
@@ -87,7 +88,7 @@ func BenchmarkCreatures(b *testing.B) {
 			for unit, value := range map[string]float64{
 				"ns/op": 0, "mean-ms": 1000 * total.Seconds() / float64(len(ticks)),
 				"p99-ms": 1000 * ticks[len(ticks)*99/100].Seconds(), "worst-ms": 1000 * ticks[len(ticks)-1].Seconds(),
-				"checkpoint-ms": 1000 * saving.Seconds() * world.TickRate / float64(len(ticks)),
+				"checkpoint-ms": 1000 * saving.Seconds() * ticksPerCheckpoint / float64(len(ticks)),
 				"%active":       active, "%walking": walking, "s-since-thought": lag, "lua-MiB": memory, "ghosts": float64(visitor.objects() - 1),
 			} {
 				b.ReportMetric(value, unit)

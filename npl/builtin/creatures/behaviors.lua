@@ -49,7 +49,7 @@ local function foe(h, mind, percepts, emotion)
 end
 
 local function strike(h, mind, thing, event)
-  if memory.ignores(mind, "striking") then return end
+  if not thing or memory.ignores(mind, "striking") then return end -- a handler may have removed it
   memory.ignore(mind, "striking", BITE_SECONDS)
   if h.species[thing.species] then appraisal.feel(h, thing, senses.percept("touch", "bite", 1, mind.x, mind.z, mind)) end
   h.tell(event, mind, thing)

@@ -16,6 +16,8 @@ local function sicken(h, mind)
   local illness = mind.illness
   if not mind.ill and mind.age >= illness.starts then
     mind.ill = true
+    local kept = memory.recall(h, mind, illness.subject)
+    if kept and kept.emotion == "joy" then mind.memories[illness.subject] = nil end -- one illness outweighs every good meal
     memory.keep(h, mind, illness.subject, "illness", "disgust", 0.5 + illness.severity / 2)
     emotions.jolt(mind, "disgust", illness.severity / 2)
     emotions.jolt(mind, "sadness", illness.severity)
@@ -45,7 +47,7 @@ local function finish(h, mind, thing, need)
   thing.user = nil
   emotions.jolt(mind, "joy", PLEASURE * 2 * mind.disposition.joy)
   local kept = memory.keep(h, mind, thing.subject, need, "joy", LIKING)
-  kept.x, kept.z = mind.x, mind.z
+  kept.kind, kept.x, kept.z = thing.kind, mind.x, mind.z
   if kind.sickens > 0 and not mind.illness then
     mind.illness = {subject = thing.subject, severity = kind.sickens, starts = mind.age + ONSET}
   end
@@ -93,12 +95,11 @@ local function followNose(h, mind, percept)
 end
 
 local function revisit(h, mind, drive)
-  for _, kind in ipairs(drive.from) do
-    local kept = memory.recall(h, mind, kind)
-    if kept and kept.x and kept.emotion == "joy" then
+  for subject, kept in pairs(mind.memories) do
+    if kept.x and drive.metBy[kept.kind] and kept.emotion == "joy" and memory.recall(h, mind, subject) then
       if mind.body:IsWalking() then return true end
-      if mind.heading ~= kind then
-        mind.heading = kind
+      if mind.heading ~= subject then
+        mind.heading = subject
         motor.go(h, mind, kept.x, kept.z)
         return true
       end
@@ -127,9 +128,15 @@ local function seek(h, mind, percepts)
   motor.roam(h, mind)
 end
 
+-- Twice its reach, so that being jostled does not end a meal.
+local function beside(h, mind, thing)
+  local species = h.species[mind.species]
+  return mind.body:DistanceTo(thing.body) <= species.radius + thing.radius + 2 * species.senses.touch.range
+end
+
 local function use(h, mind)
   local thing = h.state.things[mind.using.body]
-  if not (thing and h.kinds[thing.kind] and thing.body:IsValid()) then
+  if not (thing and h.kinds[thing.kind] and thing.body:IsValid() and beside(h, mind, thing)) then
     mind.using = nil
   elseif mind.age >= mind.using.ends then
     finish(h, mind, thing, mind.using.need)

@@ -29,7 +29,9 @@ local function forgetFaintest(h, mind, room)
     if weight < least then faintest, least = subject, weight end
     count = count + 1
   end
-  if count > room then mind.memories[faintest] = nil end
+  if count <= room then return end
+  mind.memories[faintest] = nil
+  if count > room + 1 then return forgetFaintest(h, mind, room) end -- an edit has made its memory smaller
 end
 
 local function bend(disposition, name, amount)

@@ -65,8 +65,8 @@ function minds.think(h, mind, species, seconds)
   local was, did = mind.state, mind.doing
   mind.state, mind.doing = nextState(mind, species, behavior, seconds), behavior and behavior.name
   mind.unhurried = not behavior or behavior.unhurried and was ~= "sleep" or nil
+  if mind.doing ~= "use" then mind.using = nil end
   if mind.doing ~= did then
-    if did == "use" then mind.using = nil end
     mind.heading = nil
     if mind.doing ~= "use" then motor.stop(mind) end
     h.tell("behavior", mind, did)

@@ -66,7 +66,7 @@
 ---@field on? table<creatures.Event, function>
 ---Starts its chance: 1.
 ---@field seed? number
----Seconds between one creature's thoughts, or half those of a calm one: 0.25.
+---Seconds between one creature's thoughts: 0.25. A calm one takes twice as long.
 ---@field think? number
 ---The spacing of the lattice that holds scents: 1 m.
 ---@field cell? number

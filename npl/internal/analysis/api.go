@@ -26,6 +26,8 @@ type API struct {
 
 	// methods and events are those of all types, in order.
 	methods, events []string
+	// libraryMethods are those of the built-in libraries' classes. They are never suggested.
+	libraryMethods []string
 }
 
 // Use is an argument that names a file.
@@ -108,6 +110,13 @@ func (host API) Complete() *API {
 			}
 		}
 	}
+	api.libraryMethods = nil
+	for _, library := range api.Builtins {
+		for _, class := range library.Members {
+			api.libraryMethods = slices.AppendSeq(api.libraryMethods, maps.Keys(class.Members))
+		}
+	}
+	slices.Sort(api.libraryMethods)
 	slices.Sort(api.methods)
 	slices.Sort(api.events)
 	return &api

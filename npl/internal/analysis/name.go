@@ -146,7 +146,7 @@ func (w *walker) checkColon(callee string, first value) {
 
 // guessMethod doubts a method of a value of unknown type that is almost one of the API's.
 func (w *walker) guessMethod(name string, line int) {
-	if meant := w.almost(name, w.api.methods); meant != "" {
+	if meant := w.almost(name, w.api.methods); meant != "" && !has(w.api.libraryMethods, name) {
 		w.doubts = append(w.doubts, doubt{unlessDefined: name, Finding: Finding{Line: line, Severity: Warning, Rule: NameRule,
 			Message: fmt.Sprintf("nothing has a method %s: did you mean %s?", name, meant)}})
 	}

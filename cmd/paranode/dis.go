@@ -28,6 +28,9 @@ host, or be listed under gateways in its manifest.`,
 			if options.Listen == "" && options.Send == "" {
 				return errors.New("dis needs --listen, --send or both")
 			}
+			if options.Exercise == 0 || options.Version == 0 || options.Heartbeat == 0 || options.Timeout == 0 {
+				return errors.New("--exercise, --dis-version, --heartbeat and --timeout cannot be 0") // which would mean their defaults
+			}
 			return nil
 		}),
 		RunE: a.does(func(ctx context.Context, args []string) error {

@@ -5,8 +5,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"paranode/node/internal/dis"
 	"paranode/node/internal/dis/pdu"
+	"paranode/node/internal/presence/seat"
+	"paranode/world"
 )
 
 // At this origin, geocentric X is up, Y is east and Z is north.
@@ -18,7 +22,7 @@ var (
 	tankID      = pdu.ID{Site: 1, Application: 2, Number: 3}
 )
 
-func bridgeTo(t *testing.T, p *play) *dis.Line {
+func bridgeTo(t testing.TB, p *play) *dis.Line {
 	line := dis.NewLine(ownSettings, true)
 	if err := p.Bridge(line); err != nil {
 		t.Fatal(err)
@@ -169,4 +173,71 @@ func TestOutsidersAreNotPartOfAGroupsState(t *testing.T) {
 	w.checkpoint()
 	w.restart()
 	w.host.exec(`print(kept:IsValid(), get("dis:1:2:3"):IsValid(), flag:IsValid(), flag:GetMount(), guard:IsValid())`).want("false false true nil true")
+}
+
+func TestAnOutsiderShowsANewMarkingAndForceUnlessAScriptHasChosen(t *testing.T) {
+	w := hostWorld(t, "")
+	ann, line := w.join("ann", -20, ""), bridgeTo(t, w.host)
+	become := func(marking string, force uint8) {
+		p := tank(10, 0, 0)
+		p.State.Marking, p.State.Force = pdu.NewMarking(marking), force
+		line.In <- p
+		w.run(1)
+		ann.exec(`local o = get("dis:1:2:3") local r, _, b = o:GetColor() print(o:GetHeadOnText(), r > b)`)
+	}
+	become("", 2)
+	become("T2", 1)
+	w.host.exec(`local o = get("dis:1:2:3") o:SetHeadOnText("ours") o:SetColor(0, 0, 1)`)
+	become("T3", 2)
+	ann.want(" true", "T2 false", "ours false")
+}
+
+func TestTheWildestStateThatIsAcceptedHarmsNoOtherEntity(t *testing.T) {
+	w := hostWorld(t, "")
+	ann, line := w.join("ann", -20, ""), bridgeTo(t, w.host)
+	for model := pdu.Static; model <= pdu.FVB; model++ {
+		p, most := tank(10, 0, 0), pdu.Vector{1e7, -1e7, 1e7}
+		s := p.State
+		s.ID.Number, s.Algorithm, s.Velocity, s.Acceleration, s.AngularVelocity, s.Orientation = 10+uint16(model), model, most, most, most, most
+		if model%2 == 0 {
+			s.Location = pdu.Location{-1e10, 1e10, 1e10}
+		}
+		p, err := pdu.Decode(p.Encode())
+		if err != nil {
+			t.Fatal(err)
+		}
+		line.In <- p
+	}
+	w.run(10)
+	line.In <- tank(10, 0, 0)
+	w.run(1)
+	ann.exec(`print(math.floor(get("dis:1:2:3"):GetPosition() + 0.5))`).want("10")
+	if len(w.notices) > 0 {
+		t.Errorf("notices: %q", w.notices)
+	}
+}
+
+func TestWalkersAndRidersAreSentWhereTheyAre(t *testing.T) {
+	w := hostWorld(t, `cart = global(man("cart", 0, 9)) cart:WalkTo(100, 0, 9)
+		flag = global(ParaScene.CreateMeshPhysicsObject("flag", "")) ParaScene.Attach(flag) flag:AttachTo(cart, 0, 3, 0)`)
+	line, far := bridgeTo(t, w.host), dis.New(dis.Settings{Exercise: 1, Timeout: dis.DefaultTimeout})
+	w.add(seat.Player("ann"), `me:WalkTo(0, 0, -100)`)
+	for range 4 * world.TickRate {
+		w.tick()
+		far.Begin(w.now)
+		for _, p := range sentOn(t, line, 0) {
+			_, _ = far.Hear(p)
+		}
+	}
+	want := map[string]mgl64.Vec3{"cart": {16, 0, 9}, "flag": {16, 3, 9}, "nick-ann": {0, 0, -16}}
+	far.Outsiders(func(o *dis.Outsider) {
+		if name := o.Heard.State.Marking.Text(); o.Position.Sub(want[name]).Len() > 1.5 {
+			t.Errorf("%s is at %v", name, o.Position)
+		} else {
+			delete(want, name)
+		}
+	})
+	if len(want) > 0 {
+		t.Errorf("missed %v", want)
+	}
 }

@@ -25,6 +25,9 @@ type disRole struct {
 	// is new until its scripts have had a tick to dress it.
 	outsider     pdu.ID
 	outside, new bool
+	// text and color are what its PDUs last gave an outsider.
+	text  string
+	color [3]float32
 	// field is the value from which identity and hidden were read.
 	field    []byte
 	identity dis.Identity
@@ -88,8 +91,8 @@ func (s *Stage) addOutsider(o *dis.Outsider) (*thing, error) {
 		return nil, err
 	}
 	t.object.SetScale(size)
-	t.object.SetColor(forceColors[sideOf(state.Force)])
-	t.object.SetText(state.Marking.Text())
+	e.dis.color = t.object.Color()
+	s.labelOutsider(t, state)
 	t.object.SetTrigger(true)
 	t.object.Place(world.Motion{Position: o.Position, Rotation: o.Rotation})
 	s.heed(t, world.Collision)
@@ -109,10 +112,30 @@ func (s *Stage) moveOutsider(t *thing, o *dis.Outsider) error {
 	if s.owns(t) && t.object.Mounted() == nil {
 		t.object.Place(world.Motion{Position: o.Position, Rotation: o.Rotation})
 	}
-	if o.Fresh {
-		return s.describeOutsider(t, o.Heard)
+	if !o.Fresh {
+		return nil
 	}
-	return nil
+	if s.owns(t) {
+		s.labelOutsider(t, o.Heard.State)
+	}
+	return s.describeOutsider(t, o.Heard)
+}
+
+// labelOutsider shows its marking and its force, where no script has chosen otherwise.
+func (s *Stage) labelOutsider(t *thing, state *pdu.EntityState) {
+	role, o := t.shared().dis, t.object
+	text, color := o.Text(), o.Color()
+	if text == role.text {
+		role.text = state.Marking.Text()
+		o.SetText(role.text)
+	}
+	if color == role.color {
+		o.SetColor(forceColors[sideOf(state.Force)])
+		role.color = o.Color() // as the scene has rounded it
+	}
+	if text != o.Text() || color != o.Color() {
+		s.restyled(t)
+	}
 }
 
 func (s *Stage) dropOutsider(b *bridge, id pdu.ID) {

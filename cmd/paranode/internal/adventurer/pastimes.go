@@ -2,6 +2,7 @@ package adventurer
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"paranode/examples/parallel"
@@ -74,6 +75,8 @@ func (b *Bot) Roam(ctx context.Context) error {
 		world string
 		act   func(*Bot, context.Context, View)
 	}{{parallel.Village, (*Bot).loiter}, {parallel.Wilds, (*Bot).explore}, {parallel.Wilds, (*Bot).raid}, {parallel.Dungeon, (*Bot).delve}}
+	first := b.luck.IntN(len(round)) // so that a crowd spreads out
+	round = slices.Concat(round[first:], round[:first])
 	var until time.Time
 	return b.play(ctx, func(v View) bool {
 		switch now := round[0]; {

@@ -72,13 +72,18 @@ func Open(ctx context.Context, cfg Config) (*Realm, error) {
 	if !resumed || !errors.Is(err, errOutdated) || ctx.Err() != nil {
 		return r, err
 	}
-	if cfg.Node.Log != nil {
-		cfg.Node.Log.Warn("this version's worlds cannot take up the hosts' saved state, which is set aside: the player's progress is kept", "cause", err)
-	}
+	cause := err
 	if err := setAside(cfg.Dir); err != nil {
 		return nil, err
 	}
-	return open(ctx, cfg)
+	if r, err = open(ctx, cfg); err != nil {
+		// The state was not at fault, then.
+		return nil, errors.Join(err, putBack(cfg.Dir))
+	}
+	if cfg.Node.Log != nil {
+		cfg.Node.Log.Warn("this version's worlds cannot take up the hosts' saved state, which is set aside: the player's progress is kept", "cause", cause)
+	}
+	return r, nil
 }
 
 func open(ctx context.Context, cfg Config) (*Realm, error) {

@@ -59,20 +59,41 @@ func saved(dir string) bool {
 	return dir != "" && err == nil
 }
 
-// setAside has the hosts forget their releases and their groups' state. The keys stay, and
-// so the names, the players' stores and the items that have been signed remain good.
+// outdatable are the parts of a host's home that hold its releases and its groups' state. The
+// keys are not, so the names, the players' stores and the items that were signed remain good.
+var outdatable = []string{"groups", "namespaces", "releases"}
+
+// setAside has the hosts forget what is outdatable.
 func setAside(dir string) error {
+	var err error
 	for _, name := range hostNames {
 		aside := filepath.Join(dir, name, asideDir)
-		err := errors.Join(os.RemoveAll(aside), os.Mkdir(aside, 0o700))
-		for _, part := range []string{"groups", "namespaces", "releases"} {
-			if moved := os.Rename(filepath.Join(dir, name, part), filepath.Join(aside, part)); !errors.Is(moved, fs.ErrNotExist) {
-				err = errors.Join(err, moved)
-			}
-		}
-		if err != nil {
-			return fmt.Errorf("cannot set the old state aside: %w", err)
+		err = errors.Join(err, os.RemoveAll(aside), os.MkdirAll(aside, 0o700))
+	}
+	for _, name := range hostNames {
+		if err == nil {
+			err = moveParts(filepath.Join(dir, name), filepath.Join(dir, name, asideDir))
 		}
 	}
+	if err != nil {
+		return fmt.Errorf("cannot set the old state aside: %w", err)
+	}
 	return nil
+}
+
+// putBack undoes setAside.
+func putBack(dir string) (err error) {
+	for _, name := range hostNames {
+		err = errors.Join(err, moveParts(filepath.Join(dir, name, asideDir), filepath.Join(dir, name)))
+	}
+	return err
+}
+
+func moveParts(from, to string) (err error) {
+	for _, part := range outdatable {
+		if _, missing := os.Stat(filepath.Join(from, part)); !errors.Is(missing, fs.ErrNotExist) {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(to, part)), os.Rename(filepath.Join(from, part), filepath.Join(to, part)))
+		}
+	}
+	return err
 }

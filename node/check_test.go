@@ -70,6 +70,9 @@ func expectFindings(t *testing.T, findings, wanted []npl.Finding) {
 func TestCheckFindsNothingInTheExamples(t *testing.T) {
 	worlds := 0
 	err := filepath.WalkDir("../examples", func(dir string, entry fs.DirEntry, err error) error {
+		if filepath.Base(dir) == "parallel" {
+			return fs.SkipDir // its worlds need their kit, and its package checks them
+		}
 		if err != nil || !entry.IsDir() || !slices.ContainsFunc(must(os.ReadDir(dir)), func(file fs.DirEntry) bool {
 			return file.Name() == npl.ManifestFile || npl.IsScript(file.Name())
 		}) {

@@ -24,10 +24,14 @@ type (
 type Checker struct {
 	api     *HostAPI
 	scripts map[string]*analysis.Script
+	// builtins are read when a world first loads them.
+	builtins map[string][]*analysis.Script
 }
 
 // NewChecker makes one for scripts that have that API.
-func NewChecker(api HostAPI) *Checker { return &Checker{api: api.Complete()} }
+func NewChecker(api HostAPI) *Checker {
+	return &Checker{api: api.Complete(), builtins: map[string][]*analysis.Script{}}
+}
 
 // Check gives the findings in order of path and line, and the graph. paths are all the
 // files, in order. Unless changed is nil, a script that it is false for is not read again.
@@ -55,11 +59,24 @@ func (c *Checker) Check(ctx context.Context, files Files, paths []string, change
 
 	ns, faults := openLeniently(ctx, files, paths)
 	world := ns.world(ctx)
-	world.Paths, world.Scripts = paths, scripts
+	world.Paths, world.Scripts, world.Builtin = paths, scripts, c.builtin
 	findings, graph := analysis.Link(c.api, world)
-	findings = appendFaults(findings, faults)
+	findings = append(appendFaults(findings, faults), ns.oversights(ctx, paths)...)
 	analysis.Sort(findings)
 	return findings, graph, ctx.Err()
+}
+
+// builtin reads a built-in library and its parts.
+func (c *Checker) builtin(name string) []*analysis.Script {
+	if c.builtins[name] == nil {
+		// The files are embedded, so nothing fails.
+		parts, _ := fs.Glob(builtinFiles, "builtin/"+name+"/*.lua")
+		for _, path := range append(parts, "builtin/"+name+".lua") {
+			source, _ := fs.ReadFile(builtinFiles, path)
+			c.builtins[name] = append(c.builtins[name], analysis.Read(c.api, source))
+		}
+	}
+	return c.builtins[name]
 }
 
 // openLeniently reads as much of a manifest as it can, and gives all its mistakes.

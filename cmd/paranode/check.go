@@ -96,7 +96,7 @@ oval, and one that does not exist to a red one. --json is --format json.`,
 			}
 			var unread []error
 			for _, f := range findings {
-				if f.Rule == "syntax" || f.Rule == "manifest" {
+				if f.IsError() && (f.Rule == "syntax" || f.Rule == "manifest") {
 					unread = append(unread, errors.New(oneLine(f)))
 				}
 			}

@@ -39,6 +39,7 @@ var fileUses = map[string][]npl.FileUse{
 	"ParaScene.CreateScene":             {{Arg: 3, Option: "onready", As: "handler"}, {Arg: 3, Option: "onlink", As: "handler"}},
 	"ParaScene.LoadScene":               {{Arg: 2, As: "asset"}, {Arg: 3, Option: "onready", As: "handler"}, {Arg: 3, Option: "onlink", As: "handler"}},
 	"ParaScene.KeepActive":              {{Arg: 6, As: "handler"}},
+	"ParaStore.Offer":                   {{Arg: 3, As: "handler"}},
 	"ParaTerrain.SetPager":              {{Arg: 1, As: "tile"}, {Arg: 3, Option: "fallback", As: "tile"}, {Arg: 3, Option: "onunload", As: "tile"}},
 	"ParaTerrain.SetTile":               {{Arg: 3, As: "asset"}, {Arg: 4, Option: "texture", As: "asset"}, {Arg: 4, Option: "onready", As: "handler"}},
 	"ParaTerrain.SetTiles":              {{Arg: 5, As: "asset"}, {Arg: 6, Option: "texture", As: "asset"}, {Arg: 6, Option: "onready", As: "handler"}},

@@ -9,7 +9,6 @@ import (
 
 	"paranode/node/internal/presence/commons"
 	"paranode/node/internal/stage"
-	"paranode/world"
 	"paranode/world/ui"
 )
 
@@ -71,31 +70,6 @@ func (c call) goal(p *player) stage.Sight {
 		c.raise("%s cannot find %s: the things in sight are %s", p.nick, c.spell(c.L.Get(2)), choices(p.sightNames()))
 	}
 	return sight
-}
-
-// keyMoves are the keys with which the window moves the avatar.
-var keyMoves = map[ui.Key]world.Input{
-	"w": {Forward: 1}, "up": {Forward: 1}, "s": {Forward: -1}, "down": {Forward: -1},
-	"d": {Right: 1}, "right": {Right: 1}, "a": {Right: -1}, "left": {Right: -1},
-	"space": {Up: 1}, "pageup": {Up: 1}, "pada": {Up: 1}, "shift": {Up: -1}, "pagedown": {Up: -1}, "padb": {Up: -1},
-}
-
-// key takes (name, seconds).
-func (c call) key(p *player) int {
-	key, known := ui.KeyNamed(c.text(2, "the key"))
-	if !known {
-		c.mustBe(2, "the key", `the name of one, such as "e", "space", "left" or "f1"`)
-	}
-	held := keyMoves[key]
-	held.Devices = ui.Input{Held: []ui.Key{key}, Strokes: []ui.Stroke{{Kind: ui.Press, Key: key}}}
-	for end := c.now() + max(c.seconds(3, tapTime), world.Tick); c.now() < end; held.Devices.Strokes = nil {
-		p.seat.Steer(held)
-		c.tick()
-	}
-	p.seat.Steer(world.Input{Devices: ui.Input{Strokes: []ui.Stroke{{Kind: ui.Release, Key: key}}}})
-	c.tick()
-	c.pass(answerTime)
-	return 0
 }
 
 // press takes the text or the name of a button, or an item of a list.

@@ -57,14 +57,16 @@ func (c call) expect() int {
 	if what, named := c.L.Get(2).(lua.LString); named {
 		s.what = string(what) + ": "
 	}
-	c.unchecked[s.line] = true
+	c.unchecked[s.line]++
 	return c.results(&lua.LUserData{Value: s, Metatable: c.subjectType})
 }
 
 func matcher(check func(call, subject)) func(call) int {
 	return func(c call) int {
 		s := receiver[subject](c, "expect(count):is(1)")
-		delete(c.unchecked, s.line)
+		if c.unchecked[s.line]--; c.unchecked[s.line] <= 0 {
+			delete(c.unchecked, s.line)
+		}
 		check(c, s)
 		return 0
 	}

@@ -41,8 +41,8 @@ type trial struct {
 	expected        []*expectedError
 	// surprises are the world's errors that the case has not said that it expects.
 	surprises, failures []*npl.Fault
-	// unchecked has the lines of the calls of expect that no method has followed.
-	unchecked map[int]bool
+	// unchecked counts, by line, the calls of expect that no method has followed.
+	unchecked map[int]int
 	// exhausted is why the case can go no further, whatever it catches.
 	exhausted string
 }
@@ -60,7 +60,7 @@ type expectedError struct {
 }
 
 func newTrial(ctx context.Context, cfg Config, path string) *trial {
-	t := &trial{cfg: cfg, path: path, players: map[string]*player{}, unchecked: map[int]bool{}}
+	t := &trial{cfg: cfg, path: path, players: map[string]*player{}, unchecked: map[int]int{}}
 	if cfg.Timeout > 0 {
 		t.ctx, t.stop = context.WithTimeoutCause(ctx, cfg.Timeout,
 			fmt.Errorf("the test was still running after %v of real time: if it is not stuck, allow more with --timeout", cfg.Timeout))

@@ -78,6 +78,7 @@ func TestFailuresSayWhereAndWhy(t *testing.T) {
 		`expect(function() error("y") end):fails("z")`: `wanted an error with "z"`,
 		`expect(1):equals(1)`:                          `expect(…) has no "equals": it has becomes,`,
 		"expect(1 == 2)\nworld:wait(1)":                `a_test.npl:2: this expect checks nothing`,
+		`expect(false) expect(1):is(1)`:                `a_test.npl:2: this expect checks nothing`,
 		`world.join("Ann")`:                            `call it with a colon`,
 		`world:wait(-1)`:                               `seconds must be from 0 to`,
 		`world:waitUntil(function() end, 2)`:           `a_test.npl:2: the condition was still nil after 2s`,
@@ -131,6 +132,20 @@ func TestATestThatNeverEndsIsEnded(t *testing.T) {
 
 func TestAWorldWithNoHostsStillHasItsPlayersMeet(t *testing.T) {
 	cfg := story(t, `local a, b = world:join("A"), world:join("B") a:say("hi") expect(b:heard()):has("hi") expect(b:sights()):has("A")`, "paranode.toml", "")
+	if got := failuresOf(Run(t.Context(), cfg, "a_test.npl", "it")); got != "" {
+		t.Error(got)
+	}
+}
+
+func TestAKeyStaysHeldWhileAnotherIsTapped(t *testing.T) {
+	cfg := story(t, `local a = world:join("A")
+	  a:hold("s") a:key("e") world:wait(1)
+	  expect(a:position()):isBelow(-5)
+	  expect(a:printed()):is({"down s", "down e", "up e"})
+	  a:hold() world:wait(1)
+	  local x = a:position()
+	  world:wait(1)
+	  expect(a:position()):is(x)`)
 	if got := failuresOf(Run(t.Context(), cfg, "a_test.npl", "it")); got != "" {
 		t.Error(got)
 	}

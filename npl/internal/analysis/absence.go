@@ -56,6 +56,8 @@ func (w *walker) judgeMember(a *absence) (d doubt) {
 		otherwise = "a behaviour does not have it"
 	} else if home := w.homeOf(a.name); home != "" {
 		meant = home + "." + a.name
+	} else if w.words[a.name].Kind == vocabulary.Function {
+		meant = a.name // as for later Luas' table.unpack
 	}
 	d.Message = fmt.Sprintf("there is no %s.%.60s: %s", a.owner, a.name, advice(meant, otherwise))
 	return d

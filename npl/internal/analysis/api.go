@@ -24,10 +24,8 @@ type API struct {
 	// WorldOf gives the namespace that a link to a world means, or "" for this one.
 	WorldOf func(imports map[string]string, link string) (string, error)
 
-	// methods and events are those of all types, in order.
-	methods, events []string
-	// libraryMethods are those of the built-in libraries' classes. They are never suggested.
-	libraryMethods []string
+	// methods, events and the fields that can be assigned are those of all types, in order.
+	methods, events, fields []string
 }
 
 // Use is an argument that names a file.
@@ -98,27 +96,24 @@ func (host API) Complete() *API {
 	api.Immediate = append([]string{"table.sort", "table.foreach", "table.foreachi", "string.gsub", ":gsub"}, host.Immediate...)
 
 	api.methods = slices.Collect(maps.Keys(api.Globals["string"].Members))
-	api.events = nil
+	api.events, api.fields = nil, nil
 	for _, words := range []vocabulary.Words{api.Types, api.Behavior, api.Globals, api.Globals["commonlib"].Members} {
 		for _, word := range words {
 			for name, member := range word.Members {
-				if member.Kind == vocabulary.Event {
+				switch member.Kind {
+				case vocabulary.Event:
 					api.events = append(api.events, name)
-				} else if member.Kind == vocabulary.Function {
+				case vocabulary.Function:
 					api.methods = append(api.methods, name)
+				case vocabulary.Field:
+					api.fields = append(api.fields, name)
 				}
 			}
 		}
 	}
-	api.libraryMethods = nil
-	for _, library := range api.Builtins {
-		for _, class := range library.Members {
-			api.libraryMethods = slices.AppendSeq(api.libraryMethods, maps.Keys(class.Members))
-		}
-	}
-	slices.Sort(api.libraryMethods)
 	slices.Sort(api.methods)
 	slices.Sort(api.events)
+	slices.Sort(api.fields)
 	return &api
 }
 

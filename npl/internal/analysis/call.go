@@ -12,7 +12,9 @@ import (
 )
 
 // BuiltinPrefix starts the address of a library that comes with the runtime.
-const BuiltinPrefix = "builtin:"
+const BuiltinPrefix = builtinNamespace + ":"
+
+const builtinNamespace = "builtin"
 
 // invocation is a call whose callee has been worked out.
 type invocation struct {
@@ -41,6 +43,9 @@ func (w *walker) call(e *syntax.Call, resultUsed bool) value {
 	w.at.line = e.Line
 	c, args := invocation{probing: resultUsed}, e.Args
 	if e.Method != "" {
+		if len(args) > 0 {
+			w.checkDot(callee, e.Method)
+		}
 		callee, c.key, c.guessed = w.method(callee, e.Method, e.Line)
 	} else if (callee.name == "pcall" || callee.name == "xpcall") && len(args) > 0 {
 		_, literal := args[0].(*syntax.Function)

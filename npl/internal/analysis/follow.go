@@ -27,7 +27,7 @@ func (l *linker) follow(f *file) {
 			}
 		case r.namespace != "":
 			edge.To, edge.Namespace = r.path, r.namespace
-			l.foreignCode = l.foreignCode || r.as == Load && r.namespace != "builtin"
+			l.foreignCode = l.foreignCode || r.as == Load && r.namespace != builtinNamespace
 		}
 		if edge.To != "" {
 			l.edges = append(l.edges, edge)
@@ -68,7 +68,7 @@ func (l *linker) checkAssets(f *file) {
 			continue
 		}
 		if err == nil {
-			err = fmt.Errorf("there is no file %.200q: %s", name, advice(l.nearestFile(name, false), "add it or correct the path"))
+			err = fmt.Errorf("there is no file %.200q: %s", name, l.adviseFile(name, false, "add it or correct the path"))
 		}
 		l.report(f, r.line, errorIf(r.certain() && !roving), AssetRule, err.Error())
 	}

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -29,6 +30,8 @@ type World struct {
 	Find func(path string) string
 	// Heir gives the path that takes a gone neuron's mail, or "".
 	Heir func(path string) string
+	// Builtin gives the scripts of a built-in library.
+	Builtin func(name string) []*Script
 }
 
 // players is the name of their group.
@@ -131,6 +134,7 @@ func Sort(findings []Finding) {
 
 // cast works out how each file is used, which decides what its globals mean.
 func (l *linker) cast() {
+	builtins := set{}
 	for _, f := range l.files {
 		if f.unread {
 			l.untraced[Load], l.untraced[Guest] = true, true
@@ -142,6 +146,12 @@ func (l *linker) cast() {
 			}
 			found := l.resolve(f, r)
 			l.untraced[r.as] = l.untraced[r.as] || found.dynamic
+			if found.namespace == builtinNamespace && found.fault == "" && !builtins[found.path] {
+				builtins[found.path] = true
+				for _, part := range l.Builtin(found.path) {
+					l.learn(part.asNeuron)
+				}
+			}
 			for _, to := range found.files {
 				switch r.as {
 				case Load:
@@ -159,12 +169,7 @@ func (l *linker) cast() {
 		for _, to := range l.mentionsOf(f) {
 			to.file.mentioned = true
 		}
-		for name := range f.facts.defined {
-			l.defined[name] = true
-		}
-		for name := range f.facts.used {
-			l.used[name] = true
-		}
+		l.learn(f.facts)
 	}
 	for _, f := range l.files {
 		if !f.isUsed() {
@@ -178,6 +183,12 @@ func (l *linker) cast() {
 			f.facts, f.found = f.behavior(l.api), nil
 		}
 	}
+}
+
+// learn notes the names of fields that some code of the world has, which are then no slips.
+func (l *linker) learn(f *facts) {
+	maps.Copy(l.defined, f.defined)
+	maps.Copy(l.used, f.used)
 }
 
 type mention struct {

@@ -144,9 +144,21 @@ func (w *walker) checkColon(callee string, first value) {
 	}
 }
 
+// checkDot finds a library's function that is called with a colon, which shifts its
+// arguments. LOG's functions ignore their first.
+func (w *walker) checkDot(library value, name string) {
+	_, global := w.words[library.name]
+	if !global || library.name == "self" || library.name == "LOG" || w.replaced[library.name+"."+name] {
+		return
+	}
+	if library.word.Members[name].Kind == vocabulary.Function {
+		w.report(w.at.line, errorIf(!w.at.protected), NameRule, fmt.Sprintf("%s is no method: call it with a dot, as in %s.%[1]s(…)", name, library.name))
+	}
+}
+
 // guessMethod doubts a method of a value of unknown type that is almost one of the API's.
 func (w *walker) guessMethod(name string, line int) {
-	if meant := w.almost(name, w.api.methods); meant != "" && !has(w.api.libraryMethods, name) {
+	if meant := w.almost(name, w.api.methods); meant != "" {
 		w.doubts = append(w.doubts, doubt{unlessDefined: name, Finding: Finding{Line: line, Severity: Warning, Rule: NameRule,
 			Message: fmt.Sprintf("nothing has a method %s: did you mean %s?", name, meant)}})
 	}

@@ -51,7 +51,7 @@ func (l *linker) resolve(from *file, r *reference) (d destination) {
 			meant := l.speller.nearest(name, func() []string { return names })
 			d.fault = fmt.Sprintf("there is no built-in library %.100q: %s", name, advice(quoted(meant), "there are "+strings.Join(names, ", ")))
 		}
-		d.namespace, d.path = "builtin", name
+		d.namespace, d.path = builtinNamespace, name
 		return d
 	}
 	addr, err := address.Parse(text, from.path)
@@ -112,8 +112,10 @@ func (l *linker) findNeuron(d *destination, name string, as Role) {
 		d.files = []*file{to}
 	case strings.Contains(name, ";"):
 		d.fault = fmt.Sprintf("there is no neuron %.200q: code after a semicolon is not run: give a function or a neuron's address", name)
+	case address.IsTest(name):
+		d.fault = fmt.Sprintf("%.200q is no neuron but a test, which only paranode test runs: use another file", name)
 	default:
-		d.fault = fmt.Sprintf("there is no neuron %.200q: %s", name, advice(l.nearestFile(name, true), "create it or correct the address"))
+		d.fault = fmt.Sprintf("there is no neuron %.200q: %s", name, l.adviseFile(name, true, "create it or correct the address"))
 	}
 }
 
@@ -133,12 +135,16 @@ func (l *linker) findTiles(d *destination, pattern string) {
 	}
 }
 
-// nearestFile gives, in quotes, the neuron or the asset that a missing one may be.
-func (l *linker) nearestFile(name string, script bool) string {
-	if !l.speller.willing() {
-		return ""
+// adviseFile ends a message about a neuron or an asset that is missing.
+func (l *linker) adviseFile(name string, script bool, otherwise string) string {
+	if strings.Contains("/"+name, "/.") {
+		return "what has a name that starts with a dot is never published: rename it"
 	}
-	return quoted(spell.NearestPath(name, slices.DeleteFunc(slices.Clone(l.Paths), func(path string) bool { return (l.byPath[path] != nil) != script })))
+	if !l.speller.willing() {
+		return otherwise
+	}
+	alike := slices.DeleteFunc(slices.Clone(l.Paths), func(path string) bool { return (l.byPath[path] != nil) != script })
+	return advice(quoted(spell.NearestPath(name, alike)), otherwise)
 }
 
 func quoted(name string) string {

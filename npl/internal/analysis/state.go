@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
 
 	"paranode/npl/internal/sandbox/syntax"
@@ -29,11 +30,38 @@ func (w *walker) noteChange(v *syntax.Variable, line int, inside bool) {
 
 // noteStore notes a store into the table that e gives, at any depth.
 func (w *walker) noteStore(e syntax.Expr, line int) {
+	w.noteChange(w.holderOf(e), line, true)
+}
+
+// holderOf gives the local within whose table e's value lies, or nil.
+func (w *walker) holderOf(e syntax.Expr) (v *syntax.Variable) {
 	for index, ok := e.(*syntax.Index); ok; index, ok = e.(*syntax.Index) {
 		e = index.Object
 	}
-	if up, ok := e.(syntax.Upvalue); ok {
-		w.noteChange(up.Variable, line, true)
+	switch e := e.(type) {
+	case syntax.Local:
+		v = e.Variable
+	case syntax.Upvalue:
+		v = e.Variable
+	}
+	return cmp.Or(w.holders[v], v)
+}
+
+// noteAlias notes that a local stands for what e gives, or a part of it.
+func (w *walker) noteAlias(v *syntax.Variable, e syntax.Expr) {
+	if !v.Assigned {
+		w.holders[v] = w.holderOf(e)
+	}
+}
+
+// noteIteration is noteAlias for the values of pairs and ipairs.
+func (w *walker) noteIteration(s *syntax.GenericFor) {
+	call, ok := s.Values[0].(*syntax.Call)
+	if !ok || len(s.Variables) < 2 || len(call.Args) != 1 {
+		return
+	}
+	if callee, ok := call.Callee.(*syntax.Global); ok && (callee.Name == "pairs" || callee.Name == "ipairs") {
+		w.noteAlias(s.Variables[1], call.Args[0])
 	}
 }
 

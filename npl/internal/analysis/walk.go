@@ -32,6 +32,8 @@ type walker struct {
 type survey struct {
 	locals    map[*syntax.Variable]value
 	topLocals map[*syntax.Variable]topLocal
+	// holders has, for a local that stands for a part of another's table, that other.
+	holders   map[*syntax.Variable]*syntax.Variable
 	globals   map[string]*global
 	tables    map[*syntax.Table]*table
 	functions map[*syntax.Function]*function
@@ -53,7 +55,7 @@ func walk(api *API, chunk *syntax.Function, behavior bool) *facts {
 	w := &walker{api: api, words: api.Globals, behavior: behavior, declarations: map[*syntax.Call]bool{}, survey: survey{
 		locals: map[*syntax.Variable]value{}, topLocals: map[*syntax.Variable]topLocal{}, globals: map[string]*global{},
 		tables: map[*syntax.Table]*table{}, functions: map[*syntax.Function]*function{},
-		replaced: set{}, tested: set{}, lent: set{},
+		holders: map[*syntax.Variable]*syntax.Variable{}, replaced: set{}, tested: set{}, lent: set{},
 	}}
 	if behavior {
 		w.words = api.Behavior
@@ -89,7 +91,9 @@ func (w *walker) statement(s syntax.Stmt) {
 		w.at.line = s.Line
 		values := w.list(s.Values)
 		for i, v := range s.Variables {
-			w.declare(v, s.Line, nth(values, i))
+			if w.declare(v, s.Line, nth(values, i)); i < len(s.Values) {
+				w.noteAlias(v, s.Values[i])
+			}
 		}
 	case *syntax.DeclareFunction:
 		w.declare(s.Variable, s.Function.Line, value{function: w.functionOf(s.Function)})
@@ -107,6 +111,7 @@ func (w *walker) statement(s syntax.Stmt) {
 	case *syntax.NumericFor:
 		w.loop(s.Values, s.Body)
 	case *syntax.GenericFor:
+		w.noteIteration(s)
 		w.loop(s.Values, s.Body)
 	case *syntax.Results:
 		w.at.line = s.Line
@@ -203,7 +208,10 @@ func (w *walker) assignField(target *syntax.Index, v value) {
 	object := w.need(w.expr(target.Object))
 	name, named := w.expr(target.Key).known()
 	w.at.line = target.Line
-	w.noteStore(target.Object, target.Line)
+	// The runtime keeps what is changed on its objects, wherever the script holds them.
+	if object.table != nil || !has(w.api.fields, name) && !has(w.api.events, name) {
+		w.noteStore(target.Object, target.Line)
+	}
 	if named {
 		w.defined[name] = true
 	}

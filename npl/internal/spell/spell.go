@@ -26,6 +26,11 @@ func Nearest(typed string, names []string) string {
 	return best
 }
 
+// Slip says whether two names differ by at most one letter, or by one swap.
+func Slip(a, b string) bool {
+	return len(a)+len(b) <= 2*maxLength && slips([]rune(strings.ToLower(a)), []rune(strings.ToLower(b))) <= 1
+}
+
 // slips counts the letters added, left out, changed, or swapped with a neighbour.
 func slips(a, b []rune) int {
 	older, old, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)

@@ -2,6 +2,7 @@ package diagram
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -44,13 +45,20 @@ func Mermaid(g npl.Graph) string {
 	return out.String() + "  classDef computed stroke-dasharray: 4 4\n  classDef missing stroke: red, color: red"
 }
 
+// Even in quotes, Mermaid takes a line with "direction TB" for that statement, and Markdown
+// takes "1. " for a list.
+var mermaidPhrase = regexp.MustCompile(`(direction|\d[.)]) `)
+
 // mermaidText leaves as they are only the characters that mean nothing to Mermaid,
 // Markdown or HTML.
 func mermaidText(lines ...string) string {
-	return `"` + escape(lines, "<br>", func(r rune) string {
-		if r > unicode.MaxASCII || unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" ./,()", r) {
+	text := escape(lines, "<br>", func(r rune) string {
+		if unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit) || strings.ContainsRune(" ./,()…", r) {
 			return string(r)
 		}
 		return fmt.Sprintf("#%d;", r)
-	}) + `"`
+	})
+	// Two dollars start a formula, however they are spelt, unless a word joiner parts them.
+	text = strings.ReplaceAll(text, "#36;", "#36;#8288;")
+	return `"` + mermaidPhrase.ReplaceAllString(text, "$1#32;") + `"`
 }

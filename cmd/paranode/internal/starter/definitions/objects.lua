@@ -31,8 +31,6 @@
 ---@field GetColor fun(self: para.Body): number, number, number
 ---Covers a built-in shape with a picture.
 ---@field SetTexture fun(self: para.Body, texture: para.Asset|string|nil)
----Gives the avatar a model, which other players see too. `nil` is the biped.
----@field SetModel fun(self: para.Body, model: para.Asset|string|nil)
 ---Shows plain text above it. `nil` removes it.
 ---@field SetHeadOnText fun(self: para.Body, text: string|number|nil)
 ---The text above it.
@@ -60,6 +58,8 @@
 
 ---A thing in the scene.
 ---@class ParaObject: para.Body
+---Gives the avatar a model, which other players see too. `nil` is the biped.
+---@field SetModel fun(self: ParaObject, model: para.Asset|string|nil)
 ---False for a deleted object, and for what `GetObject` gives when it finds none.
 ---@field IsValid fun(self: ParaObject): boolean
 ---Makes it solid in that shape, or with `nil` not solid. A mesh is that of `asset`, or else its own.

@@ -67,11 +67,14 @@ func (p *peer) expectShops(worlds ...string) {
 }
 
 // hint has a node provide the interface, and answer with any names.
-func (p *peer) hint(names ...string) {
+func (p *peer) hint(names ...string) { p.hintAfter(0, names...) }
+
+func (p *peer) hintAfter(delay time.Duration, names ...string) {
 	t := node.TransportOf(p.Node)
 	t.Host.SetStreamHandler("/paranode/find/1.0.0", func(s network.Stream) {
 		defer s.Close()
 		_ = cbor.NewDecoder(s).Skip()
+		time.Sleep(delay)
 		_ = cbor.NewEncoder(s).Encode(map[int][]string{2: names})
 	})
 	if err := t.DHT.Provide(p.t.Context(), shopKey); err != nil {
@@ -183,6 +186,24 @@ func TestOneWorldCannotFillTheResults(t *testing.T) {
 		}
 		if len(offers) != 32 || len(counts) != 6 {
 			t.Errorf("it found %v", counts)
+		}
+	})
+}
+
+func TestQuickAnnouncersOfManyWorldsCannotCrowdOutASlowOne(t *testing.T) {
+	inSimulatedMesh(t, func(t *testing.T, m *mesh) {
+		crowd, owner := m.add(), m.add()
+		var names []string
+		for i := range npl.MaxFound {
+			names = append(names, crowd.publish(folder(t, stallWorld(fmt.Sprint("clone", i), declaresShop))).Name)
+		}
+		for i := range 17 {
+			m.add().hint(names[2*i%len(names):][:2]...)
+		}
+		owner.hintAfter(3*time.Second, owner.publish(folder(t, stallWorld("stall", declaresShop))).Name)
+		offers := must(m.add().Find(t.Context(), shopIRI))
+		if len(offers) != npl.MaxFound || !slices.ContainsFunc(offers, func(o npl.Offer) bool { return o.World == "stall" }) {
+			t.Errorf("it found %d, and they should be %d with the stall: %v", len(offers), npl.MaxFound, offers)
 		}
 	})
 }

@@ -51,8 +51,13 @@ func TestTheLanguageServerKnowsTheAPI(t *testing.T) {
 		}
 	}
 	// A guest's globals are whatever its host hands it, so no editor can know them.
-	if err := os.CopyFS(filepath.Join(dir, "examples"), os.DirFS("../../examples")); err != nil || os.RemoveAll(filepath.Join(dir, "examples/guest")) != nil {
+	if err := os.CopyFS(filepath.Join(dir, "examples"), os.DirFS("../../examples")); err != nil {
 		t.Fatal(err)
+	}
+	for _, guests := range []string{"guest", "aiwars/droids"} {
+		if err := os.RemoveAll(filepath.Join(dir, "examples", guests)); err != nil {
+			t.Fatal(err)
+		}
 	}
 	mistakes := "ParaScene.Attch(1)\nParaScene.GetPlayer():SetColor('red', 0, 0)\nprint(io)\nprint(os.exit)\n"
 	if err := os.WriteFile(filepath.Join(dir, "mistakes.npl"), []byte(mistakes), 0o666); err != nil {

@@ -20,9 +20,11 @@ const (
 	// maxSearches run at once on a node. The rest wait, for up to turnTimeout.
 	maxSearches = 4
 	turnTimeout = 4 * time.Second
-	// maxAsked is as many providers as the DHT keeps of a key, and maxHeard how many of
-	// those that name any world are looked into.
-	maxAsked, maxHeard = 32, 16
+	// maxAsked is as many providers as the DHT keeps of a key.
+	maxAsked = 32
+	// The first maxPrompt to name any world have the whole allowance of names and bytes, and
+	// the rest that divided by lateShare. So the quick cannot shut out the slow.
+	maxPrompt, lateShare = 16, 4
 	// maxNames of one provider are looked into, maxChecking at a time.
 	maxNames, maxChecking = 16, 4
 	// maxBytes may be fetched on one provider's word: the folders, manifests and public

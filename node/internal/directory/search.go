@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
+	"math/rand/v2"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -28,16 +28,20 @@ var (
 type search struct {
 	*Directory
 	iri string
-	// heard counts the providers that have named a world, and fetched the bytes of all.
-	heard, fetched atomic.Int64
-	// ctx is the whole search's, and enough ends it.
-	ctx    context.Context
-	enough context.CancelFunc
+	// fetched counts the bytes of all providers.
+	fetched atomic.Int64
+	// ctx is the whole search's.
+	ctx context.Context
 
 	mu      sync.Mutex
 	lookups map[dht.Name]*lookup
 	worlds  map[dht.Name][]npl.Offer
+	// leads has one for each provider that has named a world.
+	leads []*lead
 }
+
+// lead is the worlds that one provider has named, and that have proved true.
+type lead struct{ worlds []dht.Name }
 
 // lookup is of one name, whoever named it.
 type lookup struct {
@@ -63,7 +67,7 @@ func (d *Directory) Find(ctx context.Context, iri string) ([]npl.Offer, error) {
 	}
 	searching, cancel := context.WithTimeout(ctx, searchTimeout)
 	defer cancel()
-	s := &search{Directory: d, iri: iri, ctx: searching, enough: cancel, lookups: map[dht.Name]*lookup{}, worlds: map[dht.Name][]npl.Offer{}}
+	s := &search{Directory: d, iri: iri, ctx: searching, lookups: map[dht.Name]*lookup{}, worlds: map[dht.Name][]npl.Offer{}}
 	s.run(searching)
 	quota.Correct(s.fetched.Load())
 	offers := s.results()
@@ -93,10 +97,14 @@ func (s *search) run(ctx context.Context) {
 
 // lookInto verifies one provider's names, on its allowance.
 func (s *search) lookInto(ctx context.Context, names []dht.Name) {
-	if len(names) == 0 || s.heard.Add(1) > maxHeard {
+	if len(names) == 0 {
 		return
 	}
-	allowance := assets.NewQuota(maxBytes, func() error { return assets.ErrQuota })
+	l, bytes := &lead{}, int64(maxBytes)
+	if prompt := s.enrol(l); !prompt {
+		names, bytes = names[:min(len(names), maxNames/lateShare)], maxBytes/lateShare
+	}
+	allowance := assets.NewQuota(bytes, func() error { return assets.ErrQuota })
 	ctx, stop := context.WithCancel(assets.WithQuota(ctx, allowance))
 	var watching sync.WaitGroup
 	// A quota lets through what has been asked for, and a folder's block may be far larger than was guessed.
@@ -108,17 +116,36 @@ func (s *search) lookInto(ctx context.Context, names []dht.Name) {
 	var checking errgroup.Group
 	checking.SetLimit(maxChecking)
 	for _, name := range names {
-		checking.Go(func() error { return s.verify(ctx, name) })
+		checking.Go(func() error {
+			if s.hasItsShare(l) {
+				return nil
+			}
+			return s.verify(ctx, l, name)
+		})
 	}
 	_ = checking.Wait() // a hint that leads nowhere is no failure of the search
 	stop()
 	watching.Wait()
-	s.fetched.Add(maxBytes - allowance.Left())
+	s.fetched.Add(bytes - allowance.Left())
+}
+
+func (s *search) enrol(l *lead) (prompt bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.leads = append(s.leads, l)
+	return len(s.leads) <= maxPrompt
+}
+
+// hasItsShare says that the results are full, and that more from this provider would not be among them.
+func (s *search) hasItsShare(l *lead) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.worlds) >= npl.MaxFound && len(l.worlds)*len(s.leads) >= npl.MaxFound
 }
 
 // verify reads a world's newest release. A failure is not remembered, for it may
 // only be that a liar has named an honest world after spending its own allowance.
-func (s *search) verify(ctx context.Context, name dht.Name) error {
+func (s *search) verify(ctx context.Context, l *lead, name dht.Name) error {
 	record, err := s.newest(ctx, name)
 	if err != nil {
 		return err
@@ -135,7 +162,7 @@ func (s *search) verify(ctx context.Context, name dht.Name) error {
 	_ = edition.Release.Fill(ctx, func(path string) bool { return ctx.Err() == nil && npl.IsScript(path) && ns.Manifest.IsPublic(path) }, nil)
 	offers, err := ns.Offers(ctx)
 	hosted := edition.Charter.Groups()
-	s.take(name, slices.DeleteFunc(offers, func(o npl.Offer) bool {
+	s.take(l, name, slices.DeleteFunc(offers, func(o npl.Offer) bool {
 		return !slices.Contains(o.Implements, s.iri) || !slices.Contains(hosted, o.Group)
 	}))
 	return err
@@ -160,20 +187,34 @@ func (s *search) newest(ctx context.Context, name dht.Name) (dht.Record, error) 
 	return l.record, l.err
 }
 
-func (s *search) take(name dht.Name, offers []npl.Offer) {
+func (s *search) take(l *lead, name dht.Name, offers []npl.Offer) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(offers) > len(s.worlds[name]) {
 		s.worlds[name] = slices.Clone(offers[:min(len(offers), maxOfWorld)])
 	}
-	if len(s.worlds) >= npl.MaxFound {
-		s.enough()
+	if len(offers) > 0 {
+		l.worlds = append(l.worlds, name)
 	}
+}
+
+// inTurns has each provider's first world before any provider's second.
+func (s *search) inTurns() (worlds [][]npl.Offer) {
+	rand.Shuffle(len(s.leads), func(i, j int) { s.leads[i], s.leads[j] = s.leads[j], s.leads[i] })
+	taken := map[dht.Name]bool{}
+	for rank := range maxNames {
+		for _, l := range s.leads {
+			if rank < len(l.worlds) && !taken[l.worlds[rank]] {
+				taken[l.worlds[rank]], worlds = true, append(worlds, s.worlds[l.worlds[rank]])
+			}
+		}
+	}
+	return worlds
 }
 
 // results has each world's first neuron before any world's second, and is in order of address.
 func (s *search) results() (offers []npl.Offer) {
-	worlds := slices.Collect(maps.Values(s.worlds))
+	worlds := s.inTurns()
 	for rank := range maxOfWorld {
 		for _, world := range worlds {
 			if rank < len(world) && len(offers) < npl.MaxFound {

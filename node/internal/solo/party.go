@@ -113,5 +113,9 @@ func (s Seat) Group() *npl.Group {
 	return m.group
 }
 
-// Steer gives the input of a player's next tick. What it holds stays held.
-func (s Seat) Steer(input world.Input) { s.member.input = input }
+// Steer gives the input of a player's next tick. What it holds stays held, and its strokes
+// follow those that no tick has taken yet.
+func (s Seat) Steer(input world.Input) {
+	input.Devices.Strokes = append(s.member.input.Devices.Strokes, input.Devices.Strokes...)
+	s.member.input = input
+}

@@ -21,8 +21,8 @@ var habits = []struct {
 	{"'+'", regexp.MustCompile(`\+[=+]`), "Lua has no += or ++: write x = x + 1"},
 	{"'-'", regexp.MustCompile(`-=`), "Lua has no -=: write x = x - 1"},
 	{"'/'", regexp.MustCompile(`//`), "a comment starts with --, and whole division is math.floor(a / b)"},
-	{`'\xe2'`, regexp.MustCompile(`[“”„‘’]`), "a curly quote, as comes from a word processor: type a straight one"},
-	{`'\xc2'`, regexp.MustCompile(`\x{a0}`), "a no-break space, as comes from a web page: type an ordinary one"},
+	{"'\xe2'", regexp.MustCompile(`[“”„‘’]`), "a curly quote, as comes from a word processor: type a straight one"},
+	{"'\xc2'", regexp.MustCompile(`\x{a0}`), "a no-break space, as comes from a web page: type an ordinary one"},
 }
 
 // syntaxHint ends Lua's message for a line, if one of the habits explains it.

@@ -126,9 +126,20 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestATablesOtherNumbersSayWhatAMarkMeans(t *testing.T) {
+	want := must(Pack([]byte("timer,a\n0,1.125\n1,0.5\n")))
+	for _, table := range []string{"timer;a\n0;1,125\n1;0,5", "timer;a\n0;1.125\n1;5e-1", "timer;a\n0;1,1250\n1;0.5"} {
+		wantSame(t, must(Pack([]byte(table))), want)
+	}
+}
+
 func TestABadTableNamesItsLine(t *testing.T) {
 	for table, want := range map[string]string{
 		"time,xpos\n0,0":                          "the heading timer",
+		"# a note\nMy walk\ntimer,xpos\n0,0":      `line 2 is "My walk"`,
+		"timer;xpos\n0;0.5\n1;1,200":              "line 3: 1,200 may be thousands or a decimal: write 1200 or 1,2000",
+		"timer;xpos\n0;1.200\n1;0,5":              "line 2: 1.200 may be",
+		"timer;xpos\n1,000;0,5":                   "line 2: the timer must be a whole number",
 		"timer,a\n0,1\n#REF!,2":                   "line 3: the timer must be",
 		"timer,xpos\n":                            "no rows",
 		"timer\n0":                                "line 1: it has no tracks",

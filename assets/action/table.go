@@ -36,6 +36,7 @@ type Table struct {
 	timer, start, ticks int
 	tracks              []Track
 	keys                [][]key
+	marks               decimalMarks
 }
 
 // key is a cell that was given.
@@ -75,7 +76,7 @@ func findHeadings(text string) (r *csv.Reader, skipped int, err error) {
 			continue
 		}
 		if !timerCell.MatchString(bare) {
-			break
+			return nil, 0, fmt.Errorf("%w: line %d is %.40q: put the headings first, or # before a title", errNoTable, skipped+1, strings.TrimSpace(line))
 		}
 		r = csv.NewReader(strings.NewReader(spreadsheetError.ReplaceAllString(strings.TrimPrefix(text, "\ufeff"), "$1")))
 		r.Comma, r.Comment, r.FieldsPerRecord, r.LazyQuotes, r.ReuseRecord = ' ', '#', -1, true, true
@@ -113,14 +114,20 @@ func ReadTable(data []byte) (*Table, error) {
 		}
 		if len(cells) == 0 || strings.HasPrefix(cells[0], "#") {
 			continue
-		} else if t.keys == nil {
+		}
+		line, _ := r.FieldPos(0)
+		if line += skipped; t.keys == nil {
 			err = t.readHeadings(cells)
 		} else {
+			t.marks.note(line, cells)
 			err = t.readRow(cells)
 		}
-		if line, _ := r.FieldPos(0); err != nil {
-			return nil, fmt.Errorf("line %d: %w", skipped+line, err)
+		if err != nil {
+			return nil, fmt.Errorf("line %d: %w", line, err)
 		}
+	}
+	if err := t.marks.check(); err != nil {
+		return nil, err
 	}
 	if t.ticks == 0 {
 		return nil, errors.New("it has no rows under its headings")
@@ -157,7 +164,7 @@ func (t *Table) readRow(cells []string) error {
 		cells = slices.Delete(cells, t.timer, t.timer+1)
 	}
 	timer, is := readNumber(given)
-	if !is || timer != math.Floor(timer) || timer < 0 || timer > maxStart+MaxTicks {
+	if !is || mayBeGrouped(given) || timer != math.Floor(timer) || timer < 0 || timer > maxStart+MaxTicks {
 		return fmt.Errorf("the timer must be a whole number of ticks from 0, at %d to a second, not %.40q", TickRate, given)
 	}
 	if t.ticks == 0 {

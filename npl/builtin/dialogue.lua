@@ -7,6 +7,8 @@ local MAX_LINES, MAX_TEXT, MAX_WORDS, MAX_CACHED = 2000, 1024, 64, 4096
 -- A word that is misspelt, or has another ending, counts as NEAR of one that is right.
 local THRESHOLD, IN_CONTEXT, NEAR, STEM = 0.5, 0.25, 0.85, 4
 local ANYTHING = "*"
+-- The seconds within which an answer is typed.
+local PATIENCE = 30
 
 -- Words that say little. In any language, so do those that many lines have.
 local slight, QUESTION = {}, 0.45
@@ -88,6 +90,42 @@ function dialogue.teach(talk, said, response, options)
     index.places[key_of(wording, options.context)], index.count = place, #lines
   end
   talk.lines = lines
+end
+
+-- What is said in actions that were played together, in order, as {time, text, actor}.
+local function script_of(actions)
+  local script = {}
+  for _, action in ipairs(type(actions) == "table" and actions or {actions}) do
+    local about, why = ParaAction.Describe(action)
+    if not about then error("bad action: " .. why, 3) end
+    for _, actor in ipairs(about.actors) do
+      for _, change in ipairs(ParaAction.Changes(action, "say", actor)) do
+        if change.value ~= nil and change.value ~= "" then
+          script[#script + 1] = {time = change.time, text = tostring(change.value), actor = actor, place = #script}
+        end
+      end
+    end
+  end
+  table.sort(script, function(a, b) return a.time < b.time or a.time == b.time and a.place < b.place end)
+  return script
+end
+
+-- Each turn of the actor's answers the line before it, unless it came too late to be an answer.
+function dialogue.learn(talk, actions, actor)
+  if type(actor) ~= "string" then error("actor must be a name, not " .. type(actor), 2) end
+  local count, cue, answer, since = 0, nil, nil, 0
+  for _, line in ipairs(script_of(actions)) do
+    if line.actor:lower() ~= actor:lower() then
+      cue, answer = #words_of(line.text) > 0 and #line.text <= MAX_TEXT and line.text, nil
+    elseif cue and line.time - since <= PATIENCE then
+      count, answer = answer and count or count + 1, answer and answer .. " " .. line.text or line.text
+      dialogue.teach(talk, cue, answer)
+    else
+      cue = nil
+    end
+    since = line.time
+  end
+  return count
 end
 
 -- Gives a function that finds a taught word among those heard, and says how well.

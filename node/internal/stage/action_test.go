@@ -203,6 +203,12 @@ func TestLoadGivesThePackedForm(t *testing.T) {
 		finish().want("line.action 12 137")
 }
 
+func TestChangesAreListedAcrossParts(t *testing.T) {
+	acting(t, "").exec(`local action = "timer,a.say,b.say\n0,x\n20,,Hi\n600,,nil\n1200,,true\n"
+		for _, change in ipairs(ParaAction.Changes(action, "say", "b")) do say(change.time, change.value) end
+		say(#ParaAction.Changes(action, "say"), #ParaAction.Changes(action, "xpos"))`).want("0.5 Hi", "15 nil", "30 true", "1 0")
+}
+
 func TestGhostsOfPlayedObjectsMoveSmoothly(t *testing.T) {
 	w := hostWorld(t, `hero = man("hero", 10, 0) hero:SetGlobal(true) cart = block("cart", 10, 9, 1, 1, 1) cart:SetGlobal(true)`)
 	ann := w.join("ann", -5, "")

@@ -21,6 +21,7 @@ var paraAction = api{
 	"Load":       action(call.loadAction),
 	"Describe":   call.describeAction,
 	"Sample":     call.sampleAction,
+	"Changes":    call.actionChanges,
 	"ToText":     call.actionText,
 	"Words":      call.words,
 }
@@ -246,6 +247,31 @@ func (c call) sampleAction() int {
 		}
 	}
 	return c.results(c.record(fields...))
+}
+
+// actionChanges takes (action, track, actor).
+func (c call) actionChanges() int {
+	opened, name, actor := c.arg(1, "action").soundReel(), c.arg(2, "track").text(maxName), ""
+	if given := c.arg(3, "actor"); !given.absent() {
+		actor = given.text(maxName)
+	}
+	r, err := roleIn(opened.Header, actor, "")
+	c.must(err)
+	changes, count, last := c.group.NewTable(c.L, 0, 0), 0, recording.Value{}
+	track := slices.Index(opened.Tracks, recording.Track{Actor: r.actor, Name: name})
+	for number := 0; track >= 0 && number < opened.Parts(); number++ {
+		part, err := opened.PartOf(number, opened.Whole)
+		c.must(err)
+		c.group.Charge(c.L, partCost+part.Bytes()/reworkBytes+sampleCost*recording.PartTicks, 0)
+		for tick := number * recording.PartTicks; tick < min((number+1)*recording.PartTicks, opened.Ticks); tick++ {
+			if v := part.At(track, tick); v != last {
+				last, count = v, count+1
+				c.group.Charge(c.L, itemCost, int64(len(v.Text)))
+				c.group.Set(c.L, changes, lua.LNumber(count), c.record(numberField("time", float64(tick)/recording.TickRate), npl.Field{Name: "value", Value: scriptValue(v)}))
+			}
+		}
+	}
+	return c.results(changes)
 }
 
 func (c call) actionText() int {

@@ -103,6 +103,17 @@ func TestDialogue(t *testing.T) {
 	}
 }
 
+func TestDialogueIsLearntFromTakes(t *testing.T) {
+	d := acting(t, libraries+`talk = {}
+		function answer(said) return (dialogue.respond(talk, said)) end
+		function take(actor, rows) return "timer;" .. actor .. ".say\n" .. rows end`)
+	d.says(`dialogue.learn(talk, {
+		take("guest", "0;nil\n40;Where is the inn?\n80;nil\n600;...\n700;Is it dear?\n2400;Goodbye\n"),
+		take("Host", "0;Welcome\n100;By the well.\n520;Turn left.\n640;Eh?\n2000;Nice weather\n2440;Farewell\n")}, "host")`, "2")
+	d.says(`answer("the inn, please"), answer("is it dear"), answer("goodbye!"), answer("welcome")`, "By the well. Turn left. nil Farewell nil")
+	d.says(`why(dialogue.learn, talk, "junk", "host"):match("bad action")`, "bad action")
+}
+
 func TestTheMostLinesCanBeTaughtAndAnsweredInOneActivation(t *testing.T) {
 	acting(t, libraries).exec(`local talk = {}
 		for i = 1, 2000 do dialogue.teach(talk, "tell me about the treasure number " .. i, i) end

@@ -37,6 +37,7 @@ const (
 
 // role is one actor's tracks in an action.
 type role struct {
+	actor string
 	// standard has each one's number, or -1.
 	standard [len(recording.Standard)]int
 	fields   []int
@@ -56,7 +57,7 @@ func roleIn(h *recording.Header, asked, objectName string) (*role, error) {
 		return nil, fmt.Errorf("the action has no actor %.80q: it has %.300q", asked, strings.Join(actors, ", "))
 	}
 	actor := actors[max(at, 0)]
-	r := &role{}
+	r := &role{actor: actor}
 	for i := range r.standard {
 		r.standard[i] = -1
 	}

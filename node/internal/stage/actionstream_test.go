@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -36,8 +37,8 @@ func (f *rangedFiles) ReadRange(ctx context.Context, path string, offset, length
 	return []byte(data), int64(len(f.files[path])), nil
 }
 
-// streaming plays an hour in which x is the tick, from a time, on a gallery with goroutines.
-func streaming(t *testing.T, options string) (*play, *rangedFiles, func(ticks int)) {
+// streamed plays an hour in which x is the tick.
+func streamed(t testing.TB, options string, background bool) (*play, *rangedFiles) {
 	w, _ := recording.NewWriter(0, []recording.Track{{Name: "xpos"}, {Name: "zpos"}})
 	dice := rand.New(rand.NewPCG(1, 1))
 	for tick := range 3600 * world.TickRate {
@@ -45,7 +46,12 @@ func streaming(t *testing.T, options string) (*play, *rangedFiles, func(ticks in
 	}
 	f := &rangedFiles{files: files{"long.action": string(w.Bytes()), "main.npl": prelude + console +
 		`cart = block("cart", 0, 0, 1, 1, 1) ParaAction.Play(cart, "long.action", {` + options + `})`}}
-	p := startWith(t, f.files, Config{Gallery: gallery.New(gallery.Config{Files: f, Background: true})}, npl.Limits{})
+	return startWith(t, f.files, Config{Gallery: gallery.New(gallery.Config{Files: f, Background: background})}, npl.Limits{}), f
+}
+
+// streaming is the same on a gallery with goroutines.
+func streaming(t *testing.T, options string) (*play, *rangedFiles, func(ticks int)) {
+	p, f := streamed(t, options, true)
 	return p, f, func(ticks int) {
 		for range ticks {
 			synctest.Wait()
@@ -86,43 +92,83 @@ func TestAnActorWaitsForAPartThatIsLate(t *testing.T) {
 	})
 }
 
-// BenchmarkAnHourOfWalking records a character on hills, among rocks, with stops: one that
-// wanders from point to point, and one that is steered along a curve that never straightens. Its raw samples are a position and three angles as 32-bit numbers, and it also
-// keeps the default's other tracks.
+// BenchmarkStreamingAnHour plays all of it, and compares the live heap at its greatest with
+// that after the first minute.
+func BenchmarkStreamingAnHour(b *testing.B) {
+	heap := func() int64 {
+		var m runtime.MemStats
+		runtime.GC()
+		runtime.GC() // pools are emptied by the second
+		runtime.ReadMemStats(&m)
+		return int64(m.HeapAlloc)
+	}
+	for b.Loop() {
+		p, f := streamed(b, "", false)
+		const minute = 60 * world.TickRate
+		p.ticksOf(minute)
+		first, growth := heap(), int64(0)
+		for range 59 {
+			p.ticksOf(minute)
+			growth = max(growth, heap()-first)
+		}
+		size := int64(len(f.files["long.action"]))
+		if x := p.named("cart").object.Position()[0]; x != 60*minute-1 || growth > size/10 {
+			b.Errorf("it ends at %v, and the heap has grown by %d bytes for a file of %d", x, growth, size)
+		}
+		b.ReportMetric(float64(growth), "heap-growth")
+		b.ReportMetric(float64(size), "file-bytes")
+	}
+}
+
+// A wanderer goes from point to point, and one that is steered along a curve that never straightens.
+var walkers = []string{"wandering", "steered"}
+
+// recordWalk is of a character on hills, among rocks, with stops. Its raw samples are a position
+// and three angles as 32-bit numbers, though the take also keeps the default's other tracks.
+func recordWalk(t testing.TB, manner string, seconds int) (size int, ratio float64) {
+	const rawBytes = 6 * 4
+	p := startWith(t, files{"main.npl": prelude + console + fmt.Sprintf(`
+		local function hills(x, z) return 5 * math.sin(x / 17) * math.cos(z / 23) + math.sin(x / 3 + z / 5) end
+		ParaTerrain.SetTiles(-%[1]d, -%[1]d, 2 * %[1]d, 2 * %[1]d, hills)
+		for i = 1, 60 do
+			local x, z = math.random(-45, 45), math.random(5, 45) * (-1) ^ i
+			put(block("", x, z, 2, 4, 2), x, hills(x, z) - 1, z)
+		end
+		if %[2]t then me:SetSpeed(1.5) me:SetController("wander", {distance = 40, pause = 3}) end
+		take = ParaAction.Record(me)`, min(16, 1+seconds/30), manner == "wandering")}, Config{Player: true}, npl.Limits{})
+	take, walker, moving := p.actions.takes[0], p.player.object, 0
+	dice, heading, turning := rand.New(rand.NewPCG(1, 1)), 0.0, 0.0
+	for tick := range seconds * world.TickRate {
+		var keys world.Input
+		turning = 0.98*turning + 0.01*(dice.Float64()-0.5)
+		if heading += turning; manner == "steered" && tick%1200 < 1080 {
+			keys.Right, keys.Forward = math.Sincos(heading)
+		}
+		from := walker.Position()
+		if p.tick(keys); walker.Position() != from {
+			moving++
+		}
+	}
+	p.stopTake(take)
+	if ratio = float64(take.length*rawBytes) / float64(len(take.result)); ratio < 10 || 10*moving < 7*take.length {
+		t.Errorf("%s: it is %.1f times smaller, and moved in %d ticks of %d", manner, ratio, moving, take.length)
+	}
+	return len(take.result), ratio
+}
+
+func TestAWalkIsTenTimesSmallerThanItsSamples(t *testing.T) {
+	for _, manner := range walkers {
+		recordWalk(t, manner, 120)
+	}
+}
+
 func BenchmarkAnHourOfWalking(b *testing.B) {
-	const seconds, rawBytes = 3600, 6 * 4
-	for _, manner := range []string{"wandering", "steered"} {
+	for _, manner := range walkers {
 		b.Run(manner, func(b *testing.B) {
 			for b.Loop() {
-				p := startWith(b, files{"main.npl": prelude + console + fmt.Sprintf(`
-					local function hills(x, z) return 5 * math.sin(x / 17) * math.cos(z / 23) + math.sin(x / 3 + z / 5) end
-					ParaTerrain.SetTiles(-16, -16, 32, 32, hills)
-					for i = 1, 60 do
-						local x, z = math.random(-45, 45), math.random(5, 45) * (-1) ^ i
-						put(block("", x, z, 2, 4, 2), x, hills(x, z) - 1, z)
-					end
-					if %t then me:SetSpeed(1.5) me:SetController("wander", {distance = 40, pause = 3}) end
-					take = ParaAction.Record(me, {precision = 0.001})`, manner == "wandering")}, Config{Player: true}, npl.Limits{})
-				take, walker, moving := p.actions.takes[0], p.player.object, 0.0
-				dice, heading, turning := rand.New(rand.NewPCG(1, 1)), 0.0, 0.0
-				for tick := range seconds * world.TickRate {
-					var keys world.Input
-					turning = 0.98*turning + 0.01*(dice.Float64()-0.5)
-					if heading += turning; manner == "steered" && tick%1200 < 1080 {
-						keys.Right, keys.Forward = math.Sincos(heading)
-					}
-					from := walker.Position()
-					if p.tick(keys); walker.Position() != from {
-						moving++
-					}
-				}
-				p.stopTake(take)
-				ratio := float64(take.length*rawBytes) / float64(len(take.result))
-				b.ReportMetric(float64(len(take.result)), "bytes")
-				b.ReportMetric(moving/float64(take.length), "moving")
-				if b.ReportMetric(ratio, "x-smaller"); ratio < 10 || moving < 0.7*float64(take.length) {
-					b.Errorf("it is %.1f times smaller, and moved in %g ticks", ratio, moving)
-				}
+				size, ratio := recordWalk(b, manner, 3600)
+				b.ReportMetric(float64(size), "bytes")
+				b.ReportMetric(ratio, "x-smaller")
 			}
 		})
 	}

@@ -20,6 +20,8 @@
 ---@field Describe fun(action: any): {seconds: number, ticks: integer, actors: string[], tracks: table<string, string[]>}?, string?
 ---One actor's values at a time, by track.
 ---@field Sample fun(action: string, seconds: number, actor?: string): table<string, any>
+---Each time at which one of an actor's tracks takes another value.
+---@field Changes fun(action: string, track: string, actor?: string): {time: number, value: any}[]
 ---An action in a string, as a table of text.
 ---@field ToText fun(action: string): string
 ---A text's words, without case, accents or punctuation.
@@ -124,6 +126,8 @@ ParaAction = {}
 ---@class npl.Dialogue
 ---Associates a response with one wording or several, or with "*" for anything else.
 ---@field teach fun(talk: table, said: string|string[], response: any, options?: {context?: string, next?: string})
+---Teaches what an actor answered in an action, or in a list of those that were played together. Gives the number of responses.
+---@field learn fun(talk: table, actions: string|string[], actor: string): integer
 ---The response that fits best or nil, the context that follows, and a score from 0 to 1.
 ---@field respond fun(talk: table, said: string, context?: string): any, string?, number
 ---What has been taught, as Lua that returns it, or that sets a global.

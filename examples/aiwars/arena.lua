@@ -29,6 +29,22 @@ for i = 1, 16 do
   shape("sphere", 0.45, 0.45, 0.45, {0.4, 1, 1}, nil, x, 0.85, z)
 end
 
+-- Lines on the floor, and a ring of towers in the dark.
+for i = 1, 12 do
+  local angle = i * math.pi / 6
+  shape("box", 0.43 * rules.RADIUS, 0.01, 0.07, {0.22, 0.5, 0.62}, nil, 0.77 * rules.RADIUS * math.cos(angle), -0.035, -0.77 * rules.RADIUS * math.sin(angle)):SetFacing(angle)
+end
+for i = 1, 44 do
+  local angle, out, top = math.pi * (i / 28 - 0.3), rules.RADIUS * (1.55 + i % 3 * 0.4), -5 + i * 7 % 5 * 0.9
+  local x, z = out * math.cos(angle), -out * math.sin(angle)
+  shape("box", 2.2, 40, 2.2, {0.2, 0.19, 0.36}, nil, x, top - 40, z):SetFacing(angle)
+  shape("box", 2.3, 0.12, 2.3, i % 4 == 0 and {1, 0.4, 0.75} or {0.25, 0.6, 0.85}, nil, x, top - 0.6, z):SetFacing(angle)
+end
+
+local banner = ParaUI.CreateUIObject("text", "banner", "_ctt", 0, 16, 560, 0)
+banner.font, banner.fontsize, banner.textalign, banner.color = "builtin:bold", 40, "center", "#fff"
+banner:AttachToRoot()
+
 local figures = {}
 bolts, since = {}, 0
 for i, color in ipairs(COLORS) do
@@ -40,6 +56,9 @@ for i, color in ipairs(COLORS) do
   for side = -1, 1, 2 do shape("box", 1.5, 0.45, 0.35, dark, body, 0, 0, 0.7 * side) end
   body:SetLight{color = color, range = 5, offset = {0, 2, 0}}
   body:SetPosition(0, -500, 0)
+  figure.trough = ParaUI.CreateUIObject("container", "trough " .. i, "_lt", 12, 34 * i - 2, 8 * rules.HEALTH, 8)
+  figure.trough.background = "#00000090"
+  figure.trough:AttachToRoot()
   figure.bar = ParaUI.CreateUIObject("container", "bar " .. i, "_lt", 12, 34 * i - 2, 0, 8)
   figure.label = ParaUI.CreateUIObject("text", "label " .. i, "_lt", 12, 34 * i - 24, 0, 0)
   figure.bar.background, figure.label.color = color, "#fff"
@@ -66,13 +85,20 @@ function arena.show(battle)
   for i, figure in ipairs(figures) do
     local droid = battle.droids[i]
     figure.label.text = droid and ("%s  %d"):format(droid.name, droid.health) or ""
-    figure.bar.width = droid and 8 * droid.health or 0
-    if battle ~= shown then figure.body:SetPosition(droid and droid.x or 0, droid and 0 or -500, droid and droid.z or 0) end
+    figure.bar.width, figure.trough.visible = droid and 8 * droid.health or 0, droid ~= nil
+    if battle ~= shown then
+      figure.body:SetPosition(droid and droid.x or 0, droid and 0 or -500, droid and droid.z or 0)
+      figure.body:SetParticles(nil)
+      figure.smoking = false
+    end
     if droid then
       color[droid] = COLORS[i]
       figure.body:SetFacing(math.atan2(-droid.dz, droid.dx))
       figure.shield:SetTransparency(droid.move == "shield" and not droid.out and 0.6 or 1)
-      if droid.struck == battle.round then
+      if droid.out and not figure.smoking then
+        figure.smoking = true
+        figure.body:SetParticles{rate = 14, life = 2, offset = {0, 1.6, 0}, velocity = {0, 1.4, 0}, spread = 0.3, size = 0.6, endsize = 1.8, alpha = 0.5, color = {0.6, 0.6, 0.65}}
+      elseif droid.struck == battle.round and not droid.out then
         figure.body:SetParticles{burst = 30, life = 0.5, offset = {0, 1, 0}, spread = 5, color = {1, 0.75, 0.3}, glow = true}
       end
     end
@@ -86,7 +112,7 @@ function arena.show(battle)
     end
   end
   for _, spent in pairs(bolts) do ParaScene.Delete(spent) end
-  bolts, shown, since = flying, battle, 0
+  bolts, shown, since, banner.text = flying, battle, 0, battle.result or ""
 end
 
 return arena

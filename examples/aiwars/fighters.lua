@@ -4,7 +4,8 @@ local fighters = {INTERFACE = "urn:paranode:example:Droid"}
 
 local BUDGET = {instructions = 1000000, memory = 4 * 2 ^ 20, libraries = {decisions = "builtin:decisions"}}
 
-local function line(text, most) return (text:sub(1, most):gsub("%c", " ")) end
+-- The first so many letters, of up to four bytes each.
+local function line(text, most) return text:sub(1, 4 * most):gsub("%c", " "):match((".?[\128-\191]*"):rep(most)) end
 
 -- An error without its place, which depends on where the file came from.
 local function fault(err) return err:match("^%S+:%d+: (.*)") end

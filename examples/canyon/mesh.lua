@@ -15,7 +15,8 @@ end
 function mesh.fetch(link, tell)
   NPL.resolve(link, function(fixed, err, found)
     if not fixed then return tell(err == "missing" and "That is not a link." or "Nobody has that run now.") end
-    local name = found.world:gsub("^canyon%-", ""):sub(1, 24)
+    -- The first twelve letters, of however many bytes.
+    local name = found.world:gsub("^canyon%-", ""):match((".?[\128-\191]*"):rep(12))
     ParaAction.Load("para://" .. found.release .. "/run.action", function(loaded)
       local time, why = nil, loaded.error
       if loaded.action then time, why = board.enter(link:match("k51%w+") or found.release, name, loaded.action) end

@@ -7,7 +7,7 @@ return {
     {name = "firefly", take = "takes/firefly.tsv", start = {-4, 1.2, -5}, facing = 0, color = {0.9, 1, 0.4}, flies = true},
   },
   -- Places to walk to while recording: /go gate
-  marks = {gate = {-1.2, 0, 2.2}, bench = {1.5, 0, 1.5}, shore = {0.5, 0, 5}, ear = {0.2, 1.5, 0.8}, air = {1, 6, 0}, lamp = {5, 9.3, -3}},
+  marks = {gate = {-1.2, 0, 2.2}, barrel = {1.5, 0, 1.5}, shore = {0.5, 0, 5}, ear = {0.2, 1.5, 0.8}, air = {1, 6, 0}, lamp = {5, 9.3, -3}},
   -- Two shots at one time are a cut.
   shots = {
     {time = 0, eye = {-22, 9, 24}, lookat = {2, 5, -2}},

@@ -1,4 +1,4 @@
--- A lighthouse on a small island, at dusk. Gives the function that lights its lamp.
+-- A lighthouse on a small island, at dusk. Gives the function that lights its lamp, or puts it out.
 local function prop(shape, x, y, z, width, height, depth, r, g, b)
   local obj = ParaScene.CreateMeshPhysicsObject("", "builtin:" .. shape)
   obj:SetPosition(x, y, z)
@@ -35,10 +35,26 @@ prop("box", 4, 0, -1.65, 0.8, 1.5, 0.2, 0.3, 0.2, 0.15):SetFacing(-0.63)
 prop("cylinder", 5, 8.5, -3, 3.2, 0.2, 3.2, 0.2, 0.2, 0.25)
 prop("cylinder", 5, 8.7, -3, 1.9, 1.5, 1.9, 0.8, 0.9, 1):SetTransparency(0.7)
 prop("cone", 5, 10.2, -3, 2.8, 1.2, 2.8, 0.75, 0.2, 0.18)
-prop("box", 1.75, 0, 1.5, 0.5, 0.42, 1.5, 0.5, 0.35, 0.22)
+for _, at in ipairs{{2.35, 1.5}, {2.9, 0.9}} do
+  prop("cylinder", at[1], 0, at[2], 0.65, 0.9, 0.65, 0.55, 0.38, 0.24)
+  for hoop = 1, 2 do prop("cylinder", at[1], 0.45 * hoop - 0.26, at[2], 0.68, 0.06, 0.68, 0.2, 0.2, 0.25) end
+end
+
+local boat = prop("sphere", 0, 0, 0, 5, 1.2, 1.8, 0.5, 0.3, 0.2)
+prop("cylinder", 0, 0, 0, 0.12, 4.6, 0.12, 0.35, 0.25, 0.18):AttachTo(boat, 0.5, 1, 0)
+prop("cone", 0, 0, 0, 3, 4, 0.1, 1, 0.95, 0.85):AttachTo(boat, 0.5, 1.5, 0)
+-- It sails home once it has a light to steer by. An action can be written as well as played.
+local VOYAGE = [[
+timer  xpos  ypos  zpos  yrot
+0      70    -1.3  -42   -150
+240    26    -1.3  -9    -135
+400    17    -1.3  2     -120
+]]
 
 local lamp = prop("sphere", 5, 9, -3, 0.7, 0.7, 0.7, 1, 0.95, 0.7)
 return function(lit)
+  boat:SetPosition(0, -50, 0)
+  if lit then ParaAction.Play(boat, VOYAGE) else ParaAction.Stop(boat) end
   lamp:SetLight(lit and {color = {1, 0.85, 0.5}, intensity = 4, range = 35, offset = {-2, 1, 2}} or nil)
   lamp:SetParticles(lit and {rate = 30, life = 1, spread = 0.3, size = 2, endsize = 7, alpha = 0.3, color = {1, 0.8, 0.4}, glow = true} or nil)
 end

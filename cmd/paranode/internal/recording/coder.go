@@ -27,6 +27,8 @@ type coder struct {
 	room int64
 	// used are the assets that an asset has referred to.
 	used *[]*asset
+	// lead is the camera's swerve in this frame, which what it follows shares.
+	lead swerve
 }
 
 func (c *coder) reading() bool { return c.packer == nil }

@@ -148,7 +148,9 @@ func TestEveryFieldOfASnapshotIsRecorded(t *testing.T) {
 func moved(t testing.TB, ticks int) *world.Snapshot {
 	s := everything(t, ui.BuiltinFont("bold"))
 	s.Tick, s.Neighbors[0].Snapshot.Tick = s.Tick+uint64(ticks), s.Neighbors[0].Snapshot.Tick+uint64(ticks)
-	s.Clusters[0].Objects[0].Position[0] += float64(ticks*ticks) / placeSteps
+	for _, place := range []*mgl64.Vec3{&s.Clusters[0].Objects[0].Position, &s.Camera.LookAt, &s.Camera.Eye} {
+		place[0] += float64(ticks*ticks) / placeSteps
+	}
 	s.Camera.Eye[1] += float64(ticks)
 	return s
 }

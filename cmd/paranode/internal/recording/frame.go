@@ -59,8 +59,8 @@ func (s *state) code(c *coder, recast, turned, said bool, serials []uint64, came
 		list(c, &serials, maxScenes, codeWhole)
 		s.recast(serials)
 	}
-	if turned {
-		s.camera.code(c, camera, cameraChannels)
+	if c.lead = (swerve{}); turned {
+		c.lead = s.camera.code(c, camera, cameraChannels, swerve{})
 	}
 	if said {
 		list(c, &s.talk, maxLines, codeLine)

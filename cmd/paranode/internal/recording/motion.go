@@ -61,9 +61,26 @@ type motion struct {
 	begun     bool
 }
 
-// code moves to a pose, which is ignored when reading. Even motion misses by
-// rounding alone, so two bits say 0, 1 or -1, or that a varint follows.
-func (m *motion) code(c *coder, to *steps, channels int) {
+// swerve is by how much a place misses even motion.
+type swerve [3]int64
+
+// follows reports whether a move to a pose is nearer to a swerve than to even motion.
+// If they are as near it gives tied.
+func (m *motion) follows(to *steps, lead swerve, tied bool) bool {
+	var gain int64
+	for i, led := range lead {
+		miss := to[i] - m.at[i] - m.speed[i]
+		gain += max(miss, -miss) - max(miss-led, led-miss)
+	}
+	return gain > 0 || gain == 0 && tied
+}
+
+// code moves to a pose, which is ignored when reading, and gives its swerve. Even motion
+// misses by rounding alone, so two bits say 0, 1 or -1, or that a varint follows.
+func (m *motion) code(c *coder, to *steps, channels int, expected swerve) (made swerve) {
+	for i := range expected {
+		made[i], m.speed[i] = -m.speed[i], m.speed[i]+expected[i]
+	}
 	const none, up, down, far = 0, 1, 2, 3
 	for first := 0; first < channels; first += 4 {
 		var misses [4]int64
@@ -95,7 +112,11 @@ func (m *motion) code(c *coder, to *steps, channels int) {
 			m.at[first+i] += m.speed[first+i]
 		}
 	}
+	for i := range made {
+		made[i] += m.speed[i]
+	}
 	if !m.begun {
 		m.speed, m.begun = steps{}, true
 	}
+	return made
 }

@@ -8,18 +8,22 @@ type object struct {
 	// seen is as last coded, but for its pose, which is in motion.
 	seen   world.Visible
 	motion motion
+	// followed is as its last move was written. Keeping to it compresses better.
+	followed bool
 	// cell is where a reader has filed it.
 	cell *cell
 }
 
 // news says what follows of an object. With none, a scene's list has ended.
-type news struct{ moved, remodelled, resized, tinted, labelled, affected, gone bool }
+type news struct{ moved, remodelled, resized, tinted, labelled, affected, gone, followed bool }
 
 // code follows the news and the slot.
 func (o *object) code(c *coder, n news, to *steps) {
 	v := &o.seen
-	if n.moved {
-		o.motion.code(c, to, objectChannels)
+	if n.moved && n.followed {
+		o.motion.code(c, to, objectChannels, c.lead)
+	} else if n.moved {
+		o.motion.code(c, to, objectChannels, swerve{})
 	}
 	if n.remodelled {
 		wholes(c, &v.ID)
@@ -42,7 +46,7 @@ func (o *object) code(c *coder, n news, to *steps) {
 
 // codeNews has the slot as its distance from the last in the list.
 func codeNews(c *coder, n *news, distance *int) {
-	if c.flags(&n.moved, &n.remodelled, &n.resized, &n.tinted, &n.labelled, &n.affected, &n.gone); *n != (news{}) {
+	if c.flags(&n.moved, &n.remodelled, &n.resized, &n.tinted, &n.labelled, &n.affected, &n.gone, &n.followed); *n != (news{}) {
 		wholes(c, distance)
 	}
 }
@@ -115,6 +119,10 @@ func (r *roll) meet(c *coder, cluster *world.Cluster) []*object {
 		n := news{
 			moved: to != o.motion.at || !o.motion.begun, remodelled: v.ID != was.ID || v.Model != was.Model || v.Tread.Character != was.Tread.Character,
 			resized: v.Scale != was.Scale, tinted: v.Color != was.Color, labelled: v.Text != was.Text, affected: v.Effects != was.Effects,
+		}
+		if n.moved {
+			o.followed = o.motion.follows(&to, c.lead, o.followed)
+			n.followed = o.followed
 		}
 		if objects[i], o.seen = o, *v; n != (news{}) {
 			r.tell(c, o, n, &to)

@@ -14,6 +14,7 @@ import (
 	"paranode/node/internal/amend"
 	"paranode/node/internal/control"
 	"paranode/node/internal/home"
+	"paranode/node/internal/resave"
 	"paranode/node/internal/watch"
 	"paranode/npl"
 )
@@ -195,13 +196,13 @@ func (d *deployment) publish(ctx context.Context) error {
 	stored = cmp.Or(stored, npl.ManifestFile)
 	path := filepath.Join(d.src.dir, stored)
 	defer n.deploys.Add(1)
-	if err := amend.Swap(path, d.was, next); err != nil {
+	if err := resave.Swap(path, d.was, next); err != nil {
 		return fmt.Errorf("cannot write %s: %w: nothing has changed", path, err)
 	}
 	draft, err := d.draft(ctx, stored)
 	if err == nil {
 		if found, _ := draft.release.ReadFile(ctx, stored, math.MaxInt32); !slices.Equal(found, next) {
-			return fmt.Errorf("%s: %w: look at it, and publish", path, amend.ErrChanged)
+			return fmt.Errorf("%s: %w: look at it, and publish", path, resave.ErrChanged)
 		}
 		_, err = n.issue(ctx, issuance{key: d.key, draft: draft, save: d.saved, hurried: true, deployed: true})
 	}
@@ -212,7 +213,7 @@ func (d *deployment) publish(ctx context.Context) error {
 		}
 		return nil
 	}
-	if undoErr := amend.Swap(path, next, d.was); undoErr != nil {
+	if undoErr := resave.Swap(path, next, d.was); undoErr != nil {
 		return errors.Join(err, fmt.Errorf("cannot put %s back: %w", path, undoErr))
 	}
 	return err

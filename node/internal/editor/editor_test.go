@@ -251,10 +251,6 @@ func TestAFileThatIsNotTheEditorsIsLeftAlone(t *testing.T) {
 		d.placeBox()
 		d.want(box1)
 	}
-	d := newDesk(t, "", npl.EditsFile, header)
-	if err := d.folder.writeEdits([]byte("older"), nil); err != errNewer {
-		t.Errorf("writing over a newer save gives %v", err)
-	}
 }
 
 func TestAReleaseThatFailsLeavesTheEditsAsTheyWere(t *testing.T) {

@@ -1,7 +1,6 @@
 package editor
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -16,8 +15,6 @@ import (
 	"paranode/node/internal/watch"
 	"paranode/npl"
 )
-
-var errNewer = errors.New("it was saved by something else just now: try again")
 
 // folder is a world's. It is opened for each use, since a save may replace it.
 type folder string
@@ -56,29 +53,6 @@ func readStart(file string, limit int64) ([]byte, error) {
 	}
 	defer opened.Close()
 	return io.ReadAll(io.LimitReader(opened, limit))
-}
-
-// writeEdits replaces the file whole, if it is still what was read.
-func (f folder) writeEdits(was, text []byte) error {
-	file, mode := f.editsPath(), fs.FileMode(0o644)
-	if info, err := os.Stat(file); err == nil {
-		if mode = info.Mode().Perm(); mode&0o200 == 0 {
-			return errors.New("it is read-only")
-		}
-	}
-	draft, err := os.CreateTemp(string(f), ".edits-*") // a dot-file is never published
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	_, err = draft.Write(text)
-	if err = cmp.Or(err, draft.Sync(), draft.Close(), os.Chmod(draft.Name(), mode)); err != nil {
-		return err
-	}
-	if now, err := f.readEdits(); err != nil || !bytes.Equal(now, was) {
-		return cmp.Or(err, errNewer)
-	}
-	return os.Rename(draft.Name(), file)
 }
 
 // create makes a file under a name that no other has, and gives its path.

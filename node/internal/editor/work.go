@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"paranode/node/internal/edits"
+	"paranode/node/internal/resave"
 	"paranode/npl"
 )
 
@@ -79,7 +80,7 @@ func (e *Editor) save(doc edits.Document) bool {
 		err = errors.New("it would be larger than a script can be")
 	}
 	if err == nil {
-		err = e.folder.writeEdits(w.text, text)
+		err = resave.Swap(e.folder.editsPath(), w.text, text)
 	}
 	if err != nil {
 		e.notice = fmt.Sprintf("Cannot save %s: %v", npl.EditsFile, err)

@@ -1,4 +1,6 @@
-package amend
+// Package resave writes a file that its author may have open too. No release ever has half
+// of it, and a save of theirs is not overwritten.
+package resave
 
 import (
 	"bytes"
@@ -26,7 +28,7 @@ func Swap(path string, old, next []byte) error {
 		return errors.New("it is read-only")
 	}
 	// A dot-file is never published.
-	temp, err := os.CreateTemp(filepath.Dir(path), ".deploy-*")
+	temp, err := os.CreateTemp(filepath.Dir(path), ".resave-*")
 	if err != nil {
 		return err
 	}

@@ -41,7 +41,7 @@ func (d *deployment) awaitHost(ctx context.Context, group string, to peer.ID) {
 	ctx, cancel := context.WithTimeout(ctx, deployPatience)
 	defer cancel()
 	for roaming := n.hosts.Charter(id).Placement(group).Roaming; ; {
-		if n.hosts.Claim(id, group).Host == to {
+		if n.keeper.RunsOn(ctx, id, group, to) {
 			return
 		}
 		if n.keeper.Seek(id, group); !pause.For(ctx, deployPoll) {

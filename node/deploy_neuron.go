@@ -2,6 +2,7 @@ package node
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,6 +21,9 @@ func (d *deployment) planNeuron(ctx context.Context, move DeployOptions) error {
 	if from == to {
 		d.note("%s is there already.", path)
 		return nil
+	}
+	if npl.SamePath(path, npl.EditsFile) && to != npl.PlayerGroup {
+		return errors.New("it is the editor's file, which every group runs wherever it is listed")
 	}
 	if main, _ := ns.Main(ctx); main == path {
 		return fmt.Errorf("it is the players' main neuron, which runs on their nodes: name another as main in %s first", npl.ManifestFile)

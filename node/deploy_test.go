@@ -155,6 +155,18 @@ func TestAGroupMovesToANodeThatHasPinnedTheWorld(t *testing.T) {
 	}
 }
 
+func TestAGroupThatNobodyWritesToIsSeenToHaveMoved(t *testing.T) {
+	onSimulatedMesh(t, func(t *testing.T, m *mesh) {
+		author, other := m.add(), m.add()
+		name := author.publish(folder(t, bankWorld("", ""))).Name
+		other.pin("para://" + name)
+		began := time.Now()
+		if done := author.deploy(name, node.DeployOptions{Group: "a", ToNode: other.ID()}); len(done.Notes) > 0 || time.Since(began) > 3*time.Second {
+			t.Errorf("got %q after %v", done.Notes, time.Since(began))
+		}
+	})
+}
+
 func TestStateWaitsInItsGroupWhileItsNeuronIsThePlayers(t *testing.T) {
 	onSimulatedMesh(t, func(t *testing.T, m *mesh) {
 		author := m.add()
@@ -193,7 +205,7 @@ func TestAMoveThatFailsToLoadIsTakenBackWithTheManifest(t *testing.T) {
 func TestADeployThatIsRefusedLeavesTheFolderAndTheState(t *testing.T) {
 	onSimulatedMesh(t, func(t *testing.T, m *mesh) {
 		author := m.add()
-		dir := folder(t, bankWorld(`main = "a/other.npl"`, `main = "b/other.npl"`))
+		dir := folder(t, bankWorld(`main = "a/other.npl"`, `main = "b/other.npl"`)+"-- edits.npl --\n")
 		name, original := author.publish(dir).Name, manifestOf(dir)
 		author.expectPurse(name, 5, 5, author)
 		refuses := func(move node.DeployOptions, texts ...string) {
@@ -205,6 +217,7 @@ func TestADeployThatIsRefusedLeavesTheFolderAndTheState(t *testing.T) {
 		}
 		refuses(node.DeployOptions{Path: "main.npl", ToGroup: "a"}, "the players' main neuron")
 		refuses(node.DeployOptions{Path: "a/other.npl"}, `the main neuron of group "a"`)
+		refuses(node.DeployOptions{Path: "edits.npl", ToGroup: "a"}, "the editor's file")
 		refuses(node.DeployOptions{Path: "a/none.npl"}, "there is no file")
 		refuses(purseTo(strings.Repeat("long", 20)), "a group's name")
 		refuses(node.DeployOptions{Group: "c", ToNode: author.ID()}, "no such group")

@@ -16,6 +16,15 @@ func (k *Keeper) KeptBy(ctx context.Context, namespace string, id peer.ID) (bool
 	return err == nil && answer.Error == "", err
 }
 
+// RunsOn asks a node whether it has become a group's host. Otherwise a pinned group's claim
+// is learnt only with its mail.
+func (k *Keeper) RunsOn(ctx context.Context, namespace, group string, id peer.ID) bool {
+	if k.cfg.Hosts.Claim(namespace, group).Host != id && id != k.self {
+		k.swapClaims(ctx, id, groupKey{namespace, group}, nil)
+	}
+	return k.cfg.Hosts.Claim(namespace, group).Host == id
+}
+
 // answerPoll gives away nothing that the node's provider records do not.
 func (k *Keeper) answerPoll(s network.Stream, namespace string) error {
 	if len(k.postsWhere(of(namespace))) == 0 {

@@ -36,7 +36,7 @@ func Unfinished(code string) bool {
 	if err == nil || len(code) > maxPrompt {
 		return false
 	}
-	_, asExpression := sandbox.Compile(promptName, []byte("return "+code))
+	_, asExpression := compileValues(code)
 	return strings.HasSuffix(err.Error(), "near '<eof>'") || asExpression != nil && strings.HasSuffix(asExpression.Error(), "near '<eof>'")
 }
 
@@ -46,11 +46,16 @@ func compileEntry(code string) (*sandbox.Program, error) {
 		return nil, fmt.Errorf("the code is over the limit of %d KiB: put it in a file", maxPrompt>>10)
 	}
 	code = strings.TrimPrefix(code, "\ufeff")
-	if program, err := sandbox.Compile(promptName, []byte("return "+code)); err == nil {
-		return program, nil
+	if program, err := compileValues(code); err == nil || strings.HasPrefix(code, "=") {
+		return program, err
 	}
 	// The space keeps a first line that starts with # from being skipped.
 	return sandbox.Compile(promptName, []byte(" "+code))
+}
+
+// compileValues allows the = with which Lua 5.1's own prompt asks for them.
+func compileValues(code string) (*sandbox.Program, error) {
+	return sandbox.Compile(promptName, []byte("return "+strings.TrimPrefix(code, "=")))
 }
 
 // Evaluate runs an expression or statements between two slices, as an activation of the

@@ -106,7 +106,7 @@ func TestWhatThePromptChangesSurvivesAReload(t *testing.T) {
 func TestUnfinishedEntries(t *testing.T) {
 	for code, want := range map[string]bool{
 		"": false, "x": false, "x = 1": false, "x = = 1": false, "end": false, "f() -- (": false,
-		"if x then": true, "1 +": true, "{a = 1,": true, "x = [[a": true, "function f()\nreturn 1": true, "--[[": true,
+		"if x then": true, "1 +": true, "{a = 1,": true, "x = [[a": true, "function f()\nreturn 1": true, "--[[": true, "=1 +": true,
 	} {
 		if Unfinished(code) != want {
 			t.Errorf("Unfinished(%q) is %v", code, !want)

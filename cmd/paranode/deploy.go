@@ -19,8 +19,8 @@ func (a *app) deployCommand() *cobra.Command {
 alone. Comments and layout are kept. State and mail follow from one hosted group or
 node to another.
 
-FILE is a neuron's path in the world. A node must have pinned the world before a group
-can go there. Like publish, it stays in the foreground if the home has no node.`,
+FILE is a neuron's path in the world or on disk. A node must have pinned the world before
+a group can go there. Like publish, it stays in the foreground if the home has no node.`,
 		Example: `  paranode deploy my-world server/shop.npl --to-group market
   paranode deploy my-world server/map.npl --to-players
   paranode deploy my-world market --to-node 12D3Koo…`,
@@ -28,7 +28,7 @@ can go there. Like publish, it stays in the foreground if the home has no node.`
 		RunE: a.does(func(ctx context.Context, args []string) error {
 			if move.ToNode != "" {
 				move.Group = args[1]
-			} else if move.Path = args[1]; move.ToGroup == "" && !toPlayers {
+			} else if move.Path = pathInWorld(args[1]); move.ToGroup == "" && !toPlayers {
 				return fmt.Errorf("cannot move %s: the group or node is empty: name one, or use --to-players", move.Path)
 			}
 			return a.withNode(ctx, untilStopped, func(c node.Client, own *node.Node) error {

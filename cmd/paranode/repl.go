@@ -39,7 +39,7 @@ From a pipe each entry runs in turn, and the exit status is 1 if any has failed.
 			if err != nil {
 				return err
 			}
-			r := &repl{out: a.out, node: node.Client{Home: home}, entry: node.Entry{Neuron: args[0], Group: group}}
+			r := &repl{out: a.out, node: node.Client{Home: home}, entry: node.Entry{Neuron: pathInWorld(args[0]), Group: group}}
 			if err = r.run(ctx); errors.Is(err, node.ErrNoNode) {
 				err = fmt.Errorf("cannot reach %s: no node is running in %s: start dev, play, publish or join first, or give its home with --home", args[0], home)
 			}

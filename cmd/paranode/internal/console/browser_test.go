@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
@@ -37,7 +38,7 @@ var browser = sync.OnceValues(func() (context.Context, error) {
 	if err != nil {
 		return nil, nil
 	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-proxy-server", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
 	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
@@ -167,22 +168,77 @@ func (p *tab) middle(selector string) (x, y float64) {
 	return at[0], at[1]
 }
 
+// until repeats a gesture whose target may move between a look and the mouse, as it does
+// whenever a poll changes the layout.
+func (p *tab) until(selector string, hit func(x, y float64) bool) {
+	p.Helper()
+	for deadline := time.Now().Add(patience); !hit(p.middle(selector)); {
+		if time.Now().After(deadline) {
+			p.Fatalf("the mouse never lands on %s, but on %s", selector, eval[string](p, "String(window.missed?.outerHTML).slice(0, 300)"))
+		}
+	}
+}
+
+// guard keeps the page from hearing the mouse anywhere but on an element, until hit is asked.
+// The graph goes by the press alone.
+func (p *tab) guard(selector string) (hit func() bool) {
+	p.Helper()
+	eval[bool](p, `(selector => {
+		const {signal} = window.guarding = new AbortController();
+		window.missed = undefined;
+		for (const type of ["pointerdown", "mousedown", "click"]) addEventListener(type, event => {
+			if (type !== "pointerdown" && guarding.inGraph) return;
+			if (!missed && event.target.closest(selector)) {
+				guarding.inGraph = !!event.target.closest(".viewport");
+				return type === "click" && guarding.abort();
+			}
+			missed = event.target;
+			event.preventDefault();
+			event.stopPropagation();
+		}, {capture: true, signal});
+		return true;
+	})(%s)`, selector)
+	return func() bool { return eval[bool](p, "guarding.abort(), !missed") }
+}
+
 func (p *tab) click(selector string) {
 	p.Helper()
-	p.do(chromedp.MouseClickXY(p.middle(selector)))
+	p.until(selector, func(x, y float64) bool {
+		hit := p.guard(selector)
+		p.do(chromedp.MouseClickXY(x, y))
+		return hit()
+	})
+}
+
+func (p *tab) mouse(kind input.DispatchMouseEventType, x, y float64) {
+	p.Helper()
+	p.do(chromedp.MouseEvent(kind, x, y, chromedp.ButtonLeft))
 }
 
 // hold presses the mouse on an element and starts to drag it.
 func (p *tab) hold(selector string) {
 	p.Helper()
-	x, y := p.middle(selector)
-	p.do(chromedp.MouseEvent(chromedp.MousePressed, x, y, chromedp.ButtonLeft), chromedp.MouseEvent(chromedp.MouseMoved, x+12, y, chromedp.ButtonLeft))
+	p.until(selector, func(x, y float64) bool {
+		hit := p.guard(selector)
+		p.mouse(chromedp.MousePressed, x, y)
+		held := hit()
+		if p.mouse(chromedp.MouseMoved, x+12, y); !held {
+			p.mouse(chromedp.MouseReleased, 1, 1)
+		}
+		return held
+	})
 }
 
 func (p *tab) dropOn(selector string) {
 	p.Helper()
-	x, y := p.middle(selector)
-	p.do(chromedp.MouseEvent(chromedp.MouseMoved, x, y, chromedp.ButtonLeft), chromedp.MouseEvent(chromedp.MouseReleased, x, y, chromedp.ButtonLeft))
+	p.until(selector, func(x, y float64) bool {
+		p.mouse(chromedp.MouseMoved, x, y)
+		aimed := eval[bool](p, `!!document.querySelector(%s)?.closest(".item, .new-group").matches(".target")`, selector)
+		if aimed {
+			p.mouse(chromedp.MouseReleased, x, y)
+		}
+		return aimed
+	})
 }
 
 func (p *tab) press(keys ...string) {

@@ -71,6 +71,11 @@ func TestANeuronIsMadePublicOnlyWhenAsked(t *testing.T) {
 	v.dropOn(groupBox("server", v.publisher.ID()) + " .head")
 	v.sees(".report[data-outcome=refused]", "make it public")
 	v.manifestHas(`public = ["server/shop.npl"] `)
+	// The report lies over every view.
+	v.click("#view-map")
+	v.sees("[aria-label=Things] th")
+	v.await(`[...document.querySelectorAll(".report > *")].every(e => (box => e.contains(document.elementFromPoint(box.x + 9, box.y + 9)))(e.getBoundingClientRect()))`)
+	v.click("#view-graph")
 	v.click(".report > button")
 	v.sees(neuronCard("server", "lamp.npl"), "public")
 	v.manifestHas(`public = ["server/shop.npl", "lamp.npl"] `)

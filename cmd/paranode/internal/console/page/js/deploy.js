@@ -62,7 +62,7 @@ export class Deployer {
       /** @type {Deployment} */
       const { seq, release, notes, manifest } = await call("deploy", { world: this.app.world, ...request });
       this.#report("done", `Moved ${what}`,
-        h("p", {}, `Release ${seq}, ${shortID(release)}, is out.`),
+        h("p", {}, `The world is at release ${seq}, ${shortID(release)}.`),
         h("ul", {}, ...(notes ?? []).map((note) => h("li", {}, note))),
         h("details", {}, h("summary", {}, "The new manifest"), h("pre", { tabindex: 0 }, manifest)));
     } catch (error) {

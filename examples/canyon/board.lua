@@ -37,7 +37,7 @@ function board.launch()
     ghost:SetColor(unpack(COLORS[place]))
     ghost:SetTransparency(run.source == "mine" and 0.6 or 0)
     ghost:SetHeadOnText(run.name)
-    ghost:SetParticles{rate = 160, life = 0.5, offset = {-2.6, 0, 0}, spread = 0.3, size = 0.6, endsize = 1.3, alpha = 0.55, color = COLORS[place]}
+    ghost:SetParticles{rate = 160, life = 0.35, offset = {-2.6, 0, 0}, spread = 0.3, size = 0.6, endsize = 0.9, alpha = 0.3, color = COLORS[place]}
     ParaScene.Attach(ghost)
     ParaAction.Play(ghost, run.action)
   end

@@ -46,9 +46,9 @@ prop("cone", 0, 0, 0, 3, 4, 0.1, 1, 0.95, 0.85):AttachTo(boat, 0.5, 1.5, 0)
 -- It sails home once it has a light to steer by. An action can be written as well as played.
 local VOYAGE = [[
 timer  xpos  ypos  zpos  yrot
-0      70    -1.3  -42   -150
-240    26    -1.3  -9    -135
-400    17    -1.3  2     -120
+0      70    -1.3  -42   -120
+240    26    -1.3  -9    -105
+400    17    -1.3  2     -80
 ]]
 
 local lamp = prop("sphere", 5, 9, -3, 0.7, 0.7, 0.7, 1, 0.95, 0.7)

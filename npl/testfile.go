@@ -19,7 +19,7 @@ func NewTestGroup(ctx context.Context, cfg Config, globals map[string]lua.LGFunc
 	cfg.Router = nowhere{}
 	g := NewGroup(ctx, cfg)
 	refusals := map[string]lua.LGFunction{}
-	for _, name := range []string{"this", "when", "activate", "ask", "reply", "after", "every", "call", "SetTimer"} {
+	for _, name := range []string{"this", "when", "activate", "ask", "reply", "after", "every", "call", "SetTimer", "find", "resolve"} {
 		refusals[name] = func(L *lua.LState) int {
 			L.RaiseError("NPL.%s does not work in a test, which is outside the world: use player:send, player:ask, world:wait or world:eval", name)
 			return 0

@@ -161,6 +161,9 @@ func (t *trial) fail(err error) {
 	if strings.HasPrefix(fault.Message, "instruction limit") {
 		fault.Message += ": the test seems to loop for ever: time passes only in world:wait, world:waitUntil and the players' actions"
 	}
+	if npl.IsTest(fault.Path) && strings.HasPrefix(fault.Message, "attempt to index global 'Para") {
+		fault.Message += ": a test is outside the world: use the Host API through world:eval or player:eval"
+	}
 	t.failures = append(t.failures, fault)
 }
 

@@ -94,6 +94,8 @@ func TestFailuresSayWhereAndWhy(t *testing.T) {
 		`world:join("A"):send("main.npl", {print})`:    `A cannot send that message`,
 		`world:join("A"):screenshot("../a.png")`:       `a name within the folder of screenshots`,
 		`NPL.activate("main.npl", {})`:                 `NPL.activate does not work in a test`,
+		`NPL.find("urn:a:b", print)`:                   `NPL.find does not work in a test`,
+		`ParaWorld.Get("a")`:                           `use the Host API through world:eval`,
 		`test("inner", print)`:                         `cannot be called within a test`,
 		`world:expectError("boom")`:                    `a_test.npl:2: wanted a script error with "boom", but there was none`,
 

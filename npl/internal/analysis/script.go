@@ -85,7 +85,6 @@ func Read(api *API, file []byte) *Script {
 	// The code generator has limits of its own.
 	if _, err := sandbox.Compile("", file); err != nil {
 		s.fail(SyntaxRule, err)
-		s.fault.Message += syntaxHint(file, s.fault.Line, s.fault.Message)
 		return s
 	}
 	s.source, _ = syntax.FileText(file) // as Compile did

@@ -23,7 +23,7 @@ func Compile(path string, source []byte) (*Program, error) {
 		program, err = compile.Chunk(path, text, false)
 	}
 	if fault, ok := errors.AsType[*syntax.Error](err); ok {
-		err = &Error{Path: path, Line: fault.Line, Message: fault.Message}
+		err = &Error{Path: path, Line: fault.Line, Message: fault.Message + syntaxHint(text, fault.Line, fault.Message)}
 	}
 	return (*Program)(program), err
 }

@@ -75,11 +75,12 @@ func TestMermaidHasNamesOnlyAsEntitiesInQuotes(t *testing.T) {
 	expectOddNames(t, shown)
 }
 
-func TestMermaidTakesNoNameForAStatementAListOrAFormula(t *testing.T) {
+func TestMermaidTakesNoNameForAStatementAListAFormulaOrAnIcon(t *testing.T) {
 	for name, want := range map[string]string{
 		"direction TB":      "direction#32;TB",
 		"direction\u00a0TB": "direction#160;TB",
 		"1. intro":          "1.#32;intro",
+		"fa:fa-x":           "fa#58;#8288;fa#45;x",
 		"$$x":               "#36;#8288;#36;#8288;x",
 	} {
 		if got := mermaidText(name); got != `"`+want+`"` {

@@ -58,7 +58,7 @@ func mermaidText(lines ...string) string {
 		}
 		return fmt.Sprintf("#%d;", r)
 	})
-	// Two dollars start a formula, however they are spelt, unless a word joiner parts them.
-	text = strings.ReplaceAll(text, "#36;", "#36;#8288;")
+	// $$ starts a formula and fa:fa- an icon, however they are spelt, unless a word joiner parts them.
+	text = strings.NewReplacer("#36;", "#36;#8288;", "#58;fa", "#58;#8288;fa").Replace(text)
 	return `"` + mermaidPhrase.ReplaceAllString(text, "$1#32;") + `"`
 }

@@ -34,3 +34,17 @@ func glowBlock(p pen) {
 		corner.at(0.44, 0.1, 0.44).box(0.12, 0.8, 0.12)
 	}
 }
+
+// plot is the ground that blocks stand on, with a square for each.
+func plot(p pen) {
+	const side = 16
+	p.flat(0xcdb384).up(0.03).patch(side, side)
+	for i := range side * side {
+		if x, z := i%side, i/side; (x+z)%2 == 0 {
+			p.flat(0xd9c296).mottled(0.06).at(float64(x)-side/2+0.5, 0.045, float64(z)-side/2+0.5).patch(1, 1)
+		}
+	}
+	for _, edge := range p.in(timber).around(4) {
+		edge.at(side/2+0.12, 0, 0).box(0.24, 0.12, side+0.48)
+	}
+}

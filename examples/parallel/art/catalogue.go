@@ -4,8 +4,8 @@ package main
 var models = map[string]map[string]func(pen){
 	"kit": {
 		"hero": hero, "dog": dog, "horse": horse,
-		"sword": sword, "bow": bow, "arrow": arrow, "bolt": bolt, "lantern": lantern, "marker": floating(marker), "chevron": chevron,
-		"key": floating(ruinKey), "coin": floating(coin), "potion": floating(potion), "heart": floating(bellHeart),
+		"bow": floating(bow), "arrow": arrow, "bolt": bolt, "lantern": floating(lantern), "marker": floating(marker), "chevron": chevron,
+		"key": floating(ruinKey), "potion": floating(potion), "heart": floating(bellHeart),
 		"oak": broadleaf(0x3f8343, lime, 1), "maple": broadleaf(rust, gold, 0.9), "birch": birch, "pine": pine,
 		"bush": bush, "rock": rock, "boulder": boulder, "grass": grass, "flowers": flowers, "reeds": reeds,
 		"mushrooms": mushrooms, "stump": stump, "log": fallenLog,
@@ -16,7 +16,7 @@ var models = map[string]map[string]func(pen){
 		"elder": elder, "shopkeeper": shopkeeper, "farmer": farmer, "maid": maid, "thief": bandit, "hen": hen,
 		"cottage": cottage, "house": house, "inn": inn, "smithy": smithy, "stall": stall, "stable": stable,
 		"well": well, "windmill": windmill, "tower": tower, "bell": bell, "gate": villageGate,
-		"lamp": lamp, "wall": lowWall, "bridge": bridge, "cart": cart, "hay": hay, "bench": bench, "bunting": bunting,
+		"lamp": lamp, "wall": lowWall, "plot": plot, "cart": cart, "hay": hay, "bench": bench, "bunting": bunting,
 		"wheat": bed(7, wheat), "cabbages": bed(4, cabbage), "pumpkins": bed(3, pumpkin),
 		"scarecrow": scarecrow, "coop": coop, "namestone": nameStone, "paving": paving, "path": cobbles,
 		"block_stone": masonBlock(granite, mortar, 0.9), "block_brick": masonBlock(terracotta, linen, 0.55),

@@ -103,12 +103,12 @@ func floating(draw func(pen)) func(pen) {
 }
 
 // marker stands on its point, over what the quest leads to.
-func marker(p pen) { p.glowing(orange, 0xffee9c).mottled(0.3).lathe(5, 0, 0, 0.36, 0.68, 0, 1) }
+func marker(p pen) { p.glowing(flame, 0xffd23c).mottled(0.3).lathe(5, 0, 0, 0.36, 0.68, 0, 1) }
 
 // chevron lies on the ground, and points along +X.
 func chevron(p pen) {
 	for i, half := range p.mirrored() {
 		rgb := []uint32{gold, candle}[i]
-		half.glowing(rgb, rgb).face(vec{0.35, 0, 0}, vec{-0.05, 0.06, 0}, vec{-0.25, 0, 0.3})
+		half.glowing(rgb, rgb).face(vec{0.3, 0, 0}, vec{0, 0.06, 0}, vec{-0.25, 0, 0.38})
 	}
 }

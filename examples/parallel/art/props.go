@@ -115,24 +115,6 @@ func boat(p pen) {
 	p.in(deal).at(0.6, 0.4, 0).box(0.3, 0.05, 0.9)
 }
 
-func bridge(p pen) {
-	const planks, span, rise = 16, 8.0, 0.75
-	height := func(x float64) float64 { return rise * (1 - 4*x*x/(span*span)) }
-	for i := range planks {
-		x := span*(float64(i)+0.5)/planks - span/2
-		p.in(p.oneOf(deal, 0xc79858, 0xb9884e)).at(x, height(x)-0.08, 0).pitch(-5.2*x).box(0.51, 0.1, 3)
-	}
-	for _, side := range p.in(bark).mirrored() {
-		var rail, bearer []vec
-		for _, x := range []float64{-3.8, -1.9, 0, 1.9, 3.8} {
-			side.at(x, height(x)-0.1, 1.4).box(0.18, 1.2, 0.18)
-			rail, bearer = append(rail, vec{x, height(x) + 0.9, 1.4}), append(bearer, vec{x, height(x) - 0.14, 1.4})
-		}
-		side.in(crimson).beams(0.13, rail...)
-		side.beams(0.24, bearer...)
-	}
-}
-
 func lamp(p pen) {
 	p.in(granite).taper(0.42, 0.3, 0.42, 0.3, 0.3)
 	p.in(iron).tube(5, 0.1, 0.3, 0.055, 0.7, 0.045, 2.25, 0.12, 2.35)

@@ -46,7 +46,7 @@ banner.font, banner.fontsize, banner.textalign, banner.color = "builtin:bold", 4
 banner:AttachToRoot()
 
 local figures = {}
-bolts, since = {}, 0
+bolts, smoking, since = {}, {}, 0
 for i, color in ipairs(COLORS) do
   local body, dark = shape("cylinder", 1.3, 1.1, 1.3, color), {0.12, 0.12, 0.16}
   local figure = {body = body, shield = shape("sphere", 2.6, 2.6, 2.6, color, body, 0, -0.4, 0)}
@@ -89,14 +89,14 @@ function arena.show(battle)
     if battle ~= shown then
       figure.body:SetPosition(droid and droid.x or 0, droid and 0 or -500, droid and droid.z or 0)
       figure.body:SetParticles(nil)
-      figure.smoking = false
+      smoking[i] = false
     end
     if droid then
       color[droid] = COLORS[i]
       figure.body:SetFacing(math.atan2(-droid.dz, droid.dx))
       figure.shield:SetTransparency(droid.move == "shield" and not droid.out and 0.6 or 1)
-      if droid.out and not figure.smoking then
-        figure.smoking = true
+      if droid.out and not smoking[i] then
+        smoking[i] = true
         figure.body:SetParticles{rate = 14, life = 2, offset = {0, 1.6, 0}, velocity = {0, 1.4, 0}, spread = 0.3, size = 0.6, endsize = 1.8, alpha = 0.5, color = {0.6, 0.6, 0.65}}
       elseif droid.struck == battle.round and not droid.out then
         figure.body:SetParticles{burst = 30, life = 0.5, offset = {0, 1, 0}, spread = 5, color = {1, 0.75, 0.3}, glow = true}

@@ -25,8 +25,8 @@ type PlayOptions struct {
 	Progress func(Joining)
 	// Display is what the interface is laid out on until Steer gives another.
 	Display ui.Display
-	// Sight, if above zero, caps that of every world's pager, in metres. A player that
-	// draws no picture saves most of its work by not making land that it will not tread.
+	// Sight, if above zero, brings every world's fog in to so many metres. A player that draws
+	// no picture is then spared the land and the neighbouring worlds that it does not come near.
 	Sight float64
 	Talk  TalkOptions
 	// Edit, unless empty, is the world's folder, which Develop is publishing. F4 then opens

@@ -29,7 +29,14 @@ func (s *Scene) SetSky(sky Sky) {
 
 // Sight is where fog hides everything, in metres: no further than tiles are paged.
 func (s *Scene) Sight() float64 {
-	return min(cmp.Or(s.sight.distance, MaxSight), cmp.Or(s.land.sight, MaxSight))
+	return min(cmp.Or(s.sight.distance, MaxSight), cmp.Or(s.land.sight, MaxSight), s.horizon())
+}
+
+func (s *Scene) horizon() float64 {
+	if s.options.Sight > 0 {
+		return min(s.options.Sight, MaxSight)
+	}
+	return MaxSight
 }
 
 // SetSight brings the fog in. Zero takes it back out.

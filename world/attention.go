@@ -179,7 +179,7 @@ func (s *Scene) SetPaging(sight float64) {
 		l.field.Paged = paged
 		s.groundChanged(geom.Around(geom.Vec2{}, 2*MaxCoordinate))
 	}
-	l.sight, l.stale, l.untouched, s.unsettled = min(sight, MaxSight), true, true, true
+	l.sight, l.stale, l.untouched, s.unsettled = min(sight, s.horizon()), true, true, true
 }
 
 // TileLoaded answers a LoadTile event. If no terrain was set there, the tile is

@@ -28,6 +28,8 @@ type Options struct {
 	Memory int64
 	// Unseen says that nobody looks through the camera, so it draws no attention.
 	Unseen bool
+	// Sight, if above zero, is the furthest that fog and paging may reach, in metres.
+	Sight float64
 }
 
 // Scene is a set of objects on some ground, a camera and perhaps a player.

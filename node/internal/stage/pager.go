@@ -78,9 +78,6 @@ func (c call) setPager() {
 
 func (c call) replacePager() {
 	sight := c.arg(2, "sight").numberOr(defaultSight, span{1, world.MaxSight})
-	if c.cfg.Sight > 0 {
-		sight = min(sight, c.cfg.Sight)
-	}
 	options := c.arg(3, "options").options("fallback", "onunload")
 	c.group.Charge(c.L, createCost+int64(len(c.paging.visits)), 0)
 	// Whichever pager is left over goes, the new one if an argument is bad.

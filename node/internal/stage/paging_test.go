@@ -79,6 +79,13 @@ func TestAPlayersOwnSightCapsThePagers(t *testing.T) {
 	}
 }
 
+func TestAPlayersOwnSightCapsTheFog(t *testing.T) {
+	p := start(t, files{"main.npl": `ParaScene.SetFog(100)`}, Config{Player: true, Sight: 10}).finish()
+	if sight := p.Snapshot().Sight; sight != 10 {
+		t.Errorf("it sees %v m", sight)
+	}
+}
+
 func TestALargeBacklogIsHurried(t *testing.T) {
 	p := startWith(t, files{"main.npl": prelude + middle + `
 		pager(function() for i = 1, 32000 do ParaScene.CreateMeshPhysicsObject("", "") end end)

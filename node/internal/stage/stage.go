@@ -24,7 +24,7 @@ type Config struct {
 	Owner string
 	// Nick is shown above the player's avatar.
 	Nick string
-	// Sight, if above zero, caps the pager's.
+	// Sight, if above zero, caps the fog's and the pager's.
 	Sight float64
 	// Memory bounds the scene, in bytes. Zero is a share of its group's limit.
 	Memory int64
@@ -107,7 +107,7 @@ func New(g *npl.Group, cfg Config) (_ *Stage, err error) {
 	cfg.Memory = max(cmp.Or(cfg.Memory, g.Memory()/memoryShare), minMemory)
 	s := &Stage{
 		group: g, cfg: cfg,
-		scene:       world.NewScene(world.Options{Seed: cfg.Seed, Memory: cfg.Memory, Unseen: !cfg.Player}),
+		scene:       world.NewScene(world.Options{Seed: cfg.Seed, Memory: cfg.Memory, Unseen: !cfg.Player, Sight: cfg.Sight}),
 		byID:        roll{},
 		plans:       newPlans(),
 		settings:    newSettings(),

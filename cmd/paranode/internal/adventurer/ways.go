@@ -91,7 +91,8 @@ func (b *Bot) raid(ctx context.Context, v View) {
 		b.ride(v)
 		b.walk(ctx, "bandits' camp")
 	case b.fight(ctx, v):
-	case !b.do(ctx, "go Chief Grimm"): // who may be lying low
+	case !b.do(ctx, "go Chief Grimm"): // who may be lying low, or too far to see
+		b.walk(ctx, "bandits' camp")
 		b.rest(ctx, 2*time.Second)
 	}
 }
@@ -104,7 +105,9 @@ func (b *Bot) delve(ctx context.Context, v View) {
 	case v.X < bars:
 		b.tread(ctx, v)
 	case v.Shows(takeTheHeart):
-		b.do(ctx, "use altar")
+		if !b.do(ctx, "use altar") {
+			b.walk(ctx, "lair")
+		}
 		b.rest(ctx, time.Second)
 	case b.fight(ctx, v):
 	case v.X < lair && v.Z > -20:
@@ -112,6 +115,7 @@ func (b *Bot) delve(ctx context.Context, v View) {
 	case v.X < lair:
 		b.walk(ctx, "lair")
 	case !b.do(ctx, "go Guardian"):
+		b.walk(ctx, "lair")
 		b.rest(ctx, 2*time.Second)
 	}
 }

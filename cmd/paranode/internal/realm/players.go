@@ -12,8 +12,8 @@ import (
 // playersDir has the players' homes, among which person is the name of the human's.
 const playersDir, person = "players", "you"
 
-// botSight, in metres, is enough to find a way and to have a neighbour ready at a gallop.
-const botSight = 24
+// botSight, in metres, reaches across the largest room, and has a neighbour ready at a gallop.
+const botSight = 32
 
 type player struct {
 	node *node.Node

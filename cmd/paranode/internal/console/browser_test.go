@@ -71,11 +71,30 @@ func needBrowser(t testing.TB) context.Context {
 	return ctx
 }
 
+// blankTabs have been used and emptied. Opening one costs more than most tests.
+var blankTabs []context.Context
+
+func blankTab(t testing.TB) (ctx context.Context) {
+	if last := len(blankTabs) - 1; last >= 0 {
+		ctx, blankTabs = blankTabs[last], blankTabs[:last]
+		return ctx
+	}
+	ctx, _ = chromedp.NewContext(needBrowser(t)) // it ends with the browser
+	// Otherwise all tabs but one are hidden, and rest.
+	_, err := chromedp.Call(ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	check(t, err)
+	check(t, chromedp.Do(ctx, chromedp.EmulateViewport(1500, 900)))
+	return ctx
+}
+
 func newTab(t testing.TB) *tab {
-	ctx, cancel := chromedp.NewContext(needBrowser(t))
+	blank := blankTab(t)
+	ctx, cancel := context.WithCancel(blank)
 	p := &tab{TB: t, ctx: ctx}
 	t.Cleanup(func() {
-		cancel()
+		defer cancel()
+		p.do(chromedp.Navigate("about:blank"))
+		blankTabs = append(blankTabs, blank)
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		if len(p.faults) > 0 && !p.tolerant {
@@ -83,10 +102,6 @@ func newTab(t testing.TB) *tab {
 		}
 	})
 	check(t, chromedp.Listen(ctx, p.note))
-	// Otherwise all tabs but one are hidden, and rest.
-	_, err := chromedp.Call(ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
-	check(t, err)
-	p.do(chromedp.EmulateViewport(1500, 900))
 	return p
 }
 

@@ -18,8 +18,10 @@ const (
 	tagLift = 0.12
 	// tagWidth is in multiples of the font's size.
 	tagWidth = 16
+	// maxTagLifts is how many nearer tags one may climb over.
+	maxTagLifts = 2
 	// A picture's height is this many times the size of each kind of text.
-	tagScale, bubbleScale, captionScale, overlayScale = 34, 38, 40, 54
+	tagScale, bubbleScale, captionScale, overlayScale = 40, 38, 40, 54
 )
 
 // A tag is the text above one object.
@@ -114,13 +116,35 @@ func (s *sheet) drawTags(tags []tag, view image.Point, font *ui.Font) {
 			nearest = append(nearest, shown{s.label(name), s.label(bubble), image.Pt(t.foot.X*s.size.X/view.X, t.foot.Y*s.size.Y/view.Y)})
 		}
 	}
+	gap := name.Size / 8
+	taken := make([]image.Rectangle, 0, maxTags)
+	for i, t := range nearest {
+		if t.name != nil {
+			box := t.name.Rect.Sub(t.name.Rect.Min).Add(t.foot).Sub(image.Pt(t.name.Rect.Dx()/2, t.name.Rect.Dy()))
+			box = lift(box, taken, gap)
+			taken, nearest[i].foot.Y = append(taken, box), box.Max.Y
+		}
+	}
 	for _, t := range slices.Backward(nearest) {
-		gap := name.Size / 8
 		if t.bubble != nil && t.name != nil {
 			t.foot.Y = max(t.foot.Y, t.bubble.Rect.Dy()+gap+t.name.Rect.Dy())
 		}
 		s.stand(t.bubble, image.Pt(t.foot.X, s.stand(t.name, t.foot)-gap))
 	}
+}
+
+// lift moves a tag's box up until it is clear of the nearer ones. In a crowd it stays, since
+// it would be too far from its object to tell whose it is.
+func lift(box image.Rectangle, nearer []image.Rectangle, gap int) image.Rectangle {
+	lifted := box
+	for range maxTagLifts + 1 {
+		i := slices.IndexFunc(nearer, lifted.Overlaps)
+		if i < 0 {
+			return lifted
+		}
+		lifted = lifted.Sub(image.Pt(0, lifted.Max.Y-nearer[i].Min.Y+gap))
+	}
+	return box
 }
 
 // stand puts a picture on foot, moved as little as keeps it on the screen, and

@@ -93,3 +93,19 @@ func TestTagsStayInPlaceWhenTheSceneIsDrawnSmaller(t *testing.T) {
 		t.Errorf("it is at %v, want %v", got, want)
 	}
 }
+
+func TestATagClimbsOverANearerOneButNotOverACrowd(t *testing.T) {
+	covered := func(count int) image.Rectangle {
+		var plain, tagged []world.Visible
+		for i := range count {
+			o := visible(nil, ahead.LookAt.Sub(vec{0, 0, 0.01 * float64(i)}))
+			plain, o.Text = append(plain, o), "Ann"
+			tagged = append(tagged, o)
+		}
+		return changed(shoot(frame(ahead, plain...)), shoot(frame(ahead, tagged...)))
+	}
+	one, two, most, crowd := covered(1), covered(2), covered(maxTagLifts+1), covered(20)
+	if two.Dy() < 2*one.Dy() || two.Max.Y != one.Max.Y || crowd.Min.Y < most.Min.Y {
+		t.Errorf("one covers %v, two %v, and a crowd %v", one, two, crowd)
+	}
+}

@@ -52,13 +52,14 @@ func statue(p pen) {
 	sword(p.at(0.38, 1.07, 0).roll(180).turn(90).scale(1.5, 1.1, 1.5))
 }
 
-// sigil is a ring of runes that turns on the floor.
+// sigil is a sun in a ring of runes, which turns on the floor.
 func sigil(p pen) {
 	p = p.up(0.045).tinted().glowing(0xd8ffff, 0xd8ffff)
 	p.tube(24, 3, 0, 2.92, 0)
 	p.tube(24, 2.3, 0, 2.25, 0)
-	for _, star := range p.around(2) {
-		star.tube(3, 2.25, 0, 2.13, 0)
+	p.tube(12, 0.8, 0, 0.74, 0)
+	for i, ray := range p.around(12) {
+		ray.face(vec{0.95, 0, 0.09}, vec{2.05 - 0.55*float64(i%2), 0, 0}, vec{0.95, 0, -0.09})
 	}
 	for i, mark := range p.around(18) {
 		mark.at(2.6, 0, 0).disc(3+i%2, 0.15)

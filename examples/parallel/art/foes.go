@@ -113,9 +113,9 @@ func caster(p pen) {
 }
 
 func guardian(p pen) {
-	f := newFrame(p.sized(1.9).in(sandstone).mottled(0.25), 0.44)
+	f := newFrame(p.sized(2.2).fading(slate, basalt).mottled(0.3), 0.44)
 	f.chest.up(0.33).scale(0.75, 0.8, 1).lump(0.43, 7, 3)
-	f.hips.in(basalt).scale(0.8, 0.7, 1).lump(0.28, 6, 2)
+	f.hips.in(gloom).scale(0.8, 0.7, 1).lump(0.28, 6, 2)
 	f.chest.glowing(flame, candle).at(0.3, 0.33, 0).gem(4, 0.12, 0.16)
 	f.chest.glowing(flame, candle).at(-0.28, 0.36, 0).gem(4, 0.13, 0.2)
 	head := f.head.at(0.07, 0.05, 0)
@@ -131,7 +131,7 @@ func guardian(p pen) {
 		f.elbows[i].glowing(flame, gold).tube(6, 0.19, -0.2, 0.182, -0.16)
 		f.hands[i].in(basalt).up(-0.13).lump(0.18, 5, 2)
 		f.calves[i].glowing(flame, gold).tube(6, 0.19, -0.17, 0.182, -0.135)
-		f.thighs[i].in(basalt).lathe(5, 0.12, -0.36, 0.15, 0)
+		f.thighs[i].in(gloom).lathe(5, 0.12, -0.36, 0.15, 0)
 		f.calves[i].lathe(6, 0.2, thighLength-hipHeight, 0.18, -0.15, 0.13, 0.04)
 	}
 	p.animate(idle, motion{"walk", 1.4, stride(0)}, motion{"run", 1, stride(0.5)}, hit, die, motion{"attack", 0.7, func(p pose, t float64) {

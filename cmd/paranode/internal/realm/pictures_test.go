@@ -136,6 +136,8 @@ func (s *studio) perform(line string) {
 		s.direct(strings.TrimSuffix(verb, ":"), rest)
 	case strings.HasPrefix(rest, "enters "):
 		s.enter(verb, strings.TrimPrefix(rest, "enters "))
+	case strings.HasSuffix(rest, " &"):
+		s.session(verb).Command(strings.TrimSuffix(rest, " &"))
 	default:
 		<-s.session(verb).Command(rest)
 	}

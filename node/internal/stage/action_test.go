@@ -1,11 +1,14 @@
 package stage
 
 import (
+	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"strings"
 	"testing"
 
+	"github.com/fxamacker/cbor/v2"
 	"github.com/go-gl/mathgl/mgl64"
 
 	"paranode/npl"
@@ -184,6 +187,7 @@ func TestBadActionsAndArgumentsAreNamed(t *testing.T) {
 		`ParaAction.Record(hero, {fields = {"xpos"}})`:                    "a standard track has that name",
 		`ParaAction.Record(hero, {tracks = {}})`:                          "it has no tracks",
 		`for i = 1, 65 do ParaAction.Record(hero) end`:                    "64 takes are recording",
+		`ParaAction.Changes("timer,xpos\n0,0\n70000,70000", "xpos")`:      "xpos changes over 65536 times",
 		`ParaStore.Offer("../a.lua", "")`:                                 "name cannot be",
 		`ParaStore.Offer("a.sh", "")`:                                     "name cannot be",
 		`ParaStore.Offer("a.txt", "\27[2J")`:                              "plain text",
@@ -255,6 +259,26 @@ func TestPlayingSurvivesARestart(t *testing.T) {
 	}
 	w.host.want("finished 8 0 5")
 	w.restart().host.exec(`say(ParaAction.GetPlaying(hero))`).want("nil")
+}
+
+func TestACheckpointOfVersion1HasAnActionUnderTheseKeys(t *testing.T) {
+	stored, err := cbor.Marshal([]parts{
+		{1: []byte("a.action"), 2: parts{1: "hero", 2: true, 3: true, 4: true, 5: 2, 6: 8}, 3: true},
+		{1: 1.5, 2: 7, 3: parts{1: []int{1, 2, 3}, 2: []int{4, 5, 6}, 3: 0.5}, 4: []int{7, 8, 9}, 5: []int{0, 0, 0, 1}},
+	})
+	type record struct {
+		_      struct{} `cbor:",toarray"`
+		Action savedAction
+		At     progress
+	}
+	var got record
+	want := record{
+		Action: savedAction{Source: []byte("a.action"), Manner: manner{"hero", true, true, true, 2, 8}, Planned: true},
+		At:     progress{1.5, 7, placement{mgl64.Vec3{1, 2, 3}, mgl64.Vec3{4, 5, 6}, 0.5}, mgl64.Vec3{7, 8, 9}, [4]float64{3: 1}},
+	}
+	if err = errors.Join(err, cbor.Unmarshal(stored, &got)); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v", got, err)
+	}
 }
 
 func TestTheAuthorDrivesTheTraineeWhileOthersPlay(t *testing.T) {

@@ -265,7 +265,9 @@ func (c call) actionChanges() int {
 		c.group.Charge(c.L, partCost+part.Bytes()/reworkBytes+sampleCost*recording.PartTicks, 0)
 		for tick := number * recording.PartTicks; tick < min((number+1)*recording.PartTicks, opened.Ticks); tick++ {
 			if v := part.At(track, tick); v != last {
-				last, count = v, count+1
+				if last, count = v, count+1; count > maxChanges {
+					c.fail("%s changes over %d times, which is the limit: use Sample", name, maxChanges)
+				}
 				c.group.Charge(c.L, itemCost, int64(len(v.Text)))
 				c.group.Set(c.L, changes, lua.LNumber(count), c.record(numberField("time", float64(tick)/recording.TickRate), npl.Field{Name: "value", Value: scriptValue(v)}))
 			}

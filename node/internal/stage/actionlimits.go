@@ -27,6 +27,8 @@ const (
 	partPatience = world.TickRate
 	// Up to spareReels that nobody plays are kept if they are small, for the next step of a plan.
 	spareReels, maxSpareReel = 32, 256 << 10
+	// maxChanges are listed of a track: a line every two seconds for a day.
+	maxChanges = 1 << 16
 	// maxWordsText is a long speech.
 	maxWordsText = 4096
 

@@ -166,6 +166,8 @@
 ---@field subject string
 
 ---@class creatures.Mind: creatures.Thing
+---A script may add fields of its own.
+---@field [any] any
 ---As it was spawned.
 ---@field name? string
 ---As it was spawned.
@@ -216,6 +218,8 @@
 ---@field body? ParaObject
 
 ---@class creatures.Description
+---A script may add fields of its own.
+---@field [any] any
 ---The creature's.
 ---@field name? string
 ---Which of the four it is in.

@@ -34,6 +34,9 @@ type Config struct {
 	// Stopwatch is real time, for stopping an activation that takes far longer
 	// than its instructions should. It may be nil.
 	Stopwatch func() time.Time
+	// CPUTime, unless nil, is how much the process has had. The limit must then have passed
+	// by that too, so that a script is not stopped because the machine is busy.
+	CPUTime func() time.Duration
 
 	// Print takes each line of print, and Log those of log and the runtime's
 	// notices. Fault takes each failed activation. Any may be nil.

@@ -25,6 +25,8 @@ func (g *Group) overrun(L *lua.LState, format string, args ...any) {
 type stopwatch struct {
 	last  time.Time
 	spent time.Duration
+	// cpu is the process's when the timing began.
+	cpu time.Duration
 }
 
 // interrupt gives a reason to end the running activation, or "". Instructions
@@ -39,9 +41,12 @@ func (g *Group) interrupt() string {
 	now := g.cfg.Stopwatch()
 	if !g.timing.last.IsZero() {
 		g.timing.spent += min(now.Sub(g.timing.last), maxLap)
+	} else if g.cfg.CPUTime != nil {
+		g.timing.cpu = g.cfg.CPUTime()
 	}
 	g.timing.last = now
-	if limit := maxRunTime * time.Duration(max(g.cfg.Limits.Instructions/DefaultInstructions, 1)); g.timing.spent > limit && limit > 0 {
+	limit := maxRunTime * time.Duration(max(g.cfg.Limits.Instructions/DefaultInstructions, 1))
+	if g.timing.spent > limit && limit > 0 && (g.cfg.CPUTime == nil || g.cfg.CPUTime()-g.timing.cpu > limit) {
 		return fmt.Sprintf("time limit of %v exceeded", limit)
 	}
 	return ""

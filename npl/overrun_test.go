@@ -222,14 +222,17 @@ func TestAManifestCannotMultiplyTheMemoryLimit(t *testing.T) {
 func TestAnActivationThatIsSlowerThanItsInstructionsIsStopped(t *testing.T) {
 	for name, c := range map[string]struct {
 		lap    time.Duration
+		cpu    time.Duration // for each lap
 		faults []string
 	}{
-		"each stretch is slow": {maxLap, []string{"main.npl:1: time limit of 6s"}},
-		"one wait is long":     {0, nil},
+		"each stretch is slow": {maxLap, maxLap, []string{"main.npl:1: time limit of 6s"}},
+		"one wait is long":     {0, maxLap, nil},
+		"the machine is busy":  {maxLap, time.Millisecond, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			now, laps := time.Unix(0, 0), 0
 			r := newRig(t, parseFiles(`pcall(function() for i = 1, 1e6 do end end) NPL.after(1, function() for i = 1, 1e5 do end end)`), func(cfg *Config) {
+				cfg.CPUTime = func() time.Duration { return time.Hour + time.Duration(laps)*c.cpu }
 				cfg.Stopwatch = func() time.Time {
 					if now, laps = now.Add(c.lap), laps+1; laps == 2 {
 						now = now.Add(time.Hour)

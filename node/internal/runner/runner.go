@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"paranode/node/internal/cputime"
 	"paranode/node/internal/ledger"
 	"paranode/node/internal/mail"
 	"paranode/node/internal/meter"
@@ -112,7 +113,7 @@ func Start(cfg Config) (*Runner, error) {
 }
 
 func (r *Runner) build(cfg Config) (err error) {
-	cfg.Group.Start, cfg.Group.Stopwatch = r.start, time.Now
+	cfg.Group.Start, cfg.Group.Stopwatch, cfg.Group.CPUTime = r.start, time.Now, cputime.Used
 	r.group = npl.NewGroup(r.ctx, cfg.Group)
 	cfg.Stage.Seed, cfg.Stage.Presence.Start = cfg.Group.Seed, r.start
 	if r.kept {

@@ -15,6 +15,7 @@ import (
 	"github.com/libp2p/go-libp2p/core/peer"
 
 	"paranode/dht"
+	"paranode/node/internal/cputime"
 	"paranode/node/internal/gallery"
 	"paranode/node/internal/hosting"
 	"paranode/node/internal/presence"
@@ -171,7 +172,7 @@ func (r *run) add(cfg Config, p part) error {
 	m.group = npl.NewGroup(r.ctx, npl.Config{
 		Node: p.node, Namespace: cfg.Namespace, Group: name, Router: m, Notary: p.notary,
 		Limits: cfg.Limits, Seed: seed, Start: Epoch,
-		Stopwatch: time.Now, Print: cfg.Print, Log: cfg.Log, Fault: cfg.Fault,
+		Stopwatch: time.Now, CPUTime: cputime.Used, Print: cfg.Print, Log: cfg.Log, Fault: cfg.Fault,
 	})
 	var err error
 	m.stage, err = stage.New(m.group, stage.Config{

@@ -158,7 +158,8 @@ func TestAGroupMovesToANodeThatHasPinnedTheWorld(t *testing.T) {
 func TestAGroupThatNobodyWritesToIsSeenToHaveMoved(t *testing.T) {
 	onSimulatedMesh(t, func(t *testing.T, m *mesh) {
 		author, other := m.add(), m.add()
-		name := author.publish(folder(t, bankWorld("", ""))).Name
+		// A second group on the author's node would link to it, and so learn its host.
+		name := author.publish(folder(t, "\n-- a.npl --\n-- paranode.toml --\ngroups.a = {files = ['a.npl']}")).Name
 		other.pin("para://" + name)
 		began := time.Now()
 		if done := author.deploy(name, node.DeployOptions{Group: "a", ToNode: other.ID()}); len(done.Notes) > 0 || time.Since(began) > 3*time.Second {

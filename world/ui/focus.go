@@ -64,9 +64,8 @@ func (t *Tree) key(s Stroke) (used bool) {
 	case o == nil:
 		return s.Key.Direction() && !s.Key.keyboard() && t.tab(false)
 	case s.Key == "escape" || s.Key == "padb":
-		if t.Focus(nil); o.kind == EditBox {
-			t.emit(Cancelled, o)
-		}
+		t.Focus(nil)
+		t.emit(Cancelled, o)
 	case s.Key == "enter" || s.Key == "pada" || s.Key == "space" && o.kind == Button:
 		if s.Kind == Press {
 			t.activate(o, s.Key)

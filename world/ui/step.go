@@ -10,7 +10,7 @@ const (
 	Clicked   EventKind = iota
 	Changed             // an edit box's text
 	Submitted           // Enter in an edit box or a list, or a double click on a row
-	Cancelled           // Escape in an edit box
+	Cancelled           // Escape in the control that has the keys
 	Selected            // another item of a list
 	EventKinds
 )

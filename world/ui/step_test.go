@@ -33,7 +33,7 @@ func TestTabGoesRoundTheControlsThatCanBeUsed(t *testing.T) {
 		w             -> +w, -w, @ok
 		tab tab       -> @edit []
 		shift+tab     -> @no
-		escape        ->
+		escape        -> cancel no
 		escape        -> +escape, -escape
 		shift+tab     -> @no`)
 	restyle(d.objects["no"], func(s *Style) { s.Disabled = true })
@@ -60,7 +60,7 @@ func TestAGamepadReachesEveryControl(t *testing.T) {
 		paddown         -> @ok
 		padright pada   -> click no, @no
 		padright padx   -> +padx, -padx, @no
-		padb            ->`)
+		padb            -> cancel no`)
 }
 
 func TestEditing(t *testing.T) {

@@ -147,7 +147,7 @@ ParaUI = {}
 ---@field onchange? para.UIHandler
 ---Enter in an edit box; Enter or a double click on a list's item.
 ---@field onsubmit? para.UIHandler
----Escape in an edit box.
+---Escape, while it has the keys.
 ---@field oncancel? para.UIHandler
 ---Another item of a list is chosen.
 ---@field onselect? para.UIHandler

@@ -26,9 +26,11 @@ func (r *Release) stream(ctx context.Context, files []*node, progress func(Progr
 		total += f.size
 	}
 	m := newMeter(total, progress)
-	current := &reading{r, files, m}
-	r.store.readings.Store(current, nil)
-	defer r.store.readings.Delete(current)
+	if r.store != nil { // a walk of Blocks has none, and is no transfer
+		current := &reading{r, files, m}
+		r.store.readings.Store(current, nil)
+		defer r.store.readings.Delete(current)
+	}
 	wants := make([]swap.Want, len(files))
 	for i, f := range files {
 		file := &content{node: f, take: take, meter: m, blocksLeft: freeBlocks + f.size/minMeanBlock}

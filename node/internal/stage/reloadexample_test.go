@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"paranode/examples/parallel"
 	"paranode/node/internal/gallery"
 	"paranode/npl"
 )
@@ -56,10 +57,12 @@ func exampleGroups(t testing.TB, f files) map[string]*draft {
 		}
 	}
 	for name, main := range mains {
-		g := npl.NewGroup(t.Context(), npl.Config{Node: "here", Namespace: ns, Group: name, Router: nowhere{}})
+		g := npl.NewGroup(t.Context(), npl.Config{Node: "here", Namespace: ns, Group: name, Router: nowhere{},
+			Fault: func(f *npl.Fault) { t.Errorf("group %q: %v", name, f) }})
 		t.Cleanup(g.Close)
 		cfg := Config{Player: name == npl.PlayerGroup, Owner: "here", Gallery: gallery.New(gallery.Config{Files: f})}
 		t.Cleanup(cfg.Gallery.Close)
+		cfg.Journey.Imports = ns.Manifest.Imports
 		cfg.Presence.Self.Node, cfg.Presence.Lockstep = "here", true
 		if !cfg.Player {
 			cfg.Presence.Self.Group, cfg.Presence.Groups = name, []string{name}
@@ -90,6 +93,12 @@ func TestEveryExampleSurvivesAReloadUnchanged(t *testing.T) {
 	}
 	for _, dir := range slices.Compact(dirs) {
 		t.Run(strings.TrimPrefix(filepath.ToSlash(dir), examplesDir+"/"), func(t *testing.T) {
+			if world := filepath.Base(dir); filepath.Base(filepath.Dir(dir)) == "parallel" {
+				dir = t.TempDir()
+				if err := parallel.Write(dir, world, parallel.Placement{}); err != nil {
+					t.Fatal(err)
+				}
+			}
 			f := readExample(t, dir)
 			edited := maps.Clone(f)
 			for path := range edited {

@@ -96,6 +96,9 @@ func (p *play) census() census {
 		panels: len(p.panels.byID), regions: len(p.regions), portals: len(p.ways.portals), behaviors: len(p.behaviors.of),
 		scenes: len(p.live.all), beacons: p.member.Atlas.Size(), bytes: p.scene.Bytes(),
 	}
+	for _, r := range p.actions.reels { // a reload has these read again
+		c.bytes -= r.weight
+	}
 	c.objects, c.tiles = p.scene.Counts()
 	for _, v := range p.voices.list {
 		if !v.stopped {

@@ -36,8 +36,6 @@ type Config struct {
 	Link *testnet.Link
 	LAN  bool
 	Node node.Config
-	// write stands in for parallel.Write in tests.
-	write func(dir, world string, at parallel.Placement) error
 }
 
 // Realm is safe for concurrent use.
@@ -59,34 +57,8 @@ type Realm struct {
 	power   power
 }
 
-// errOutdated is wrapped by the error for worlds that cannot go on from what was saved.
-var errOutdated = errors.New("the worlds cannot be published")
-
 // Open returns when the village can be played. The standby follows in the background.
 func Open(ctx context.Context, cfg Config) (*Realm, error) {
-	if cfg.write == nil {
-		cfg.write = parallel.Write
-	}
-	resumed := saved(cfg.Dir)
-	r, err := open(ctx, cfg)
-	if !resumed || !errors.Is(err, errOutdated) || ctx.Err() != nil {
-		return r, err
-	}
-	cause := err
-	if err := setAside(cfg.Dir); err != nil {
-		return nil, err
-	}
-	if r, err = open(ctx, cfg); err != nil {
-		// The state was not at fault, then.
-		return nil, errors.Join(err, putBack(cfg.Dir))
-	}
-	if cfg.Node.Log != nil {
-		cfg.Node.Log.Warn("this version's worlds cannot take up the hosts' saved state, which is set aside: the player's progress is kept", "cause", cause)
-	}
-	return r, nil
-}
-
-func open(ctx context.Context, cfg Config) (*Realm, error) {
 	// The mesh's first node hosts nothing, and is how the others meet.
 	mesh, err := testnet.New(ctx, testnet.Config{Nodes: 1, Link: cfg.Link, LAN: cfg.LAN, Node: cfg.Node})
 	if err != nil {
@@ -95,9 +67,7 @@ func open(ctx context.Context, cfg Config) (*Realm, error) {
 	r := &Realm{cfg: cfg, mesh: mesh, names: map[string]string{}, hosts: map[string]*node.Node{}, players: map[string]*player{}}
 	r.ctx, r.stop = context.WithCancel(context.Background())
 	if err = all(ctx, hostNames, r.startHost); err == nil {
-		if err = all(ctx, Worlds, r.publish); err != nil {
-			err = fmt.Errorf("%w: %w", errOutdated, err)
-		}
+		err = all(ctx, Worlds, r.publish)
 	}
 	if err != nil {
 		return nil, errors.Join(err, r.Close())
@@ -155,7 +125,7 @@ func (r *Realm) publish(ctx context.Context, world string) error {
 	if world == parallel.Village {
 		at.Hosts = []string{r.host(world).ID(), r.host(standby).ID()}
 	}
-	if err := r.cfg.write(dir, world, at); err != nil {
+	if err := parallel.Write(dir, world, at); err != nil {
 		return err
 	}
 	published, err := r.host(world).Publish(ctx, dir, node.PublishOptions{Replace: true})

@@ -2,21 +2,13 @@ package realm
 
 import (
 	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/gofrs/flock"
-
-	"paranode/examples/parallel"
 )
 
-const (
-	lockFile = "lock"
-	// asideDir, in a host's home, has the last state that could not be taken up.
-	asideDir = "outdated"
-)
+const lockFile = "lock"
 
 // Claim takes a folder for one realm's saved game, until it is released. With fresh it
 // first deletes the game that is there.
@@ -50,50 +42,6 @@ func Claim(dir string, fresh bool) (release func(), err error) {
 func erase(dir string) (err error) {
 	for _, name := range append([]string{playersDir}, hostNames...) {
 		err = errors.Join(err, os.RemoveAll(filepath.Join(dir, name)))
-	}
-	return err
-}
-
-func saved(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, parallel.Village))
-	return dir != "" && err == nil
-}
-
-// outdatable are the parts of a host's home that hold its releases and its groups' state. The
-// keys are not, so the names, the players' stores and the items that were signed remain good.
-var outdatable = []string{"groups", "namespaces", "releases"}
-
-// setAside has the hosts forget what is outdatable.
-func setAside(dir string) error {
-	var err error
-	for _, name := range hostNames {
-		aside := filepath.Join(dir, name, asideDir)
-		err = errors.Join(err, os.RemoveAll(aside), os.MkdirAll(aside, 0o700))
-	}
-	for _, name := range hostNames {
-		if err == nil {
-			err = moveParts(filepath.Join(dir, name), filepath.Join(dir, name, asideDir))
-		}
-	}
-	if err != nil {
-		return fmt.Errorf("cannot set the old state aside: %w", err)
-	}
-	return nil
-}
-
-// putBack undoes setAside.
-func putBack(dir string) (err error) {
-	for _, name := range hostNames {
-		err = errors.Join(err, moveParts(filepath.Join(dir, name, asideDir), filepath.Join(dir, name)))
-	}
-	return err
-}
-
-func moveParts(from, to string) (err error) {
-	for _, part := range outdatable {
-		if _, missing := os.Stat(filepath.Join(from, part)); !errors.Is(missing, fs.ErrNotExist) {
-			err = errors.Join(err, os.RemoveAll(filepath.Join(to, part)), os.Rename(filepath.Join(from, part), filepath.Join(to, part)))
-		}
 	}
 	return err
 }

@@ -78,49 +78,20 @@ func TestProgressAndThePlotOutlastSwitchesAndQuitting(t *testing.T) {
 // checkpointTime is more than the work that a crash may lose.
 const checkpointTime = 3 * time.Second
 
-func TestOnlyStateThatANewVersionRefusesIsSetAside(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		cfg := Config{Dir: t.TempDir(), Link: far}
-		r, ann := resume(t, cfg)
-		playUntil(t, r, ann, adventurer.Lantern)
-		build(t, ann, 0)
-		finish(t, r)
-
-		full := errors.New("the disk is full")
-		if _, err := Open(t.Context(), Config{Dir: cfg.Dir, Link: far, write: func(string, string, parallel.Placement) error { return full }}); !errors.Is(err, full) {
-			t.Fatalf("opened with %v", err)
-		}
-		r, ann = resume(t, cfg)
-		hasBuilt(t, ann, 1)
-		finish(t, r)
-
-		cfg.write = func(dir, world string, at parallel.Placement) error {
-			if err := parallel.Write(dir, world, at); err != nil || world != parallel.Village {
-				return err
-			}
-			return os.WriteFile(filepath.Join(dir, "server", "hens.npl"), []byte(`assert(not ParaWorld.Get("morning"), "old state")`), 0o600)
-		}
-		r, ann = resume(t, cfg)
-		if step := sees(t, ann); step != adventurer.Lantern {
-			t.Errorf("in the new version the hint is %q", step)
-		}
-		build(t, ann, 0)
-	})
-}
-
 func TestASavedGameHasOneDemoAndIsErasedAlone(t *testing.T) {
 	dir := t.TempDir()
 	game, other := filepath.Join(dir, parallel.Village), filepath.Join(dir, "notes")
 	if err := errors.Join(os.Mkdir(game, 0o700), os.Mkdir(other, 0o700)); err != nil {
 		t.Fatal(err)
 	}
+	saved := func() bool { _, err := os.Stat(game); return err == nil }
 	release := must(Claim(dir, false))
-	if _, err := Claim(dir, true); err == nil || !saved(dir) {
-		t.Errorf("a second demo got %v, and the game is there: %v", err, saved(dir))
+	if _, err := Claim(dir, true); err == nil || !saved() {
+		t.Errorf("a second demo got %v, and the game is there: %v", err, saved())
 	}
 	release()
 	must(Claim(dir, true))()
-	if _, err := os.Stat(other); err != nil || saved(dir) {
-		t.Errorf("after a fresh start the notes give %v, and the game is there: %v", err, saved(dir))
+	if _, err := os.Stat(other); err != nil || saved() {
+		t.Errorf("after a fresh start the notes give %v, and the game is there: %v", err, saved())
 	}
 }

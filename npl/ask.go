@@ -111,11 +111,12 @@ func (g *Group) forget(a *ask) {
 
 // expire ends an ask whose time is up. One that never left did not run.
 func (g *Group) expire(a *ask) {
-	if a.search != nil {
+	switch {
+	case a.search != nil:
 		g.found(a, Findings{Failure: Unreachable})
-	} else if !a.local && (a.sentTo == nil || g.cfg.Router.Recall(*a.sentTo, a.id)) {
+	case !a.local && (a.sentTo == nil || g.cfg.Router.Recall(*a.sentTo, a.id)):
 		g.answer(a, lua.LNil, Unreachable)
-	} else {
+	default:
 		g.answer(a, lua.LNil, Timeout)
 	}
 }

@@ -47,11 +47,12 @@ func (c *Checker) Check(ctx context.Context, files Files, paths []string, change
 			continue
 		}
 		source, err := files.ReadFile(ctx, path, maxScript)
-		if ctx.Err() != nil {
+		switch {
+		case ctx.Err() != nil:
 			return nil, Graph{}, ctx.Err()
-		} else if err != nil {
+		case err != nil:
 			scripts[path] = analysis.Unreadable(err)
-		} else {
+		default:
 			scripts[path] = analysis.Read(c.api, source)
 		}
 	}

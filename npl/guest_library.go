@@ -45,7 +45,7 @@ func (g *Group) runLibrary(L *lua.LState, v *guest, name string, source []byte) 
 	if err != nil {
 		return nil, err
 	}
-	var export lua.LValue = lua.LNil
+	export := lua.LNil
 	env, calls := v.vm.NewEnv(), sandbox.NewTable(0, 1)
 	setField(calls, "export", v.vm.State().NewFunction(func(inside *lua.LState) int {
 		export = inside.OptTable(1, sandbox.NewTable(0, 0))

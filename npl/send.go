@@ -101,7 +101,8 @@ func (g *Group) dispatch(from *neuron, to *target, m outgoing, a *ask, t *Trace)
 		err := g.sendLetter(to, l)
 		if err == nil {
 			g.countOut(from, to)
-		} else if err == errFull {
+		}
+		if err == errFull {
 			g.refused(from, false)
 		}
 		return err

@@ -75,7 +75,7 @@ func (t *transit) divertJob(j *job) bool {
 	via := ""
 	if j.asker.waiting() {
 		l.Ask = j.asker.local + j.asker.letter.Ask
-		via, _, _ = cutVia(j.asker.letter.To)
+		via, _ = cutVia(j.asker.letter.To)
 	}
 	s := newStray(from, l)
 	s.Via, s.Own, s.Unstamped = via, !j.outside, j.from == nil
@@ -236,11 +236,12 @@ func (t *transit) answer(via string, to Endpoint, l Letter) bool {
 // saved with the message, and comes back as the From of the answer.
 const viaMark = "\x00"
 
-func cutVia(path string) (via, rest string, found bool) {
+func cutVia(path string) (via, rest string) {
 	if marked, ok := strings.CutPrefix(path, viaMark); ok {
-		return strings.Cut(marked, viaMark)
+		via, rest, _ = strings.Cut(marked, viaMark)
+		return via, rest
 	}
-	return "", path, false
+	return "", path
 }
 
 // answerRelay is the Router of a group that may get forwarded mail.
@@ -253,7 +254,7 @@ func (r *answerRelay) Send(to Endpoint, l Letter) bool {
 	if l.Kind == Message {
 		return r.Router.Send(to, l)
 	}
-	via, from, _ := cutVia(l.From)
+	via, from := cutVia(l.From)
 	if s := r.t.delivering; s != nil {
 		via = s.Via
 	}

@@ -137,12 +137,11 @@ func (r *realm) settle(rounds int) {
 }
 
 // ask writes to the group that a release names.
-func (r *realm) ask(release int, path, json string) (group string) {
-	group = r.releases[release].Manifest.GroupOf(path)
+func (r *realm) ask(release int, path, json string) {
+	group := r.releases[release].Manifest.GroupOf(path)
 	r.asks++
 	s := r.sites[group]
 	s.inbox = append(s.inbox, carried{Sender{Endpoint: Endpoint{otherNode, thisName, ""}}, Letter{To: path, From: "main.npl", Ask: r.asks, Body: body(r.t, json)}})
-	return group
 }
 
 // eval runs code in a neuron, and gives its reply.

@@ -63,9 +63,10 @@ func appendRuns(out []byte, values []Value) []byte {
 			length++
 		}
 		out, values = append(binary.AppendUvarint(out, uint64(length)), byte(v.Kind)), values[length:]
-		if v.Kind == Number {
+		switch v.Kind {
+		case Number:
 			out = binary.BigEndian.AppendUint64(out, math.Float64bits(v.Number))
-		} else if v.Kind == Text {
+		case Text:
 			out = appendText(out, v.Text)
 		}
 	}

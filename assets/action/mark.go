@@ -33,11 +33,12 @@ func (m *decimalMarks) note(line int, cells []string) {
 		} else if !strings.Contains(cell, ".") {
 			continue
 		}
-		if use.decimal {
+		switch {
+		case use.decimal:
 			continue
-		} else if !mayBeGrouped(cell) {
+		case !mayBeGrouped(cell):
 			_, use.decimal = readNumber(cell)
-		} else if use.doubt == "" {
+		case use.doubt == "":
 			use.doubt, use.line = cell, line
 		}
 	}

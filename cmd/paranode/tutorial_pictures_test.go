@@ -82,7 +82,10 @@ func (l *learner) look(name string) {
 // browse opens the console's link. Package console tests the page in a browser.
 func (l *learner) browse(path string) {
 	if !*redraw {
-		page := must(http.DefaultClient.Do(must(http.NewRequestWithContext(l.ctx, http.MethodGet, l.console, nil))))
+		page, err := http.DefaultClient.Do(must(http.NewRequestWithContext(l.ctx, http.MethodGet, l.console, nil)))
+		if err != nil {
+			l.t.Fatal(err)
+		}
 		if _ = page.Body.Close(); page.StatusCode != http.StatusOK {
 			l.t.Fatalf("%s gives %s", l.console, page.Status)
 		}

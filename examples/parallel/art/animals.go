@@ -12,10 +12,10 @@ func dog(p pen) {
 		s := through(t, 0, 1, 0.2, 1, 0)
 		p.swing("neck", -14*s)
 		p.swing("head", 36*s)
-		p.shift("body", 0.03*s, 0.03*s, 0)
+		p.shift("body", 0.03*s, 0.03*s)
 	}}, motion{"sit", 1, func(p pose, t float64) {
 		p.swing("body", 36)
-		p.shift("body", 0, -0.09, 0)
+		p.shift("body", 0, -0.09)
 		p.swing("neck", -18)
 		p.bend("head", 8*sin(t), 0, -12)
 		p.bend("tail", 30*sin(3*t), 0, -20)
@@ -117,8 +117,8 @@ func hen(p pen) {
 			p.swing("neck", through(t, -25, -90, -60, -90, -60, -90, -25))
 		}},
 		motion{"sleep", 3, func(p pose, t float64) {
-			p.shift("body", 0, -0.125+0.004*sin(t), 0)
-			p.shift("neck", -0.02, -0.06, 0)
+			p.shift("body", 0, -0.125+0.004*sin(t))
+			p.shift("neck", -0.02, -0.06)
 			p.swing("neck", -25)
 			p.show("legR", 0.2)
 			p.show("legL", 0.2)

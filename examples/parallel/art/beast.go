@@ -56,7 +56,7 @@ func (b beast) gait(reach, bounce float64, phases [4]float64) func(pose, float64
 			p.swing(name, reach*sin(t+phases[i]))
 			p.swing(name+"Low", -1.5*reach*max(0, cos(t+phases[i])))
 		}
-		p.shift("body", 0, bounce*b.legs*(0.6+sin(t+0.15)), 0)
+		p.shift("body", 0, bounce*b.legs*(0.6+sin(t+0.15)))
 		p.swing("body", 45*min(bounce, 0.2)*sin(t))
 		p.swing("neck", -reach/5-4*sin(t))
 		p.bend("tail", 10*sin(t), 0, -reach/4)
@@ -69,7 +69,7 @@ func (b beast) lying(p pose, t float64) {
 		p.swing(name, 75*fold)
 		p.swing(name+"Low", -160*fold)
 	}
-	p.shift("body", 0, 0.62*b.girth-b.legs+0.02*b.girth*sin(t), 0)
+	p.shift("body", 0, 0.62*b.girth-b.legs+0.02*b.girth*sin(t))
 	p.bend("neck", 0, 30, b.stoop-88)
 	p.bend("tail", 55, 0, 0)
 	p.swing("head", 80-b.stoop+b.droop)
@@ -110,19 +110,19 @@ func (b beast) clips(more ...motion) []motion {
 func (b beast) wildClips(more ...motion) []motion {
 	return b.clips(append(more, motion{"hit", 0.35, func(p pose, t float64) {
 		s := through(t, 0, 1, 0.5, 0)
-		p.shift("body", -0.2*b.length*s, 0, 0)
+		p.shift("body", -0.2*b.length*s, 0)
 		p.swing("neck", 25*s)
 	}}, motion{"die", 1, func(p pose, t float64) {
 		fall := through(t, 0, 0.2, 1, 0.93, 1)
 		p.bend("body", 88*fall, 0, 0)
-		p.shift("body", 0, (0.85*b.girth-b.legs)*fall, 0)
+		p.shift("body", 0, (0.85*b.girth-b.legs)*fall)
 		p.swing("neck", -25*fall)
 	}})...)
 }
 
 var bite = motion{"attack", 0.5, func(p pose, t float64) {
 	s := through(t, 0, -0.4, 1, 0.5, 0)
-	p.shift("body", 0.3*s, 0.1*max(s, 0), 0)
+	p.shift("body", 0.3*s, 0.1*max(s, 0))
 	p.swing("body", 12*s)
 	p.swing("neck", -35*s)
 	p.swing("head", 20*s)

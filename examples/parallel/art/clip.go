@@ -22,8 +22,8 @@ func (p pose) bend(joint string, roll, turn, pitch float64) {
 	p[aspect{joint, model.Rotation}] = vec{roll, turn, pitch}
 }
 func (p pose) swing(joint string, pitch float64) { p.bend(joint, 0, 0, pitch) }
-func (p pose) shift(joint string, x, y, z float64) {
-	p[aspect{joint, model.Translation}] = vec{x, y, z}
+func (p pose) shift(joint string, ahead, up float64) {
+	p[aspect{joint, model.Translation}] = vec{ahead, up, 0}
 }
 func (p pose) resize(joint string, x, y, z float64) { p[aspect{joint, model.Scale}] = vec{x, y, z} }
 func (p pose) show(joint string, size float64)      { p.resize(joint, size, size, size) }

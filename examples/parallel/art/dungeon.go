@@ -71,7 +71,7 @@ func portcullis(p pen) {
 	}
 	// It shortens as it rises, so as not to stick out above the wall.
 	lift := func(p pose, share float64) {
-		p.shift("bars", 0, 2.75*share, 0)
+		p.shift("bars", 0, 2.75*share)
 		p.resize("bars", 1, 1-0.65*share, 1)
 	}
 	p.animate(motion{"open", 1.2, func(p pose, t float64) { lift(p, through(t, 0, 1)) }},
@@ -85,7 +85,7 @@ func plate(p pen) {
 	mark := top.tinted().glowing(0xd8ffff, 0xd8ffff).up(0.17)
 	mark.tube(8, 0.62, 0, 0.52, 0)
 	mark.turn(45).disc(4, 0.32)
-	p.animate(motion{"press", 0.2, func(p pose, t float64) { p.shift("top", 0, -0.09*t, 0) }})
+	p.animate(motion{"press", 0.2, func(p pose, t float64) { p.shift("top", 0, -0.09*t) }})
 }
 
 func crystals(p pen) {

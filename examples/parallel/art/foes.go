@@ -140,6 +140,6 @@ func guardian(p pen) {
 			p.limbs(side, 6, through(t, 0, 165, 70, 60, 0), through(t, 24, 40, 5, 5, 24), 25*max(slam, 0), 45*max(slam, 0))
 		}
 		p.swing("chest", -38*slam)
-		p.shift("hips", 0, -0.12*max(slam, 0), 0)
+		p.shift("hips", 0, -0.12*max(slam, 0))
 	}})
 }

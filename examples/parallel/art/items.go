@@ -97,7 +97,7 @@ func floating(draw func(pen)) func(pen) {
 		draw(p)
 		p.animate(motion{"idle", 3, func(p pose, t float64) {
 			p.bend("root", 0, 360*t, 0)
-			p.shift("root", 0, 0.08-0.08*cos(t), 0)
+			p.shift("root", 0, 0.08-0.08*cos(t))
 		}})
 	}
 }

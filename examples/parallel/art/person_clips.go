@@ -19,7 +19,7 @@ func stride(effort float64) func(pose, float64) {
 			p.limbs(side, 9, -(24+26*effort)*sin(phase), 22+50*effort,
 				(27+20*effort)*sin(phase)+4+8*effort, 6+14*effort+(42+38*effort)*max(0, cos(phase+0.06)))
 		}
-		p.shift("hips", 0, (0.025-0.06*effort)*cos(2*t)-0.025, 0)
+		p.shift("hips", 0, (0.025-0.06*effort)*cos(2*t)-0.025)
 		p.bend("chest", 0, -(6+4*effort)*sin(t), -3-11*effort)
 		p.bend("head", 0, 5*sin(t), 2+7*effort)
 		p.swing("cape", -8-25*effort+5*sin(2*t))
@@ -30,7 +30,7 @@ func standing(p pose, t float64) {
 	for side := range sideNames {
 		p.limbs(side, 9+1.5*sin(t), -4, 24+3*sin(t), 0, 0)
 	}
-	p.shift("chest", 0, 0.008*sin(t), 0)
+	p.shift("chest", 0, 0.008*sin(t))
 	p.bend("head", 0, 7*sin(t+0.2), 0)
 	p.swing("cape", -2-2*sin(t))
 }
@@ -41,7 +41,7 @@ func seated(p pose, t, apart, thigh float64) {
 		p.limbs(side, 4, 25, 45+3*sin(t), 0, thigh-4*sin(t+float64(side)/2))
 		p.bend("thigh"+name, apart*float64(2*side-1), 0, thigh)
 	}
-	p.shift("hips", 0, 0.55-hipHeight, 0)
+	p.shift("hips", 0, 0.55-hipHeight)
 	p.swing("cape", -18)
 	p.swing("staff", -52)
 	p.swing("skirt", 0.5*thigh)
@@ -65,7 +65,7 @@ var (
 		p.swing("weapon", through(t, 0, 0, -60, -45, 0))
 		p.bend("chest", 0, through(t, 0, -32, 22, 30, 0), -15*lunge)
 		p.bend("head", 0, through(t, 0, 25, -18, -22, 0), 8*lunge)
-		p.shift("hips", 0.16*lunge, -0.06*math.Abs(lunge), 0)
+		p.shift("hips", 0.16*lunge, -0.06*math.Abs(lunge))
 	}}
 	shoot = motion{"shoot", 0.6, func(p pose, t float64) {
 		aim, draw := through(t, 0, 1, 1, 1, 1, 1, 0.3), through(t, 0, 0.3, 0.8, 1, 0.2, 0.2, 0)
@@ -95,7 +95,7 @@ var (
 		}
 		p.swing("chest", 20*s)
 		p.swing("head", 14*s)
-		p.shift("hips", -0.12*s, -0.02*s, 0)
+		p.shift("hips", -0.12*s, -0.02*s)
 	}}
 	die = motion{"die", 1, func(p pose, t float64) {
 		fall, buckle := through(t, 0, 0.1, 0.45, 1, 0.94, 1), through(t, 0, 1, 1, 0.4, 0.1, 0)
@@ -103,7 +103,7 @@ var (
 			p.limbs(side, 9+55*fall, 50*buckle, 20*buckle, 40*buckle, 65*buckle)
 		}
 		p.swing("root", 88*fall)
-		p.shift("root", 0.5*fall, 0.22*fall, 0)
+		p.shift("root", 0.5*fall, 0.22*fall)
 		p.bend("head", 0, 35*fall, 0)
 		p.bend("weapon", 0, -80*fall, 0)
 	}}
@@ -124,7 +124,7 @@ var (
 		for side := range sideNames {
 			p.limbs(side, 100+30*leap, 0, 10, 28*(1-leap), 55*(1-leap))
 		}
-		p.shift("hips", 0, 0.3*leap-0.08, 0)
+		p.shift("hips", 0, 0.3*leap-0.08)
 		p.swing("head", 12*leap)
 		p.bend("staff", 100+30*leap, 0, 0)
 	}}

@@ -14,7 +14,7 @@ const (
 )
 
 const (
-	// MaxEntities, in each direction, is a large exercise.
+	// MaxEntities is a large exercise, and applies to each direction.
 	MaxEntities = 8192
 	// maxStates in one step spread the heartbeats of many entities, which a socket's
 	// buffer would drop if they came at once.

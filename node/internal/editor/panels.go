@@ -126,11 +126,12 @@ func (e *Editor) buildShelf() {
 	p.shelfTitle = p.add(p.shelf, ui.Text, box(2*gap, gap, 0, 0), "", nil)
 	inset := ui.Place{Anchor: ui.Anchor{Across: ui.Stretched, Down: ui.Stretched}, X: gap, Y: row, Width: gap, Height: gap}
 	p.list = p.add(p.shelf, ui.List, inset, "", func(event ui.Event) {
-		if event.Kind != ui.Selected {
+		switch {
+		case event.Kind != ui.Selected:
 			return
-		} else if p.choosing != nil {
+		case p.choosing != nil:
 			e.attach(p.choosing, event.Selected, event.Text)
-		} else {
+		default:
 			e.model = event.Text
 		}
 	})

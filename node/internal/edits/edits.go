@@ -18,8 +18,10 @@ const (
 	MaxItems = 16384
 	// MaxDabs is hours of brushing, and a file of about a megabyte.
 	MaxDabs = 65536
-	// MinRadius reaches a sample of the ground, and MaxRadius a few tiles.
-	MinRadius, MaxRadius = 1, 64
+	// MinRadius reaches a sample of the ground.
+	MinRadius = 1
+	// MaxRadius reaches a few tiles.
+	MaxRadius = 64
 	// MaxName is that of any object.
 	MaxName = 256
 	// MaxPath is that of an asset or a behaviour.

@@ -111,9 +111,11 @@ func (p *piece) locate(source string, all, call []token) (start, end int, alone 
 	for _, t := range all[first:] {
 		if t.start >= end {
 			break
-		} else if t.start >= to && (t.kind != comment || t.end >= end) {
+		}
+		if t.start >= to && (t.kind != comment || t.end >= end) {
 			return 0, 0, false
-		} else if t.kind == comment && t.start < to {
+		}
+		if t.kind == comment && t.start < to {
 			p.within += t.text + "\n"
 		}
 	}

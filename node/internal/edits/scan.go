@@ -137,5 +137,5 @@ func (t token) nesting() int {
 // leadsOn reports whether an expression must follow the token.
 func (t token) leadsOn() bool {
 	return t.is("and") || t.is("or") || t.is("not") || t.is("while") || t.is("in") || t.is("until") ||
-		t.kind == sign && len(t.text) == 1 && !strings.Contains(")}];", t.text)
+		t.kind == sign && len(t.text) == 1 && !strings.ContainsAny(t.text, ")}];")
 }

@@ -32,7 +32,10 @@ func TestAHostCanSendNothingButItsWorldsOwnPDUs(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	frames, ended := [][]byte{[]byte("any bytes it likes"), stateOf(1, 1), stateOf(9, 2)}, make(chan error)
-	dial := func(context.Context) (Stream, string, string, error) {
+	dial := func(ctx context.Context) (Stream, string, string, error) {
+		if err := ctx.Err(); err != nil {
+			return nil, "", "", err
+		}
 		near, far := net.Pipe()
 		frame := frames[0]
 		frames = append(frames[1:], nil)

@@ -32,7 +32,7 @@ func (s *Service) Log(ctx context.Context, r LogRequest) ([]LogLine, error) {
 // copyLog adds a host's new lines to this node's, so that one number orders them all.
 // If the host does not answer, the network says so.
 func (s *Service) copyLog(ctx context.Context, w *world, node string) {
-	s.poll(ctx, w, pollKey{node, forLog}, func(ctx context.Context, last answer) (answer, error) {
+	_, _, _ = s.poll(ctx, w, pollKey{node, forLog}, func(ctx context.Context, last answer) (answer, error) {
 		a, err := s.ask(ctx, w, node, request{Purpose: forLog, After: last.Seq})
 		if err != nil {
 			return a, err

@@ -18,8 +18,6 @@ import (
 	"paranode/npl"
 )
 
-var errStopping = errors.New("the node is stopping")
-
 // Config is what a Service needs of its node.
 type Config struct {
 	Transport *transport.Transport

@@ -46,11 +46,12 @@ func (r *Runner) restore(saved ledger.Records) error {
 // keep follows each round. It lets out the mail that has become safe, takes a checkpoint
 // if one is due, and returns when the group must next be awake for that.
 func (r *Runner) keep() (wake time.Duration) {
-	awaited := r.box.Release(r.journal.Safe())
+	safe := r.journal.Safe()
+	awaited := r.box.Release(safe)
 	_, urgent := r.box.Due()
 	now, due := r.now(), r.last.began+checkpointInterval
 	switch {
-	case r.secure(), urgent && awaited == 0:
+	case r.secure(safe), urgent && awaited == 0:
 		due = now
 	case urgent && awaited < maxAwaited:
 		due = min(due, r.last.rested)
@@ -67,8 +68,9 @@ func (r *Runner) keep() (wake time.Duration) {
 	}
 	r.checkpoint()
 	r.last.began, r.last.rested = now, r.now()+max(minRest, restFactor*(r.now()-now))
-	r.box.Release(r.journal.Safe())
-	if more, _ := r.box.Due(); r.secure() || more || r.hasPlayers() {
+	safe = r.journal.Safe()
+	r.box.Release(safe)
+	if more, _ := r.box.Due(); r.secure(safe) || more || r.hasPlayers() {
 		return now + checkpointInterval
 	}
 	return now + idleSlice

@@ -4,8 +4,8 @@ package runner
 type milestone struct{ number, index uint64 }
 
 // secure tells the group when its milestone is safe, and says whether it has a newer one.
-func (r *Runner) secure() (due bool) {
-	if r.journal.Safe() >= r.milestone.index {
+func (r *Runner) secure(safe uint64) (due bool) {
+	if safe >= r.milestone.index {
 		r.group.Secure(r.milestone.number)
 	}
 	return r.group.Milestone() != r.milestone.number

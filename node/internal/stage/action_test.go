@@ -246,7 +246,8 @@ func TestATopLevelsActionFollowsTheRulesOfAReload(t *testing.T) {
 }
 
 func TestPlayingSurvivesARestart(t *testing.T) {
-	w := lasting(t, actionPrelude[:strings.Index(actionPrelude, "me:")]+`_G.hero = hero function ended(m) say(m.reason, hero:GetPosition()) end
+	forHosts, _, _ := strings.Cut(actionPrelude, "me:")
+	w := lasting(t, forHosts+`_G.hero = hero function ended(m) say(m.reason, hero:GetPosition()) end
 		guard = man("guard", 0, 20) ParaAction.Play(guard, "corner.action", {relative = true, loop = true})`, actionFiles...)
 	w.host.exec(`ParaAction.Play(hero, "timer,xpos\n0,0\n80,8\n", {onend = ended, relative = true})`)
 	w.run(0.5)

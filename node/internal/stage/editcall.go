@@ -85,7 +85,8 @@ func (c call) editObject(given argument) {
 	if e.keys[it.Key] {
 		c.fail("there is another line for %.80q: remove one, or rename it", it.Name)
 	}
-	items := append(e.declared.Items, it)
+	items := e.declared.Items
+	items = append(items, it)
 	c.must(edits.Layout{Items: items}.Check())
 	e.keys[it.Key], e.declared.Items = true, items
 	e.edition++

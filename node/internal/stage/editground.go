@@ -116,11 +116,12 @@ func (s *Stage) sculpt() {
 		if budget > 0 {
 			budget = t.advance(g.size, budget)
 		}
-		if t.work == nil || t.done < len(t.touches) {
+		switch {
+		case t.work == nil || t.done < len(t.touches):
 			g.behind = true
-		} else if s.scene.SetTile(*t.work) == nil {
+		case s.scene.SetTile(*t.work) == nil:
 			t.shown = s.scene.Tile(t.key)
-		} else {
+		default:
 			t.work, t.done = nil, 0 // the scene is full, and this memory would be outside its count
 		}
 	}

@@ -48,7 +48,7 @@ func (s *Stage) extension() npl.Extension {
 		{Name: "take", Metatable: s.takeType},
 		{Metatable: s.actionType, Events: actionEvents},
 		{Metatable: s.worldType, Events: worldEvents},
-		{Metatable: s.exercises.metatable, Events: withoutGaps(exerciseEvents[:])},
+		{Metatable: s.exercises.metatable, Events: withoutGaps(exerciseEvents)},
 		{Metatable: s.behaviors.selfType, ReadOnly: selfProperties},
 		{Metatable: s.behaviors.worldType},
 	}}

@@ -130,7 +130,8 @@ var manners = map[string]commons.Manner{
 // say takes (text, manner, player).
 func (c call) say(p *player) int {
 	text, manner, to := c.text(2, "the text"), commons.Say, ""
-	if known := true; !c.absent(3) {
+	if !c.absent(3) {
+		var known bool
 		if manner, known = manners[c.text(3, "the manner")]; !known {
 			c.mustBe(3, "the manner", `"say", "emote", "shout", "whisper" or "tell"`)
 		}

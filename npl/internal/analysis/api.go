@@ -47,6 +47,7 @@ const AnyOption = "*"
 // Role is what is done with a file. It is also the kind of an Edge.
 type Role string
 
+// The roles.
 const (
 	Activate Role = "activate"
 	Ask      Role = "ask"

@@ -42,18 +42,19 @@ func (w *walker) call(e *syntax.Call, resultUsed bool) value {
 	defer func() { w.at = outer }()
 	w.at.line = e.Line
 	c, args := invocation{probing: resultUsed}, e.Args
-	if e.Method != "" {
+	switch {
+	case e.Method != "":
 		if len(args) > 0 {
 			w.checkDot(callee, e.Method)
 		}
 		callee, c.key, c.guessed = w.method(callee, e.Method, e.Line)
-	} else if (callee.name == "pcall" || callee.name == "xpcall") && len(args) > 0 {
+	case (callee.name == "pcall" || callee.name == "xpcall") && len(args) > 0:
 		_, literal := args[0].(*syntax.Function)
 		w.at.protected, w.at.excused, w.at.inBranch = true, outer.excused || !literal, true
 		callee, args = w.expr(args[0]), args[1:]
 		w.test(callee)
 		c.key = callee.name
-	} else {
+	default:
 		c.key = callee.name
 	}
 	if c.key == "NPL.this" || c.key == "NPL.when" {

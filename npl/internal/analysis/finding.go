@@ -19,6 +19,7 @@ const (
 // Rule is a kind of Finding.
 type Rule string
 
+// The rules, by the names that docs/checking.md gives them.
 const (
 	SyntaxRule      Rule = "syntax"
 	ManifestRule    Rule = "manifest"

@@ -229,7 +229,7 @@ func (l *linker) spread() {
 	}
 	for _, f := range l.files {
 		if slices.Contains(f.runsIn, players) {
-			for name := range f.facts.used {
+			for name := range f.used {
 				l.usedByPlayers[name] = true
 			}
 		}

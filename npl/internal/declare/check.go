@@ -64,7 +64,7 @@ func (r *Record) check(t *lua.LTable, stamped bool) (broken *breach) {
 		name, _ := key.(lua.LString)
 		if f := r.Field(string(name)); f != nil {
 			if broken = f.check(value); broken != nil {
-				broken.within(step(f.Name))
+				broken = broken.within(step(f.Name))
 			} else if f.Required {
 				missing--
 			}
@@ -111,9 +111,10 @@ func (f *Field) check(value lua.LValue) *breach {
 		}
 		return f.checkRange(float64(utf8.RuneCountInString(string(v))), " character")
 	case *lua.LTable:
-		if f.Type == Table {
+		switch f.Type {
+		case Table:
 			return f.Record.check(v, false)
-		} else if f.Type == List {
+		case List:
 			return f.checkList(v)
 		}
 	}
@@ -128,7 +129,7 @@ func (f *Field) checkList(t *lua.LTable) (broken *breach) {
 			broken = f.refuse("a table with the key " + quote(key))
 		} else if f.Of != nil {
 			if broken = f.Of.check(value); broken != nil {
-				broken.within(stepTo(key))
+				broken = broken.within(stepTo(key))
 			}
 		}
 		items, last = items+1, max(last, float64(index))

@@ -141,7 +141,7 @@ func TestAMistakeHasItsLineAndASuggestion(t *testing.T) {
 		"NPL.declare{inputs = {a = {type = 'int'}}}":                                           `1: inputs.a.type: there is no type "int": did you mean "integer"?`,
 		"NPL.declare{inputs = {a = 'colour'}}":                                                 `1: inputs.a: there is no type "colour": use string, number, integer, boolean, table, list or any`,
 		"NPL.declare{inputs = {a = string}}":                                                   `1: inputs.a: a type is a string: write "string", in quotes`,
-		"NPL.declare{inputs = {a = {requried = true}}}":                                        `1: inputs.a: there is no key "requried": did you mean "required"?`,
+		"NPL.declare{inputs = {a = {rqeuired = true}}}":                                        `1: inputs.a: there is no key "rqeuired": did you mean "required"?`,
 		"NPL.declare{inputs = {a = {required = 'yes'}}}":                                       "1: inputs.a.required: it must be true or false",
 		"NPL.declare{inputs = {'a'}}":                                                          "1: inputs: each entry needs a name",
 		"NPL.declare{inputs = {a = 'any',\n a = 'any'}}":                                       "2: inputs.a: it is on line 1 already",

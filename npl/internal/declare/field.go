@@ -65,13 +65,14 @@ func (r *reader) typeOf(keys map[string]entry) Type {
 	case keys["fields"].given():
 		return Table
 	}
-	for _, choice := range r.items(keys["choices"]) {
-		if _, isNumber := choice.value.(syntax.Number); isNumber {
-			return Number
-		}
-		return String
+	choices := r.items(keys["choices"])
+	if len(choices) == 0 {
+		return Any
 	}
-	return Any
+	if _, isNumber := choices[0].value.(syntax.Number); isNumber {
+		return Number
+	}
+	return String
 }
 
 func (r *reader) typeName(e entry) Type {

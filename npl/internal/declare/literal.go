@@ -150,11 +150,12 @@ func (r *reader) oneOrMany(e entry) []entry {
 
 func (r *reader) text(e entry) string {
 	text, ok := e.value.(syntax.String)
-	if !ok && e.given() {
+	switch {
+	case !ok && e.given():
 		e.wanted("a string")
-	} else if len(text) > maxText {
+	case len(text) > maxText:
 		e.fail("it is longer than the limit of %d bytes", maxText)
-	} else if !utf8.ValidString(string(text)) {
+	case !utf8.ValidString(string(text)):
 		e.fail("it is not UTF-8: save the file as that")
 	}
 	r.weight += int64(len(text))

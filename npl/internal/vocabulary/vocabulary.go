@@ -7,6 +7,7 @@ import "slices"
 // Kind says what a name stands for.
 type Kind string
 
+// The kinds.
 const (
 	Function Kind = "function"
 	// Library is a table, of which each file has its own and may add to.

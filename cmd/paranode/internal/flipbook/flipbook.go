@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// MaxPixels, in all frames, are held in memory at a byte each.
+	// MaxPixels bounds all frames together, which are held in memory at a byte each.
 	MaxPixels = 1 << 30
 	// MaxRate is the frames a second above which browsers slow a GIF down.
 	MaxRate = 50

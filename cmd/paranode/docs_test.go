@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"paranode/cmd/paranode/internal/terminal"
 )
 
 var (
@@ -63,8 +65,8 @@ func TestTheManualsLinksLeadSomewhereAndReachEveryFile(t *testing.T) {
 }
 
 func TestEveryCommandHasARowInTheManual(t *testing.T) {
-	page := prose(t, "../../docs/commands.md")
-	for _, command := range new(app).rootCommand().Commands() {
+	page := strings.ReplaceAll(prose(t, "../../docs/commands.md"), `\|`, "")
+	for _, command := range (&app{out: terminal.New(os.Stdout, os.Stderr)}).rootCommand().Commands() {
 		if !command.Hidden && !regexp.MustCompile("(?m)^\\| (`[^|]*)?`"+command.Name()+"[ `]").MatchString(page) {
 			t.Errorf("%s has none", command.Name())
 		}

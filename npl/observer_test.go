@@ -150,7 +150,7 @@ func TestAHugeStateIsCut(t *testing.T) {
 // BenchmarkSurvey is how long a group of 10,000 neurons waits for the console, and with
 // weighing once in five seconds. Either should be under a tick.
 func BenchmarkSurvey(b *testing.B) {
-	r, _ := sleepers(b, receiver, 10_000)
+	r, _ := sleepers(b, "total = 0 NPL.this(function() total = total + msg.i end)", 10_000)
 	r.start()
 	for _, weighing := range []bool{false, true} {
 		b.Run(fmt.Sprint("weighing=", weighing), func(b *testing.B) {

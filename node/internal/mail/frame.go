@@ -79,7 +79,7 @@ type wireLetter struct {
 // Paths are file names, which need not be UTF-8. The options are valid.
 var decoding, _ = cbor.DecOptions{
 	MaxNestedLevels:  4,
-	MaxArrayElements: batchBytes/letterOverhead + 1,
+	MaxArrayElements: maxLetters,
 	MaxMapPairs:      32,
 	IndefLength:      cbor.IndefLengthForbidden,
 	TagsMd:           cbor.TagsForbidden,

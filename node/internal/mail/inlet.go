@@ -114,7 +114,7 @@ func (in *inlet) release(n int) {
 
 func (in *inlet) acknowledge(upTo uint64) {
 	if in.acked = max(in.acked, upTo); in.line != nil && in.acked > 0 {
-		in.line.send(frameAck, &frame{Channel: in.name.channel, Seq: in.acked, Credit: window})
+		in.line.sendAck(in.name.channel, in.acked)
 	}
 }
 

@@ -14,6 +14,7 @@ const (
 	window = 1 << 20
 	// batchBytes ends a frame, so that channels take turns on a line.
 	batchBytes = 128 << 10
+	maxLetters = batchBytes/letterOverhead + 1
 	// maxFrame holds a batch that ends with the largest letter.
 	maxFrame = npl.MaxBody + 2*batchBytes
 	// maxControlFrame holds a claim.
@@ -100,6 +101,8 @@ const (
 	longestWait = time.Second
 	// ioChunk is how much must move within a stall.
 	ioChunk = 64 << 10
+	// A write may have this fraction more time than it is due, so that few need a new timer.
+	deadlineShare = 16
 )
 
 // Cost is what a letter counts for in credit and in limits.

@@ -58,8 +58,18 @@ func newLine(o *Office, c *correspondent, s stream) *line {
 }
 
 func (l *line) send(kind frameType, f *frame) {
+	l.queue(appendFrame(l.unwritten, kind, f))
+}
+
+func (l *line) sendLetters(channel, seq uint64, letters []npl.Letter) {
+	l.queue(appendLetters(l.unwritten, channel, seq, letters))
+}
+
+func (l *line) sendAck(channel, seq uint64) { l.queue(appendAck(l.unwritten, channel, seq)) }
+
+func (l *line) queue(unwritten []byte) {
 	if !l.dead {
-		l.unwritten = appendFrame(l.unwritten, kind, f)
+		l.unwritten = unwritten
 		l.writable.Signal()
 	}
 }
@@ -100,13 +110,17 @@ func (l *line) fail(cause error) {
 // writeLoop runs without the mutex.
 func (l *line) writeLoop() error {
 	var batch []byte
+	var deadline time.Time
 	for {
 		var patience time.Duration
 		if batch, patience = l.nextBatch(batch); batch == nil {
 			return l.linger()
 		}
 		for chunk := range slices.Chunk(batch, ioChunk) {
-			_ = l.stream.SetWriteDeadline(time.Now().Add(patience))
+			if left, most := time.Until(deadline), patience+patience/deadlineShare; left < patience || left > most {
+				deadline = time.Now().Add(most)
+				_ = l.stream.SetWriteDeadline(deadline)
+			}
 			if _, err := l.stream.Write(chunk); err != nil {
 				return err
 			}
@@ -169,31 +183,39 @@ func (l *line) readLoop() error {
 		if payload, err = l.readPayload(r, payload[:0], size); err != nil {
 			return err
 		}
-		f, letters, err := parseFrame(kind, payload)
-		if err != nil {
+		if err := l.take(kind, payload); err != nil {
 			return err
 		}
 		if cap(payload) > window {
 			payload = nil
 		}
-		// Each `send` has a channel of its own, so an honest peer can be this busy too.
-		if kind == frameOpen && l.peer.id != l.office.self {
-			if err := l.peer.opens.Wait(l.office.ctx); err != nil {
-				return err
-			}
-		}
-		var claim *hosting.Claim
-		if len(f.Claim) > 0 && (kind == frameOpen || kind == frameAccept) {
-			parsed, err := hosting.ParseClaim(f.Claim)
-			if err != nil {
-				return violation("a %v", err)
-			}
-			claim = &parsed
-		}
-		if err := l.handle(kind, f, letters, claim); err != nil {
+	}
+}
+
+// take parses a frame and acts on it. It runs without the mutex.
+func (l *line) take(kind frameType, payload []byte) error {
+	if f, letters, ok := parseCommon(kind, payload); ok {
+		return l.handle(kind, &f, letters, nil)
+	}
+	f, letters, err := parseFrame(kind, payload)
+	if err != nil {
+		return err
+	}
+	// Each `send` has a channel of its own, so an honest peer can be this busy too.
+	if kind == frameOpen && l.peer.id != l.office.self {
+		if err := l.peer.opens.Wait(l.office.ctx); err != nil {
 			return err
 		}
 	}
+	var claim *hosting.Claim
+	if len(f.Claim) > 0 && (kind == frameOpen || kind == frameAccept) {
+		parsed, err := hosting.ParseClaim(f.Claim)
+		if err != nil {
+			return violation("a %v", err)
+		}
+		claim = &parsed
+	}
+	return l.handle(kind, f, letters, claim)
 }
 
 // readPayload grows its buffer as bytes come, so a length alone reserves nothing.

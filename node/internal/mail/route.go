@@ -115,8 +115,7 @@ func (r *route) transmit() {
 		}
 		r.waiting = dropFirst(r.waiting, used)
 		if len(r.inFlight) > start {
-			letters := r.inFlight[start:]
-			r.line.send(frameLetters, &frame{Channel: r.id, Seq: r.first + uint64(start), Letters: toWire(letters), Marks: marksOf(letters)})
+			r.line.sendLetters(r.id, r.first+uint64(start), r.inFlight[start:])
 		}
 	}
 }

@@ -79,7 +79,7 @@ func (r *Runner) round() (wake time.Duration) {
 	return wake
 }
 
-// wait returns at a time, or sooner with mail or an errand, and says whether to go on.
+// wait returns at a time, or sooner, as with mail or an errand, and says whether to go on.
 func (r *Runner) wait(until time.Duration, reloads <-chan func()) bool {
 	if r.isStopping() {
 		return false
@@ -93,11 +93,11 @@ func (r *Runner) wait(until time.Duration, reloads <-chan func()) bool {
 		return true
 	default:
 	}
-	d := until - r.now()
-	if d <= 0 {
+	now := r.now()
+	if until <= now {
 		return true
 	}
-	r.alarm.Reset(d)
+	r.alarm.ringBy(until, now)
 	select {
 	case <-r.stopping:
 		return false
@@ -106,7 +106,6 @@ func (r *Runner) wait(until time.Duration, reloads <-chan func()) bool {
 	case reload := <-reloads:
 		reload()
 	case <-r.box.Woken():
-	case <-r.alarm.C:
 	}
 	return true
 }

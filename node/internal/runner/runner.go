@@ -65,7 +65,7 @@ type Runner struct {
 
 	start    time.Time
 	nextTick time.Duration
-	alarm    *time.Timer
+	alarm    alarm
 
 	// kept says that it was given a Journal. journal is nil until the group has been restored.
 	kept      bool
@@ -91,7 +91,7 @@ type Runner struct {
 // Start runs a group until Stop.
 func Start(cfg Config) (*Runner, error) {
 	r := &Runner{
-		box: cfg.Box, meter: cfg.Meter, player: cfg.Stage.Player, offline: cfg.Offline, overseer: cfg.Overseer, kept: cfg.Journal != nil, start: time.Now(), alarm: time.NewTimer(0),
+		box: cfg.Box, meter: cfg.Meter, player: cfg.Stage.Player, offline: cfg.Offline, overseer: cfg.Overseer, kept: cfg.Journal != nil, start: time.Now(), alarm: alarm{ring: cfg.Box.Wake},
 		errands: make(chan func()), reloads: make(chan func()), stopping: make(chan struct{}), stopped: make(chan struct{}),
 	}
 	r.ctx, r.interrupt = context.WithCancel(context.Background())

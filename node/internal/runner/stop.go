@@ -62,7 +62,7 @@ func (r *Runner) close() {
 	}
 	r.meter.Close(r.group.Work())
 	r.group.Close()
-	r.alarm.Stop()
+	r.alarm.stop()
 	close(r.stopped)
 }
 
@@ -87,11 +87,8 @@ func (r *Runner) settle() bool {
 		if r.now() >= deadline {
 			break
 		}
-		r.alarm.Reset(min(wake, deadline) - r.now())
-		select {
-		case <-r.box.Woken():
-		case <-r.alarm.C:
-		}
+		r.alarm.ringBy(min(wake, deadline), r.now())
+		<-r.box.Woken()
 	}
 	return r.watchdog.Stop() && r.ctx.Err() == nil
 }

@@ -54,8 +54,16 @@ func (b *Bot) Loiter(ctx context.Context) error {
 	})
 }
 
+// smallTalk gives Mab lines of its own, since it and Odo greet a player at the same moment.
+func smallTalk(nick string) []string {
+	if nick == "Mab" {
+		return []string{"Have you seen what people build on the plot?", "Mind the hens.", "Old Finn, at the pond, has an answer for everything."}
+	}
+	return []string{"Fine day for it.", "Quiet without the bell, isn't it?", "The shop has lanterns, if you mean to go far."}
+}
+
 func (b *Bot) loiter(ctx context.Context, v View) {
-	b.greet(ctx, v, b.pick("Fine day for it.", "Have you seen what people build on the plot?", "Quiet without the bell, isn't it?"))
+	b.greet(ctx, v, b.pick(smallTalk(b.nick)...))
 	if v.button("Build") != "" && b.luck.IntN(5) > 0 {
 		b.do(ctx, "use %s", b.pick("stone", "wood", "brick", "leaf", "glow", "remove"))
 		b.tap("b")

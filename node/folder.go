@@ -55,6 +55,16 @@ func labelOf(ns *npl.Namespace, dir string) string {
 	return cmp.Or(ns.Manifest.Name, filepath.Base(dir))
 }
 
+// ownLabel is what this home calls a world that it publishes or develops, or else "".
+// Other homes cannot know it, since a release does not hold its folder's name.
+func (n *Node) ownLabel(name string) string {
+	key, own := n.keyOf(name)
+	if own && isDevKey(key) {
+		return filepath.Base(key.Folder)
+	}
+	return key.Label
+}
+
 // paths lists the folder afresh.
 func (s *source) paths(ctx context.Context) ([]string, error) { return s.folder.Paths(ctx) }
 

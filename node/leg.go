@@ -36,6 +36,8 @@ type leg struct {
 	scope   *scope
 	player  *running
 	store   *home.Store
+	// label is what this home calls the world, if it is the publisher's.
+	label string
 	// playable is the release that runs.
 	playable atomic.Pointer[playable]
 
@@ -104,6 +106,7 @@ func (s *Session) fetchAndStart(l *leg, link npl.Link, found *playable, scriptLi
 
 // start runs a world's main neuron, and follows its releases.
 func (s *Session) start(l *leg, p *playable, onlooker bool, display ui.Display, scriptLimit int64) (err error) {
+	l.label = s.node.ownLabel(l.id)
 	l.playable.Store(p)
 	l.scope = s.node.newScope(s.print)
 	l.scope.onFault = func(text string) {
@@ -229,7 +232,7 @@ func (l *leg) name() string {
 	return l.id
 }
 
-func (l *leg) title() string { return cmp.Or(l.playable.Load().ns.Manifest.Name, l.id) }
+func (l *leg) title() string { return cmp.Or(l.playable.Load().ns.Manifest.Name, l.label, l.id) }
 
 // busy reports whether the scene has yet to start, or waits for tiles or assets.
 func (l *leg) busy() bool {

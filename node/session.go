@@ -102,8 +102,8 @@ func (s *Session) here() *leg {
 	return s.current
 }
 
-// Title is the name in the world's manifest, or else its ID. It is the
-// publisher's text.
+// Title is the name in the world's manifest, which is the publisher's text. Without one
+// it is the folder's name in the publisher's home, and the world's ID in any other.
 func (s *Session) Title() string { return s.here().title() }
 
 // World is the name or the release that the player is in.

@@ -136,8 +136,9 @@ func TestAStandbyTakesOverFromAKilledHostWithinFiveSeconds(t *testing.T) {
 		m.kill(host)
 		killed := time.Now()
 		player.expectTally(link, 1, 8, standby)
-		if took := time.Since(killed); took > 5*time.Second {
-			t.Errorf("the takeover took %v", took)
+		took := time.Since(killed)
+		if t.Logf("the takeover took %v", took); took > 5*time.Second {
+			t.Error("that is too long")
 		}
 		standby.log.awaitText("server: takeover")
 		printed.expect("all 400")

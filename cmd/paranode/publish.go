@@ -67,7 +67,7 @@ func (a *app) publishBy(ctx context.Context, release func(node.Client) (node.Pub
 			a.out.Say("%s", oneLine(warning))
 		}
 		for _, neuron := range published.Dormant {
-			a.out.Say("The state of %s lies unused until that neuron is back.", neuron)
+			a.out.Say("The state of %s lies unused until a release has that neuron in the same group again.", neuron)
 		}
 		if published.LANOnly {
 			a.out.Say("This link works only on this LAN. " + lanOnlyAdvice)

@@ -23,8 +23,10 @@ type Health struct {
 	Reindexed bool `json:"reindexed"`
 }
 
-// Verify reads every block, and leaves only the sound ones in the store.
+// Verify reads every block, and leaves only the sound ones in the store. The next
+// [Store.Reimport] of each folder reads all of its files.
 func (s *Store) Verify(ctx context.Context) (Health, error) {
+	s.imports.forget()
 	health, err := s.packs.Verify(ctx)
 	return Health(health), err
 }

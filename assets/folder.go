@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -29,9 +28,6 @@ type Folder struct {
 	dir     string // absolute and free of symlinks
 	view    atomic.Pointer[view]
 	skipped atomic.Pointer[[]string]
-
-	importing sync.Mutex
-	imported  imported
 }
 
 // OpenFolder checks that dir is a folder, and reads nothing yet.

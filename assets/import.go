@@ -42,11 +42,11 @@ func (s *Store) importFolder(ctx context.Context, folder *Folder, progress func(
 	if err != nil {
 		return cid.Undef, err
 	}
-	return s.importView(ctx, v, new(imported), progress)
+	return s.importView(ctx, v, func(*node) *ipld.Link { return nil }, progress)
 }
 
-// importView passes over the files that are known, and then replaces those.
-func (s *Store) importView(ctx context.Context, v *view, known *imported, progress func(Progress)) (cid.Cid, error) {
+// importView reads the files to which recall gives no link, and notes all for next time.
+func (s *Store) importView(ctx context.Context, v *view, recall func(*node) *ipld.Link, progress func(Progress)) (cid.Cid, error) {
 	defer s.Guard()()
 	commit := s.packs.Begin()
 	if v.badName != nil {
@@ -59,20 +59,41 @@ func (s *Store) importView(ctx context.Context, v *view, known *imported, progre
 	defer disk.Close()
 
 	files, _ := v.root.files()
-	links, unread, total := s.recall(*known, files)
+	stored, total := make([]storedFile, len(files)), int64(0)
+	var unread []*storedFile
+	for i, file := range files {
+		if stored[i] = (storedFile{node: file, link: recall(file)}); stored[i].link == nil {
+			unread, total = append(unread, &stored[i]), total+file.size
+		}
+	}
 	// Writing through lets the store compare each block with its copy, and so
 	// replace a damaged one.
 	service := blockservice.New(packs.Blockstore{Store: s.packs}, nil, blockservice.WriteThrough(true))
 	im := importer{disk: disk, dag: merkledag.NewDAGService(service), meter: newMeter(total, progress)}
-	if err := im.addFiles(ctx, unread, links); err != nil {
+	if err := im.addFiles(ctx, unread); err != nil {
 		return cid.Undef, err
 	}
-	*known = remember(v, links)
+	links, known := make(map[*node]*ipld.Link, len(files)), make(imported, len(files))
+	for _, file := range stored {
+		// Another save could go unseen in a file that was saved just before it was listed.
+		if links[file.node] = file.link; !file.stirred && file.node.stamp.settledBy(v.listed) {
+			known[versionOf(file.node)] = *file.link
+		}
+	}
+	s.imports.save(v.dir, known)
 	root, err := im.addFolder(ctx, v.root, links)
 	if err != nil {
 		return cid.Undef, err
 	}
 	return root.Cid, commit()
+}
+
+// storedFile is a file of a folder, and what it became in the store.
+type storedFile struct {
+	node *node
+	link *ipld.Link
+	// stirred says that what was read may not be what was listed.
+	stirred bool
 }
 
 type importer struct {
@@ -81,34 +102,27 @@ type importer struct {
 	meter *meter
 }
 
-// addFiles stores files in parallel and adds a link to each to byFile.
-func (im importer) addFiles(ctx context.Context, files []*node, byFile map[*node]*ipld.Link) error {
-	links := make([]*ipld.Link, len(files))
+// addFiles stores files in parallel.
+func (im importer) addFiles(ctx context.Context, files []*storedFile) error {
 	group, ctx := errgroup.WithContext(ctx)
 	var taken atomic.Int64
 	for range min(runtime.GOMAXPROCS(0), maxImporters) {
-		group.Go(func() (err error) {
+		group.Go(func() error {
 			for i := taken.Add(1) - 1; i < int64(len(files)); i = taken.Add(1) - 1 {
-				if links[i], err = im.addFile(ctx, files[i]); err != nil {
-					return fmt.Errorf("%v: %w", files[i], err)
+				if err := im.addFile(ctx, files[i]); err != nil {
+					return fmt.Errorf("%v: %w", files[i].node, err)
 				}
 			}
 			return nil
 		})
 	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	for i, f := range files {
-		byFile[f] = links[i]
-	}
-	return nil
+	return group.Wait()
 }
 
-func (im importer) addFile(ctx context.Context, n *node) (*ipld.Link, error) {
-	file, size, err := openRegular(im.disk, n.real)
+func (im importer) addFile(ctx context.Context, f *storedFile) error {
+	file, size, err := openRegular(im.disk, f.node.real)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer file.Close()
 	params := helpers.DagBuilderParams{
@@ -120,13 +134,15 @@ func (im importer) addFile(ctx context.Context, n *node) (*ipld.Link, error) {
 	content := meteredReader{ctx, io.LimitReader(file, size), im.meter}
 	builder, err := params.New(chunk.NewSizeSplitter(content, profile.ChunkSize))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	top, err := balanced.Layout(builder)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return ipld.MakeLink(top)
+	f.stirred = stampOf(file) != f.node.stamp
+	f.link, err = ipld.MakeLink(top)
+	return err
 }
 
 // addFolder stores a folder whose files are stored. It applies the profile's

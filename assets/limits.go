@@ -50,6 +50,11 @@ const (
 	packSlack = 1.0 / 8
 	// maxImporters bounds the files read at once; beyond it the disk is the limit.
 	maxImporters = 8
-	// Files' times advance in ticks: of up to 16 ms where they are fine, and of 2 s on FAT.
-	fineTick, coarseTick = 20 * time.Millisecond, 3 * time.Second
+	// Files' times advance in ticks of up to 16 ms. They are multiples of coarseTime on
+	// exFAT, and on whatever is coarser.
+	clockTick, coarseTime = 20 * time.Millisecond, 10 * time.Millisecond
+	// writeTime is allowed for each byte, as one long write stamps a file only as it begins.
+	writeTime = 10 * time.Nanosecond
+	// maxImportLists is more folders than an author works on. Each file in one takes 76 bytes.
+	maxImportLists = 64
 )

@@ -1,10 +1,9 @@
-//go:build !linux && !darwin
+//go:build !unix && !windows
 
 package assets
 
-import "io/fs"
+import "os"
 
-func stampOf(info fs.FileInfo) stamp {
-	modified := info.ModTime().UnixNano()
-	return stamp{size: info.Size(), modified: modified, changed: modified}
-}
+func stampAt(path string) (stamp, error) { return blankStamp(os.Lstat(path)) }
+
+func stampOf(*os.File) stamp { return stamp{} }

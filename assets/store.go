@@ -2,6 +2,7 @@ package assets
 
 import (
 	"fmt"
+	"path/filepath"
 	"sync"
 
 	"paranode/assets/internal/packs"
@@ -9,12 +10,13 @@ import (
 
 // Store holds blocks on disk. All of it is public: an [Exchange] serves any
 // block to any peer. A damaged block counts as missing, so it is fetched again
-// or rewritten by the next import. It is safe for concurrent use.
+// or, once it has been found out, rewritten by the next import. It is safe for concurrent use.
 type Store struct {
 	// readings has each *reading that is under way as a key.
 	readings sync.Map
 	packs    *packs.Store
 	opened   openReleases
+	imports  imports
 }
 
 // OpenStore opens the store in dir, creating it if need be.
@@ -23,7 +25,7 @@ func OpenStore(dir string) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("open the block store %s: %w", dir, err)
 	}
-	return &Store{packs: p}, nil
+	return &Store{packs: p, imports: imports{dir: filepath.Join(dir, importsDir)}}, nil
 }
 
 // Bytes is the disk space of the blocks, with that of removed ones not yet freed.

@@ -111,11 +111,11 @@ func (v *view) listAll(ctx context.Context, n *node, t *tally) error {
 		return err
 	}
 	if n.dir == nil {
-		info, err := os.Lstat(filepath.Join(v.dir, n.real))
+		stamp, err := stampAt(filepath.Join(v.dir, n.real))
 		if err != nil {
 			return fmt.Errorf("read %v: %w", n, withoutPath(err))
 		}
-		n.size, n.stamp = info.Size(), stampOf(info)
+		n.size, n.stamp = stamp.size, stamp
 		return t.addBytes(uint64(n.size))
 	}
 	if err := n.dir.load(); err != nil {

@@ -86,7 +86,7 @@ type desk struct {
 	reported string
 }
 
-// open keeps the folder, with what it knows of unchanged files, unless dir leads elsewhere.
+// open keeps the source, with what it has checked already, unless dir leads elsewhere.
 func (d *desk) open() error {
 	src, err := openFolder(d.dir)
 	if err == nil && (d.src == nil || d.src.dir != src.dir) {

@@ -9,6 +9,7 @@ import (
 	"github.com/ipfs/go-cid"
 
 	"paranode/assets"
+	"paranode/node/internal/catalog"
 	"paranode/node/internal/home"
 	"paranode/npl"
 )
@@ -43,7 +44,8 @@ func (n *Node) makeDraft(ctx context.Context, src *source, progress func(assets.
 		return nil, fmt.Errorf("cannot publish %s: it has no files: `paranode init` writes a first world", src.dir)
 	}
 	defer n.store.Guard()() // until the release is open
-	root, err := n.store.Reimport(ctx, src.folder, progress)
+	// The check reads the code from the store, so damage to that must be mended first.
+	root, err := n.store.Reimport(ctx, src.folder, catalog.IsCode, progress)
 	if err != nil {
 		return nil, err
 	}

@@ -62,10 +62,12 @@ func (c *Catalog) openStored(ctx context.Context, link npl.Link) *Edition {
 }
 
 func (c *Catalog) openScripts(ctx context.Context, root cid.Cid) (*assets.Release, error) {
-	return c.cfg.Exchange.OpenStored(ctx, root, func(path string) bool {
-		return npl.IsScript(path) || assets.Fold(path) == npl.ManifestFile
-	})
+	return c.cfg.Exchange.OpenStored(ctx, root, IsCode)
 }
+
+// IsCode reports whether a file is a script or the manifest, which is all that a world
+// needs to start.
+func IsCode(path string) bool { return npl.IsScript(path) || assets.Fold(path) == npl.ManifestFile }
 
 // Rejoin tries the peers of an offline edition's link, and the remembered ones, until
 // the node has any, and then looks for a newer record. It is false if ctx ends first.

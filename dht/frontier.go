@@ -165,6 +165,13 @@ func (f *frontier) finished() bool {
 	return f.pending == 0 || f.allAnswered(bucketSize) && len(f.answered()) == bucketSize
 }
 
+// onlySilentLeft is false until somebody has answered, as the fault may be this node's.
+func (f *frontier) onlySilentLeft() bool {
+	return f.allAnswered(bucketSize) && len(f.answered()) > 0 && !slices.ContainsFunc(f.candidates, func(c *candidate) bool {
+		return c.state != answered && time.Since(c.askedAt) < silentTime
+	})
+}
+
 func (f *frontier) answered() (nearest []peer.ID) {
 	for _, c := range f.candidates {
 		if c.state == answered && len(nearest) < bucketSize {

@@ -41,6 +41,9 @@ const (
 	quorum = 5
 	// stallTime is a round trip across the globe. After it, another peer is asked as well.
 	stallTime = 400 * time.Millisecond
+	// silentTime covers a handshake too. An announcement waits no longer for a peer that
+	// may have left, since a publisher is waiting for it.
+	silentTime = time.Second
 	// allowedMisses of a peer's referrals, and two for each that answers, are put down to churn.
 	allowedMisses = 3
 	// maxTries of one peer outlast two false accounts of its addresses.

@@ -35,7 +35,9 @@ func (d *DHT) Put(ctx context.Context, r Record) (copies int, err error) {
 	// Asking first keeps a stale record off the peers that have none.
 	lookup, cancel := d.step(ctx, closestTimeout)
 	defer cancel()
-	peers := walk(lookup, d, d.getValue(key, func(_ peer.ID, held []byte) { best.offer(held) }))
+	q := d.getValue(key, func(_ peer.ID, held []byte) { best.offer(held) })
+	q.brisk = true
+	peers := walk(lookup, d, q)
 	d.keep(best.best)
 	if best.superseded {
 		return 0, &StaleError{best.best}

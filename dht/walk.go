@@ -17,6 +17,8 @@ type query[T any] struct {
 	take func(peer.ID, T)
 	// settled is called after each step at which the nearest few peers have all answered.
 	settled func()
+	// brisk ends the walk sooner if only silent peers are left, however few have answered.
+	brisk bool
 }
 
 type outcome[T any] struct {
@@ -57,7 +59,7 @@ func walk[T any](ctx context.Context, d *DHT, q query[T]) []peer.ID {
 		if q.settled != nil && f.allAnswered(quorum) {
 			q.settled()
 		}
-		if f.finished() {
+		if f.finished() || q.brisk && f.onlySilentLeft() {
 			break
 		}
 		select {
@@ -88,7 +90,9 @@ func (d *DHT) noteAnswer(p peer.ID, err error) {
 func (d *DHT) closest(ctx context.Context, key string) []peer.ID {
 	ctx, cancel := d.step(ctx, closestTimeout)
 	defer cancel()
-	return walk(ctx, d, d.findNode(key))
+	q := d.findNode(key)
+	q.brisk = true
+	return walk(ctx, d, q)
 }
 
 func (d *DHT) findNode(key string) query[struct{}] {

@@ -34,7 +34,7 @@ func (n *Node) Get(ctx context.Context, link, out string, progress func(assets.P
 	}
 	if path == "" {
 		if err = n.catalog.Complete(ctx, edition); err == nil {
-			_ = n.catalog.Announce(ctx, edition.ID) // a newer record has been learnt
+			n.catalog.AnnounceSoon(edition.ID)
 		}
 	}
 	if n.cfg.Transient { // which will be gone before any routine collection

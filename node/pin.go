@@ -31,7 +31,7 @@ func (n *Node) Pin(ctx context.Context, link string, progress func(assets.Progre
 	if err != nil {
 		return Version{}, err
 	}
-	n.directory.Announce(ctx, edition.ID)
+	n.catalog.AnnounceBriefly(ctx, edition.ID)
 	n.follow(edition.ID, edition.Record.Seq)
 	return versionOf(edition), n.hostNewest(ctx, edition.ID)
 }
@@ -108,12 +108,13 @@ func (n *Node) holdNewest(ctx context.Context, ns home.Namespace, fetched uint64
 		}
 		if fetched == 0 {
 			err = n.catalog.Hold(ctx, edition, nil)
-		} else if err = n.catalog.Complete(ctx, edition); err == nil {
-			n.catalog.AnnounceSoon(ns.ID)
+		} else {
+			err = n.catalog.Complete(ctx, edition)
 		}
 		if err != nil {
 			return err
 		}
+		n.catalog.AnnounceSoon(ns.ID)
 	}
 	err := n.hostNewest(ctx, ns.ID)
 	if fault, broken := errors.AsType[*npl.Fault](err); broken {

@@ -42,6 +42,8 @@ const (
 	// In a mesh smaller than the DHT's replication, each newcomer should hold a copy.
 	smallMesh     = 20
 	announcePause = 250 * time.Millisecond
+	// announceGrace is less than a peer that has left makes an announcement take.
+	announceGrace = time.Second
 	// formerGrace is how long a newest release has to open before an earlier one is looked for.
 	formerGrace = 2 * time.Second
 	// offlineGrace is how long a stored world waits for any peer: a handshake across

@@ -8,21 +8,16 @@ import (
 	"paranode/node/internal/home"
 )
 
-// Hold fetches all of an edition, reads what was here already to verify it, and
-// from then on announces it.
+// Hold fetches all of an edition, and reads what was here already to verify it. It leaves
+// the first announcement to the caller.
 func (c *Catalog) Hold(ctx context.Context, e *Edition, progress func(assets.Progress)) error {
 	if err := e.Release.Fetch(ctx, nil, progress); err != nil {
 		return err
 	}
-	if err := c.markHeld(e); err != nil {
-		return err
-	}
-	_ = c.Announce(ctx, e.ID) // a newer record has been learnt
-	return nil
+	return c.markHeld(e)
 }
 
-// Complete is Hold at the cost of what is missing. It reads no content that is here,
-// and leaves the first announcement to the caller.
+// Complete is Hold at the cost of what is missing. It reads no content that is here.
 func (c *Catalog) Complete(ctx context.Context, e *Edition) error {
 	if err := e.Release.Fill(ctx, nil, nil); err != nil {
 		return err
@@ -33,6 +28,16 @@ func (c *Catalog) Complete(ctx context.Context, e *Edition) error {
 // AnnounceSoon is Announce in the background.
 func (c *Catalog) AnnounceSoon(id string) {
 	c.background(func() { _ = c.Announce(c.ctx, id) }) // a newer record has been learnt
+}
+
+// AnnounceBriefly is AnnounceSoon, but waits for as long as that takes in a sound mesh.
+func (c *Catalog) AnnounceBriefly(ctx context.Context, id string) {
+	ctx, done := context.WithTimeout(ctx, announceGrace)
+	c.background(func() {
+		defer done()
+		_ = c.Announce(c.ctx, id) // a newer record has been learnt
+	})
+	<-ctx.Done()
 }
 
 // markHeld needs the edition's blocks to be durable.

@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"paranode/assets/directx"
-	"paranode/assets/gltf"
 	"paranode/assets/model"
-	"paranode/assets/obj"
+	"paranode/assets/modelfile/internal/directx"
+	"paranode/assets/modelfile/internal/gltf"
+	"paranode/assets/modelfile/internal/obj"
 	"paranode/assets/vrml"
 )
 

@@ -59,8 +59,7 @@ func (r *running) set(field string, numbers ...float64) *running {
 }
 
 func (r *running) get(field string) string {
-	port := r.port(field)
-	return short(port.Node.Numbers(port.Field.Name)...)
+	return short(r.port(field).Value().Numbers...)
 }
 
 // heard lists the watched events since it was last called, with times from the start.
@@ -69,10 +68,10 @@ func (r *running) heard(expected string) *running {
 	var events []string
 	for _, n := range r.Take().Notices {
 		value := short(n.Value.Numbers...)
-		if n.Port.Field.Kind.Name == "SFTime" {
+		if len(n.Value.Numbers) == 1 && n.Value.Numbers[0] > 1e9 { // only a time is so large
 			value = short(n.Value.Numbers[0] - r.Time() + r.now)
 		}
-		events = append(events, strings.TrimSuffix(n.Port.Field.Name, "_changed")+" "+value)
+		events = append(events, strings.TrimSuffix(n.Port.Name(), "_changed")+" "+value)
 	}
 	want(r.t, strings.Join(events, ", "), expected)
 	return r

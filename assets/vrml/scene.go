@@ -31,20 +31,15 @@ type (
 	Sky = live.Sky
 
 	// Port is a field of one of a Run's nodes.
-	Port = graph.Port
+	Port = live.Port
 	// Value is what a Port holds.
-	Value = graph.Value
-	// Kind is a Value's type.
-	Kind = graph.Kind
+	Value = live.Value
 
 	// Element is a node or a statement, as Build takes it.
 	Element = syntax.Element
 	// Field is one of an Element's.
 	Field = syntax.Field
 )
-
-// Boolean is the base of a Kind whose numbers stand for true and false.
-const Boolean = graph.Boolean
 
 // What a script may give Build.
 const (

@@ -21,9 +21,9 @@ import (
 // exactPackages must compute the same bits on every processor.
 var exactPackages = []string{
 	"paranode/npl/...",
-	"paranode/node/internal/stage", "paranode/node/internal/presence/...",
+	"paranode/node/internal/stage/...", "paranode/node/internal/presence/...",
 	"paranode/assets/model", "paranode/world", "paranode/world/internal/...",
-	"paranode/assets/gltf", "paranode/assets/obj", "paranode/assets/directx", "paranode/assets/vrml/...",
+	"paranode/assets/modelfile/internal/...", "paranode/assets/vrml/...",
 	"paranode/assets/action", "paranode/assets/internal/spatial", "paranode/assets/internal/surface",
 }
 

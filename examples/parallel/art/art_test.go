@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"paranode/assets/gltf"
 	"paranode/assets/model"
+	"paranode/assets/modelfile"
 	"paranode/assets/picture"
 	"paranode/assets/sound"
 	"paranode/examples/internal/craft"
@@ -29,16 +29,20 @@ func must[T any](v T, err error) T {
 
 func committed(name string) []byte { return must(os.ReadFile(filepath.Join("..", name))) }
 
+func decoded(glb []byte) *model.Model {
+	return must(must(modelfile.Identify("", glb)).Decode(glb, nil))
+}
+
 func committedModel(name string) *model.Model {
 	folder, name := path.Split(name)
-	return must(gltf.Decode(committed(folder+"art/"+name+".glb"), nil))
+	return decoded(committed(folder + "art/" + name + ".glb"))
 }
 
 // alike allows for processors that round differently.
 func alike(t *testing.T, name string, a, b []byte) bool {
 	switch path.Ext(name) {
 	case ".glb":
-		return craft.Alike(must(gltf.Decode(a, nil)), must(gltf.Decode(b, nil)))
+		return craft.Alike(decoded(a), decoded(b))
 	case ".png":
 		return craft.AlikePictures(must(picture.Decode(a)), must(picture.Decode(b)))
 	default:
@@ -69,10 +73,10 @@ func TestCommittedFilesAreWhatTheCodeBuilds(t *testing.T) {
 
 func TestModelsAreAlikeUpToRounding(t *testing.T) {
 	swaying := func(height, angle float64, rgb uint32) *model.Model {
-		return must(gltf.Decode(must(craft.GLB(build(func(p pen) {
+		return decoded(must(craft.GLB(build(func(p pen) {
 			p.joint("post").in(rgb).box(1, height, 1)
 			p.animate(motion{"idle", 1, func(p pose, t float64) { p.swing("post", angle*sin(t)) }})
-		}))), nil))
+		}))))
 	}
 	post := swaying(2, 10, bark)
 	if !craft.Alike(post, swaying(2.00001, 10.00001, bark)) {

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"paranode/assets/gltf"
 	"paranode/assets/model"
+	"paranode/assets/modelfile"
 	"paranode/examples/internal/craft"
 )
 
@@ -20,7 +20,11 @@ func decode(t *testing.T, folder, name string) (*model.Model, int) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	m, err := gltf.Decode(data, nil)
+	format, err := modelfile.Identify(name, data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	m, err := format.Decode(data, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

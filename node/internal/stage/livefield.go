@@ -83,7 +83,7 @@ func (l *liveScene) notify(news vrml.News) {
 			fields := []npl.Field{textField("node", w.node), textField("field", w.field), numberField("time", l.run.Time())}
 			if size := len(notice.Value.Numbers) + len(notice.Value.Strings); size <= room {
 				room, l.live.credit = room-size, l.live.credit-itemCost*int64(size)
-				fields = append(fields, npl.Field{Name: "value", Value: luaValue(notice.Value, w.port.Field.Kind)})
+				fields = append(fields, npl.Field{Name: "value", Value: luaValue(notice.Value, w.port)})
 			}
 			l.live.credit -= pieceWork
 			l.fire(w.handler, "onfield", fields...)
@@ -92,10 +92,10 @@ func (l *liveScene) notify(news vrml.News) {
 }
 
 // luaValue is a boolean, a number or a string, or else a flat list of them.
-func luaValue(v vrml.Value, kind vrml.Kind) lua.LValue {
+func luaValue(v vrml.Value, of vrml.Port) lua.LValue {
 	list := npl.NewList(len(v.Numbers) + len(v.Strings))
 	for _, number := range v.Numbers {
-		if kind.Base == vrml.Boolean {
+		if of.Boolean() {
 			list.Append(lua.LBool(number != 0))
 		} else {
 			list.Append(lua.LNumber(number))
@@ -105,7 +105,7 @@ func luaValue(v vrml.Value, kind vrml.Kind) lua.LValue {
 		list.Append(lua.LString(text))
 	}
 	switch {
-	case kind.Many || kind.Width > 1:
+	case !of.Single():
 		return list
 	case list.Len() == 0:
 		return lua.LString("")
@@ -123,10 +123,10 @@ func (c call) port(l *liveScene) vrml.Port {
 func (c call) getSceneField() int {
 	const valueBytes = 24
 	port := c.port(c.readyScene())
-	v := port.Node.Value(port.Field.Name)
+	v := port.Value()
 	size := int64(len(v.Numbers) + len(v.Strings))
 	c.group.Charge(c.L, createCost+itemCost*size, valueBytes*(size+resultCost))
-	return c.results(luaValue(v, port.Field.Kind))
+	return c.results(luaValue(v, port))
 }
 
 // setSceneField takes (self, node, field, value).

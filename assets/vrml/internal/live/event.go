@@ -1,16 +1,14 @@
 package live
 
 import (
-	"fmt"
-
 	"paranode/assets/vrml/internal/graph"
 	"paranode/assets/vrml/internal/paint"
 )
 
-// Notice is an event of a watched field.
-type Notice struct {
-	Port  graph.Port
-	Value graph.Value
+// event is on its way along the routes from a field.
+type event struct {
+	from  graph.Port
+	value graph.Value
 }
 
 // events is the state of the routes.
@@ -21,44 +19,17 @@ type events struct {
 	// one in each is what ends a loop of routes.
 	fired   map[graph.Port]int
 	cascade int
-	pending []Notice
+	pending []event
 	// deadline is the work at which this burst of events is cut short.
 	deadline int64
 }
 
-// Find gives the field of a named node.
-func (r *Run) Find(name, field string) (graph.Port, error) {
-	n := r.graph.Names[name]
-	if n == nil {
-		return graph.Port{}, fmt.Errorf("the scene has no node named %.80q", name)
-	}
-	switch port := n.Port(field); {
-	case port.Field == nil:
-		return port, fmt.Errorf("%.80q is %s, which has no field %.80q", name, n.Type.Name, field)
-	case port.Field.Kind.Base == graph.Nodal:
-		return port, fmt.Errorf("the field %.80q holds nodes, which scripts cannot use", field)
-	default:
-		return port, nil
-	}
-}
-
-// Watch says whether a field's events are wanted as Notices.
-func (r *Run) Watch(port graph.Port, on bool) {
-	if delete(r.watched, port); on {
-		r.watched[port] = true
-	}
-}
-
-// Set sends an event to a field, as a route would.
-func (r *Run) Set(port graph.Port, v graph.Value) error {
-	if err := port.Field.Kind.Check(v); err != nil {
-		return fmt.Errorf("the value does not fit %s: %w", port.Field.Name, err)
-	}
+// set begins a cascade.
+func (r *Run) set(port graph.Port, v graph.Value) {
 	r.burst()
 	r.cascade++
 	r.receive(port, v)
 	r.flow()
-	return nil
 }
 
 func (r *Run) burst() { r.deadline = r.work + burstWork }
@@ -96,9 +67,9 @@ func (r *Run) send(from graph.Port, v graph.Value) {
 	if !watched && len(r.onward[from]) == 0 || r.fired[from] == r.cascade {
 		return
 	}
-	r.fired[from], r.pending = r.cascade, append(r.pending, Notice{from, v})
+	r.fired[from], r.pending = r.cascade, append(r.pending, event{from, v})
 	if watched && len(r.news.Notices) < maxNotices {
-		r.news.Notices = append(r.news.Notices, Notice{from, v})
+		r.news.Notices = append(r.news.Notices, Notice{Port{from}, plainValue(v)})
 	}
 }
 
@@ -113,11 +84,11 @@ func weighValue(v graph.Value) int64 {
 // flow runs a cascade to its end.
 func (r *Run) flow() {
 	for i := 0; i < len(r.pending); i++ {
-		for _, to := range r.onward[r.pending[i].Port] {
+		for _, to := range r.onward[r.pending[i].from] {
 			if r.spent() {
 				break
 			}
-			r.receive(to, r.pending[i].Value)
+			r.receive(to, r.pending[i].value)
 		}
 	}
 	clear(r.pending)

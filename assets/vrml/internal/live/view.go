@@ -51,7 +51,7 @@ func (r *Run) BindAt(index int) bool {
 	if index < 0 || index >= len(r.plan.viewpoints) {
 		return false
 	}
-	_ = r.Set(r.plan.viewpoints[index].node.Port("set_bind"), truth(true)) // it fits
+	r.set(r.plan.viewpoints[index].node.Port("set_bind"), truth(true))
 	return true
 }
 

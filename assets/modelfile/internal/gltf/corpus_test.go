@@ -12,7 +12,7 @@ import (
 	"paranode/assets/model"
 )
 
-var corpus = os.DirFS("../../../shared/corpus/gltf")
+var corpus = os.DirFS("../../../../../shared/corpus/gltf")
 
 func TestCorpus(t *testing.T) {
 	table, err := fs.ReadFile(corpus, "EXPECTED.tsv")

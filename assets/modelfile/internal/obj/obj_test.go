@@ -27,7 +27,7 @@ func TestCorpus(t *testing.T) {
 		"mtl_different_folder.obj": {"folder/image.jpg"},
 		"testmixed.obj":            {"points and lines"},
 	}
-	modeltest.Corpus(t, "../../../shared/corpus/obj", func(t *testing.T, name string, data []byte, open modeltest.Open) (*model.Model, [3]float64, [3]float64) {
+	modeltest.Corpus(t, "../../../../../shared/corpus/obj", func(t *testing.T, name string, data []byte, open modeltest.Open) (*model.Model, [3]float64, [3]float64) {
 		m := mustDecode(t, string(data), open)
 		modeltest.Warns(t, m, warnings[name]...)
 		shape, err := DecodeShape(data, nil)

@@ -16,7 +16,7 @@ import (
 
 func TestCorpus(t *testing.T) {
 	warnings := map[string][]string{"anim_test.x": {"joint3", "joint4"}}
-	modeltest.Corpus(t, "../../../shared/corpus/x", func(t *testing.T, name string, data []byte, open modeltest.Open) (*model.Model, [3]float64, [3]float64) {
+	modeltest.Corpus(t, "../../../../../shared/corpus/x", func(t *testing.T, name string, data []byte, open modeltest.Open) (*model.Model, [3]float64, [3]float64) {
 		m := mustDecode(t, string(data), open)
 		modeltest.Warns(t, m, warnings[name]...)
 		rest := posed(m)

@@ -60,7 +60,7 @@ type Event struct {
 
 // What an object gets by listening for an event, if it has none of its own.
 const (
-	DefaultPerceptiveRadius = 7.0
+	defaultPerceptiveRadius = 7.0
 	DefaultSentientRadius   = 50.0
 )
 
@@ -73,7 +73,7 @@ func (o *Object) Listen(kind EventKind, on bool) {
 	switch {
 	case !on:
 	case (kind == Perceived || kind == Lost) && o.PerceptiveRadius() == 0:
-		o.SetPerceptiveRadius(DefaultPerceptiveRadius)
+		o.SetPerceptiveRadius(defaultPerceptiveRadius)
 	case (kind == EnterSentientArea || kind == LeaveSentientArea) && o.has().sentience == nil:
 		o.SetSentientRadius(DefaultSentientRadius)
 		o.more.sentience.watchful = true

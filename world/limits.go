@@ -15,9 +15,9 @@ const (
 const (
 	// MaxObjects at rest take about half a gigabyte.
 	MaxObjects = 2_000_000
-	// MaxRiders is how many objects may ride on one, directly or not. It
+	// maxRiders is how many objects may ride on one, directly or not. It
 	// bounds the work of a single move.
-	MaxRiders = 256
+	maxRiders = 256
 	// MaxCoordinate is as far out as a float64 still resolves well under a
 	// millimetre, which collisions need.
 	MaxCoordinate = 1e12

@@ -77,7 +77,7 @@ func TestWhatIsGoneHoldsNoMemory(t *testing.T) {
 		s.Delete(o)
 		s.Delete(s.add(Body{Kind: Solid, Mesh: mesh}, vec{99, 0, 0}))
 	}
-	for range MaxRiders {
+	for range maxRiders {
 		if err := s.add(Body{}, vec{}).AttachTo(mount, vec{}); err != nil {
 			t.Fatal(err)
 		}

@@ -11,7 +11,7 @@ import (
 
 func (s *Scene) click(rays []Ray) {
 	for _, ray := range rays {
-		id, distance := s.Snapshot().pick(ray)
+		id, distance := s.Snapshot().Hit(ray)
 		if id == 0 {
 			continue
 		}
@@ -32,15 +32,13 @@ func (r Ray) exact() geom.Ray {
 // or the ground. Of two level surfaces it takes the newer, as a picture does.
 // Models are tried nearest first, and those past pickTriangles are left out.
 func (s *Snapshot) Pick(ray Ray) ID {
-	id, _ := s.pick(ray)
+	id, _ := s.Hit(ray)
 	return id
 }
 
 // Hit is Pick with the distance to the object or else to the ground. It is beyond MaxSight
 // for a ray that meets neither.
-func (s *Snapshot) Hit(ray Ray) (ID, float64) { return s.pick(ray) }
-
-func (s *Snapshot) pick(r Ray) (nearest ID, limit float64) {
+func (s *Snapshot) Hit(r Ray) (nearest ID, limit float64) {
 	ray, room := r.exact(), pickTriangles
 	if !(ray.Origin.Len() <= 4*MaxCoordinate && math.Abs(ray.Direction.Len()-1) < 1e-3) {
 		return 0, 0

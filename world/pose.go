@@ -45,7 +45,7 @@ func (v *Visible) play(playing []model.Playing, a Animation, now, weight float64
 	if weight == 0 {
 		return playing
 	}
-	clip := FindClip(v.Model, a.Clip)
+	clip := findClip(v.Model, a.Clip)
 	if clip < 0 {
 		return v.tread(playing, now, weight)
 	}
@@ -68,8 +68,8 @@ func (v *Visible) play(playing []model.Playing, a Animation, now, weight float64
 
 func fraction(v float64) float64 { return v - math.Floor(v) }
 
-// FindClip is the index of a model's clip of that name in any letter case, or -1.
-func FindClip(m *model.Model, name string) int {
+// findClip is the index of a model's clip of that name in any letter case, or -1.
+func findClip(m *model.Model, name string) int {
 	for i := 0; name != "" && m != nil && m.Rig != nil && i < len(m.Rig.Clips); i++ {
 		if strings.EqualFold(m.Rig.Clips[i].Name, name) {
 			return i

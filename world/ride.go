@@ -12,7 +12,7 @@ import (
 
 var (
 	errLoop       = errors.New("an object cannot be attached to itself or to something attached to it")
-	errOverloaded = fmt.Errorf("at most %d objects can be attached to one", MaxRiders)
+	errOverloaded = fmt.Errorf("at most %d objects can be attached to one", maxRiders)
 )
 
 // seat is a rider's place in the frame of what carries it.
@@ -44,8 +44,8 @@ func (o *Object) riders() []*Object {
 	return nil
 }
 
-// Riders counts the objects that move when this one does.
-func (o *Object) Riders() int {
+// riderCount counts the objects that move when this one does.
+func (o *Object) riderCount() int {
 	if l := o.has().load; l != nil {
 		return l.all
 	}
@@ -102,7 +102,7 @@ func (o *Object) board(place *seat) error {
 	if mount == o || mount.ridesOn(o) {
 		return errLoop
 	}
-	if root := mount.Root(); root != o.Root() && root.Riders()+o.Riders()+1 > MaxRiders {
+	if root := mount.Root(); root != o.Root() && root.riderCount()+o.riderCount()+1 > maxRiders {
 		return errOverloaded
 	}
 	o.Detach()
@@ -116,7 +116,7 @@ func (o *Object) board(place *seat) error {
 		mount.more.load = &load{}
 	}
 	mount.more.load.riders = append(mount.more.load.riders, o)
-	mount.burden(o.Riders() + 1)
+	mount.burden(o.riderCount() + 1)
 	mount.tidy()
 	o.tidy()
 	o.ride()
@@ -133,12 +133,12 @@ func (o *Object) Detach() {
 		return
 	}
 	o.Stop()
-	mount.burden(-o.Riders() - 1)
+	mount.burden(-o.riderCount() - 1)
 	l := mount.more.load
 	if l.riders = slices.DeleteFunc(l.riders, func(rider *Object) bool { return rider == o }); len(l.riders) == 0 {
 		mount.more.load = nil
 	} else if len(l.riders) <= cap(l.riders)/4 {
-		l.riders = slices.Clone(l.riders[:len(l.riders):len(l.riders)]) // or every object could keep room for MaxRiders
+		l.riders = slices.Clone(l.riders[:len(l.riders):len(l.riders)]) // or every object could keep room for maxRiders
 	}
 	o.more.seat = nil
 	mount.tidy()

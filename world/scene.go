@@ -14,8 +14,8 @@ import (
 )
 
 var (
-	// ErrFull is what Create returns for a scene that holds MaxObjects.
-	ErrFull = fmt.Errorf("the scene is full: it holds %d objects: delete some first", MaxObjects)
+	// errFull is what Create returns for a scene that holds MaxObjects.
+	errFull = fmt.Errorf("the scene is full: it holds %d objects: delete some first", MaxObjects)
 	// ErrNoRoom is returned when a scene would weigh more than Options.Memory.
 	ErrNoRoom = errors.New("the scene is at its memory limit")
 )
@@ -148,7 +148,7 @@ func (s *Scene) Create(body Body) (*Object, error) { return s.CreateAs(s.lastID+
 // in this one may have it.
 func (s *Scene) CreateAs(id ID, body Body) (*Object, error) {
 	if s.count == MaxObjects {
-		return nil, ErrFull
+		return nil, errFull
 	}
 	if err := s.Reserve(restingBytes); err != nil {
 		return nil, err

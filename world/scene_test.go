@@ -114,8 +114,8 @@ func TestASceneAtItsMemoryLimitRefusesUntilSomethingIsDeleted(t *testing.T) {
 		t.Errorf("after a delete: %+v, %v", o, err)
 	}
 	s.count, s.options.Memory = MaxObjects, math.MaxInt64
-	if _, err := s.Create(Body{}); !errors.Is(err, ErrFull) {
-		t.Errorf("got %v, want ErrFull", err)
+	if _, err := s.Create(Body{}); !errors.Is(err, errFull) {
+		t.Errorf("got %v, want errFull", err)
 	}
 }
 
@@ -182,7 +182,7 @@ func TestRidersFormNoLoopsAndAreLimited(t *testing.T) {
 	s := newSet(t)
 	bottom := s.add(Body{}, vec{})
 	top := bottom
-	for range MaxRiders {
+	for range maxRiders {
 		next := s.add(Body{}, vec{})
 		if err := next.AttachTo(top, vec{MaxCoordinate, 1, 0}); err != nil || next.Position().X() != MaxCoordinate {
 			t.Fatal(next.Position(), err)

@@ -132,7 +132,7 @@ func TestAWatcherAtRestCostsNothingUntilSomeoneComes(t *testing.T) {
 		t.Errorf("%d objects are active", len(s.actors))
 	}
 	s.until(func() bool { return len(s.heard) > 0 })
-	if x := walker.Position().X(); x < 50-DefaultPerceptiveRadius || x > 50.21-DefaultPerceptiveRadius {
+	if x := walker.Position().X(); x < 50-defaultPerceptiveRadius || x > 50.21-defaultPerceptiveRadius {
 		t.Errorf("it was perceived at x = %v", x)
 	}
 	s.settle()

@@ -19,7 +19,7 @@ func must[T any](v T, err error) T {
 
 func rowsOf(packed []byte) (h *Header, rows [][]Value, err error) {
 	if h, err = ReadHeader(packed, int64(len(packed))); err == nil {
-		err = h.Rows(packed, func(_ int, row []Value) error { rows = append(rows, slices.Clone(row)); return nil })
+		err = h.rows(packed, func(_ int, row []Value) error { rows = append(rows, slices.Clone(row)); return nil })
 	}
 	return h, rows, err
 }

@@ -172,7 +172,7 @@ func (r *reader) value() Value {
 	case Number:
 		return NumberOf(math.Float64frombits(binary.BigEndian.Uint64(r.take(8))))
 	case Text:
-		return TextOf(r.text(MaxText))
+		return TextOf(r.text(maxText))
 	default:
 		return Value{Kind: kind}
 	}

@@ -11,9 +11,9 @@ import (
 const (
 	// magic is no text in any encoding, and so no path either.
 	magic = "\x89ACT\x00"
-	// Version is that of both forms.
-	Version  = 1
-	sumBytes = 4
+	// formatVersion is that of both forms.
+	formatVersion = 1
+	sumBytes      = 4
 )
 
 var errDamaged = errors.New("it is damaged or cut short")
@@ -33,7 +33,7 @@ type Header struct {
 }
 
 func newerVersion(version int) error {
-	return fmt.Errorf("it is an action of version %d, and this node reads %d: upgrade Paranode", version, Version)
+	return fmt.Errorf("it is an action of version %d, and this node reads %d: upgrade Paranode", version, formatVersion)
 }
 
 // ReadHeader needs a file's size, and its first MaxHeader bytes or all that it has.
@@ -43,9 +43,9 @@ func ReadHeader(first []byte, size int64) (*Header, error) {
 	}
 	first = first[:min(len(first), MaxHeader)]
 	r := &reader{data: first[len(magic):]}
-	if version := r.count(maxStart); version > Version {
+	if version := r.count(maxStart); version > formatVersion {
 		return nil, newerVersion(version)
-	} else if version != Version {
+	} else if version != formatVersion {
 		return nil, errDamaged
 	}
 	h := &Header{Start: r.count(maxStart), Ticks: r.count(MaxTicks)}
@@ -72,7 +72,7 @@ func ReadHeader(first []byte, size int64) (*Header, error) {
 
 func (h *Header) encode(partLengths []int) []byte {
 	out := []byte(magic)
-	for _, n := range [...]int{Version, h.Start, h.Ticks, len(h.Tracks)} {
+	for _, n := range [...]int{formatVersion, h.Start, h.Ticks, len(h.Tracks)} {
 		out = binary.AppendUvarint(out, uint64(n))
 	}
 	for _, t := range h.Tracks {

@@ -9,8 +9,8 @@ const (
 	MaxTracks = 256
 	// MaxName bounds an actor's or a track's name, as a field's is bounded.
 	MaxName = 64
-	// MaxText is as much as a field holds.
-	MaxText = 4096
+	// maxText is as much as a field holds.
+	maxText = 4096
 	// MaxHeader is room for the longest names and a day's index.
 	MaxHeader = 64 << 10
 	// MaxTableBytes is two hours of one actor, written out in full.

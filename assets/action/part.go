@@ -46,8 +46,8 @@ func (h *Header) PartOf(part int, file []byte) (*Part, error) {
 	return h.DecodePart(part, file[offset:offset+length])
 }
 
-// Rows gives each tick of a whole file in turn, in a row that lasts until the next.
-func (h *Header) Rows(file []byte, take func(tick int, row []Value) error) (err error) {
+// rows gives each tick of a whole file in turn, in a row that lasts until the next.
+func (h *Header) rows(file []byte, take func(tick int, row []Value) error) (err error) {
 	var part *Part
 	row := make([]Value, len(h.Tracks))
 	for tick := 0; tick < h.Ticks && err == nil; tick++ {

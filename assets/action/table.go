@@ -68,7 +68,7 @@ func findHeadings(text string) (r *csv.Reader, skipped int, err error) {
 	for line := range strings.Lines(text) {
 		bare := strings.ToLower(strings.Trim(line, " \t\r\n,;\"\u00a0\ufeff"))
 		var version int
-		if _, err := fmt.Sscanf(bare, versionLine, &version); err == nil && version > Version {
+		if _, err := fmt.Sscanf(bare, versionLine, &version); err == nil && version > formatVersion {
 			return nil, 0, newerVersion(version)
 		}
 		if bare == "" || bare[0] == '#' || strings.HasPrefix(bare, "sep=") {

@@ -25,7 +25,7 @@ func Pack(data []byte) ([]byte, error) {
 // It leaves out the rows in which nothing happens, and fails past limit bytes.
 func (h *Header) Table(file []byte, separator rune, limit int) (string, error) {
 	var out strings.Builder
-	fmt.Fprintf(&out, versionLine+"\n"+timerHeading, Version)
+	fmt.Fprintf(&out, versionLine+"\n"+timerHeading, formatVersion)
 	for _, t := range h.Tracks {
 		out.WriteString(string(separator) + t.String())
 	}
@@ -45,7 +45,7 @@ func (h *Header) Table(file []byte, separator rune, limit int) (string, error) {
 		}
 		out.WriteString(strings.Join(cells[:given], string(separator)) + "\n")
 	}
-	err := h.Rows(file, func(tick int, row []Value) error {
+	err := h.rows(file, func(tick int, row []Value) error {
 		if tick > 0 && tick < h.Ticks-1 && slices.Equal(row, last) {
 			return nil
 		}

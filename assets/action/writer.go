@@ -39,8 +39,8 @@ func (w *Writer) Add(row []Value) error {
 	}
 	text := w.text
 	for i, v := range row {
-		if len(v.Text) > MaxText {
-			return fmt.Errorf("%s has a text of %d bytes, and the limit is %d", w.header.Tracks[i], len(v.Text), MaxText)
+		if len(v.Text) > maxText {
+			return fmt.Errorf("%s has a text of %d bytes, and the limit is %d", w.header.Tracks[i], len(v.Text), maxText)
 		}
 		if had := w.pending[i]; len(had) == 0 || had[len(had)-1].Text != v.Text {
 			text += len(v.Text)

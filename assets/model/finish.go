@@ -23,7 +23,7 @@ type motion struct {
 // It mends, in place, what exporters are careless of: rotations, normals and
 // vertex weights are normalised, a vertex with no weight follows the skin's first
 // joint, a node with no morph weights gets zeros, channels with no keys go,
-// and names are cut to MaxName.
+// and names are cut to maxName.
 func (m *Model) Finish() error {
 	if m.Rig == nil {
 		return nil

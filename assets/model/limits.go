@@ -16,8 +16,8 @@ const (
 	MaxChannels = 1 << 18
 	// MaxKeyNumbers keeps the times and values of all channels within 64 MiB.
 	MaxKeyNumbers = 1 << 24
-	// MaxName, in bytes, is the longest by which a script can ask for a clip.
-	MaxName = 256
+	// maxName, in bytes, is the longest by which a script can ask for a clip.
+	maxName = 256
 	// MaxPoseCost keeps the dearest pose to about 50 ms and 100 MB: see PoseCost.
 	MaxPoseCost = 1 << 22
 )

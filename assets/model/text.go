@@ -17,9 +17,9 @@ func Excerpt(text string, bytes int) string {
 
 func (r *Rig) cutNames() {
 	for i := range r.Nodes {
-		r.Nodes[i].Name = Excerpt(r.Nodes[i].Name, MaxName)
+		r.Nodes[i].Name = Excerpt(r.Nodes[i].Name, maxName)
 	}
 	for i := range r.Clips {
-		r.Clips[i].Name = Excerpt(r.Clips[i].Name, MaxName)
+		r.Clips[i].Name = Excerpt(r.Clips[i].Name, maxName)
 	}
 }

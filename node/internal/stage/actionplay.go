@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	recording "paranode/assets/action"
+	"paranode/node/internal/presence/replica/reckon"
 	"paranode/npl"
 	"paranode/world"
 )
@@ -190,7 +191,7 @@ func (s *Stage) pose(p *performance, before, after frame, leap bool) {
 	}
 	place, rotation := p.Placement.position(before, level), p.Placement.rotation(before)
 	if share := p.At - float64(before.tick); share > 0 {
-		place = place.Add(timesWay(p.Placement.position(after, level).Sub(place), share))
+		place = place.Add(reckon.Scale(p.Placement.position(after, level).Sub(place), share))
 		rotation = turnedPartly(rotation, p.Placement.rotation(after), share)
 	}
 	if ground, known := s.groundUnder(p, place); known {
@@ -223,9 +224,9 @@ func (s *Stage) pose(p *performance, before, after frame, leap bool) {
 	s.guideActor(p)
 	velocity := o.Velocity()
 	if !leap {
-		velocity = timesWay(place.Sub(from), world.TickRate)
+		velocity = reckon.Scale(place.Sub(from), world.TickRate)
 	}
-	if lengthOfWay(velocity) > maxLaunchSpeed {
+	if reckon.Length(velocity) > maxLaunchSpeed {
 		velocity = mgl64.Vec3{}
 	}
 	o.Place(world.Motion{Position: place, Velocity: velocity, Rotation: rotation, Falling: before.value(airborneTrack).Kind == recording.True})

@@ -14,6 +14,7 @@ import (
 
 	"github.com/fxamacker/cbor/v2"
 
+	"paranode/node/internal/presence/replica/reckon"
 	"paranode/world"
 )
 
@@ -149,7 +150,7 @@ func FuzzRestore(f *testing.F) {
 		}
 		w.members = append(w.members, w.host.begin())
 		w.run(0.2)
-		if slices.ContainsFunc(w.host.shown(), func(v world.Visible) bool { return math.IsNaN(lengthOfWay(v.Position) + v.Rotation.W) }) {
+		if slices.ContainsFunc(w.host.shown(), func(v world.Visible) bool { return math.IsNaN(reckon.Length(v.Position) + v.Rotation.W) }) {
 			t.Errorf("the scene is unsound: %v", w.host.shown())
 		}
 		// At the very limits, going on takes these beyond them.

@@ -7,6 +7,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/node/internal/presence/replica"
+	"paranode/node/internal/presence/replica/reckon"
 	"paranode/world"
 )
 
@@ -35,7 +36,7 @@ func (s *Stage) standIn(crowds []replica.Crowd) {
 	f, used := &s.sharing.crowds, 0
 	each := min(figuresInCrowd, max(1, maxFigures/max(1, len(crowds))))
 	for _, crowd := range crowds {
-		if !coordinates.holds(lengthOfWay(crowd.Centre)) || !sizes.holds(crowd.Radius) {
+		if !coordinates.holds(reckon.Length(crowd.Centre)) || !sizes.holds(crowd.Radius) {
 			continue
 		}
 		for i := 0; i < min(crowd.Count, each) && used < maxFigures && (used < len(f.figures) || s.addFigure()); i++ {

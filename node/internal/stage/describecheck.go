@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"paranode/node/internal/gallery"
+	"paranode/node/internal/presence/replica/reckon"
 	"paranode/world"
 )
 
@@ -83,10 +84,10 @@ func (c *lookCheck) trim(d *trim) {
 	c.shades("light", maxIntensity, l.Color[:]...)
 	c.numbers("light", span{0, maxLightRange}, l.Range)
 	c.numbers("light", span{0, math.Pi}, l.Cone)
-	c.that("light", *l == sharedLight{} || math.Abs(lengthOfWay(l.Direction)-1) < 0.5)
+	c.that("light", *l == sharedLight{} || math.Abs(reckon.Length(l.Direction)-1) < 0.5)
 
 	p := &d.Emitter
-	c.that("emitter", *p == sharedEmitter{} || span{tickSeconds, maxParticleLife}.holds(p.Life))
+	c.that("emitter", *p == sharedEmitter{} || span{1.0 / world.TickRate, maxParticleLife}.holds(p.Life))
 	c.numbers("emitter", span{0, maxParticleRate}, p.Rate)
 	c.that("emitter", p.Burst >= 0 && p.Burst <= maxBurst)
 	for i := range 3 {

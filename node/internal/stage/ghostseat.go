@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"paranode/node/internal/presence/replica"
+	"paranode/node/internal/presence/replica/reckon"
 	"paranode/world"
 )
 
@@ -19,7 +20,7 @@ func (s *Stage) placeGhost(t *thing, m replica.Motion) {
 		}
 	}
 	// The table holds these back too, but one NaN would spoil the whole scene.
-	if sum := lengthOfWay(m.Position) + lengthOfWay(m.Velocity) + lengthOfWay(m.Rotation.V) + math.Abs(m.Rotation.W); sum <= math.MaxFloat32 {
+	if sum := reckon.Length(m.Position) + reckon.Length(m.Velocity) + reckon.Length(m.Rotation.V) + math.Abs(m.Rotation.W); sum <= math.MaxFloat32 {
 		o.Detach()
 		o.Place(world.Motion(m))
 	}
@@ -40,8 +41,8 @@ func (s *Stage) mountFor(t *thing, m replica.Motion) *thing {
 		return mount
 	}
 	carrier, _ := s.member.Entities.Get(e.seat.mount())
-	offset, apart := lengthOfWay(e.seat.Offset), lengthOfWay(m.Position.Sub(mount.object.Position()))
-	if offset > maxPlayerSeat || apart > offset+seatSlack+lengthOfWay(carrier.Motion.Velocity) {
+	offset, apart := reckon.Length(e.seat.Offset), reckon.Length(m.Position.Sub(mount.object.Position()))
+	if offset > maxPlayerSeat || apart > offset+seatSlack+reckon.Length(carrier.Motion.Velocity) {
 		return nil
 	}
 	return mount

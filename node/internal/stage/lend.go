@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"paranode/node/internal/presence/replica"
+	"paranode/node/internal/stage/trail"
 	"paranode/world"
 )
 
@@ -104,7 +105,7 @@ func (s *Stage) takeOver(t *thing, m replica.Motion) {
 		}
 		o.Launch(m.Velocity)
 	}
-	if e.trail, e.named = trailFrom(o, s.scene.Time()), nil; e.foreign {
+	if e.trail, e.named = trail.From(o, s.scene.Time()), nil; e.foreign {
 		g.borrowed = append(g.borrowed, t)
 		_, _, _ = s.formOf(t) // the maker has this, and need hear only of changes
 	}
@@ -116,7 +117,7 @@ func (s *Stage) letGo(t *thing, m replica.Motion) {
 	e, g := t.shared(), &s.sharing.ghosts
 	s.stopAction(t, "interrupted")
 	t.object.SetRole(world.Ghost)
-	if e.trail = (trail{}); e.foreign {
+	if e.trail = (trail.Trail{}); e.foreign {
 		g.borrowed = slices.DeleteFunc(g.borrowed, func(other *thing) bool { return other == t })
 		_ = s.takeEssence(t, e.essence) // with no room it keeps the borrower's collider
 	}

@@ -43,7 +43,7 @@ func (c call) keepActive() int {
 	handler := c.arg(6, "handler").handler()
 	var r *world.Region
 	if file != "" {
-		r, _ = c.regionEncores.claim(call)
+		r, _ = c.regionEncores.Claim(call)
 	}
 	if old, owed := c.regions[r]; owed {
 		old.Release()
@@ -55,7 +55,7 @@ func (c call) keepActive() int {
 		r = c.scene.KeepActive(centre, radius, seconds)
 		if c.regions[r] = handler; file != "" {
 			c.must(c.scene.Reserve(encoreBytes))
-			c.regionEncores.add(call, r)
+			c.regionEncores.Add(call, r)
 		}
 	}
 	return c.results(&lua.LUserData{Value: region{r}, Metatable: c.regionType})

@@ -54,8 +54,8 @@ func (s *Stage) BeginReload(renamed map[string]string) {
 		now.given = false
 		s.settings.of[key] = now
 	}
-	s.voices.encores.restart()
-	s.regionEncores.restart()
+	s.voices.encores.Restart()
+	s.regionEncores.Restart()
 	s.aims.restart()
 }
 
@@ -69,8 +69,8 @@ func (s *Stage) EndReload() {
 	s.scene.SetEditing(false)
 	s.sweepPanels()
 	s.sweepSettings()
-	s.voices.encores.sweep(s.endEncore)
-	s.regionEncores.sweep(s.endRegionEncore)
+	s.voices.encores.Sweep(s.endEncore)
+	s.regionEncores.Sweep(s.endRegionEncore)
 	s.endAims()
 	for path := range s.company.watches {
 		s.sweepWatches(path)

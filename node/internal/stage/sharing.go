@@ -6,6 +6,7 @@ import (
 
 	"paranode/node/internal/presence/replica"
 	"paranode/node/internal/presence/seat"
+	"paranode/node/internal/stage/trail"
 	"paranode/npl"
 	"paranode/world"
 )
@@ -45,7 +46,7 @@ type shared struct {
 	// essence is a foreign thing's, as its maker gave it. seat is what its owner last said.
 	essence essence
 	seat    seating
-	trail   trail
+	trail   trail.Trail
 	sounds  []sharedSound
 	// talk is the line of talk in its bubble, which is no part of its description.
 	talk string

@@ -20,13 +20,6 @@ const (
 	clockDrift, clockLeap = 0.25, 2.0
 	// maxSharedSounds of one object are described; one more ends the oldest.
 	maxSharedSounds = 8
-	// Moves by a script that come at most maxMoveGap seconds apart may be one motion.
-	maxMoveGap = 0.55
-	// Two of them are if their velocities differ by at most steadyShare of the greater,
-	// which allows for two moves in one tick, plus steadySlack metres a second.
-	steadyShare, steadySlack = 0.6, 0.5
-	// stepSlack, in metres, is how far a move may be from the one that the step made.
-	stepSlack = 0.005
 	// maxLaunchSpeed, along each axis, is a bullet's.
 	maxLaunchSpeed = 1000
 )

@@ -10,6 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"paranode/node/internal/presence/replica"
+	"paranode/node/internal/stage/trail"
 	"paranode/world"
 )
 
@@ -53,7 +54,7 @@ func (s *Stage) publish() {
 		if err := s.publishThing(t); err != nil {
 			s.noticeOnce(&e.troubled, "cannot share %s: %v", t, s.explain(err))
 		}
-		e.listed = e.global() && e.trail.moving
+		e.listed = e.global() && e.trail.Moving
 		return !e.listed
 	})
 }
@@ -71,7 +72,7 @@ func (s *Stage) publishThing(t *thing) error {
 		return s.introduce(t)
 	}
 	if s.owns(t) {
-		table.Move(e.id, replica.Motion(e.trail.follow(t.object, s.scene.Time())))
+		table.Move(e.id, replica.Motion(e.trail.Follow(t.object, s.scene.Time())))
 		if seat := s.seatingOf(t); seat != e.seat {
 			e.seat, e.restyled = seat, true
 		}
@@ -89,7 +90,7 @@ func (s *Stage) publishThing(t *thing) error {
 // introduce makes the entity of a thing that was made here.
 func (s *Stage) introduce(t *thing) error {
 	e, table := t.shared(), s.member.Entities
-	e.seat, e.trail = s.seatingOf(t), trailFrom(t.object, s.scene.Time())
+	e.seat, e.trail = s.seatingOf(t), trail.From(t.object, s.scene.Time())
 	form, _, err := s.formOf(t)
 	if err != nil {
 		return err
@@ -98,7 +99,7 @@ func (s *Stage) introduce(t *thing) error {
 	if _, err := table.Make(e.id.Serial, form, replica.Motion(motion)); err != nil {
 		return err
 	}
-	e.published, e.owner, e.trail.moving = true, s.member.Self(), motion.Falling || motion.Velocity != mgl64.Vec3{}
+	e.published, e.owner, e.trail.Moving = true, s.member.Self(), motion.Falling || motion.Velocity != mgl64.Vec3{}
 	s.sharing.ghosts.reseat = true
 	return s.publishFields(e)
 }
@@ -107,7 +108,7 @@ func (s *Stage) introduce(t *thing) error {
 func (s *Stage) withdraw(t *thing) {
 	if e := t.shared(); e.published {
 		s.member.Entities.Remove(e.id)
-		e.published, e.trail = false, trail{}
+		e.published, e.trail = false, trail.Trail{}
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"paranode/node/internal/gallery"
 	"paranode/node/internal/presence"
 	"paranode/node/internal/presence/commons"
+	"paranode/node/internal/stage/encore"
 	"paranode/npl"
 	"paranode/world"
 )
@@ -73,7 +74,7 @@ type Stage struct {
 	pathEnd *npl.Handler // waits for the camera
 	aims    aims
 
-	regionEncores encores[*world.Region]
+	regionEncores encore.Set[*world.Region]
 
 	voices voices
 	// sprays are the pictures of emitters that have one.

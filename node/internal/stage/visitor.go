@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"paranode/node/internal/presence/replica/reckon"
 	"paranode/world"
 )
 
@@ -82,7 +83,7 @@ func (s *Stage) Survey() View {
 		}
 	}
 	for _, crowd := range s.member.Entities.Crowds() {
-		if coordinates.holds(lengthOfWay(crowd.Centre)) {
+		if coordinates.holds(reckon.Length(crowd.Centre)) {
 			view.Sights = append(view.Sights, Sight{Kind: CrowdSight, Name: fmt.Sprintf("crowd of %d", crowd.Count), point: crowd.Centre})
 		}
 	}

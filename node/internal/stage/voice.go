@@ -6,6 +6,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/node/internal/gallery"
+	"paranode/node/internal/stage/encore"
 	"paranode/world"
 )
 
@@ -44,7 +45,7 @@ type voice struct {
 type voices struct {
 	list    []*voice
 	lastID  uint64
-	encores encores[*voice]
+	encores encore.Set[*voice]
 }
 
 var mediaAssets = api{"LoadSound": func(c call) int { return c.loadAsset(gallery.Sound) }}

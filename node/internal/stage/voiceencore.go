@@ -14,7 +14,7 @@ func (c call) playAgain(v *voice, path string) *voice {
 	} else {
 		call = stir(call, digestNumbers(v.Position[:]...))
 	}
-	if old, found := c.voices.encores.claim(call); found {
+	if old, found := c.voices.encores.Claim(call); found {
 		c.tune(old, v.Volume)
 		return old
 	}
@@ -23,7 +23,7 @@ func (c call) playAgain(v *voice, path string) *voice {
 		c.startVoice(v, path)
 	}
 	if c.scene.Reserve(encoreBytes+voiceBytes) == nil {
-		c.voices.encores.add(call, v)
+		c.voices.encores.Add(call, v)
 	}
 	return v
 }

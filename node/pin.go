@@ -80,20 +80,12 @@ func (n *Node) follow(id string, fetched uint64) {
 		var reported uint64
 		for ctx.Err() == nil {
 			ns, _ := n.catalog.Get(id)
-			err := n.holdNewest(ctx, ns, fetched)
-			if err == nil {
+			if err := n.holdNewest(ctx, ns, fetched); err == nil {
 				fetched = ns.Record.Seq
+				_ = n.catalog.Newer(ctx, ns.Record.Name, fetched) // it fails only when ctx ends
+			} else if ctx.Err() == nil {
+				n.awaitRetry(ctx, id, ns.Record, err, &reported)
 			}
-			wait, cancel := ctx, context.CancelFunc(func() {})
-			if err != nil && ctx.Err() == nil {
-				if reported != ns.Record.Seq {
-					reported = ns.Record.Seq
-					n.log.Warn(fmt.Sprintf("cannot follow %s to release %d yet: %v", id, reported, err), "world", id)
-				}
-				wait, cancel = context.WithTimeout(ctx, followRetry)
-			}
-			_ = n.catalog.Newer(wait, ns.Record.Name, ns.Record.Seq) // either way, look again
-			cancel()
 		}
 	})
 }

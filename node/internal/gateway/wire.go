@@ -2,7 +2,6 @@ package gateway
 
 import (
 	"bufio"
-	"encoding/binary"
 	"encoding/json"
 	"io"
 	"time"
@@ -12,6 +11,7 @@ import (
 
 	"paranode/node/internal/dis"
 	"paranode/node/internal/dis/pdu"
+	"paranode/node/internal/framing"
 )
 
 // Protocol has frames with a varint length: a Hello, a welcome in answer, both in JSON,
@@ -64,7 +64,7 @@ func (w wire) read() ([]byte, error) {
 func (w wire) write(frames ...[]byte) error {
 	var all []byte
 	for _, frame := range frames {
-		all = append(binary.AppendUvarint(all, uint64(len(frame))), frame...)
+		all = framing.Append(all, frame)
 	}
 	_ = w.SetWriteDeadline(time.Now().Add(silence))
 	_, err := w.Write(all)

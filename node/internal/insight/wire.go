@@ -2,8 +2,6 @@ package insight
 
 import (
 	"bufio"
-	"bytes"
-	"encoding/binary"
 	"fmt"
 	"io"
 	"time"
@@ -11,6 +9,7 @@ import (
 	"github.com/fxamacker/cbor/v2"
 	"github.com/libp2p/go-libp2p/core/protocol"
 
+	"paranode/node/internal/framing"
 	"paranode/npl"
 )
 
@@ -123,25 +122,17 @@ var (
 func writeFrame[Frame any](w io.Writer, frame Frame) error {
 	payload, err := encoding.Marshal(frame)
 	if err == nil {
-		_, err = w.Write(append(binary.AppendUvarint(nil, uint64(len(payload))), payload...))
+		_, err = w.Write(framing.Append(nil, payload))
 	}
 	return err
 }
 
-// readFrame takes memory as the bytes come, and not as the length claims.
 func readFrame[Frame any](r *bufio.Reader, limit uint64) (frame Frame, err error) {
-	size, err := binary.ReadUvarint(r)
+	payload, err := framing.Read(r, limit)
 	if err != nil {
 		return frame, err
 	}
-	if size > limit {
-		return frame, fmt.Errorf("it sent a frame of %d bytes, over the limit of %d", size, limit)
-	}
-	var payload bytes.Buffer
-	if _, err := io.CopyN(&payload, r, int64(size)); err != nil {
-		return frame, err
-	}
-	if err := decoding.Unmarshal(payload.Bytes(), &frame); err != nil {
+	if err := decoding.Unmarshal(payload, &frame); err != nil {
 		return frame, fmt.Errorf("it sent a malformed frame: %w", err)
 	}
 	return frame, nil

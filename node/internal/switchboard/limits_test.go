@@ -14,6 +14,7 @@ import (
 
 	"github.com/libp2p/go-libp2p/core/peer"
 
+	"paranode/node/internal/framing"
 	"paranode/node/internal/presence"
 	"paranode/node/internal/presence/seat"
 )
@@ -177,7 +178,7 @@ func TestAFloodDoesNotSilenceTheOthers(t *testing.T) {
 		a := m.add()
 		server, player := a.serve("server"), a.play()
 		player.call(server)
-		flood := appendFrame(nil, make([]byte, ioChunk))
+		flood := framing.Append(nil, make([]byte, ioChunk))
 		for i := range 64 {
 			l, _ := a.linkAs(stranger(i), m.charter.Namespace, "server")
 			go func() {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/libp2p/go-libp2p/core/peer"
 
+	"paranode/node/internal/framing"
 	"paranode/node/internal/presence"
 	"paranode/node/internal/presence/seat"
 )
@@ -117,7 +118,7 @@ func (l *link) hangUp() {
 func (l *link) read() {
 	p, b := l.port, l.port.board
 	for {
-		frame, err := readFrame(l.line.in, maxFrame)
+		frame, err := framing.Read(l.line.in, maxFrame)
 		if err != nil {
 			break
 		}

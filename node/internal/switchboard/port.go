@@ -6,6 +6,7 @@ import (
 
 	"github.com/libp2p/go-libp2p/core/peer"
 
+	"paranode/node/internal/framing"
 	"paranode/node/internal/presence"
 	"paranode/node/internal/presence/seat"
 )
@@ -108,7 +109,7 @@ func (p *Port) Send(to seat.ID, frame []byte) {
 		p.unflushed = append(p.unflushed, l)
 	}
 	before := len(l.queued)
-	l.queued = appendFrame(l.queued, frame)
+	l.queued = framing.Append(l.queued, frame)
 	l.owe(len(l.queued) - before)
 	if p.backlog > maxPortBacklog {
 		for _, other := range p.links {

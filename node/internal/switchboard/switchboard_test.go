@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"paranode/node/internal/framing"
 	"paranode/node/internal/hosting"
 	"paranode/node/internal/presence"
 	"paranode/node/internal/presence/seat"
@@ -94,10 +95,10 @@ func TestANewCallReplacesTheLinkAndAnOvertakenOneDoesNot(t *testing.T) {
 		server.expect(presence.Up, b.player(), "")
 		server.Send(b.player(), []byte("for the new link"))
 		server.Flush()
-		if frame := must(readFrame(fresh.in, maxFrame)); string(frame) != "for the new link" {
+		if frame := must(framing.Read(fresh.in, maxFrame)); string(frame) != "for the new link" {
 			t.Errorf("the new link carried %q", frame)
 		}
-		if frame, err := readFrame(old.in, maxFrame); err == nil {
+		if frame, err := framing.Read(old.in, maxFrame); err == nil {
 			t.Errorf("the old link carried %q", frame)
 		}
 	})

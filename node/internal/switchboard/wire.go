@@ -2,15 +2,14 @@ package switchboard
 
 import (
 	"bufio"
-	"bytes"
-	"encoding/binary"
-	"fmt"
 	"io"
 	"net"
 	"time"
 
 	"github.com/fxamacker/cbor/v2"
 	"github.com/libp2p/go-libp2p/core/protocol"
+
+	"paranode/node/internal/framing"
 )
 
 // Protocol names the stream and the version of its handshake.
@@ -47,37 +46,15 @@ var decoding, _ = cbor.DecOptions{
 
 func (g greeting) frame() []byte {
 	payload, _ := cbor.Marshal(g) // every greeting can be encoded
-	return appendFrame(nil, payload)
+	return framing.Append(nil, payload)
 }
 
 func readGreeting(r *bufio.Reader) (g greeting, err error) {
-	payload, err := readFrame(r, maxGreeting)
+	payload, err := framing.Read(r, maxGreeting)
 	if err == nil {
 		err = decoding.Unmarshal(payload, &g)
 	}
 	return g, err
-}
-
-func appendFrame(out, frame []byte) []byte {
-	return append(binary.AppendUvarint(out, uint64(len(frame))), frame...)
-}
-
-func readFrame(r *bufio.Reader, limit uint64) ([]byte, error) {
-	size, err := binary.ReadUvarint(r)
-	switch {
-	case err != nil:
-		return nil, err
-	case size > limit:
-		return nil, fmt.Errorf("it sent a frame of %d bytes, over the limit of %d", size, limit)
-	case size <= readBuffer:
-		frame := make([]byte, size)
-		_, err = io.ReadFull(r, frame)
-		return frame, err
-	}
-	// Memory is spent on bytes that have come, and not on a promise of them.
-	var frame bytes.Buffer
-	_, err = io.CopyN(&frame, r, int64(size))
-	return frame.Bytes(), err
 }
 
 // stream is a libp2p stream, or a pipe within the node.

@@ -126,7 +126,7 @@ func (a *Atlas) RemoveBeacon(name string) error {
 
 // Beacon finds one by name, in any letter case.
 func (a *Atlas) Beacon(name string) (Beacon, bool) {
-	if e := a.standing[key{beaconKind, fold(name)}]; e != nil {
+	if e := a.standing[key{beaconKind, Fold(name)}]; e != nil {
 		return e.beacon(), true
 	}
 	return Beacon{}, false

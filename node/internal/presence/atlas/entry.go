@@ -53,10 +53,10 @@ type entry struct {
 	copy uint64
 }
 
-func (e *entry) key() key { return key{e.Kind, fold(e.Name)} }
+func (e *entry) key() key { return key{e.Kind, Fold(e.Name)} }
 
-// fold makes names equal that a player would type alike.
-func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
+// Fold makes names equal that a player would type alike.
+func Fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
 
 // weigh is zero for none.
 func (e *entry) weigh() int {
@@ -94,7 +94,7 @@ func (e *entry) check() error {
 	case min(e.Speed, e.Reach[0], e.Reach[1], e.Reach[2]) < 0:
 		return errors.New("a speed or a distance is negative")
 	case e.Kind != localeKind:
-	case fold(e.Name) == Outdoors:
+	case Fold(e.Name) == Outdoors:
 		return fmt.Errorf("%q is all that lies in no locale: choose another name", Outdoors)
 	case !e.Removed && (e.Min[0] >= e.Max[0] || e.Min[1] >= e.Max[1] || e.Min[2] >= e.Max[2]):
 		return errors.New("a locale's min must be less than its max along each axis")

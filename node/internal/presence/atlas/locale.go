@@ -102,7 +102,7 @@ func (index *localeIndex) replace(name string, e *entry) {
 	l := &locale{entry: e, folded: name, neighbors: map[string]bool{}, volume: size[0] * size[1] * size[2]}
 	_, l.level = math.Frexp(max(size[0], size[2], 1))
 	for _, neighbor := range e.Neighbors {
-		l.neighbors[fold(neighbor)] = true
+		l.neighbors[Fold(neighbor)] = true
 	}
 	if old != nil {
 		l.id = old.id

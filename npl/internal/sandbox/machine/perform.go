@@ -10,39 +10,14 @@ import (
 
 // perform does the prelude of the instruction that f is at.
 func (t *Thread) perform(f *layout.Frame, ops []uint32) {
-	proto := f.Fn.Proto
 	t.m.left -= int64(len(ops))
 	for step := 0; step < len(ops); step++ {
 		var result lua.LValue
 		w := code.Word(ops[step])
-		switch op := w.Opcode(); op {
-		case code.Move:
-			result = t.stack.Array[f.LocalBase+w.B()]
-		case code.Load:
-			result = proto.Constants[w.Wide()]
-		case code.GetUpvalue:
-			result = f.Fn.Upvalues[w.B()].Value()
-		case code.GetCell:
-			result = t.cell(f, w.B()).Value()
-		case code.GetGlobal:
-			name := proto.Constants[w.Wide()]
-			if result = t.field(f.Fn.Env, name.(lua.LString)); isNil(result) {
-				result = t.inherited(f.Fn.Env, name, nowhere)
-			}
-		case code.SetGlobal:
-			t.store(f.Fn.Env, proto.Constants[w.Wide()], t.operand(f, w.A()), nowhere)
-			continue
-		case code.Index:
-			result = t.index(t.operand(f, w.B()), t.operand(f, w.C()), operandAt{step, w.B()})
-		case code.Method:
-			object := t.operand(f, w.B())
-			t.set(f, w.A(), t.index(object, t.operand(f, w.C()), operandAt{step, w.B()}))
-			t.set(f, w.A()+1, object)
-			continue
-		case code.Store:
-			t.store(t.operand(f, w.A()), t.operand(f, w.B()), t.operand(f, w.C()), operandAt{step, w.A()})
-			continue
-		case code.Add, code.Sub, code.Mul, code.Div, code.Mod, code.Pow:
+		to := w.A()
+		// Tests with the commonest first are faster than the jump table of a switch on op.
+		switch op := w.Opcode(); {
+		case op >= code.Add && op <= code.Pow:
 			a, leftOK := t.operand(f, w.B()).(lua.LNumber)
 			b, rightOK := t.operand(f, w.C()).(lua.LNumber)
 			switch {
@@ -55,14 +30,39 @@ func (t *Thread) perform(f *layout.Frame, ops []uint32) {
 			default:
 				result = t.Number(t.calculate(op, float64(a), float64(b)))
 			}
-		case code.Equal:
+		case op == code.Index:
+			result = t.index(t.operand(f, w.B()), t.operand(f, w.C()), operandAt{step, w.B()})
+		case op == code.Move:
+			result = t.stack.Array[f.LocalBase+w.B()]
+		case op == code.GetUpvalue:
+			result = f.Fn.Upvalues[w.B()].Value()
+		case op == code.Method:
+			object := t.operand(f, w.B())
+			t.set(f, w.A(), t.index(object, t.operand(f, w.C()), operandAt{step, w.B()}))
+			result, to = object, to+1
+		case op == code.Store:
+			t.store(t.operand(f, w.A()), t.operand(f, w.B()), t.operand(f, w.C()), operandAt{step, w.A()})
+			continue
+		case op == code.GetGlobal:
+			name := f.Fn.Proto.Constants[w.Wide()]
+			if result = t.field(f.Fn.Env, name.(lua.LString)); isNil(result) {
+				result = t.inherited(f.Fn.Env, name, nowhere)
+			}
+		case op == code.Load:
+			result = f.Fn.Proto.Constants[w.Wide()]
+		case op == code.GetCell:
+			result = t.cell(f, w.B()).Value()
+		case op == code.SetGlobal:
+			t.store(f.Fn.Env, f.Fn.Proto.Constants[w.Wide()], t.operand(f, w.A()), nowhere)
+			continue
+		case op == code.Equal:
 			result = lua.LBool(t.equal(t.operand(f, w.B()), t.operand(f, w.C())))
-		case code.Less, code.LessEqual:
+		case op == code.Less, op == code.LessEqual:
 			result = lua.LBool(t.Less(t.operand(f, w.B()), t.operand(f, w.C()), op == code.LessEqual))
-		case code.Iterate:
+		case op == code.Iterate:
 			t.iterate(f, w.A(), w.B())
 			continue
-		case code.SetList:
+		case op == code.SetList:
 			step++
 			t.setList(f, w, int(ops[step]))
 			continue
@@ -71,10 +71,15 @@ func (t *Thread) perform(f *layout.Frame, ops []uint32) {
 				continue
 			}
 		}
-		if at := f.LocalBase + w.A(); at < t.stack.Top { // set's common case, which is too long to inline
-			t.stack.Array[at] = result
-		} else {
-			t.set(f, w.A(), result)
+		// The common cases of set, which is too long to inline. The second follows each call.
+		switch s, at := t.stack, f.LocalBase+to; {
+		case at < s.Top:
+			s.Array[at] = result
+		case at == s.Top && at < len(s.Array):
+			s.Array[at] = result
+			s.Top++
+		default:
+			t.set(f, to, result)
 		}
 	}
 }

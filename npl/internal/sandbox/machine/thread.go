@@ -45,15 +45,14 @@ func Of(state *lua.LState) *Thread { return state.Context().(*Thread) }
 // Done is called by gopher-lua before each instruction. It stops a script by
 // raising an error, so the channel is always nil.
 func (t *Thread) Done() <-chan struct{} {
+	t.Spend(1)
 	f := t.state.CurrentFrame
 	words, pc := f.Fn.Proto.Code, f.Pc-1
-	if t.m.left--; t.m.left < 0 {
-		t.exhausted()
-	}
+	w := code.Word(words[pc])
 	if code.HasPrelude(words, pc) {
 		t.perform(f, code.Prelude(words, pc))
 	}
-	switch w := code.Word(words[pc]); w.Opcode() {
+	switch w.Opcode() {
 	case lua.OP_CALL, lua.OP_TAILCALL:
 		callee := t.stack.Array[f.LocalBase+w.A()]
 		fn, ok := callee.(*lua.LFunction)

@@ -28,6 +28,7 @@ func main() {
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
 	go trimWhileIdle(ctx)
+	go relieveWhileBusy(ctx)
 	os.Exit(execute(ctx, os.Args[1:]))
 }
 

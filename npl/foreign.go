@@ -52,7 +52,7 @@ func (g *Group) namespace(id string, wait bool) (*Namespace, error) {
 	ns, err := g.cfg.Router.Namespace(id, wait)
 	if err == nil && ns != f.resolved {
 		if f.resolved != nil {
-			clear(g.targets)
+			g.targets.forget()
 		}
 		f.resolved = ns
 	}

@@ -84,7 +84,7 @@ type Group struct {
 	// fired is the weight of the events that have been queued since the last slice.
 	fired int64
 
-	targets map[targetKey]*target
+	targets targets
 	foreign foreignNamespaces
 	asks    map[uint64]*ask
 	lastAsk uint64
@@ -138,7 +138,7 @@ func NewGroup(ctx context.Context, cfg Config) *Group {
 		self:     newOrigin(Endpoint{Node: cfg.Node, Namespace: cfg.Namespace.ID}),
 		neurons:  map[string]*neuron{},
 		handlers: map[*Handler]struct{}{},
-		targets:  map[targetKey]*target{},
+		targets:  targets{all: map[targetKey]*target{}},
 		asks:     map[uint64]*ask{},
 		// A late answer to an earlier run of this group must match no ask.
 		lastAsk:  rand.Uint64() >> 1,

@@ -69,7 +69,7 @@ func (g *Group) adopt(ns *Namespace, destinies []destiny) {
 	own := g.cfg.Namespace.ID
 	g.cfg.Namespace, g.self = ns, newOrigin(Endpoint{Node: g.cfg.Node, Namespace: ns.ID})
 	g.neurons, g.all, g.dormant = make(map[string]*neuron, len(destinies)), nil, nil
-	clear(g.targets)
+	g.targets.forget()
 	for _, d := range destinies {
 		if d.home != nil {
 			g.moveTo(d)

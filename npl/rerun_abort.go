@@ -40,5 +40,5 @@ func (r *rerun) abort() {
 	}
 	g.cfg, g.self, g.neurons, g.all, g.dormant = old.cfg, old.self, old.neurons, old.all, old.dormant
 	g.shared, g.numbered, g.sleep.awake, *g.vm.Random() = old.shared, old.numbered, old.awake, old.random
-	clear(g.targets)
+	g.targets.forget()
 }

@@ -8,6 +8,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/npl/internal/address"
+	"paranode/npl/internal/sandbox"
 )
 
 // code is what NPL.activate returns.
@@ -78,13 +79,43 @@ type targetKey struct {
 	from *neuron
 }
 
+// targets are the addresses that have been resolved.
+type targets struct {
+	all map[targetKey]*target
+	// last saves the look-up for each of a run of messages.
+	last    *target
+	lastKey targetKey
+}
+
+func (c *targets) find(key targetKey) *target {
+	if c.last == nil || key != c.lastKey {
+		c.last, c.lastKey = c.all[key], targetKey{}
+		if c.last != nil {
+			c.lastKey = key
+		}
+	}
+	return c.last
+}
+
+func (c *targets) add(key targetKey, t *target) {
+	if len(c.all) >= maxTargets {
+		c.forget()
+	}
+	c.all[key], c.last = t, nil
+}
+
+func (c *targets) forget() {
+	clear(c.all)
+	c.last = nil
+}
+
 // resolve finds where an address written by the calling script leads.
 func (g *Group) resolve(L *lua.LState, text string) (*target, *sendError) {
 	key := targetKey{text: text}
 	if g.foreign.hasCode || address.MayBeRelative(text) {
 		key.from = g.caller(L)
 	}
-	if t := g.targets[key]; t != nil {
+	if t := g.targets.find(key); t != nil {
 		return t, t.refusal
 	}
 	g.vm.Charge(L, lookupCost+int64(len(text)), 0)
@@ -102,10 +133,7 @@ func (g *Group) resolve(L *lua.LState, text string) (*target, *sendError) {
 	case err != nil || t.pending:
 		return t, err
 	}
-	if len(g.targets) >= maxTargets {
-		clear(g.targets)
-	}
-	g.targets[key] = t
+	g.targets.add(key, t)
 	return t, err
 }
 
@@ -175,17 +203,9 @@ func (g *Group) settle(t *target) (*target, *sendError) {
 // caller gives the file whose code is calling, which for a library's function
 // is not the running neuron.
 func (g *Group) caller(L *lua.LState) *neuron {
-	for level := 1; level <= maxNesting; level++ {
-		frame, ok := L.GetStack(level)
-		if !ok {
-			break
-		}
-		v, _ := L.GetInfo("f", frame, lua.LNil)
-		if fn, ok := v.(*lua.LFunction); ok && !fn.IsG {
-			if n := g.neurons[fn.Proto.SourceName]; n != nil && n.home != builtins {
-				return n
-			}
-			break
+	if file, ok := sandbox.CallingFile(L, maxNesting); ok {
+		if n := g.neurons[file]; n != nil && n.home != builtins {
+			return n
 		}
 	}
 	return g.running.neuron

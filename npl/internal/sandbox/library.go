@@ -6,6 +6,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"paranode/npl/internal/sandbox/layout"
 	"paranode/npl/internal/sandbox/machine"
 )
 
@@ -61,6 +62,17 @@ func (vm *VM) NewObject(methods, meta map[string]lua.LGFunction) *lua.LTable {
 // constructor in its caller's argument list built for this very call, so that no
 // script holds it. The tables inside it may be held by anyone.
 func (vm *VM) Fresh(state *lua.LState, n int) bool { return machine.Of(state).Fresh(n) }
+
+// CallingFile names the file of the innermost Lua function among that many callers of the
+// running Go function. Unlike LState.GetStack it allocates nothing.
+func CallingFile(state *lua.LState, callers int) (path string, ok bool) {
+	for f := layout.OfState(state).CurrentFrame; f != nil && f.Parent != nil && callers > 0; callers-- {
+		if f = f.Parent; !f.Fn.IsG {
+			return f.Fn.Proto.SourceName, true
+		}
+	}
+	return "", false
+}
 
 // ToString is Lua's tostring. It may call a metamethod, and so raise an error.
 func (vm *VM) ToString(state *lua.LState, v lua.LValue) string {

@@ -5,6 +5,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"paranode/npl/internal/sandbox/layout"
 	"paranode/npl/internal/sandbox/machine"
 	"paranode/npl/internal/sandbox/table"
 )
@@ -45,5 +46,8 @@ func Walk(t *lua.LTable, visit func(k, v lua.LValue) bool) (work int64) {
 func SameFields(a, b *lua.LTable) bool {
 	first, _, firstOK := table.Record(a)
 	second, _, secondOK := table.Record(b)
-	return firstOK && secondOK && slices.Equal(first, second)
+	// Keys from one place in a script are one value, which saves comparing their text.
+	return firstOK && secondOK && slices.EqualFunc(first, second, func(a, b lua.LValue) bool {
+		return layout.Identity(a) == layout.Identity(b) || a == b
+	})
 }

@@ -1,8 +1,7 @@
 package code
 
 import (
-	"cmp"
-	"slices"
+	"sort"
 
 	lua "github.com/yuin/gopher-lua"
 )
@@ -82,7 +81,8 @@ func (i *Info) Note(place int32, operand int) Note {
 	if i == nil {
 		return Note{}
 	}
-	at, _ := slices.BinarySearchFunc(i.Notes, place, func(n Note, place int32) int { return cmp.Compare(n.Place, place) })
+	// Each send comes here, and sort.Search is inlined.
+	at := sort.Search(len(i.Notes), func(at int) bool { return i.Notes[at].Place >= place })
 	for ; at < len(i.Notes) && i.Notes[at].Place == place; at++ {
 		if int(i.Notes[at].Register) == operand {
 			return i.Notes[at]

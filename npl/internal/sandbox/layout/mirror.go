@@ -64,5 +64,5 @@ func StringData(s string) *byte { return unsafe.StringData(s) }
 func Spread(v lua.LValue) uintptr { return uintptr((*boxed)(unsafe.Pointer(&v)).value) / 16 }
 
 // Identity identifies an object, more cheaply as a map key than the value does.
-// The value must be a pointer: not a string, number or boolean.
+// Equal strings may differ in it, and it means nothing for a number or a boolean.
 func Identity(object lua.LValue) *byte { return (*byte)((*boxed)(unsafe.Pointer(&object)).value) }

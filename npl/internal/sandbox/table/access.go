@@ -17,7 +17,9 @@ func New(items, fields int) *lua.LTable {
 	if items > 0 {
 		in.Array = make([]lua.LValue, 0, items)
 	}
-	if fields > 0 {
+	if fields > 0 && fields <= smallHash {
+		in.Strdict = map[string]lua.LValue{} // the same, by a shorter way
+	} else if fields > 0 {
 		in.Strdict = make(map[string]lua.LValue, fields)
 	}
 	return &made.LTable

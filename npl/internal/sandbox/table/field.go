@@ -21,10 +21,13 @@ func isString(v lua.LValue) bool {
 // SetField is Set for a string key and a detached value that is not nil. The caller
 // sees to the write barrier.
 func SetField(t *lua.LTable, key, v lua.LValue) Cost {
-	if store(layout.OfTable(t), key, v) {
-		return gained(t)
+	switch in := layout.OfTable(t); {
+	case !store(in, key, v):
+		return Cost{}
+	case len(in.Keys) > 1 && len(in.Keys) <= firstKeys:
+		return Cost{Bytes: KeyBytes(key)} // the first paid for its room
 	}
-	return Cost{}
+	return gained(t)
 }
 
 func store(in *layout.Table, key, v lua.LValue) (isNew bool) {
@@ -36,7 +39,7 @@ func store(in *layout.Table, key, v lua.LValue) (isNew bool) {
 		return false
 	}
 	if in.Keys == nil {
-		in.Keys = make([]lua.LValue, 0, firstKeys)
+		in.Keys = new([firstKeys]lua.LValue)[:0]
 	} else if someDeleted := len(in.Keys) >= live(in); someDeleted {
 		if _, known := position(in, key); known {
 			return false

@@ -73,6 +73,7 @@ func (w *Watcher) relay(ctx context.Context, s *subscription, look <-chan time.T
 				return
 			}
 			if name := filepath.Base(event.Name); !strings.HasPrefix(name, ".") && !Scratch(name) {
+				w.heard.Store(true)
 				w.signal()
 			}
 		case <-look:

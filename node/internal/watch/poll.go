@@ -26,6 +26,11 @@ func (w *Watcher) poll(ctx context.Context, seen uint64, audit time.Duration) {
 		case <-ctx.Done():
 			return
 		}
+		// An audit would find the saves that events have told of, and its signal would
+		// spoil the reading of the latest. So it waits for a lull.
+		if deaf != nil && w.heard.Swap(false) {
+			continue
+		}
 		began := time.Now()
 		now := survey(w.dir)
 		switch took = time.Since(began); {

@@ -7,6 +7,7 @@ import (
 	"context"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -36,6 +37,8 @@ type Watcher struct {
 	// deaf is closed once there are no events to be had.
 	deaf chan struct{}
 	warn func(error)
+	// heard says that an event has been signalled since poll last woke.
+	heard atomic.Bool
 
 	stop context.CancelFunc
 	work sync.WaitGroup

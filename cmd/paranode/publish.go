@@ -2,10 +2,12 @@ package main
 
 import (
 	"context"
+	"sync"
 
 	"github.com/spf13/cobra"
 
 	"paranode/node"
+	"paranode/npl"
 )
 
 func (a *app) publishCommand() *cobra.Command {
@@ -26,10 +28,12 @@ If the home has no running node, this command stays in the foreground, serving.`
 		Args:    takes("DIR"),
 		RunE: a.does(func(ctx context.Context, args []string) error {
 			return a.publishBy(ctx, func(c node.Client) (node.Publication, error) {
+				trial, stop := a.startTrial(ctx, args[0])
+				defer stop()
 				bar := a.out.Progress("Publishing")
 				published, err := c.Publish(ctx, args[0], node.PublishOptions{Replace: replace, Progress: bar.Update})
 				if bar.End(); err == nil {
-					a.warnOfTopLevels(ctx, args[0])
+					a.warnOfTopLevels(<-trial)
 				}
 				return published, err
 			})
@@ -39,9 +43,17 @@ If the home has no running node, this command stays in the foreground, serving.`
 	return cmd
 }
 
+// startTrial tries a folder while it is being published.
+func (a *app) startTrial(ctx context.Context, dir string) (_ <-chan []*npl.Fault, stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	faults := make(chan []*npl.Fault, 1)
+	var trying sync.WaitGroup
+	trying.Go(func() { faults <- node.Try(ctx, dir, a.limits()) })
+	return faults, func() { cancel(); trying.Wait() }
+}
+
 // warnOfTopLevels only warns, since a trial has none of the state that a top level may read.
-func (a *app) warnOfTopLevels(ctx context.Context, dir string) {
-	faults := node.Try(ctx, dir, a.limits())
+func (a *app) warnOfTopLevels(faults []*npl.Fault) {
 	for _, fault := range faults {
 		a.out.Say("%v", fault)
 	}

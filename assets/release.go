@@ -2,7 +2,6 @@ package assets
 
 import (
 	"context"
-	"slices"
 
 	"github.com/ipfs/go-cid"
 
@@ -97,10 +96,7 @@ func (r *Release) Fill(ctx context.Context, want func(path string) bool, progres
 
 func (r *Release) fetch(ctx context.Context, want func(path string) bool, progress func(Progress), take sink) error {
 	commit := r.store.packs.Begin()
-	files, _ := r.root.files()
-	if want != nil {
-		files = slices.DeleteFunc(files, func(n *node) bool { return !want(n.path) })
-	}
+	files, _ := r.root.filesWhere(want)
 	if err := r.stream(ctx, files, progress, take); err != nil {
 		return err
 	}

@@ -55,9 +55,12 @@ func (n *node) each(visit func(*node)) {
 }
 
 // files returns the files at or below n, sorted by path, and their total size.
-func (n *node) files() (files []*node, size int64) {
+func (n *node) files() (files []*node, size int64) { return n.filesWhere(nil) }
+
+// filesWhere is files for those that want accepts, or all if it is nil.
+func (n *node) filesWhere(want func(path string) bool) (files []*node, size int64) {
 	n.each(func(n *node) {
-		if n.dir == nil {
+		if n.dir == nil && (want == nil || want(n.path)) {
 			files, size = append(files, n), size+n.size
 		}
 	})

@@ -44,8 +44,9 @@ func (n *Node) makeDraft(ctx context.Context, src *source, progress func(assets.
 		return nil, fmt.Errorf("cannot publish %s: it has no files: `paranode init` writes a first world", src.dir)
 	}
 	defer n.store.Guard()() // until the release is open
-	// The check reads the code from the store, so damage to that must be mended first.
-	root, err := n.store.Reimport(ctx, src.folder, catalog.IsCode, progress)
+	// The first check reads all the code from the store, so damage to that must be mended.
+	verify := func(path string) bool { return src.reviewer.last == nil && catalog.IsCode(path) }
+	root, err := n.store.Reimport(ctx, src.folder, verify, progress)
 	if err != nil {
 		return nil, err
 	}

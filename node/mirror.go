@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"slices"
 
 	"paranode/assets"
 	"paranode/node/internal/catalog"
@@ -57,6 +58,10 @@ func (s *Session) mirrorOnce(l *leg) {
 	}
 	if m.stop != nil {
 		m.stop()
+		// The rest came with the last release, and is looked over at the end.
+		if ns, _ := s.node.catalog.Get(p.edition.ID); ns.Held == m.begun.Root() {
+			files = slices.DeleteFunc(files, func(file assets.Entry) bool { return !changed(file.Path) })
+		}
 	}
 	ctx, stop := context.WithCancel(l.scope.ctx)
 	m.begun, m.stop = release, stop

@@ -33,9 +33,9 @@ func (c *Catalog) Announce(ctx context.Context, id string) error {
 		return nil
 	}
 	c.announceOnIPFSSoon()
-	// Last, since whoever finds the world by these will look for its record.
 	if more := c.announceMore.Load(); more != nil {
-		defer (*more)(ctx, id)
+		// Last, since whoever finds the world by these will look for its record.
+		defer (*more)(ctx, id)()
 	}
 	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
 	defer cancel()
@@ -54,13 +54,15 @@ func (c *Catalog) Announce(ctx context.Context, id string) error {
 	return nil
 }
 
-// AnnounceWith has more run at the end of each announcement of a namespace, and now for
-// all, whose first may have passed.
-func (c *Catalog) AnnounceWith(more func(ctx context.Context, id string)) {
+// A Rider is called as each announcement of a namespace begins, and finish as it ends.
+type Rider func(ctx context.Context, id string) (finish func())
+
+// AnnounceWith sets the Rider, and runs it now for all, whose first announcement may have passed.
+func (c *Catalog) AnnounceWith(more Rider) {
 	c.announceMore.Store(&more)
 	c.background(func() {
 		for _, ns := range c.All() {
-			more(c.ctx, ns.ID)
+			more(c.ctx, ns.ID)()
 		}
 	})
 }

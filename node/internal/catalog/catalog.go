@@ -87,7 +87,7 @@ type Catalog struct {
 	// takes are the turns of pushed records.
 	takes *rate.Limiter
 	// announceMore is nil until AnnounceWith.
-	announceMore atomic.Pointer[func(ctx context.Context, id string)]
+	announceMore atomic.Pointer[Rider]
 
 	mu    sync.Mutex
 	known map[string]home.Namespace

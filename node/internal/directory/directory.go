@@ -67,18 +67,26 @@ func keyOf(iri string) cid.Cid {
 	return cid.NewCidV1(cid.Raw, hash)
 }
 
-// Announce provides the keys of a namespace's interfaces, if the node lists it. They go
-// to the mesh alone, and never to IPFS. What fails is tried at the next announcement.
-func (d *Directory) Announce(ctx context.Context, id string) {
+// Announce names a namespace to searchers from now on, if the node lists it. That does not
+// wait for the DHT, in which provide puts the keys of its interfaces. They go to the mesh
+// alone, and never to IPFS. What fails is tried at the next announcement.
+func (d *Directory) Announce(ctx context.Context, id string) (provide func()) {
 	if d.cfg.Quiet {
-		return
+		return func() {}
 	}
 	ns, _ := d.cfg.Catalog.Get(id)
+	reading, cancel := context.WithTimeout(ctx, announceTimeout)
+	defer cancel()
+	interfaces := d.interfacesOf(reading, ns)
+	return func() { d.provide(ctx, interfaces) }
+}
+
+func (d *Directory) provide(ctx context.Context, interfaces []string) {
 	ctx, cancel := context.WithTimeout(ctx, announceTimeout)
 	defer cancel()
 	var providing errgroup.Group
 	providing.SetLimit(maxProviding)
-	for _, iri := range d.interfacesOf(ctx, ns) {
+	for _, iri := range interfaces {
 		providing.Go(func() error { return d.cfg.Transport.DHT.Provide(ctx, keyOf(iri)) })
 	}
 	_ = providing.Wait()

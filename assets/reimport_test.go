@@ -54,9 +54,9 @@ func (r *reimporter) awaitTick() {
 	}
 }
 
-// save writes to a path, and gives it the time of modification of another, as `cp -p` may.
-func (r *reimporter) save(name, text, like string) {
-	old, err := os.Stat(r.path(like))
+// save writes to a path, and gives it the time of modification of a/x, as `cp -p` may.
+func (r *reimporter) save(name, text string) {
+	old, err := os.Stat(r.path("a/x"))
 	check(r.t, err)
 	check(r.t, os.WriteFile(r.path(name), []byte(text), 0o644))
 	check(r.t, os.Chtimes(r.path(name), old.ModTime(), old.ModTime()))
@@ -134,8 +134,8 @@ func TestReimportReadsOnlyWhatItMust(t *testing.T) {
 		change func(*reimporter)
 	}{
 		"a save":                  {5, func(r *reimporter) { check(r.t, os.WriteFile(r.path("a/x"), []byte("three"), 0o644)) }},
-		"size and time kept":      {3, func(r *reimporter) { r.save("a/x", "six", "a/x") }},
-		"replaced with both kept": {3, func(r *reimporter) { r.save("new", "six", "a/x"); r.rename("new", "a/x") }},
+		"size and time kept":      {3, func(r *reimporter) { r.save("a/x", "six") }},
+		"replaced with both kept": {3, func(r *reimporter) { r.save("new", "six"); r.rename("new", "a/x") }},
 		"a renamed file":          {3, func(r *reimporter) { r.rename("a/x", "a/y") }},
 		"swapped folders":         {6, (*reimporter).swapFolders},
 		"a damaged script":        {10, func(r *reimporter) { r.damage("the script") }},
@@ -173,8 +173,8 @@ func TestReimportReadsOnlyWhatItMust(t *testing.T) {
 
 func TestAFileThatWasAnotherWhenItWasReadIsReadAgain(t *testing.T) {
 	r := newReimporter(t)
-	r.save("a/x", "six", "a/x")
-	r.save("b/x", "ten", "a/x")
+	r.save("a/x", "six")
+	r.save("b/x", "ten")
 	r.listed = r.swapFolders
 	r.expectRead(6)
 	r.listed = nil
@@ -184,7 +184,7 @@ func TestAFileThatWasAnotherWhenItWasReadIsReadAgain(t *testing.T) {
 
 func TestTwoSavesInOneTickOfTheClockAreBothSeen(t *testing.T) {
 	r := newReimporter(t)
-	r.save("a/x", "six", "a/x")
+	r.save("a/x", "six")
 	r.again(-time.Hour)
 	if read := r.again(time.Hour); read < 3 {
 		t.Error("it trusted a file that had only just been saved")

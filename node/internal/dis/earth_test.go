@@ -103,7 +103,7 @@ func TestTheNineModelsOfDeadReckoning(t *testing.T) {
 
 func TestOriginsAsPeopleWriteThem(t *testing.T) {
 	for text, ok := range map[string]bool{
-		"36.6,-121.9,20": true, " 36.6, -121.9 , 20 ": true, "36.6": false, "91,0": false, "0,181": false, "NaN,0": false, "1,2,3,4": false, "36,6,-121,9": false,
+		"36.6,-121.9,20": true, "  36.6, -121.9 , 20  ": true, "36.6": false, "91,0": false, "0,181": false, "NaN,0": false, "1,2,3,4": false, "36,6,-121,9": false,
 	} {
 		if got, err := ParseOrigin(text); (err == nil) != ok || ok && got != monterey {
 			t.Errorf("%q: got %v, %v", text, got, err)

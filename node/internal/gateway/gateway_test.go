@@ -46,7 +46,7 @@ func TestAHostCanSendNothingButItsWorldsOwnPDUs(t *testing.T) {
 			_ = host.write(frame)
 			_, _ = io.Copy(io.Discard, far)
 		}()
-		return near, "", "", nil
+		return near, "world", "group", nil
 	}
 	go func() {
 		ended <- Run(ctx, Config{Send: exercise.LocalAddr().String(), Local: true, Settings: settings, Dial: dial, Patience: time.Minute, Report: func(Status) {}})

@@ -156,7 +156,7 @@ func TestBundlesAreSplitAndEachPartIsJudgedAlone(t *testing.T) {
 
 func TestTypesAndMarkingsAsPeopleWriteThem(t *testing.T) {
 	for text, want := range map[string]string{
-		"1.2.225.1.3": "1.2.225.1.3.0.0", "1:2:300:4:5:6:7": "1.2.300.4.5.6.7", " 3 . 1 ": "3.1.0.0.0.0.0",
+		"1.2.225.1.3": "1.2.225.1.3.0.0", "1:2:300:4:5:6:7": "1.2.300.4.5.6.7", "  3 . 1  ": "3.1.0.0.0.0.0",
 		"": "", "1.256": "", "1.2.3.4.5.6.7.8": "", "1..2": "", "-1": "", "jet": "",
 	} {
 		if got, err := ParseType(text); (err != nil) != (want == "") || err == nil && got.String() != want {

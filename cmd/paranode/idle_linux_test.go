@@ -3,9 +3,9 @@ package main
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -37,7 +37,11 @@ func usageOf(b *testing.B, pid int) (u usage) {
 // -benchtime 150x takes in the collection that Go makes every two minutes.
 func BenchmarkIdleNode(b *testing.B) {
 	lab, bin := netlab.New(b, netlab.IPv4), b.TempDir()
-	buildFor(b, runtime.GOARCH, "-o", bin, ".")
+	build := exec.CommandContext(b.Context(), "go", "build", "-o", bin, ".")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if out, err := build.CombinedOutput(); err != nil {
+		b.Fatalf("%v: %s", err, out)
+	}
 	b.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
 	first := lab.Public("first").Start("join")
 	entrance := first.Await(firstAddr)

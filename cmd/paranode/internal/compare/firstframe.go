@@ -42,31 +42,31 @@ end`, l.scaled(pictures)), 0o600))
 	return dir
 }
 
-// firstFrame runs in real time, so that the processor's work counts. Each side is timed
-// from the start of a new node, which knows only the publisher's address.
+// firstFrame runs in real time, so that the processor's work counts, from the start of a
+// new node that knows only the publisher's address. The baseline is the least that any
+// download could take, since a measured one is slower and would flatter the ratio.
 func firstFrame(l *lab) round {
-	dir := gallery(l)
-	cold := func(work func(n *node.Node, name string)) func() float64 {
-		return func() float64 {
-			mesh := must(testnet.Simulate(l.ctx, 1, homeLine))
-			l.later(func() { _ = mesh.Close() }) // its homes are temporary
-			name := must(mesh.Publish(l.ctx, dir)).Name
-			return timed(func() { work(must(mesh.Add(l.ctx, node.Config{})), name) })
-		}
+	dir, size := gallery(l), int64(0)
+	for _, file := range must(os.ReadDir(dir)) {
+		size += must(file.Info()).Size()
 	}
-	return l.inTurn(cold(func(n *node.Node, name string) {
-		session := must(n.Play(l.ctx, name, node.PlayOptions{}))
-		for session.Snapshot() == nil {
-			check(l.ctx.Err())
-			check(session.Err())
-			time.Sleep(time.Millisecond)
-		}
-		scene, renderer := session.Snapshot(), render.New()
-		renderer.Draw(image.NewRGBA(image.Rect(0, 0, 1280, 720)), render.Compose(scene, nil, 0, scene.Camera))
-		if renderer.Stats().Triangles == 0 {
-			failf("the first frame is empty")
-		}
-	}), cold(func(n *node.Node, name string) {
-		must(n.Get(l.ctx, name, filepath.Join(l.tempDir(), "out"), nil))
-	}))
+	return func() result {
+		mesh := must(testnet.Simulate(l.ctx, 1, homeLine))
+		l.later(func() { _ = mesh.Close() }) // its homes are temporary
+		name := must(mesh.Publish(l.ctx, dir)).Name
+		took := timed(func() {
+			session := must(must(mesh.Add(l.ctx, node.Config{})).Play(l.ctx, name, node.PlayOptions{}))
+			for session.Snapshot() == nil {
+				check(l.ctx.Err())
+				check(session.Err())
+				time.Sleep(time.Millisecond)
+			}
+			scene, renderer := session.Snapshot(), render.New()
+			renderer.Draw(image.NewRGBA(image.Rect(0, 0, 1280, 720)), render.Compose(scene, nil, 0, scene.Camera))
+			if renderer.Stats().Triangles == 0 {
+				failf("the first frame is empty")
+			}
+		})
+		return result{took, float64(size) / float64(homeLine.Bandwidth)}
+	}
 }

@@ -1,4 +1,4 @@
-package main
+package portability
 
 import (
 	"bytes"
@@ -17,6 +17,8 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 	"golang.org/x/tools/go/packages"
 )
+
+const command = "paranode/cmd/paranode"
 
 // exactPackages must compute the same bits on every processor.
 var exactPackages = []string{
@@ -42,9 +44,9 @@ func variesByProcessor(fn *types.Func) bool {
 	switch path := fn.Pkg().Path(); {
 	case path == "math":
 		return !slices.Contains(exactMath, fn.Name())
-	case within(path, "math/rand"):
+	case strings.HasPrefix(path, "math/rand"):
 		return fn.Name() == "NormFloat64" || fn.Name() == "ExpFloat64" || fn.Name() == "NewZipf"
-	case within(path, "github.com/go-gl/mathgl"):
+	case strings.HasPrefix(path, "github.com/go-gl/mathgl"):
 		return !slices.Contains(exactMathgl, fn.Name())
 	default:
 		return path == "math/cmplx"
@@ -92,10 +94,10 @@ func quickly(args ...string) []string {
 		"-gcflags=github.com/go-gl/...=", "-gcflags=github.com/yuin/...="}, args...)
 }
 
-func buildFor(t testing.TB, arch string, args ...string) (output string) {
+func buildFor(t *testing.T, arch string, args ...string) (output string) {
 	t.Helper()
 	build := exec.CommandContext(t.Context(), "go", append([]string{"build"}, args...)...)
-	build.Env = append(os.Environ(), "GOOS=linux", "GOARCH="+arch, "CGO_ENABLED=0")
+	build.Env = append(os.Environ(), "GOOS=linux", "GOARCH="+arch, "CGO_ENABLED=0", "GOGC=400") // which speeds the compiler
 	out, err := build.CombinedOutput()
 	if err != nil {
 		t.Fatalf("cannot build for %s: %v\n%s", arch, err, out)
@@ -134,9 +136,9 @@ var emulators = map[string]struct{ arch, qemu, libc string }{
 }
 
 // runWorld gives what a command prints when it runs a folder.
-func runWorld(t *testing.T, folder string, command ...string) []byte {
+func runWorld(t *testing.T, folder string, program ...string) []byte {
 	t.Helper()
-	run := exec.CommandContext(t.Context(), command[0], append(command[1:], "run", folder, "--seed", "1", "--home", t.TempDir())...)
+	run := exec.CommandContext(t.Context(), program[0], append(program[1:], "run", folder, "--seed", "1", "--home", t.TempDir())...)
 	var log bytes.Buffer
 	run.Stderr = &log
 	out, err := run.Output()
@@ -152,20 +154,21 @@ func TestExactWorldsPrintTheSameOnOtherProcessors(t *testing.T) {
 	if _, noLibc := os.Stat(other.libc + "/lib/libc.so.6"); noQemu != nil || noLibc != nil {
 		t.Skipf("cannot emulate the other architecture: install qemu-user and libc6-%s-cross", other.arch)
 	}
-	foreign := filepath.Join(t.TempDir(), "paranode")
-	buildFor(t, other.arch, quickly("-o", foreign, ".")...)
+	native, foreign := filepath.Join(t.TempDir(), "paranode"), filepath.Join(t.TempDir(), "paranode")
+	buildFor(t, runtime.GOARCH, "-ldflags=-s -w", "-o", native, command)
+	buildFor(t, other.arch, quickly("-o", foreign, command)...)
 	folders, _ := filepath.Glob("testdata/exact/*")
 	if len(folders) == 0 {
 		t.Fatal("there are no worlds")
 	}
 	for _, folder := range folders {
 		t.Run(filepath.Base(folder), func(t *testing.T) {
-			want := runWorld(t, folder, "paranode")
-			for processor, command := range map[string][]string{
+			want := runWorld(t, folder, native)
+			for processor, program := range map[string][]string{
 				other.arch:                 {other.qemu, "-L", other.libc, foreign},
-				"no optional instructions": {"env", "GODEBUG=cpu.all=off", "paranode"},
+				"no optional instructions": {"env", "GODEBUG=cpu.all=off", native},
 			} {
-				if changes := diff.Diff("native", want, processor, runWorld(t, folder, command...)); changes != nil {
+				if changes := diff.Diff("native", want, processor, runWorld(t, folder, program...)); changes != nil {
 					t.Errorf("%s", changes)
 				}
 			}

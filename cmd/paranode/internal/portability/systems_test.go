@@ -1,4 +1,4 @@
-package main
+package portability
 
 import (
 	"os"
@@ -14,7 +14,7 @@ func TestTheCodeFitsOtherSystems(t *testing.T) {
 		loaded, err := packages.Load(&packages.Config{
 			Context: t.Context(), Mode: packages.NeedName | packages.NeedImports | packages.NeedDeps | packages.NeedTypes | packages.NeedSyntax,
 			Env: append(os.Environ(), "GOOS="+system, "GOARCH="+arch, "CGO_ENABLED=0"),
-		}, ".")
+		}, command)
 		if err != nil || len(loaded) != 1 || packages.PrintErrors(loaded) > 0 {
 			t.Errorf("it would not build for %s: %v", system, err)
 		}

@@ -30,15 +30,9 @@ func train(t *testing.T, mesh *testnet.Mesh, link, name string, bouts int) strin
 }
 
 func TestRemakeTheSampleDroids(t *testing.T) {
-	if !*remake {
-		t.Skip("only with -remake")
-	}
-	synctest.Test(t, func(t *testing.T) {
-		mesh := simulated(t)
-		defer mesh.Close()
-		arena := must(mesh.Nodes()[0].Publish(t.Context(), "aiwars", node.PublishOptions{}))
+	remaking(t, "aiwars", func(t *testing.T, mesh *testnet.Mesh, link string) {
 		for _, name := range []string{"Brawler", "Sniper", "Dancer"} {
-			ship(t, filepath.Join(train(t, mesh, arena.Link, name, 4), "droid.lua"), "aiwars/droids/"+strings.ToLower(name)+".lua")
+			ship(t, filepath.Join(train(t, mesh, link, name, 4), "droid.lua"), "aiwars/droids/"+strings.ToLower(name)+".lua")
 		}
 	})
 }

@@ -26,15 +26,9 @@ func fly(t *testing.T, mesh *testnet.Mesh, link, pilot string) (dir, seconds str
 }
 
 func TestRemakeTheCanyonsRivals(t *testing.T) {
-	if !*remake {
-		t.Skip("only with -remake")
-	}
-	synctest.Test(t, func(t *testing.T) {
-		mesh := simulated(t)
-		defer mesh.Close()
-		canyon := must(mesh.Nodes()[0].Publish(t.Context(), "canyon", node.PublishOptions{}))
+	remaking(t, "canyon", func(t *testing.T, mesh *testnet.Mesh, link string) {
 		for _, pilot := range []string{"hawk", "swift", "dodo"} {
-			dir, seconds := fly(t, mesh, canyon.Link, pilot)
+			dir, seconds := fly(t, mesh, link, pilot)
 			ship(t, filepath.Join(dir, "run.action"), "canyon/rivals/"+pilot+".action")
 			t.Log(pilot, seconds)
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"paranode/node"
@@ -121,4 +122,16 @@ func ship(t *testing.T, made, path string) {
 	if *remake {
 		writeFile(t, path, must(os.ReadFile(made)))
 	}
+}
+
+// remaking publishes a world for a test that plays it to rewrite its shipped files.
+func remaking(t *testing.T, dir string, play func(t *testing.T, mesh *testnet.Mesh, link string)) {
+	if !*remake {
+		t.Skip("only with -remake")
+	}
+	synctest.Test(t, func(t *testing.T) {
+		mesh := simulated(t)
+		defer mesh.Close()
+		play(t, mesh, must(mesh.Nodes()[0].Publish(t.Context(), dir, node.PublishOptions{})).Link)
+	})
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/fxamacker/cbor/v2"
 	"github.com/libp2p/go-libp2p/core/protocol"
 
+	"paranode/node/internal/framing"
 	"paranode/npl"
 )
 
@@ -88,7 +89,7 @@ var decoding, _ = cbor.DecOptions{
 
 func appendFrame(out []byte, kind frameType, f *frame) []byte {
 	payload, _ := cbor.Marshal(f) // every frame can be encoded
-	return append(binary.AppendUvarint(append(out, byte(kind)), uint64(len(payload))), payload...)
+	return framing.Append(append(out, byte(kind)), payload)
 }
 
 // readHeader reads the start of a frame, and refuses one that is too large.

@@ -168,7 +168,9 @@ func (n *Node) openMesh(ctx context.Context) error {
 	}
 	n.openDirectory()
 	n.keeper = n.newKeeper()
-	n.office = mail.NewOffice(mail.Config{Host: n.transport.Host, Hosts: &n.hosts, Connect: n.transport.Connect, Seek: n.keeper.Seek, Log: n.log})
+	n.office = mail.NewOffice(mail.Config{
+		Host: n.transport.Host, Hosts: &n.hosts, Connect: n.transport.Connect, DropDead: n.transport.DropDeadQUIC, Seek: n.keeper.Seek, Log: n.log,
+	})
 	n.board = switchboard.New(switchboard.Config{
 		Host: n.transport.Host, Hosts: &n.hosts, Connect: n.transport.Connect, Seek: n.keeper.Seek,
 		Upload: cmp.Or(n.cfg.Upload, DefaultUpload), Log: n.log,

@@ -129,6 +129,20 @@ func TestAGroupIsSoughtWhenItIsSilentOrAbsent(t *testing.T) {
 	}
 }
 
+func TestASilentPeersConnectionsAreTriedOnceAtATime(t *testing.T) {
+	inTown(t, 2, func(w *town) {
+		player, server := exchange(w, false)
+		if w.pass(5 * time.Second); player.at.probes.Load() > 0 {
+			t.Fatal("a peer that answers was tried")
+		}
+		w.kill(server.at, 0)
+		player.write(server, 1)
+		if w.pass(2 * probeTime); player.at.probes.Load() != 2 {
+			t.Errorf("it was tried %d times", player.at.probes.Load())
+		}
+	})
+}
+
 func TestAGroupOfNoKnownEpochIsSoughtAtOnce(t *testing.T) {
 	inTown(t, 3, func(w *town) {
 		w.kill(w.sites[0], 0) // the publisher

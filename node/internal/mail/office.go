@@ -25,6 +25,8 @@ type Config struct {
 	Hosts *hosting.Table
 	// Connect finds a peer and connects to it.
 	Connect func(context.Context, peer.ID) error
+	// DropDead, unless nil, closes a peer's connections that do not answer by ctx's deadline.
+	DropDead func(context.Context, peer.ID)
 	// Seek, unless nil, has the node look for a group's host. It does not block.
 	Seek func(namespace, group string)
 	Log  *slog.Logger

@@ -31,6 +31,7 @@ type site struct {
 	id      peer.ID
 	process atomic.Pointer[process]
 	seeks   atomic.Int64
+	probes  atomic.Int64
 }
 
 // process is one life of a site.
@@ -64,7 +65,8 @@ func (w *town) boot(s *site, moved bool) {
 	}
 	s.Office = NewOffice(Config{
 		Host: fakeHost{process: p}, Hosts: &hosting.Table{}, Log: slog.New(slog.NewTextHandler(complaints{w.t}, nil)),
-		Seek: func(string, string) { s.seeks.Add(1) },
+		Seek:     func(string, string) { s.seeks.Add(1) },
+		DropDead: func(context.Context, peer.ID) { s.probes.Add(1) },
 		Connect: func(ctx context.Context, id peer.ID) error {
 			if w.site(id).process.Load().dead.Load() || p.dead.Load() {
 				<-ctx.Done()
@@ -99,12 +101,6 @@ type fakeHost struct {
 
 func (h fakeHost) ID() peer.ID                     { return h.process.site.id }
 func (h fakeHost) RemoveStreamHandler(protocol.ID) { h.SetStreamHandler(Protocol, nil) }
-
-// unconnected has nothing to probe, since a wire belongs to no connection.
-type unconnected struct{ network.Network }
-
-func (fakeHost) Network() network.Network              { return unconnected{} }
-func (unconnected) ConnsToPeer(peer.ID) []network.Conn { return nil }
 
 func (h fakeHost) SetStreamHandler(_ protocol.ID, handler network.StreamHandler) {
 	h.process.mu.Lock()

@@ -2,6 +2,7 @@ package transport
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -27,7 +28,21 @@ func dropIfDead(ctx context.Context, conn network.Conn) (dropped bool) {
 	return conn.IsClosed()
 }
 
-// isSilent asks for a sign of life. A peer that no longer knows the connection ends it.
+// DropDeadQUIC closes a peer's QUIC connections that do not answer in time. libp2p dials no
+// other while there is one, so a killed node that is back at another address would be out of
+// reach. The system ends a killed node's TCP, on which a download may delay any answer.
+func (t *Transport) DropDeadQUIC(ctx context.Context, id peer.ID) {
+	var trying sync.WaitGroup
+	defer trying.Wait()
+	for _, conn := range t.Host.Network().ConnsToPeer(id) {
+		if conn.ConnState().Transport == "quic-v1" {
+			trying.Go(func() { dropIfDead(ctx, conn) })
+		}
+	}
+}
+
+// isSilent asks for a sign of life, within answerTime or by ctx's deadline. A peer that no
+// longer knows the connection ends it.
 func isSilent(ctx context.Context, conn network.Conn) bool {
 	asking, cancel := context.WithTimeout(ctx, answerTime)
 	defer cancel()
@@ -38,7 +53,7 @@ func isSilent(ctx context.Context, conn network.Conn) bool {
 		err = multistream.SelectProtoOrFail(ping.ID, s)
 		_ = s.Reset()
 	}
-	return err != nil && ctx.Err() == nil && asking.Err() != nil
+	return err != nil && errors.Is(asking.Err(), context.DeadlineExceeded)
 }
 
 // dropDead tries every connection, and gives the peers that have lost one.

@@ -79,6 +79,25 @@ func TestOnlyConnectionsThatDoNotAnswerAreDropped(t *testing.T) {
 	})
 }
 
+func TestADeadQUICConnectionIsDroppedAtTheCallersDeadline(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		start := onCables(t)
+		self, _ := start(nil)
+		other, wire := start(nil)
+		enter(t, other, self)
+		for _, dead := range []bool{false, true} {
+			wire.cut.Store(dead)
+			ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+			began := time.Now()
+			self.DropDeadQUIC(ctx, other.Host.ID())
+			cancel()
+			if dropped := len(self.Host.Network().ConnsToPeer(other.Host.ID())) == 0; dropped != dead || time.Since(began) > time.Second {
+				t.Errorf("dead: %v; dropped: %v, after %v", dead, dropped, time.Since(began))
+			}
+		}
+	})
+}
+
 func TestAPeerThatCallsFromANewAddressLosesItsOldConnection(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		start := onCables(t)

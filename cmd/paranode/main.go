@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"paranode/cmd/paranode/internal/garbage"
 	"paranode/cmd/paranode/internal/terminal"
 )
 
@@ -27,8 +28,7 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)
-	go trimWhileIdle(ctx)
-	go relieveWhileBusy(ctx)
+	go garbage.Tend(ctx)
 	os.Exit(execute(ctx, os.Args[1:]))
 }
 

@@ -1,6 +1,7 @@
 package npl
 
 import (
+	"flag"
 	"fmt"
 	"runtime"
 	"strings"
@@ -10,12 +11,14 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-const (
-	burst    = 1000
-	receiver = `
+const receiver = `
 total = 0
 NPL.this(function() total = total + msg.n + #msg.text end)`
-)
+
+var scale = flag.Float64("scale", 1, "multiplies the size of the work in the benchmarks of messages")
+
+// burst is how many messages a slice has.
+func burst() int { return max(1, int(1000**scale)) }
 
 var text80 = strings.Repeat("x", 80)
 
@@ -24,7 +27,7 @@ func sending(statement string) string {
 	return fmt.Sprintf(`
 local text = %q
 NPL.this(function() for i = 1, %d do %s end end)
--- sink.npl --%s`, text80, burst, statement, receiver)
+-- sink.npl --%s`, text80, burst(), statement, receiver)
 }
 
 const sendLiteral = `NPL.activate("sink.npl", {n = i, text = text})`
@@ -44,7 +47,7 @@ func bareCalls(b *testing.B) func() {
 	}
 	handle, text := L.GetGlobal("handle"), lua.LValue(lua.LString(text80))
 	return func() {
-		for i := range burst {
+		for i := range burst() {
 			msg := L.CreateTable(0, 2)
 			msg.RawSetString("n", lua.LNumber(i+1))
 			msg.RawSetString("text", text)
@@ -68,7 +71,7 @@ func race(b *testing.B, ours, baseline func(), baselineName string) {
 			spent[i] += time.Since(began)
 		}
 	}
-	messages := float64(b.N * bursts * burst)
+	messages := float64(b.N * bursts * burst())
 	b.ReportMetric(messages/spent[0].Seconds(), "msgs/s")
 	b.ReportMetric(messages/spent[1].Seconds(), baselineName+"/s")
 	b.ReportMetric(spent[1].Seconds()/spent[0].Seconds(), "ratio")
@@ -76,7 +79,7 @@ func race(b *testing.B, ours, baseline func(), baselineName string) {
 
 func (r *rig) checkReceived(b *testing.B) {
 	total := r.neurons["sink.npl"].env.RawGetString("total").(lua.LNumber)
-	if perBurst := burst*(burst+1)/2 + burst*len(text80); len(r.faults) > 0 || int(total) != b.N*50*perBurst {
+	if perBurst := burst()*(burst()+1)/2 + burst()*len(text80); len(r.faults) > 0 || int(total) != b.N*50*perBurst {
 		b.Fatalf("the receiver's total is %v; faults: %q", total, r.faults)
 	}
 }

@@ -1,6 +1,7 @@
 package testnet_test
 
 import (
+	"flag"
 	"math"
 	"sync"
 	"testing"
@@ -81,10 +82,13 @@ func BenchmarkManyEntitiesInView(b *testing.B) {
 	}
 }
 
+var scale = flag.Float64("scale", 1, "multiplies the size of the work in the building")
+
 func BenchmarkBuilding(b *testing.B) {
+	side := func(rooms float64) int { return int(math.Ceil(rooms * math.Sqrt(*scale))) }
 	for b.Loop() {
 		building := scene{
-			players: 8, owners: 8, herd: 127, columns: 32, rows: 25, size: 8, locales: true,
+			players: 8, owners: 8, herd: int(math.Ceil(127 * *scale)), columns: side(32), rows: side(25), size: 8, locales: true,
 			settle: 8 * time.Second, measure: 15 * time.Second,
 		}
 		on := measure(b, building)

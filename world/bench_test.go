@@ -1,6 +1,7 @@
 package world
 
 import (
+	"flag"
 	"math"
 	"math/rand/v2"
 	"runtime"
@@ -10,6 +11,14 @@ import (
 
 // spacing is between resting objects, in metres, whatever their number.
 const spacing = 5
+
+var scale = flag.Float64("scale", 1, "multiplies the size of the work in the benchmarks of the step")
+
+// scaledTown is a town of the size that -scale asks for, as far as a scene can hold it.
+func scaledTown(b *testing.B, resting, walkers int, room float64) *set {
+	walkers = max(1, int(float64(walkers)**scale))
+	return town(b, min(int(float64(resting)**scale), MaxObjects-walkers), walkers, room)
+}
 
 // town is a square of resting objects, half of them solid, and walkers that
 // wander among them, perceive and collide. The walkers have a square of their
@@ -57,21 +66,21 @@ func compare(b *testing.B, small, large *set) {
 
 func BenchmarkResting(b *testing.B) {
 	b.Run("walkers in one place", func(b *testing.B) {
-		compare(b, town(b, 10_000, 1000, 200), town(b, 1_000_000, 1000, 200))
+		compare(b, scaledTown(b, 10_000, 1000, 200), scaledTown(b, 1_000_000, 1000, 200))
 	})
 	b.Run("walkers all over", func(b *testing.B) {
-		compare(b, town(b, 10_000, 1000, 200), town(b, 1_000_000, 1000, 20_000))
+		compare(b, scaledTown(b, 10_000, 1000, 200), scaledTown(b, 1_000_000, 1000, 20_000))
 	})
 }
 
 func BenchmarkMovers(b *testing.B) {
-	compare(b, town(b, 20_000, 1000, 20), town(b, 20_000, 10_000, 20))
+	compare(b, scaledTown(b, 20_000, 1000, 20), scaledTown(b, 20_000, 10_000, 20))
 }
 
 func BenchmarkTenThousand(b *testing.B) {
 	for _, ground := range []string{"plane", "hills"} {
 		b.Run(ground, func(b *testing.B) {
-			s := town(b, 20_000, 10_000, 20)
+			s := scaledTown(b, 20_000, 10_000, 20)
 			for i := int64(0); i < 144 && ground == "hills"; i++ {
 				s.tile(TileKey{i%12 - 6, i/12 - 6}, 32, func(x, z float64) float64 { return math.Sin(x/9) * math.Cos(z/7) })
 			}

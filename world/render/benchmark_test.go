@@ -1,9 +1,20 @@
 package render
 
 import (
+	"flag"
 	"image"
+	"math"
 	"testing"
 )
+
+var scale = flag.Float64("scale", 1, "multiplies the size of the work in the crowd and the orchard")
+
+func scaledOrchard() Frame { return orchard(max(1, int(100_000**scale))) }
+
+func scaledCrowd() Frame {
+	side := math.Sqrt(*scale)
+	return village(max(1, int(math.Round(12*side))), 1.25/side)
+}
 
 func BenchmarkDraw720p(b *testing.B) {
 	for _, scene := range []struct {
@@ -12,8 +23,8 @@ func BenchmarkDraw720p(b *testing.B) {
 	}{
 		{"empty", func() Frame { return frame(village(1, 1).Camera) }},
 		{"small", func() Frame { return village(4, 2) }},
-		{"crowd", func() Frame { return village(12, 1.25) }},
-		{"orchard", func() Frame { return orchard(100_000) }},
+		{"crowd", scaledCrowd},
+		{"orchard", scaledOrchard},
 		{"showcase", func() Frame { return showcase(night()) }},
 		{"hills", func() Frame { return stroll(hills, 500) }},
 		{"mountain", func() Frame { return stroll(mountain, 500) }},

@@ -115,7 +115,7 @@ func compare(b *testing.B, sides ...contender) {
 }
 
 func BenchmarkTwoCoresAgainstOne(b *testing.B) {
-	compare(b, contender{name: "two", frame: orchard(100_000), cores: 2}, contender{name: "one", frame: orchard(100_000), cores: 1})
+	compare(b, contender{name: "two", frame: scaledOrchard(), cores: 2}, contender{name: "one", frame: scaledOrchard(), cores: 1})
 }
 
 func BenchmarkObjectsOutOfView(b *testing.B) {

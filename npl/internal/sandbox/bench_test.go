@@ -1,6 +1,7 @@
 package sandbox_test
 
 import (
+	"flag"
 	"fmt"
 	"os/exec"
 	"slices"
@@ -12,10 +13,12 @@ import (
 	"paranode/npl/internal/sandbox"
 )
 
+var scale = flag.Float64("scale", 1, "multiplies the size of the work in the scripts of calls, tables and strings")
+
 var workloads = []struct{ name, source string }{
 	{"calls", `
 		local function fib(n) if n < 2 then return n end return fib(n - 1) + fib(n - 2) end
-		fib(22)`},
+		fib(22 + math.floor(math.log(scale) / math.log(1.618) + 0.5))`},
 	{"loops", `
 		local sum = 0
 		for i = 1, 100000 do
@@ -29,12 +32,12 @@ var workloads = []struct{ name, source string }{
 		for i = 1, 50000 do count = count + math.floor(i / 2) end`},
 	{"tables", `
 		local list, byName, sum = {}, {}, 0
-		for i = 1, 20000 do list[i] = i * 2 end
+		for i = 1, 20000 * scale do list[i] = i * 2 end
 		for _, v in ipairs(list) do sum = sum + v end
 		for i = 1, #list do list[i] = list[i] + 1 end
-		for i = 1, 2000 do byName["k" .. i] = {x = i, y = -i} end
+		for i = 1, 2000 * scale do byName["k" .. i] = {x = i, y = -i} end
 		for _, p in pairs(byName) do p.x = p.x + p.y end
-		for i = 1, 5000 do table.insert(list, i) table.remove(list) end`},
+		for i = 1, 5000 * scale do table.insert(list, i) table.remove(list) end`},
 	{"methods", `
 		local Point = {}
 		Point.__index = Point
@@ -43,10 +46,10 @@ var workloads = []struct{ name, source string }{
 		for i = 1, 40000 do p:move(1) end`},
 	{"strings", `
 		local parts = {}
-		for i = 1, 2000 do parts[#parts + 1] = string.format("%d:%s", i, "item" .. i):upper() end
+		for i = 1, 2000 * scale do parts[#parts + 1] = string.format("%d:%s", i, "item" .. i):upper() end
 		local text, n = table.concat(parts, " "), 0
 		for word in text:gmatch("%a+") do n = n + #word end
-		for i = 1, 10000 do n = n + text:byte(i) + #text:sub(i, i + 3) end
+		for i = 1, 10000 * scale do n = n + text:byte(i) + #text:sub(i, i + 3) end
 		text:gsub("%d+", "#")`},
 	{"sort", `
 		local list = {}
@@ -117,9 +120,10 @@ func sides(b *testing.B, source string, times int) (ours, bare func()) {
 func BenchmarkScripts(b *testing.B) {
 	for _, workload := range workloads {
 		b.Run(workload.name, func(b *testing.B) {
-			ours, bare := sides(b, workload.source, 1)
+			source := fmt.Sprintf("local scale = %g %s", *scale, workload.source)
+			ours, bare := sides(b, source, 1)
 			race(b, ours, bare)
-			reportReference(b, workload.source)
+			reportReference(b, source)
 		})
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -51,7 +52,7 @@ func (l *lab) goTest(pkg string, flags ...string) string {
 func benchmark(pkg, name string, ours, baseline figure) func(*lab) round {
 	return func(l *lab) round {
 		return func() result {
-			m := readMetrics(l.goTest(pkg, "-test.run=^$", "-test.bench=^Benchmark"+name))
+			m := readMetrics(l.goTest(pkg, "-test.run=^$", "-test.bench=^Benchmark"+name, fmt.Sprint("-scale=", l.scale)))
 			return result{ours(m), baseline(m)}
 		}
 	}

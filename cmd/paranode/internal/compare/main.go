@@ -34,7 +34,7 @@ func main() {
 		return err
 	})
 	flag.IntVar(&o.rounds, "rounds", 5, "how often each side is measured")
-	flag.Float64Var(&o.scale, "scale", 1, "multiplies the size of the work, for the rows that have one")
+	flag.Float64Var(&o.scale, "scale", 1, "multiplies the size of the work; the table still names the usual size")
 	flag.Parse()
 	if o.rounds < 1 || !(o.scale > 0) || flag.NArg() > 0 {
 		flag.Usage()

@@ -5,6 +5,7 @@ package viewer
 import (
 	"bufio"
 	"bytes"
+	"flag"
 	"fmt"
 	"image"
 	"image/color"
@@ -28,14 +29,13 @@ import (
 
 const (
 	versusWidth, versusHeight = 1280, 720
-	// A grid of 30,000 triangles covers each pixel once. Any overlap would favour
-	// the renderer, since Ebitengine has no depth buffer.
-	versusColumns, versusRows = 150, 100
 	versusRounds, versusTurn  = 12, 5
 	// versusChild is set in the process that has the display.
 	versusChild  = "PARANODE_VERSUS_CHILD"
 	versusResult = "versus: %g %g %g %g\n"
 )
+
+var scale = flag.Float64("scale", 1, "multiplies the size of the work in the picture that Ebitengine draws too")
 
 // BenchmarkAgainstEbitengine has the renderer and DrawTriangles take turns at the
 // same picture, under Xvfb's software OpenGL. The renderer is timed alone, and with
@@ -54,7 +54,7 @@ func BenchmarkAgainstEbitengine(b *testing.B) {
 	var theirs, ours, uploaded, usual float64
 	for b.Loop() {
 		// Ebitengine runs once in a process, and finds its display as that starts.
-		child := exec.CommandContext(b.Context(), os.Args[0], "-test.run=^$", "-test.bench=AgainstEbitengine", "-test.benchtime=1x")
+		child := exec.CommandContext(b.Context(), os.Args[0], "-test.run=^$", "-test.bench=AgainstEbitengine", "-test.benchtime=1x", fmt.Sprint("-scale=", *scale))
 		child.Env = append(os.Environ(), versusChild+"=1", "DISPLAY="+display, "LIBGL_ALWAYS_SOFTWARE=1")
 		out, err := child.CombinedOutput()
 		if err == nil {
@@ -104,14 +104,17 @@ func versusScene() (f render.Frame, vertices []ebiten.Vertex, indices []uint32, 
 		x, y := float64(i%side), float64(i/side)
 		picture.SetNRGBA(i%side, i/side, color.NRGBA{uint8(128 + 120*math.Sin(x/5)), uint8(128 + 120*math.Sin(y/7)), uint8(128 + 120*math.Sin((x+y)/31)), 255})
 	}
+	// A grid of 30,000 triangles covers each pixel once. Any overlap would favour
+	// the renderer, since Ebitengine has no depth buffer.
+	columns, rows := uint32(math.Ceil(150*math.Sqrt(*scale))), uint32(math.Ceil(100*math.Sqrt(*scale)))
 	mesh := &model.Mesh{}
-	for i := range uint32((versusColumns + 1) * (versusRows + 1)) {
-		column, row := i%(versusColumns+1), i/(versusColumns+1)
-		x, y := float32(column)/versusColumns, float32(row)/versusRows
+	for i := range (columns + 1) * (rows + 1) {
+		column, row := i%(columns+1), i/(columns+1)
+		x, y := float32(column)/float32(columns), float32(row)/float32(rows)
 		u, v := 0.01+0.98*x, 0.01+0.7*y
 		vertices = append(vertices, ebiten.Vertex{DstX: x * versusWidth, DstY: y * versusHeight, SrcX: u * side, SrcY: v * side, ColorR: 1, ColorG: 1, ColorB: 1, ColorA: 1})
 		mesh.Positions, mesh.UVs = append(mesh.Positions, [3]float32{(2*x - 1) * versusWidth / versusHeight, 1 - 2*y, 0}), append(mesh.UVs, [2]float32{u, v})
-		if above := i - (versusColumns + 1); column > 0 && row > 0 {
+		if above := i - (columns + 1); column > 0 && row > 0 {
 			mesh.Indices = append(mesh.Indices, above-1, i, above, above-1, i-1, i)
 		}
 	}

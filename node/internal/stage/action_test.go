@@ -11,6 +11,7 @@ import (
 	"github.com/fxamacker/cbor/v2"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"paranode/node/internal/stage/saved"
 	"paranode/npl"
 	"paranode/world"
 )
@@ -269,13 +270,16 @@ func TestACheckpointOfVersion1HasAnActionUnderTheseKeys(t *testing.T) {
 	})
 	type record struct {
 		_      struct{} `cbor:",toarray"`
-		Action savedAction
-		At     progress
+		Action saved.Action
+		At     saved.Progress
 	}
 	var got record
 	want := record{
-		Action: savedAction{Source: []byte("a.action"), Manner: manner{"hero", true, true, true, 2, 8}, Planned: true},
-		At:     progress{1.5, 7, placement{mgl64.Vec3{1, 2, 3}, mgl64.Vec3{4, 5, 6}, 0.5}, mgl64.Vec3{7, 8, 9}, [4]float64{3: 1}},
+		Action: saved.Action{Source: []byte("a.action"), Manner: saved.Manner{Actor: "hero", Relative: true, Ground: true, Loop: true, Speed: 2, Blend: 8}, Planned: true},
+		At: saved.Progress{
+			At: 1.5, Ticks: 7, Gap: mgl64.Vec3{7, 8, 9}, Turned: [4]float64{3: 1},
+			Placement: saved.Placement{Pivot: mgl64.Vec3{1, 2, 3}, Anchor: mgl64.Vec3{4, 5, 6}, Turn: 0.5},
+		},
 	}
 	if err = errors.Join(err, cbor.Unmarshal(stored, &got)); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)

@@ -10,6 +10,8 @@ import (
 	recording "paranode/assets/action"
 	"paranode/node/internal/gallery"
 	"paranode/node/internal/phrase"
+	"paranode/node/internal/stage/saved"
+	"paranode/node/internal/stage/valid"
 	"paranode/npl"
 )
 
@@ -79,8 +81,8 @@ func (a argument) soundReel() *gallery.Reel {
 func (c call) playCall() {
 	t, given := c.arg(1, "obj").thing(), c.arg(2, "action")
 	options := c.arg(3, "options").options("actor", "relative", "ground", "speed", "loop", "from", "blend", "onend")
-	p := &performance{thing: t, manner: options.manner()}
-	p.At = ticksIn(options.field("from").numberOr(0, durations))
+	p := &performance{thing: t, Manner: options.manner()}
+	p.At = ticksIn(options.field("from").numberOr(0, valid.Durations))
 	var opened *gallery.Reel
 	source := given.text(maxActionBytes)
 	if !isInline(source) {
@@ -124,12 +126,12 @@ func (c call) playCall() {
 	}
 }
 
-func (a argument) manner() (m manner) {
+func (a argument) manner() (m saved.Manner) {
 	if actor := a.field("actor"); !actor.absent() {
-		m.Actor = actor.ownText(maxName)
+		m.Actor = actor.ownText(valid.MaxName)
 	}
 	m.Relative, m.Ground, m.Loop = a.field("relative").flag(false), a.field("ground").flag(false), a.field("loop").flag(false)
-	m.Speed, m.Blend = a.field("speed").numberOr(1, span{0, maxActionSpeed}), ticksIn(a.field("blend").numberOr(0, durations))
+	m.Speed, m.Blend = a.field("speed").numberOr(1, valid.Span{0, valid.MaxActionSpeed}), ticksIn(a.field("blend").numberOr(0, valid.Durations))
 	return m
 }
 
@@ -222,9 +224,9 @@ func (c call) describeAction() int {
 // sampleAction takes (action, seconds, actor).
 func (c call) sampleAction() int {
 	opened, actor := c.arg(1, "action").soundReel(), ""
-	tick := int(min(ticksIn(c.arg(2, "seconds").number(durations)), float64(opened.Ticks-1)))
+	tick := int(min(ticksIn(c.arg(2, "seconds").number(valid.Durations)), float64(opened.Ticks-1)))
 	if given := c.arg(3, "actor"); !given.absent() {
-		actor = given.text(maxName)
+		actor = given.text(valid.MaxName)
 	}
 	r, err := roleIn(opened.Header, actor, "")
 	c.must(err)
@@ -251,9 +253,9 @@ func (c call) sampleAction() int {
 
 // actionChanges takes (action, track, actor).
 func (c call) actionChanges() int {
-	opened, name, actor := c.arg(1, "action").soundReel(), c.arg(2, "track").text(maxName), ""
+	opened, name, actor := c.arg(1, "action").soundReel(), c.arg(2, "track").text(valid.MaxName), ""
 	if given := c.arg(3, "actor"); !given.absent() {
-		actor = given.text(maxName)
+		actor = given.text(valid.MaxName)
 	}
 	r, err := roleIn(opened.Header, actor, "")
 	c.must(err)

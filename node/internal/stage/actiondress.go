@@ -9,6 +9,7 @@ import (
 
 	recording "paranode/assets/action"
 	"paranode/node/internal/presence/replica"
+	"paranode/node/internal/stage/valid"
 	"paranode/world"
 )
 
@@ -37,17 +38,17 @@ func shownText(v recording.Value, limit int) string {
 func (s *Stage) dressFor(p *performance, f frame) {
 	t, o, what := p.thing, p.thing.object, traits(0)
 	if f.news(scaleTracks, 3) {
-		o.SetScale(f.three(scaleTracks, o.Scale(), sizes))
+		o.SetScale(f.three(scaleTracks, o.Scale(), valid.Sizes))
 		what |= scaleTrait
 	}
 	if f.news(colorTracks, 3) {
 		had := o.Color()
-		color := f.three(colorTracks, mgl64.Vec3{float64(had[0]), float64(had[1]), float64(had[2])}, span{0, 1})
+		color := f.three(colorTracks, mgl64.Vec3{float64(had[0]), float64(had[1]), float64(had[2])}, valid.Span{0, 1})
 		o.SetColor([3]float32{float32(color[0]), float32(color[1]), float32(color[2])})
 		what |= colorTrait
 	}
 	if f.news(textTrack, 1) {
-		o.SetText(shownText(f.shown[textTrack], maxText))
+		o.SetText(shownText(f.shown[textTrack], valid.MaxText))
 		what |= textTrait
 	}
 	if what |= s.affect(o, f); what != 0 {
@@ -70,7 +71,7 @@ func (s *Stage) affect(o *world.Object, f frame) (what traits) {
 	}
 	if f.news(sayTrack, 1) {
 		what |= bubbleTrait
-		if e.Bubble, e.Hushed = shownText(f.shown[sayTrack], maxText), 0; e.Bubble != "" {
+		if e.Bubble, e.Hushed = shownText(f.shown[sayTrack], valid.MaxText), 0; e.Bubble != "" {
 			e.Hushed = s.scene.Time() + recording.MaxTicks/recording.TickRate
 		}
 	}
@@ -85,13 +86,13 @@ func (s *Stage) affect(o *world.Object, f frame) (what traits) {
 }
 
 func (s *Stage) clipOf(r *role) world.Animation {
-	clip, mode := shownText(r.shown[clipTrack], maxName), strings.ToLower(r.shown[clipModeTrack].Text)
+	clip, mode := shownText(r.shown[clipTrack], valid.MaxName), strings.ToLower(r.shown[clipModeTrack].Text)
 	if clip == "" {
 		return world.Animation{}
 	}
 	a := world.Animation{Clip: clip, Start: s.scene.Time(), Speed: 1, Once: mode == onceMode || mode == holdMode, Hold: mode == holdMode}
 	if speed := r.shown[clipSpeedTrack]; speed.Kind == recording.Number {
-		a.Speed = eitherWay(speed.Number, maxPlaybackSpeed)
+		a.Speed = valid.EitherWay(speed.Number, valid.MaxPlaybackSpeed)
 	}
 	return a
 }
@@ -106,7 +107,7 @@ func (s *Stage) undress(p *performance) {
 	if clip := s.clipOf(p.role); clip.Clip != "" && clip.Clip == e.Animation.Clip && !e.Animation.Once {
 		call{Stage: s}.animate(&e, world.Animation{}, defaultFade)
 	}
-	if e.Bubble != "" && e.Bubble == shownText(p.role.shown[sayTrack], maxText) {
+	if e.Bubble != "" && e.Bubble == shownText(p.role.shown[sayTrack], valid.MaxText) {
 		e.Hushed = s.scene.Time() + readingTime(e.Bubble)
 	}
 	if e != o.Effects() {

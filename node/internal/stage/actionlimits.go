@@ -17,8 +17,6 @@ const (
 	maxTakeBytes = 3 << 20
 	// maxSavedAction leaves room in an object's record for the rest of it.
 	maxSavedAction = 768 << 10
-	// maxActionSpeed keeps a tick within two parts.
-	maxActionSpeed = 100
 	// maxActionLoads may wait for their files.
 	maxActionLoads = 256
 	// decodedPerTick bytes of parts are decoded in a tick, and other actors wait for the next.

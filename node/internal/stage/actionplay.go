@@ -8,6 +8,8 @@ import (
 
 	recording "paranode/assets/action"
 	"paranode/node/internal/presence/replica/reckon"
+	"paranode/node/internal/stage/saved"
+	"paranode/node/internal/stage/valid"
 	"paranode/npl"
 	"paranode/world"
 )
@@ -37,36 +39,14 @@ type performance struct {
 	reel  *reel
 	// role is nil until the reel has opened.
 	role *role
-	manner
-	progress
+	saved.Manner
+	saved.Progress
 	onEnd *npl.Handler
 	// planned says that a top level started it, and guided that its character is out of the
 	// simulation's hands.
 	planned, guided bool
 	// waiting says that what it needs had not come at the last tick.
 	waiting, finished, over bool
-}
-
-// manner is how a script has asked for an action to be played. Checkpoints keep it.
-type manner struct {
-	Actor    string  `cbor:"1,keyasint,omitzero"`
-	Relative bool    `cbor:"2,keyasint,omitzero"`
-	Ground   bool    `cbor:"3,keyasint,omitzero"`
-	Loop     bool    `cbor:"4,keyasint,omitzero"`
-	Speed    float64 `cbor:"5,keyasint,omitzero"`
-	// Blend is in ticks.
-	Blend float64 `cbor:"6,keyasint,omitzero"`
-}
-
-// progress is how far a performance has got. Checkpoints keep it.
-type progress struct {
-	// At is in the action's ticks, and Ticks counts the scene's in which it has been shown.
-	At        float64   `cbor:"1,keyasint,omitzero"`
-	Ticks     int64     `cbor:"2,keyasint,omitzero"`
-	Placement placement `cbor:"3,keyasint,omitzero"`
-	// A blend fades out the Gap by which the actor was off its first place, and how it was Turned.
-	Gap    mgl64.Vec3 `cbor:"4,keyasint,omitzero"`
-	Turned [4]float64 `cbor:"5,keyasint,omitzero"`
 }
 
 func (a *actions) busy() bool { return len(a.playing)+len(a.loads) > 0 || a.training != nil }
@@ -132,7 +112,7 @@ func (s *Stage) frameAt(p *performance, tick int) (frame, bool) {
 
 // advance changes nothing unless it has all the parts that it needs.
 func (s *Stage) advance(p *performance) bool {
-	next, last := p.progress, p.reel.Ticks-1
+	next, last := p.Progress, p.reel.Ticks-1
 	if next.Ticks > 0 {
 		next.At += p.Speed
 	}
@@ -141,7 +121,7 @@ func (s *Stage) advance(p *performance) bool {
 		laps := math.Ceil(next.At/float64(last)) - 1
 		if next.At -= float64(laps * float64(last)); !p.Relative {
 			leap = true
-		} else if next.Ticks > 0 && !s.lap(p, &next.Placement, int(min(laps, maxActionSpeed))) {
+		} else if next.Ticks > 0 && !s.lap(p, &next.Placement, int(min(laps, valid.MaxActionSpeed))) {
 			return false
 		}
 	}
@@ -157,7 +137,7 @@ func (s *Stage) advance(p *performance) bool {
 	} else if p.reel.Whole == nil {
 		s.partAt(p.reel, last)
 	}
-	p.progress, p.finished = next, !p.Loop && next.At == float64(last)
+	p.Progress, p.finished = next, !p.Loop && next.At == float64(last)
 	s.pose(p, before, after, leap)
 	s.dressFor(p, before)
 	p.Ticks++
@@ -166,11 +146,11 @@ func (s *Stage) advance(p *performance) bool {
 }
 
 // lap moves a placement on, so that the action starts where it has ended.
-func (s *Stage) lap(p *performance, at *placement, laps int) bool {
+func (s *Stage) lap(p *performance, at *saved.Placement, laps int) bool {
 	first, hasFirst := s.frameAt(p, 0)
 	last, hasLast := s.frameAt(p, p.reel.Ticks-1)
 	for ; hasFirst && hasLast && laps > 0; laps-- {
-		*at = placementAt(first, at.position(last, at.Anchor), last.angles()[1]+at.Turn)
+		*at = placementAt(first, last.position(*at, at.Anchor), last.angles()[1]+at.Turn)
 	}
 	return laps == 0
 }
@@ -189,10 +169,10 @@ func (s *Stage) pose(p *performance, before, after frame, leap bool) {
 	if p.Ticks == 0 && p.Relative {
 		p.Placement = placementAt(before, level, o.Facing())
 	}
-	place, rotation := p.Placement.position(before, level), p.Placement.rotation(before)
+	place, rotation := before.position(p.Placement, level), before.rotation(p.Placement)
 	if share := p.At - float64(before.tick); share > 0 {
-		place = place.Add(reckon.Scale(p.Placement.position(after, level).Sub(place), share))
-		rotation = turnedPartly(rotation, p.Placement.rotation(after), share)
+		place = place.Add(reckon.Scale(after.position(p.Placement, level).Sub(place), share))
+		rotation = turnedPartly(rotation, after.rotation(p.Placement), share)
 	}
 	if ground, known := s.groundUnder(p, place); known {
 		place[1] += ground

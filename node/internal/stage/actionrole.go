@@ -10,6 +10,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	recording "paranode/assets/action"
+	"paranode/node/internal/stage/saved"
+	"paranode/node/internal/stage/valid"
 	"paranode/world"
 )
 
@@ -89,51 +91,44 @@ func (f frame) value(standard int) recording.Value {
 }
 
 // three reads tracks that go together. Those that have no number take the fallback's.
-func (f frame) three(first int, fallback mgl64.Vec3, within span) mgl64.Vec3 {
+func (f frame) three(first int, fallback mgl64.Vec3, within valid.Span) mgl64.Vec3 {
 	for i := range fallback {
 		if v := f.value(first + i); v.Kind == recording.Number {
-			fallback[i] = min(max(v.Number, within.low), within.high)
+			fallback[i] = within.Clamp(v.Number)
 		}
 	}
 	return fallback
 }
 
 func (f frame) angles() (angles mgl64.Vec3) {
-	for i, degrees := range f.three(rotationTracks, angles, coordinates) {
+	for i, degrees := range f.three(rotationTracks, angles, valid.Coordinates) {
 		angles[i] = math.Mod(degrees, 360) / degreesInRadian
 	}
 	return angles
 }
 
-// placement takes an action's places into the scene: Pivot goes to Anchor, turned by Turn.
-// The zero value leaves them as they are.
-type placement struct {
-	Pivot  mgl64.Vec3 `cbor:"1,keyasint,omitzero"`
-	Anchor mgl64.Vec3 `cbor:"2,keyasint,omitzero"`
-	Turn   float64    `cbor:"3,keyasint,omitzero"`
-}
-
 // placementAt has a frame be at a place, with a facing.
-func placementAt(f frame, place mgl64.Vec3, facing float64) placement {
-	return placement{f.three(positionTracks, mgl64.Vec3{}, coordinates), place, math.Remainder(facing-f.angles()[1], 2*math.Pi)}
+func placementAt(f frame, place mgl64.Vec3, facing float64) saved.Placement {
+	return saved.Placement{Pivot: f.three(positionTracks, mgl64.Vec3{}, valid.Coordinates), Anchor: place, Turn: math.Remainder(facing-f.angles()[1], 2*math.Pi)}
 }
 
-func (at placement) position(f frame, fallback mgl64.Vec3) mgl64.Vec3 {
-	if at == (placement{}) {
-		return f.three(positionTracks, fallback, coordinates)
+// position is where the frame has its actor in the scene.
+func (f frame) position(at saved.Placement, fallback mgl64.Vec3) mgl64.Vec3 {
+	if at == (saved.Placement{}) {
+		return f.three(positionTracks, fallback, valid.Coordinates)
 	}
-	way, half := f.three(positionTracks, at.Pivot, coordinates).Sub(at.Pivot), world.Oriented(mgl64.Vec3{1: at.Turn})
+	way, half := f.three(positionTracks, at.Pivot, valid.Coordinates).Sub(at.Pivot), world.Oriented(mgl64.Vec3{1: at.Turn})
 	cos, sin := float64(half.W*half.W)-float64(half.V[1]*half.V[1]), float64(2*half.W*half.V[1])
 	return confine(at.Anchor.Add(mgl64.Vec3{float64(way[0]*cos) + float64(way[2]*sin), way[1], float64(way[2]*cos) - float64(way[0]*sin)}))
 }
 
-func (at placement) rotation(f frame) mgl64.Quat {
+func (f frame) rotation(at saved.Placement) mgl64.Quat {
 	return world.Oriented(f.angles().Add(mgl64.Vec3{1: at.Turn}))
 }
 
 func confine(p mgl64.Vec3) mgl64.Vec3 {
 	for i, v := range p {
-		p[i] = eitherWay(v, world.MaxCoordinate)
+		p[i] = valid.EitherWay(v, world.MaxCoordinate)
 	}
 	return p
 }

@@ -8,68 +8,62 @@ import (
 
 	recording "paranode/assets/action"
 	"paranode/node/internal/gallery"
+	"paranode/node/internal/stage/saved"
+	"paranode/node/internal/stage/valid"
 	"paranode/npl"
 	"paranode/world"
 )
 
-// savedAction is what an object is playing. It has no Source if that was too long to keep.
-type savedAction struct {
-	Source  []byte        `cbor:"1,keyasint,omitempty"`
-	Manner  manner        `cbor:"2,keyasint"`
-	Planned bool          `cbor:"3,keyasint,omitzero"`
-	OnEnd   *savedHandler `cbor:"4,keyasint,omitzero"`
-}
-
-func (s *Stage) savedActionOf(t *thing) *savedAction {
+func (s *Stage) savedActionOf(t *thing) *saved.Action {
 	p := s.actions.of[t]
 	if p == nil {
 		return nil
 	}
-	r := &savedAction{Manner: p.manner, Planned: p.planned}
+	r := &saved.Action{Manner: p.Manner, Planned: p.planned}
 	if len(p.reel.source) <= maxSavedAction {
 		r.Source = []byte(p.reel.source)
 	}
 	// A top level gives its handler again.
 	if h := p.onEnd.Saved(); !p.planned && p.onEnd != nil {
-		r.OnEnd = &savedHandler{Neuron: h.Neuron, Address: h.Address, Function: h.Function}
+		r.OnEnd = &saved.Handler{Neuron: h.Neuron, Address: h.Address, Function: h.Function}
 	}
 	return r
 }
 
-func (s *Stage) actionProgress(t *thing) *progress {
+func (s *Stage) actionProgress(t *thing) *saved.Progress {
 	if p := s.actions.of[t]; p != nil {
-		return &p.progress
+		return &p.Progress
 	}
 	return nil
 }
 
-func (c *lookCheck) performance(r *savedAction, at *progress) {
+func checkPerformance(c *valid.Check, r *saved.Action, at *saved.Progress) {
 	if source := string(r.Source); !isInline(source) {
-		c.path("action", source)
+		c.Path("action", source)
 	}
-	c.text("actor", r.Manner.Actor, maxName)
-	c.numbers("action", span{0, maxActionSpeed}, r.Manner.Speed)
-	c.numbers("action", span{0, world.MaxSeconds * world.TickRate}, r.Manner.Blend, at.At)
-	c.numbers("action", span{0, math.MaxInt64 / 2}, float64(at.Ticks))
-	c.numbers("action", coordinates, at.Placement.Turn)
-	c.numbers("action", quaternionParts, at.Turned[:]...)
-	c.places("action", seatOffsets, at.Placement.Pivot, at.Placement.Anchor, at.Gap)
+	c.Text("actor", r.Manner.Actor, valid.MaxName)
+	c.Numbers("action", valid.Span{0, valid.MaxActionSpeed}, r.Manner.Speed)
+	c.Numbers("action", valid.Span{0, world.MaxSeconds * world.TickRate}, r.Manner.Blend, at.At)
+	c.Numbers("action", valid.Span{0, math.MaxInt64 / 2}, float64(at.Ticks))
+	c.Numbers("action", valid.Coordinates, at.Placement.Turn)
+	c.Numbers("action", valid.QuaternionParts, at.Turned[:]...)
+	c.Places("action", valid.SeatOffsets, at.Placement.Pivot, at.Placement.Anchor, at.Gap)
 }
 
 // resumeAction has a thing go on from the next tick.
-func (b *rebuilder) resumeAction(t *thing, r *savedAction, at *progress) error {
+func (b *rebuilder) resumeAction(t *thing, r *saved.Action, at *saved.Progress) error {
 	if r == nil || at == nil {
 		return nil
 	}
-	var c lookCheck
-	c.that("action", len(b.actions.of) < maxPerformances && t.madeHere())
-	if c.performance(r, at); c.err != nil {
-		return c.err
+	var c valid.Check
+	c.That("action", len(b.actions.of) < maxPerformances && t.madeHere())
+	if checkPerformance(&c, r, at); c.Err != nil {
+		return c.Err
 	}
 	if err := b.scene.Reserve(performanceBytes); err != nil {
 		return err
 	}
-	p, source := &performance{thing: t, manner: r.Manner, progress: *at, planned: r.Planned}, string(r.Source)
+	p, source := &performance{thing: t, Manner: r.Manner, Progress: *at, planned: r.Planned}, string(r.Source)
 	if h := r.OnEnd; h != nil {
 		var err error
 		if p.onEnd, err = b.group.RestoreHandler(npl.SavedHandler{Neuron: h.Neuron, Address: h.Address, Function: h.Function}); err != nil {

@@ -11,6 +11,7 @@ import (
 
 	recording "paranode/assets/action"
 	"paranode/node/internal/presence/replica"
+	"paranode/node/internal/stage/valid"
 	"paranode/world"
 )
 
@@ -251,7 +252,7 @@ func (a argument) subjects() (all []subject) {
 		if !named {
 			name = lua.LString(t.name())
 		}
-		if all = append(all, subject{name: strings.Clone(recording.ActorName(string(name[:min(len(name), maxName)]))), thing: t}); len(all) > recording.MaxTracks {
+		if all = append(all, subject{name: strings.Clone(recording.ActorName(string(name[:min(len(name), valid.MaxName)]))), thing: t}); len(all) > recording.MaxTracks {
 			a.fail("%s has more than %d objects", a.label, recording.MaxTracks)
 		}
 	})
@@ -270,9 +271,9 @@ func (a argument) brief() brief {
 		given.eachItem(len(names), func(item argument) { b.characteristics = append(b.characteristics, names[item.choice(names...)]) })
 	}
 	a.field("fields").eachItem(replica.MaxFields, func(item argument) { b.fields = append(b.fields, item.ownText(replica.MaxFieldName)) })
-	b.decimals = decimalsFor(a.field("precision").numberOr(defaultPrecision, span{0, 1}))
+	b.decimals = decimalsFor(a.field("precision").numberOr(defaultPrecision, valid.Span{0, 1}))
 	const day = (recording.MaxTicks - 1) / recording.TickRate
-	b.ticks = 1 + int(ticksIn(a.field("seconds").numberOr(day, span{0, day})))
+	b.ticks = 1 + int(ticksIn(a.field("seconds").numberOr(day, valid.Span{0, day})))
 	return b
 }
 

@@ -8,6 +8,7 @@ import (
 
 	recording "paranode/assets/action"
 	"paranode/node/internal/phrase"
+	"paranode/node/internal/stage/valid"
 	"paranode/world"
 )
 
@@ -82,7 +83,7 @@ func (s *Stage) trainee(name string) (*thing, error) {
 	}
 	found := phrase.Find(choices, name)
 	if len(found) == 0 {
-		return nil, fmt.Errorf("no object is named %s: look lists those near you", phrase.Quote(name, maxName))
+		return nil, fmt.Errorf("no object is named %s: look lists those near you", phrase.Quote(name, valid.MaxName))
 	} else if len(found) > 1 {
 		return nil, fmt.Errorf("that may be %q or %q: give the whole name", names[found[0]], names[found[1]])
 	}

@@ -8,24 +8,9 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 	lua "github.com/yuin/gopher-lua"
 
+	"paranode/node/internal/stage/valid"
 	"paranode/npl"
-	"paranode/world"
 )
-
-// span is the numbers that an argument may be.
-type span struct{ low, high float64 }
-
-var (
-	coordinates = span{-world.MaxCoordinate, world.MaxCoordinate} // and whatever else need only be sane
-	distances   = span{0, world.MaxCoordinate}
-	sizes       = span{0, world.MaxSize}
-	speeds      = span{0, world.MaxSpeed}
-	durations   = span{0, world.MaxSeconds}
-	heights     = span{-world.MaxHeight, world.MaxHeight}
-)
-
-// holds is false for NaN.
-func (s span) holds(v float64) bool { return v >= s.low && v <= s.high }
 
 // argument is a value that a script has passed, and what errors call it.
 type argument struct {
@@ -47,25 +32,25 @@ func (a argument) mustBe(what string) {
 	a.fail("%s must be %s, not %s", a.label, what, a.value.Type())
 }
 
-func (a argument) number(s span) float64 {
+func (a argument) number(s valid.Span) float64 {
 	v, ok := a.group.Number(a.L, a.value)
 	if !ok {
 		a.mustBe("a number")
 	}
-	if !s.holds(v) {
-		a.fail("%s must be from %g to %g, not %g", a.label, s.low, s.high, v)
+	if !s.Holds(v) {
+		a.fail("%s must be from %g to %g, not %g", a.label, s.Low(), s.High(), v)
 	}
 	return v
 }
 
-func (a argument) numberOr(fallback float64, s span) float64 {
+func (a argument) numberOr(fallback float64, s valid.Span) float64 {
 	if a.absent() {
 		return fallback
 	}
 	return a.number(s)
 }
 
-func (a argument) whole(s span) int64 {
+func (a argument) whole(s valid.Span) int64 {
 	v := a.number(s)
 	if v != math.Floor(v) {
 		a.fail("%s must be a whole number, not %g", a.label, v)
@@ -74,7 +59,7 @@ func (a argument) whole(s span) int64 {
 }
 
 // shade reads part of a colour. Computed ones often stray a little out of range.
-func (a argument) shade() float64 { return min(max(a.number(coordinates), 0), 1) }
+func (a argument) shade() float64 { return min(max(a.number(valid.Coordinates), 0), 1) }
 
 func (a argument) boolean() bool {
 	b, ok := a.value.(lua.LBool)
@@ -141,13 +126,13 @@ func (a argument) userdata() any {
 
 // point reads three arguments.
 func (c call) point(n int) mgl64.Vec3 {
-	return mgl64.Vec3{c.arg(n, "x").number(coordinates), c.arg(n+1, "y").number(coordinates), c.arg(n+2, "z").number(coordinates)}
+	return mgl64.Vec3{c.arg(n, "x").number(valid.Coordinates), c.arg(n+1, "y").number(valid.Coordinates), c.arg(n+2, "z").number(valid.Coordinates)}
 }
 
 // offset reads a point whose coordinates may be left out.
 func (c call) offset(n int, labels ...string) (v mgl64.Vec3) {
 	for i, label := range labels {
-		v[i] = c.arg(n+i, label).numberOr(0, coordinates)
+		v[i] = c.arg(n+i, label).numberOr(0, valid.Coordinates)
 	}
 	return v
 }
@@ -157,7 +142,7 @@ func (c call) offset(n int, labels ...string) (v mgl64.Vec3) {
 func (c call) direction(n int, labels ...string) (v [4]float64, ok bool) {
 	var greatest float64
 	for i, label := range labels {
-		v[i] = c.arg(n+i, label).number(coordinates)
+		v[i] = c.arg(n+i, label).number(valid.Coordinates)
 		greatest = max(greatest, math.Abs(v[i]))
 	}
 	if greatest == 0 {

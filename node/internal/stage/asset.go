@@ -7,6 +7,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/node/internal/gallery"
+	"paranode/node/internal/stage/valid"
 )
 
 // reworkBytes of decoding cost one instruction, so that the default budget covers
@@ -32,7 +33,7 @@ var assetFields = api{
 
 // loadAsset takes (name, path). Assets are shared by path, whatever their names.
 func (c call) loadAsset(kind gallery.Kind) int {
-	c.arg(1, "name").text(maxName)
+	c.arg(1, "name").text(valid.MaxName)
 	path := c.arg(2, "path").path()
 	c.group.Charge(c.L, 0, handleBytes+int64(len(path)))
 	if c.needs(kind) {

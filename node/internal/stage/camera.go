@@ -3,6 +3,7 @@ package stage
 import (
 	"github.com/go-gl/mathgl/mgl64"
 
+	"paranode/node/internal/stage/valid"
 	"paranode/npl"
 	"paranode/world"
 )
@@ -12,10 +13,10 @@ var paraCamera = api{
 	"SetLookAtPos": aimingAt((*world.Scene).SetLookAt, func(c call) mgl64.Vec3 { return c.point(1) }),
 	"Follow":       aimingAt((*world.Scene).Follow, func(c call) *world.Object { return c.arg(1, "obj").object() }),
 	"FirstPerson":  aimingAt((*world.Scene).FirstPerson, func(c call) *world.Object { return c.arg(1, "obj").object() }),
-	"Free":         aimingAt((*world.Scene).FreeCamera, func(c call) float64 { return c.arg(1, "speed").numberOr(defaultCameraSpeed, speeds) }),
+	"Free":         aimingAt((*world.Scene).FreeCamera, func(c call) float64 { return c.arg(1, "speed").numberOr(defaultCameraSpeed, valid.Speeds) }),
 	"FlyPath":      action(call.flyPath),
 	"SetFieldOfView": action(func(c call) {
-		angle := c.arg(1, "angle").number(span{minFieldOfView, maxFieldOfView})
+		angle := c.arg(1, "angle").number(valid.Span{minFieldOfView, maxFieldOfView})
 		c.set(settingOf(fieldOfViewSetting, ""), func() {
 			if _, again := c.loading(); !again || c.live.guide == nil {
 				c.scene.SetFieldOfView(angle)
@@ -104,7 +105,7 @@ func (c call) flyPath() {
 	for i := range shots {
 		shot := list.item(i+1).options("time", "eye", "lookat")
 		time := shot.field("time")
-		shots[i] = world.Shot{Time: time.number(durations), Eye: shot.field("eye").place(), LookAt: shot.field("lookat").place()}
+		shots[i] = world.Shot{Time: time.number(valid.Durations), Eye: shot.field("eye").place(), LookAt: shot.field("lookat").place()}
 		if shots[i].Time < earliest {
 			c.fail("%s is before that of the shot ahead of it: list them in order of time", time.label)
 		}

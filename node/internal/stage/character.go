@@ -3,6 +3,7 @@ package stage
 import (
 	lua "github.com/yuin/gopher-lua"
 
+	"paranode/node/internal/stage/valid"
 	"paranode/world"
 )
 
@@ -20,10 +21,10 @@ var characterMethods = api{
 	}),
 	"QueueWalk": queueing(func(c call) world.Waypoint { return world.Waypoint{Kind: world.GoTo, Point: c.point(2)} }),
 	"QueueFacing": queueing(func(c call) world.Waypoint {
-		return world.Waypoint{Kind: world.Face, Facing: c.arg(2, "facing").number(coordinates)}
+		return world.Waypoint{Kind: world.Face, Facing: c.arg(2, "facing").number(valid.Coordinates)}
 	}),
 	"QueueWait": queueing(func(c call) world.Waypoint {
-		return world.Waypoint{Kind: world.Wait, Seconds: c.arg(2, "seconds").number(durations)}
+		return world.Waypoint{Kind: world.Wait, Seconds: c.arg(2, "seconds").number(valid.Durations)}
 	}),
 	"GetWaypoints": func(c call) int { return c.results(listOf(c, c.character().Waypoints(), c.waypoint)) },
 	"Stop":         action(func(c call) { c.steerable().Stop() }),
@@ -33,15 +34,15 @@ var characterMethods = api{
 	"SetVelocity":  growing(call.setVelocity),
 	"GetVelocity":  func(c call) int { return c.vector(c.character().Velocity()) },
 
-	"SetSpeed":       gaitSetter(func(c call, g *world.Gait) { g.Speed = c.arg(2, "speed").number(speeds) }),
+	"SetSpeed":       gaitSetter(func(c call, g *world.Gait) { g.Speed = c.arg(2, "speed").number(valid.Speeds) }),
 	"GetSpeed":       func(c call) int { return c.numbers(c.gait().Speed) },
-	"SetJumpSpeed":   gaitSetter(func(c call, g *world.Gait) { g.JumpSpeed = c.arg(2, "speed").number(speeds) }),
+	"SetJumpSpeed":   gaitSetter(func(c call, g *world.Gait) { g.JumpSpeed = c.arg(2, "speed").number(valid.Speeds) }),
 	"GetJumpSpeed":   func(c call) int { return c.numbers(c.gait().JumpSpeed) },
-	"SetHeight":      gaitSetter(func(c call, g *world.Gait) { g.Height = c.arg(2, "height").number(sizes) }),
+	"SetHeight":      gaitSetter(func(c call, g *world.Gait) { g.Height = c.arg(2, "height").number(valid.Sizes) }),
 	"GetHeight":      func(c call) int { return c.numbers(c.gait().Height) },
-	"SetStepHeight":  gaitSetter(func(c call, g *world.Gait) { g.StepHeight = c.arg(2, "height").number(sizes) }),
+	"SetStepHeight":  gaitSetter(func(c call, g *world.Gait) { g.StepHeight = c.arg(2, "height").number(valid.Sizes) }),
 	"GetStepHeight":  func(c call) int { return c.numbers(c.gait().StepHeight) },
-	"SetSlopeLimit":  gaitSetter(func(c call, g *world.Gait) { g.SlopeLimit = c.arg(2, "angle").number(span{0, maxSlope}) }),
+	"SetSlopeLimit":  gaitSetter(func(c call, g *world.Gait) { g.SlopeLimit = c.arg(2, "angle").number(valid.Span{0, valid.MaxSlope}) }),
 	"GetSlopeLimit":  func(c call) int { return c.numbers(c.gait().SlopeLimit) },
 	"SetFlying":      gaitSetter(func(c call, g *world.Gait) { g.Flying = c.arg(2, "on").boolean() }),
 	"IsFlying":       func(c call) int { return c.truth(c.gait().Flying) },

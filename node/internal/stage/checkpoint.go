@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"paranode/node/internal/stage/saved"
 	"paranode/world"
 )
 
@@ -21,7 +22,7 @@ type saving struct {
 	busy     map[world.ID]struct{}
 	lookedAt int64
 	// header is as it was last put, and begun says that one has been.
-	header savedHeader
+	header saved.Header
 	begun  bool
 }
 
@@ -48,12 +49,12 @@ func (s *Stage) Checkpoint(put func(key string, value []byte)) {
 	w.saveSettings()
 	if header := s.header(); k.begun && header != k.header || !k.begun && w.wrote {
 		k.header, k.begun = header, true
-		w.put(headerKey, encodeRecord(header))
+		w.put(saved.HeaderKey, saved.Encode(header))
 	}
 }
 
-func (s *Stage) header() savedHeader {
-	return savedHeader{recordVersion, s.scene.LastID(), s.sharing.lastSerial, s.cfg.Owner}
+func (s *Stage) header() saved.Header {
+	return saved.Header{Version: saved.Version, LastID: s.scene.LastID(), LastSerial: s.sharing.lastSerial, Node: s.cfg.Owner}
 }
 
 // takeSorted empties a map, and lets its room go, which would else be searched each time.
@@ -136,11 +137,11 @@ func (s *Stage) worthKeeping(t *thing, m saveMarks) bool {
 func (w *recordWriter) saveThing(t *thing, due saveMarks, sums *recordSums) {
 	id := t.object.ID()
 	if due&objectDue != 0 {
-		w.putNew(objectKey, id, encodeRecord(w.objectRecord(t)), &sums.object)
+		w.putNew(saved.ObjectKey, id, saved.Encode(w.objectRecord(t)), &sums.object)
 	}
 	if due&motionDue != 0 {
 		motion := w.motionRecord(t)
-		if w.putNew(motionKey, id, encodeRecord(motion), &sums.motion) && motion.underWay() {
+		if w.putNew(saved.MotionKey, id, saved.Encode(motion), &sums.motion) && motion.UnderWay() {
 			w.saving.busy[id] = struct{}{}
 		}
 	}
@@ -156,7 +157,7 @@ func (w *recordWriter) putNew(kind string, id world.ID, record []byte, last *uin
 		return false
 	}
 	*last = sum
-	w.put(keyOf(kind, id), record)
+	w.put(saved.KeyOf(kind, id), record)
 	return true
 }
 
@@ -169,7 +170,7 @@ func (w *recordWriter) saveFields(t *thing) {
 		if f := e.fields[name]; !f.saved {
 			f.saved, f.recorded = true, true
 			e.fields[name] = f
-			w.put(fieldKeyOf(t.object.ID(), name), encodeRecord(savedField{Value: f.value, Open: f.open}))
+			w.put(saved.FieldKeyOf(t.object.ID(), name), saved.Encode(saved.Field{Value: f.value, Open: f.open}))
 		}
 	}
 }

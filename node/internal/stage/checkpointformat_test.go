@@ -15,6 +15,7 @@ import (
 	"github.com/fxamacker/cbor/v2"
 
 	"paranode/node/internal/presence/replica/reckon"
+	"paranode/node/internal/stage/saved"
 	"paranode/world"
 )
 
@@ -103,7 +104,7 @@ func TestRecordsThatNoScriptCouldHaveMadeAreRefusedByName(t *testing.T) {
 		`"m/1": it is missing`:                    {"m/1": nil},
 		`an object that is missing`:               {"m/3": still},
 		`"o/1": cbor: cannot unmarshal`:           {"o/1": "text"},
-		`and the limit is 1048576`:                {"o/1": with(plain, 99, make([]byte, maxRecord))},
+		`and the limit is 1048576`:                {"o/1": with(plain, 99, make([]byte, saved.MaxRecord))},
 		`bad model`:                               {"o/1": with(plain, 1, parts{2: "../up.glb"})},
 		`bad scale`:                               {"o/1": with(plain, 1, parts{9: []float64{1, -1, 1}})},
 		`bad colour`:                              {"o/1": with(plain, 2, parts{4: 2})},
@@ -154,7 +155,7 @@ func FuzzRestore(f *testing.F) {
 			t.Errorf("the scene is unsound: %v", w.host.shown())
 		}
 		// At the very limits, going on takes these beyond them.
-		if h := w.host.header(); h.LastID <= maxSavedID && h.LastSerial <= math.MaxInt64 {
+		if h := w.host.header(); h.LastID <= saved.MaxID && h.LastSerial <= math.MaxInt64 {
 			w.restart()
 		}
 	})

@@ -8,6 +8,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/node/internal/gallery"
+	"paranode/node/internal/stage/valid"
 	"paranode/world"
 )
 
@@ -72,9 +73,9 @@ func (s *Stage) FindHandle(name string) *lua.LUserData {
 		return &lua.LUserData{Value: region{}, Metatable: s.regionType}
 	}
 	for assetKind, word := range assetHandles {
-		var c lookCheck
+		var c valid.Check
 		if word == kind && rest != "" {
-			if c.path("path", rest); c.err == nil {
+			if c.Path("path", rest); c.Err == nil {
 				return &lua.LUserData{Value: asset{assetKind, strings.Clone(rest)}, Metatable: s.assetType}
 			}
 		}

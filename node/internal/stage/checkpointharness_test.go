@@ -143,10 +143,6 @@ func (p *play) inventory() (lines []string) {
 	}
 	for _, t := range slices.SortedFunc(slices.Values(things), olderThing) {
 		o, worn, line := t.object, p.trimOf(t), &strings.Builder{}
-		worn.Sounds = slices.Clone(worn.Sounds)
-		for i := range worn.Sounds {
-			worn.Sounds[i].voice = nil
-		}
 		sentience, _ := o.SentientRadius()
 		fmt.Fprintf(line, "%d %+v %+v at %.6f %.6f", o.ID(), p.essenceOf(t), worn, o.Position(), partsOf(o.Rotation()))
 		fmt.Fprintln(line, o.Entered(), o.PerceptiveRadius(), sentience, o.AlwaysSentient(), o.Body().Round, o.Course())

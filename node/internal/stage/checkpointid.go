@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"paranode/node/internal/stage/saved"
+	"paranode/node/internal/stage/valid"
 	"paranode/world"
 )
 
@@ -24,26 +26,26 @@ func (w *recordWriter) saveNotes(number world.ID, page *markPage) {
 	if !page.renote {
 		return
 	}
-	var notes []savedIDs
+	var notes []saved.IDs
 	for slot := range uint8(pageSize) {
 		t := w.byID.get(number*pageSize + world.ID(slot))
 		if t == nil || t.home != 0 || page.marks[slot]&stored != 0 || w.originOf(t).file == "" {
 			continue
 		}
 		from := w.originOf(t)
-		if len(notes) == 0 || !notes[len(notes)-1].extend(slot, from) {
-			notes = append(notes, savedIDs{Slot: slot, Count: 1, File: from.file, Ordinal: from.ordinal, Name: t.name()})
+		if len(notes) == 0 || !extend(&notes[len(notes)-1], slot, from) {
+			notes = append(notes, saved.IDs{Slot: slot, Count: 1, File: from.file, Ordinal: from.ordinal, Name: t.name()})
 		}
 	}
 	var record []byte
 	if page.renote = false; notes != nil {
-		record = encodeRecord(notes)
+		record = saved.Encode(notes)
 	}
-	w.putNew(notesKey, number, record, &page.notes)
+	w.putNew(saved.NotesKey, number, record, &page.notes)
 }
 
 // extend adds one to a run of unnamed ones, if it is the next.
-func (n *savedIDs) extend(slot uint8, from origin) bool {
+func extend(n *saved.IDs, slot uint8, from origin) bool {
 	step := n.Step
 	if n.Count == 1 {
 		step = from.ordinal - n.Ordinal
@@ -56,24 +58,24 @@ func (n *savedIDs) extend(slot uint8, from origin) bool {
 }
 
 func (b *rebuilder) promiseIDs() error {
-	for _, number := range slices.Sorted(maps.Keys(b.notes)) {
+	for _, number := range slices.Sorted(maps.Keys(b.Notes)) {
 		if err := cmp.Or(b.promisePage(number), b.overflow()); err != nil {
-			return recordError(keyOf(notesKey, number), err)
+			return saved.ErrorIn(saved.KeyOf(saved.NotesKey, number), err)
 		}
 	}
 	return nil
 }
 
 func (b *rebuilder) promisePage(number world.ID) error {
-	var notes []savedIDs
-	last, c, next := b.savedRecords.header.LastID, lookCheck{decodeRecord(b.notes[number], &notes)}, 0
-	c.that("ID", number <= last/pageSize && len(notes) > 0)
+	var notes []saved.IDs
+	last, c, next := b.Records.Header.LastID, valid.Check{Err: saved.Decode(b.Notes[number], &notes)}, 0
+	c.That("ID", number <= last/pageSize && len(notes) > 0)
 	for _, n := range notes {
 		first, end := number*pageSize+world.ID(n.Slot), int(n.Slot)+int(n.Count)
-		c.that("ID", int(n.Slot) >= next && n.Count > 0 && end <= pageSize && first > 0 && first+world.ID(n.Count)-1 <= last)
-		c.that("name", n.File != "" && len(n.File) <= maxSavedName && len(n.Name) <= maxName)
-		c.that("ordinal", n.Name == "" && n.Ordinal > 0 && n.Step >= 0 && max(n.Ordinal, n.Step) < math.MaxInt32 || n.Name != "" && n.Ordinal == 0 && n.Count == 1)
-		if next = end; c.err != nil {
+		c.That("ID", int(n.Slot) >= next && n.Count > 0 && end <= pageSize && first > 0 && first+world.ID(n.Count)-1 <= last)
+		c.That("name", n.File != "" && len(n.File) <= saved.MaxPath && len(n.Name) <= valid.MaxName)
+		c.That("ordinal", n.Name == "" && n.Ordinal > 0 && n.Step >= 0 && max(n.Ordinal, n.Step) < math.MaxInt32 || n.Name != "" && n.Ordinal == 0 && n.Count == 1)
+		if next = end; c.Err != nil {
 			break
 		}
 		for i := range int(n.Count) {
@@ -86,8 +88,8 @@ func (b *rebuilder) promisePage(number world.ID) error {
 			}
 		}
 	}
-	b.saving.page(number).notes = sumOf(b.notes[number])
-	return c.err
+	b.saving.page(number).notes = sumOf(b.Notes[number])
+	return c.Err
 }
 
 // idFor is the ID for a thing that is about to be made.

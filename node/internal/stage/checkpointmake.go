@@ -10,11 +10,14 @@ import (
 	"paranode/node/internal/gallery"
 	"paranode/node/internal/presence/replica"
 	"paranode/node/internal/presence/seat"
+	"paranode/node/internal/stage/form"
+	"paranode/node/internal/stage/saved"
+	"paranode/node/internal/stage/valid"
 	"paranode/npl"
 	"paranode/world"
 )
 
-func (b *rebuilder) makeObject(id world.ID, r *savedObject, m *savedMotion) error {
+func (b *rebuilder) makeObject(id world.ID, r *saved.Object, m *saved.Motion) error {
 	name, from := r.Essence.Name, origin{file: b.intern(r.File), ordinal: r.Ordinal}
 	t, err := b.addAs(id, world.Body{}, b.intern(r.Neuron), name)
 	if err != nil {
@@ -22,16 +25,16 @@ func (b *rebuilder) makeObject(id world.ID, r *savedObject, m *savedMotion) erro
 	}
 	o := t.object
 	page := b.saving.page(id / pageSize)
-	page.marks[id%pageSize], *page.sumsOf(id) = stored, recordSums{sumOf(b.objects[id]), sumOf(b.motions[id])}
+	page.marks[id%pageSize], *page.sumsOf(id) = stored, recordSums{sumOf(b.Objects[id]), sumOf(b.Motions[id])}
 	o.Place(world.Motion{Position: m.Position, Rotation: rotationOf(m.Rotation)})
-	if o.Track(true); r.foreign() {
+	if o.Track(true); r.Foreign() {
 		err = b.awaitGhost(t, r)
 	} else {
 		err = b.makeOwn(t, r)
 		l := linkedThing{t, r.Controllers, m}
 		b.linked, b.besides = append(b.linked, l), b.besides+l.weigh()
 	}
-	if err = cmp.Or(err, b.recall(t, from, m.Changed), b.resumeAction(t, r.Action, m.Progress)); err != nil {
+	if err = cmp.Or(err, b.recall(t, from, traits(m.Changed)), b.resumeAction(t, r.Action, m.Progress)); err != nil {
 		return err
 	}
 	if p := b.plans.of[t]; p != nil && r.Calls != nil {
@@ -44,8 +47,8 @@ func (b *rebuilder) makeObject(id world.ID, r *savedObject, m *savedMotion) erro
 	return b.giveHandlers(t, r.Handlers)
 }
 
-func (b *rebuilder) makeOwn(t *thing, r *savedObject) (err error) {
-	if r.Essence.Shape != asCreated && r.Essence.Shape != cylinderShape {
+func (b *rebuilder) makeOwn(t *thing, r *saved.Object) (err error) {
+	if r.Essence.Shape != form.AsCreated && r.Essence.Shape != form.CylinderShape {
 		err = b.detail(t)
 	}
 	if err == nil && (r.Serial != 0 || len(r.Trim.Sounds) > 0) {
@@ -73,7 +76,7 @@ func (b *rebuilder) makeOwn(t *thing, r *savedObject) (err error) {
 			return errors.New("another has its serial")
 		}
 		b.makeGlobal(t, id)
-		b.restored.owned = append(b.restored.owned, formerOwner{t, cmp.Or(r.Owner.Node, b.savedRecords.header.Node), r.Owner != savedSeat{}})
+		b.restored.owned = append(b.restored.owned, formerOwner{t, cmp.Or(r.Owner.Node, b.Records.Header.Node), r.Owner != saved.Seat{}})
 	}
 	if r.Scene != nil {
 		return b.reloadScene(t, r)
@@ -82,7 +85,7 @@ func (b *rebuilder) makeOwn(t *thing, r *savedObject) (err error) {
 }
 
 // reloadScene starts a VRML scene from its beginning.
-func (b *rebuilder) reloadScene(root *thing, r *savedObject) error {
+func (b *rebuilder) reloadScene(root *thing, r *saved.Object) error {
 	if len(b.live.all) == maxLiveScenes {
 		return errors.New("there are too many scenes")
 	}
@@ -103,7 +106,7 @@ func (b *rebuilder) reloadScene(root *thing, r *savedObject) error {
 	return err
 }
 
-func (b *rebuilder) giveHandlers(t *thing, list []savedHandler) error {
+func (b *rebuilder) giveHandlers(t *thing, list []saved.Handler) error {
 	for _, r := range list {
 		h, err := b.group.RestoreHandler(npl.SavedHandler{Neuron: r.Neuron, Address: r.Address, Function: r.Function})
 		if err != nil && !r.Cleared {
@@ -146,20 +149,20 @@ func (b *rebuilder) drop(t *thing, part, why string) {
 }
 
 func (b *rebuilder) makeFields() error {
-	for _, record := range b.fields {
+	for _, record := range b.Fields {
 		if err := b.makeField(record); err != nil {
-			return recordError(fieldKeyOf(record.id, record.name), err)
+			return saved.ErrorIn(saved.FieldKeyOf(record.ID, record.Name), err)
 		}
 	}
 	return nil
 }
 
-func (b *rebuilder) makeField(record savedFieldRecord) error {
-	var r savedField
-	t, c := b.byID.get(record.id), lookCheck{decodeRecord(record.data, &r)}
-	c.field(record.name, r.Value)
-	if c.that("field", t != nil && t.madeHere() && (len(r.Value) > 0 || r.Open)); c.err != nil {
-		return c.err
+func (b *rebuilder) makeField(record saved.FieldRecord) error {
+	var r saved.Field
+	t, c := b.byID.get(record.ID), valid.Check{Err: saved.Decode(record.Data, &r)}
+	saved.CheckField(&c, record.Name, r.Value)
+	if c.That("field", t != nil && t.madeHere() && (len(r.Value) > 0 || r.Open)); c.Err != nil {
+		return c.Err
 	}
 	e, err := b.share(t)
 	if err != nil {
@@ -172,7 +175,7 @@ func (b *rebuilder) makeField(record savedFieldRecord) error {
 	if len(r.Value) > 0 {
 		f.value = r.Value
 	}
-	return b.holdField(e, strings.Clone(record.name), f)
+	return b.holdField(e, strings.Clone(record.Name), f)
 }
 
 // link gives things their seats, puts them in the scene, and has them carry on.
@@ -181,7 +184,7 @@ func (b *rebuilder) link() error {
 		if at := l.motion.Ride; at != nil && b.byID.get(at.Mount) != nil {
 			err := l.object.Sit(world.Seat{Mount: b.byID.get(at.Mount).object, Offset: at.Offset, Rotation: rotationOf(at.Rotation)})
 			if err = cmp.Or(err, b.overflow()); err != nil {
-				return recordError(keyOf(motionKey, l.object.ID()), err)
+				return saved.ErrorIn(saved.KeyOf(saved.MotionKey, l.object.ID()), err)
 			}
 		}
 	}
@@ -196,20 +199,20 @@ func (b *rebuilder) link() error {
 		}
 		b.giveControllers(l.thing, l.controllers)
 		l.object.Resume(b.courseOf(l.motion))
-		if l.motion.underWay() {
+		if l.motion.UnderWay() {
 			b.saving.busy[l.object.ID()] = struct{}{}
 		}
 		if err := b.overflow(); err != nil {
-			return recordError(keyOf(motionKey, l.object.ID()), err)
+			return saved.ErrorIn(saved.KeyOf(saved.MotionKey, l.object.ID()), err)
 		}
 	}
 	b.scene.Stirred(func(*world.Object) {}) // their records say where they are
 	return nil
 }
 
-func (s *Stage) giveControllers(t *thing, saved []savedController) {
+func (s *Stage) giveControllers(t *thing, records []saved.Controller) {
 	var list []world.Controller
-	for _, r := range saved {
+	for _, r := range records {
 		c := world.Controller{Kind: r.Kind, Sight: r.Sight, Distance: r.Distance, Retreat: r.Retreat, Interval: r.Interval, Points: r.Points}
 		if target := s.byID.get(r.Target); target != nil {
 			c.Target = target.object
@@ -221,7 +224,7 @@ func (s *Stage) giveControllers(t *thing, saved []savedController) {
 	}
 }
 
-func (s *Stage) courseOf(m *savedMotion) world.Course {
+func (s *Stage) courseOf(m *saved.Motion) world.Course {
 	c := world.Course{Flight: m.Flight, Driver: m.Ride != nil && m.Ride.Driver, Shifted: m.Shifted}
 	for _, next := range m.Waypoints {
 		c.Waypoints = append(c.Waypoints, world.Waypoint(next))

@@ -1,6 +1,9 @@
 package stage
 
-import "paranode/world"
+import (
+	"paranode/node/internal/stage/saved"
+	"paranode/world"
+)
 
 // saveMarks is what checkpoints know of a thing.
 type saveMarks uint8
@@ -133,7 +136,7 @@ func (s *Stage) unsave(t *thing) {
 		return
 	}
 	if page.marks[id%pageSize]&stored != 0 {
-		k.gone[keyOf(objectKey, id)], k.gone[keyOf(motionKey, id)] = struct{}{}, struct{}{}
+		k.gone[saved.KeyOf(saved.ObjectKey, id)], k.gone[saved.KeyOf(saved.MotionKey, id)] = struct{}{}, struct{}{}
 		if e := t.shared(); e != nil {
 			for name, f := range e.fields {
 				s.unsaveField(t, name, f)
@@ -149,6 +152,6 @@ func (s *Stage) unsave(t *thing) {
 
 func (s *Stage) unsaveField(t *thing, name string, f sharedField) {
 	if f.recorded {
-		s.saving.gone[fieldKeyOf(t.object.ID(), name)] = struct{}{}
+		s.saving.gone[saved.FieldKeyOf(t.object.ID(), name)] = struct{}{}
 	}
 }

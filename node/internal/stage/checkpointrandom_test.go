@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"paranode/node/internal/stage/saved"
 	"paranode/world"
 )
 
@@ -71,7 +72,9 @@ func randomCast(r *rand.Rand, count int) (script string) {
 	return script
 }
 
-func ofAnObject(key string) bool { return key != headerKey && !strings.HasPrefix(key, settingsKey) }
+func ofAnObject(key string) bool {
+	return key != saved.HeaderKey && !strings.HasPrefix(key, saved.SettingsKey)
+}
 
 // Checkpoints come at random moments, so this also shows that they miss no change. Every
 // other world starts with a random top level.

@@ -11,13 +11,14 @@ import (
 	"strings"
 
 	"paranode/node/internal/presence/replica"
+	"paranode/node/internal/stage/saved"
 	"paranode/world"
 )
 
 // Restore brings back the scene's records, before any script has run, and turns
 // checkpoints on. The stage must be closed if it fails.
-func (s *Stage) Restore(saved iter.Seq2[string, []byte]) error {
-	all, err := sortRecords(saved)
+func (s *Stage) Restore(records iter.Seq2[string, []byte]) error {
+	all, err := saved.Sort(records)
 	s.saving = saving{
 		pages: map[world.ID]*markPage{}, dirty: map[world.ID]*markPage{},
 		gone: map[string]struct{}{}, busy: map[world.ID]struct{}{},
@@ -26,7 +27,7 @@ func (s *Stage) Restore(saved iter.Seq2[string, []byte]) error {
 		err = s.rebuild(all)
 	}
 	switch {
-	case errors.Is(err, errNewerRecords):
+	case errors.Is(err, saved.ErrNewer):
 		return fmt.Errorf("cannot restore the scene: %w", err)
 	case errors.Is(err, world.ErrNoRoom):
 		return fmt.Errorf("cannot restore the scene: %w of %.5g MiB: host it on a node that allows more", err, float64(s.cfg.Memory)/(1<<20))
@@ -38,7 +39,7 @@ func (s *Stage) Restore(saved iter.Seq2[string, []byte]) error {
 	s.sharing.lastSerial += serialGap + chance.Uint64()%serialSpread
 	s.saving.on, s.saving.header = true, s.header()
 	if all != nil {
-		s.saving.header.Node, s.saving.begun = all.header.Node, true
+		s.saving.header.Node, s.saving.begun = all.Header.Node, true
 	}
 	return nil
 }
@@ -46,7 +47,7 @@ func (s *Stage) Restore(saved iter.Seq2[string, []byte]) error {
 // rebuilder is one Restore.
 type rebuilder struct {
 	*Stage
-	*savedRecords
+	*saved.Records
 	// linked are the things whose records refer to others, or have them do something.
 	linked []linkedThing
 	// besides is the memory of what has been read and is not counted in the scene's.
@@ -59,8 +60,8 @@ type rebuilder struct {
 
 type linkedThing struct {
 	*thing
-	controllers []savedController
-	motion      *savedMotion
+	controllers []saved.Controller
+	motion      *saved.Motion
 }
 
 func (l linkedThing) weigh() int64 {
@@ -71,7 +72,7 @@ func (l linkedThing) weigh() int64 {
 	return pointBytes * int64(points)
 }
 
-func (s *Stage) rebuild(all *savedRecords) error {
+func (s *Stage) rebuild(all *saved.Records) error {
 	// No script has seen the ghosts that came early, whose IDs may be wanted.
 	var early []replica.ID
 	for _, t := range slices.SortedFunc(maps.Values(s.sharing.things), olderThing) {
@@ -79,15 +80,15 @@ func (s *Stage) rebuild(all *savedRecords) error {
 		s.dropGhost(t)
 	}
 	s.keepTime()
-	s.scene.SkipIDs(all.header.LastID + idGap)
-	s.sharing.lastSerial, s.restored = all.header.LastSerial, newRestored(s.now)
-	b := &rebuilder{Stage: s, savedRecords: all, names: map[string]string{}}
+	s.scene.SkipIDs(all.Header.LastID + idGap)
+	s.sharing.lastSerial, s.restored = all.Header.LastSerial, newRestored(s.now)
+	b := &rebuilder{Stage: s, Records: all, names: map[string]string{}}
 	for _, step := range []func() error{b.makeObjects, b.makeFields, b.link, b.promiseIDs, b.stockShelf, b.restoreSettings} {
 		if err := step(); err != nil {
 			return err
 		}
 	}
-	s.saving.on, s.used = true, s.used || len(all.objects) > 0
+	s.saving.on, s.used = true, s.used || len(all.Objects) > 0
 	s.resumeLoans()
 	for _, id := range early {
 		s.reformGhost(id)
@@ -103,20 +104,20 @@ func (s *Stage) rebuild(all *savedRecords) error {
 }
 
 func (b *rebuilder) makeObjects() error {
-	for _, id := range slices.Sorted(maps.Keys(b.objects)) {
-		motion, err := b.readMotion(id)
+	for _, id := range slices.Sorted(maps.Keys(b.Objects)) {
+		motion, err := b.Motion(id)
 		if err != nil {
-			return recordError(keyOf(motionKey, id), err)
+			return saved.ErrorIn(saved.KeyOf(saved.MotionKey, id), err)
 		}
-		r, err := b.readObject(id)
+		r, err := b.Object(id, handlerEvents[1:])
 		if err == nil {
 			err = b.makeObject(id, r, motion)
 		}
 		if err = cmp.Or(err, b.overflow()); err != nil {
-			return recordError(keyOf(objectKey, id), err)
+			return saved.ErrorIn(saved.KeyOf(saved.ObjectKey, id), err)
 		}
 	}
-	if len(b.motions) != len(b.objects) {
+	if len(b.Motions) != len(b.Objects) {
 		return errors.New("it has the motion of an object that is missing")
 	}
 	return nil
@@ -127,7 +128,7 @@ func (b *rebuilder) overflow() error {
 	switch {
 	case b.scene.Bytes()+b.besides-b.cfg.Memory > b.cfg.Memory/overdraftShare:
 		return world.ErrNoRoom
-	case b.scene.Work() > maxRestoreWork+objectRestoreWork*int64(len(b.objects)):
+	case b.scene.Work() > maxRestoreWork+objectRestoreWork*int64(len(b.Objects)):
 		return errors.New("too many objects are in one place")
 	}
 	return nil

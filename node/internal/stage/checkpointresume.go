@@ -3,6 +3,7 @@ package stage
 import (
 	"time"
 
+	"paranode/node/internal/stage/saved"
 	"paranode/world"
 )
 
@@ -20,8 +21,8 @@ type restored struct {
 	// awaited are the ghosts whose entities have yet to come.
 	awaited map[*thing]struct{}
 	// strays are tiles' objects, by where they were, and unnamed finds those with no name.
-	strays  map[*thing]tilePlace
-	unnamed map[tilePlace]*thing
+	strays  map[*thing]saved.TilePlace
+	unnamed map[saved.TilePlace]*thing
 }
 
 type formerOwner struct {
@@ -33,7 +34,7 @@ type formerOwner struct {
 func newRestored(now time.Duration) restored {
 	return restored{
 		waiting: true, since: now, promised: map[promise]world.ID{},
-		awaited: map[*thing]struct{}{}, strays: map[*thing]tilePlace{}, unnamed: map[tilePlace]*thing{},
+		awaited: map[*thing]struct{}{}, strays: map[*thing]saved.TilePlace{}, unnamed: map[saved.TilePlace]*thing{},
 	}
 }
 

@@ -6,20 +6,21 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"paranode/node/internal/stage/saved"
 	"paranode/world"
 )
 
-func (w *recordWriter) objectRecord(t *thing) *savedObject {
+func (w *recordWriter) objectRecord(t *thing) *saved.Object {
 	o, e := t.object, t.shared()
-	r := &savedObject{Perception: o.PerceptiveRadius(), Handlers: w.handlersOf(t)}
+	r := &saved.Object{Perception: o.PerceptiveRadius(), Handlers: w.handlersOf(t)}
 	if e.global() {
 		r.Serial = e.id.Serial
 	}
 	if !w.owns(t) {
-		r.Owner = savedSeat(e.owner)
+		r.Owner = saved.Seat(e.owner)
 	}
 	if !t.madeHere() {
-		r.Essence, r.Maker = e.essence, savedSeat(e.id.Maker)
+		r.Essence, r.Maker = e.essence, saved.Seat(e.id.Maker)
 		return r
 	}
 	from, worn := w.originOf(t), w.trimOf(t)
@@ -32,10 +33,12 @@ func (w *recordWriter) objectRecord(t *thing) *savedObject {
 		r.Neuron = t.more.neuron
 	}
 	if radius, has := o.SentientRadius(); has {
-		r.Sentience = &savedSentience{radius, o.AlwaysSentient()}
+		r.Sentience = &saved.Sentience{Radius: radius, Always: o.AlwaysSentient()}
 	}
 	for _, c := range o.Controllers() {
-		r.Controllers = append(r.Controllers, savedController{c.Kind, w.refer(c.Target), c.Sight, c.Distance, c.Retreat, c.Interval, c.Points})
+		r.Controllers = append(r.Controllers, saved.Controller{
+			Kind: c.Kind, Target: w.refer(c.Target), Sight: c.Sight, Distance: c.Distance, Retreat: c.Retreat, Interval: c.Interval, Points: c.Points,
+		})
 	}
 	return r
 }
@@ -54,24 +57,24 @@ var handlerEvents = slices.Concat(eventNames[:], sharedEventNames)
 
 // handlersOf lists what play has assigned, but for the closures that a tile's neuron or
 // an onappear may give again.
-func (s *Stage) handlersOf(t *thing) (list []savedHandler) {
+func (s *Stage) handlersOf(t *thing) (list []saved.Handler) {
 	changed, planned := s.changed(t), s.originOf(t).file != ""
 	for trait, place := range t.handlerPlaces {
 		h, cleared := (*place).Saved(), (*place).Value() == lua.LNil
 		if changed&trait != 0 && (h.Neuron != "" || cleared && planned || !cleared && t.home == 0 && t.madeHere()) {
 			event := handlerEvents[bits.TrailingZeros64(uint64(trait/firstHandlerTrait))]
-			list = append(list, savedHandler{event, h.Neuron, h.Address, cleared, h.Function})
+			list = append(list, saved.Handler{Event: event, Neuron: h.Neuron, Address: h.Address, Cleared: cleared, Function: h.Function})
 		}
 	}
 	return list
 }
 
-func (s *Stage) sceneOf(t *thing) *savedScene {
+func (s *Stage) sceneOf(t *thing) *saved.Scene {
 	l := s.live.byRoot[t]
 	if l == nil {
 		return nil
 	}
-	r, from := &savedScene{Whole: l.whole}, l.next
+	r, from := &saved.Scene{Whole: l.whole}, l.next
 	if from == nil {
 		from = l.source
 	}
@@ -81,25 +84,25 @@ func (s *Stage) sceneOf(t *thing) *savedScene {
 	return r
 }
 
-func (s *Stage) motionRecord(t *thing) *savedMotion {
+func (s *Stage) motionRecord(t *thing) *saved.Motion {
 	o := t.object
-	r := &savedMotion{Position: o.Position(), Rotation: partsOf(o.Rotation()), Entered: o.Entered()}
+	r := &saved.Motion{Position: o.Position(), Rotation: partsOf(o.Rotation()), Entered: o.Entered()}
 	if !t.madeHere() {
 		return r
 	}
 	if s.originOf(t).file != "" {
-		r.Changed = s.changed(t) & lastingTraits
+		r.Changed = uint64(s.changed(t) & lastingTraits)
 	}
 	course := o.Course()
 	if at := o.Seat(); at.Mount != nil {
-		r.Ride = &savedRide{s.refer(at.Mount), at.Offset, partsOf(at.Rotation), course.Driver}
+		r.Ride = &saved.Ride{Mount: s.refer(at.Mount), Offset: at.Offset, Rotation: partsOf(at.Rotation), Driver: course.Driver}
 	}
 	r.Flight, r.Shifted, r.Progress = course.Flight, course.Shifted, s.actionProgress(t)
 	for _, next := range course.Waypoints {
-		r.Waypoints = append(r.Waypoints, savedWaypoint(next))
+		r.Waypoints = append(r.Waypoints, saved.Waypoint(next))
 	}
 	for _, h := range course.Habits {
-		habit := savedHabit{Home: h.Home, Next: h.Next}
+		habit := saved.Habit{Home: h.Home, Next: h.Next}
 		if h.Wait > 0 {
 			habit.Due = s.onWorldClock(s.scene.Time() + h.Wait)
 		}

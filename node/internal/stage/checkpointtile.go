@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"paranode/node/internal/stage/saved"
 	"paranode/world"
 )
 
@@ -14,14 +15,7 @@ import (
 // strayHome is the home of a stray, which no visit's serial comes near.
 const strayHome = math.MaxUint32
 
-// tilePlace is a tile, and how many objects it had made before one.
-type tilePlace struct {
-	X       int64 `cbor:"1,keyasint"`
-	Z       int64 `cbor:"2,keyasint"`
-	Ordinal int   `cbor:"3,keyasint,omitzero"`
-}
-
-func (w *recordWriter) tilePlaceOf(t *thing) *tilePlace {
+func (w *recordWriter) tilePlaceOf(t *thing) *saved.TilePlace {
 	if t.home == 0 {
 		return nil
 	}
@@ -38,7 +32,7 @@ func (w *recordWriter) tilePlaceOf(t *thing) *tilePlace {
 	if v == nil {
 		return nil
 	}
-	at, id := &tilePlace{X: v.first.X, Z: v.first.Z}, t.object.ID()
+	at, id := &saved.TilePlace{X: v.first.X, Z: v.first.Z}, t.object.ID()
 	for _, run := range v.members.runs {
 		if run.first <= id && id <= run.last {
 			at.Ordinal += int(id - run.first)
@@ -49,7 +43,7 @@ func (w *recordWriter) tilePlaceOf(t *thing) *tilePlace {
 	return at
 }
 
-func (r *restored) addStray(t *thing, at tilePlace) {
+func (r *restored) addStray(t *thing, at saved.TilePlace) {
 	if t.home, r.strays[t] = strayHome, at; t.name() == "" {
 		r.unnamed[at] = t
 	}
@@ -65,7 +59,7 @@ func (r *restored) dropStray(t *thing) {
 // nextStray is the unnamed object that the tile being filled is about to make again, or nil.
 func (s *Stage) nextStray(model string) *thing {
 	if v := s.paging.filling; v != nil {
-		t := s.restored.unnamed[tilePlace{v.first.X, v.first.Z, v.members.count}]
+		t := s.restored.unnamed[saved.TilePlace{X: v.first.X, Z: v.first.Z, Ordinal: v.members.count}]
 		if t != nil && t.home == strayHome && s.outfitOf(t).model == model {
 			return t
 		}

@@ -7,18 +7,8 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/node/internal/gallery"
+	"paranode/node/internal/stage/form"
 	"paranode/world"
-)
-
-// shape is what a script has chosen for an object to collide as.
-type shape uint8
-
-const (
-	asCreated shape = iota
-	boxShape
-	cylinderShape
-	meshShape    // of an asset that the script named
-	ownMeshShape // of whatever model the object has
 )
 
 var shapeNames = []string{"box", "cylinder", "mesh"}
@@ -81,9 +71,9 @@ func (s *Stage) refreshColliders() {
 
 // reshape gives a thing a body, as the shape modifies it. It needs details to
 // have a mesh.
-func (s *Stage) reshape(t *thing, body world.Body, chosen shape, mesh *collider) {
-	if chosen != asCreated {
-		body.Kind, body.Round = world.Solid, chosen == cylinderShape
+func (s *Stage) reshape(t *thing, body world.Body, chosen form.Shape, mesh *collider) {
+	if chosen != form.AsCreated {
+		body.Kind, body.Round = world.Solid, chosen == form.CylinderShape
 	}
 	if mesh != nil {
 		body.Mesh = &mesh.Mesh
@@ -97,19 +87,19 @@ func (s *Stage) reshape(t *thing, body world.Body, chosen shape, mesh *collider)
 
 // setCollider takes (shape, asset).
 func (c call) setCollider() int {
-	t, chosen, path := c.mine(), asCreated, ""
+	t, chosen, path := c.mine(), form.AsCreated, ""
 	if t.object.Kind() == world.Character {
 		c.fail("%s is a character, which is always a cylinder", t)
 	}
 	if given := c.arg(2, "shape"); !given.absent() {
-		chosen = boxShape + shape(given.choice(shapeNames...))
+		chosen = form.BoxShape + form.Shape(given.choice(shapeNames...))
 	}
-	if path = c.arg(3, "asset").asset(gallery.Model); chosen != meshShape && path != "" {
+	if path = c.arg(3, "asset").asset(gallery.Model); chosen != form.MeshShape && path != "" {
 		c.fail(`asset is only for the shape "mesh"`)
 	}
-	if chosen == meshShape {
+	if chosen == form.MeshShape {
 		if path == "" {
-			chosen, path = ownMeshShape, c.outfitOf(t).model
+			chosen, path = form.OwnMeshShape, c.outfitOf(t).model
 		}
 		if path == "" {
 			c.fail("%s has no model: give an asset to collide as", t)
@@ -124,14 +114,14 @@ func (c call) setCollider() int {
 }
 
 func (c call) getCollider() int {
-	chosen := boxShape
+	chosen := form.BoxShape
 	switch body := c.self().Body(); {
 	case body.Kind == world.Scenery:
 		return c.results(lua.LNil)
 	case body.Mesh != nil:
-		chosen = meshShape
+		chosen = form.MeshShape
 	case body.Round || body.Kind == world.Character:
-		chosen = cylinderShape
+		chosen = form.CylinderShape
 	}
-	return c.results(lua.LString(shapeNames[chosen-boxShape]))
+	return c.results(lua.LString(shapeNames[chosen-form.BoxShape]))
 }

@@ -6,6 +6,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/node/internal/presence/commons"
+	"paranode/node/internal/stage/valid"
 	"paranode/world"
 )
 
@@ -115,12 +116,12 @@ func (s *Stage) labelAvatar() {
 }
 
 func (s *Stage) teleported(e commons.Event) {
-	if !s.player.valid() || !coordinates.holds(e.To[0]) || !coordinates.holds(e.To[1]) || !coordinates.holds(e.To[2]) {
+	if !s.player.valid() || !valid.Coordinates.Holds(e.To[0]) || !valid.Coordinates.Holds(e.To[1]) || !valid.Coordinates.Holds(e.To[2]) {
 		return
 	}
 	avatar := s.player.object
 	avatar.Detach()
-	if avatar.SetPosition(e.To); e.Facing != nil && coordinates.holds(*e.Facing) {
+	if avatar.SetPosition(e.To); e.Facing != nil && valid.Coordinates.Holds(*e.Facing) {
 		avatar.SetFacing(*e.Facing)
 	}
 }

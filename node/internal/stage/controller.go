@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 	lua "github.com/yuin/gopher-lua"
 
+	"paranode/node/internal/stage/valid"
 	"paranode/npl"
 	"paranode/world"
 )
@@ -101,16 +102,16 @@ func (c call) controller() world.Controller {
 	kind := controllerKinds[made.Kind]
 	options := c.arg(3, "options").options(kind.options...)
 	c.group.Charge(c.L, createCost, 0)
-	made.Distance = options.field("distance").numberOr(kind.distance, sizes)
-	made.Sight = options.field("sight").numberOr(0, sizes)
+	made.Distance = options.field("distance").numberOr(kind.distance, valid.Sizes)
+	made.Sight = options.field("sight").numberOr(0, valid.Sizes)
 	// No kind takes both.
-	made.Interval = options.field("interval").numberOr(options.field("pause").numberOr(kind.interval, durations), durations)
+	made.Interval = options.field("interval").numberOr(options.field("pause").numberOr(kind.interval, valid.Durations), valid.Durations)
 	if slices.Contains(kind.options, "target") {
 		made.Target = options.field("target").target()
 	}
 	switch made.Kind {
 	case world.Ranged:
-		made.Retreat = options.field("retreat").numberOr(retreatShare*made.Distance, span{0, made.Distance})
+		made.Retreat = options.field("retreat").numberOr(retreatShare*made.Distance, valid.Span{0, made.Distance})
 	case world.Patrol:
 		points := options.field("points")
 		made.Points = make([]mgl64.Vec3, points.length(world.MaxWaypoints))

@@ -4,14 +4,16 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"paranode/node/internal/gallery"
+	"paranode/node/internal/stage/form"
+	"paranode/node/internal/stage/valid"
 	"paranode/world"
 )
 
 // createCharacter takes (name, asset, "", isGlobal, radius, facing, scale).
 func (c call) createCharacter() int {
-	body := world.Body{Kind: world.Character, Radius: c.arg(5, "radius").numberOr(defaultRadius, sizes)}
-	facing, scale := c.arg(6, "facing").numberOr(0, coordinates), c.arg(7, "scale").numberOr(1, sizes)
-	if c.L.ToBool(4) && !c.cfg.Player && c.own(c.arg(1, "name").text(maxName)) == nil {
+	body := world.Body{Kind: world.Character, Radius: c.arg(5, "radius").numberOr(defaultRadius, valid.Sizes)}
+	facing, scale := c.arg(6, "facing").numberOr(0, valid.Coordinates), c.arg(7, "scale").numberOr(1, valid.Sizes)
+	if c.L.ToBool(4) && !c.cfg.Player && c.own(c.arg(1, "name").text(valid.MaxName)) == nil {
 		c.room(entityBytes + 2*stateBytes) // so that it is not made and then left local
 	}
 	t, anew := c.create(body, characterBreed)
@@ -27,7 +29,7 @@ func (c call) createCharacter() int {
 
 // createMesh takes (name, asset, sx, sy, sz, solid, "").
 func (c call) createMesh() int {
-	along := func(n int, label string) float64 { return c.arg(n, label).numberOr(1, sizes) }
+	along := func(n int, label string) float64 { return c.arg(n, label).numberOr(1, valid.Sizes) }
 	body := world.Body{Size: mgl64.Vec3{along(3, "sx"), along(4, "sy"), along(5, "sz")}}
 	if c.L.ToBool(6) {
 		body.Kind = world.Solid
@@ -40,7 +42,7 @@ func (c call) createMesh() int {
 // one of that name already, it takes the new asset and body and keeps the rest.
 // anew says that it is new, or that a top level has come to it again.
 func (c call) create(body world.Body, breed int) (t *thing, anew bool) {
-	name, model := c.arg(1, "name").text(maxName), c.arg(2, "asset").asset(gallery.Model)
+	name, model := c.arg(1, "name").text(valid.MaxName), c.arg(2, "asset").asset(gallery.Model)
 	c.group.Charge(c.L, createCost, huskBytes+int64(len(name)))
 	from := c.nextOrigin(name, breed)
 	if t = c.known(name, from); t == nil && name == "" {
@@ -134,16 +136,16 @@ func (c call) addAgain(body world.Body, name string, from origin) (*thing, error
 
 // remake gives a thing a new body, in the shape that SetCollider chose.
 func (s *Stage) remake(t *thing, body world.Body, model string) error {
-	chosen, path := asCreated, ""
+	chosen, path := form.AsCreated, ""
 	if t.more != nil {
 		chosen = t.more.shape
 	}
 	switch {
 	case body.Kind == world.Character:
-		chosen = asCreated
-	case chosen == meshShape:
+		chosen = form.AsCreated
+	case chosen == form.MeshShape:
 		path = t.more.collider.path
-	case chosen == ownMeshShape:
+	case chosen == form.OwnMeshShape:
 		path = model
 	}
 	// Only a thing that has details remembers its shape, and none that it was made scenery.

@@ -8,6 +8,8 @@ import (
 
 	"paranode/node/internal/presence/replica"
 	"paranode/node/internal/presence/replica/reckon"
+	"paranode/node/internal/stage/form"
+	"paranode/node/internal/stage/valid"
 	"paranode/world"
 )
 
@@ -36,7 +38,7 @@ func (s *Stage) standIn(crowds []replica.Crowd) {
 	f, used := &s.sharing.crowds, 0
 	each := min(figuresInCrowd, max(1, maxFigures/max(1, len(crowds))))
 	for _, crowd := range crowds {
-		if !coordinates.holds(reckon.Length(crowd.Centre)) || !sizes.holds(crowd.Radius) {
+		if !valid.Coordinates.Holds(reckon.Length(crowd.Centre)) || !valid.Sizes.Holds(crowd.Radius) {
 			continue
 		}
 		for i := 0; i < min(crowd.Count, each) && used < maxFigures && (used < len(f.figures) || s.addFigure()); i++ {
@@ -57,7 +59,7 @@ func (s *Stage) standIn(crowds []replica.Crowd) {
 func (s *Stage) addFigure() bool {
 	f := &s.sharing.crowds
 	if f.look == noLook {
-		if f.look, _ = s.takeLook(outfit{model: avatarModel}); f.look == noLook {
+		if f.look, _ = s.takeLook(outfit{model: form.AvatarModel}); f.look == noLook {
 			return false
 		}
 	}

@@ -11,6 +11,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"paranode/node/internal/presence/replica"
+	"paranode/node/internal/stage/form"
+	"paranode/node/internal/stage/valid"
 	"paranode/world"
 )
 
@@ -28,7 +30,7 @@ func TestALateJoinerSeesAllOfAnObjectInTheRightPhase(t *testing.T) {
 	w.run(10)
 	ann := w.join("ann", 0, "")
 	made, ghost := w.host.descriptionOf(w.host.named("o")), ann.descriptionOf(ann.named("o"))
-	if a, b := made.encode(), ghost.encode(); string(a) != string(b) {
+	if a, b := made.Encode(), ghost.Encode(); string(a) != string(b) {
 		t.Errorf("the host has\n%+v\nand ann\n%+v", made, ghost)
 	}
 	ann.exec(`local o = get("o") say(o:GetCollider(), o:IsTrigger(), o:GetScale())`).want("mesh true 1 2 3")
@@ -84,11 +86,11 @@ func TestPortalsAndBehavioursTravelWithTheirObjects(t *testing.T) {
 }
 
 // claim has a player say something of its avatar that no script could.
-func (w *sharedWorld) claim(p *play, change func(*description)) {
+func (w *sharedWorld) claim(p *play, change func(*form.Description)) {
 	w.t.Helper()
 	d := p.descriptionOf(p.player)
 	change(&d)
-	if err := p.member.Entities.Reform(replica.Avatar(p.cfg.Owner), replica.Form{Character: true, Look: d.encode()}); err != nil {
+	if err := p.member.Entities.Reform(replica.Avatar(p.cfg.Owner), replica.Form{Character: true, Look: d.Encode()}); err != nil {
 		w.t.Fatal(err)
 	}
 	w.settle()
@@ -98,33 +100,33 @@ func TestAnAvatarIsABoundedCharacterWhateverItsPlayerSays(t *testing.T) {
 	w := hostWorld(t, "")
 	ann, bob := w.join("ann", 0, ""), w.join("bob", 30, "")
 	const link = "PARA://elsewhere/a"
-	w.claim(bob, func(d *description) {
-		d.Essence = essence{
-			Name: "flag", Model: link, Kind: world.Solid, Size: uniform(1e6), Radius: 1e6, Scale: uniform(1e6), Gait: sharedGait{Height: 1e6},
-			Shape: meshShape, Collider: "deck.gltf", Portal: link, Behavior: "main.npl",
+	w.claim(bob, func(d *form.Description) {
+		d.Essence = form.Essence{
+			Name: "flag", Model: link, Kind: world.Solid, Size: uniform(1e6), Radius: 1e6, Scale: uniform(1e6), Gait: form.Gait{Height: 1e6},
+			Shape: form.MeshShape, Collider: "deck.gltf", Portal: link, Behavior: "main.npl",
 		}
-		d.Trim.Texture, d.Trim.Light = link, sharedLight{Range: 1000, Color: [3]float32{100, 0, 0}, Direction: [3]float64{1, 0, 0}}
-		d.Trim.Emitter = sharedEmitter{Rate: 10_000, Life: 60, Size: [2]float64{1e6, 1e6}, Texture: link}
-		d.Trim.Sounds = []sharedSound{{Path: link, Volume: 1, Pitch: 1, Range: 1e6, Loop: true}}
+		d.Trim.Texture, d.Trim.Light = link, form.Light{Range: 1000, Color: [3]float32{100, 0, 0}, Direction: [3]float64{1, 0, 0}}
+		d.Trim.Emitter = form.Emitter{Rate: 10_000, Life: 60, Size: [2]float64{1e6, 1e6}, Texture: link}
+		d.Trim.Sounds = []form.Sound{{Path: link, Volume: 1, Pitch: 1, Range: 1e6, Loop: true}}
 	})
 	for _, p := range []*play{w.host, ann} {
 		avatar := p.avatarOf("bob")
 		o, fx := avatar.object, avatar.object.Effects()
-		if o.Kind() != world.Character || o.Body().Radius*o.Scale()[0] != maxAvatarRadius || o.Gait().Height*o.Scale()[1] != maxAvatarHeight ||
-			avatar.name() != "player:bob" || p.outfitOf(avatar) != (outfit{model: avatarModel}) || p.portalOf(avatar)+p.behaviorOf(avatar) != "" ||
-			fx.Light.Range != maxPlayerLightRange || fx.Emitter.Rate != maxPlayerRate || fx.Emitter.Size[0] != 1 || len(p.sprays)+len(p.voices.list) > 0 {
+		if o.Kind() != world.Character || o.Body().Radius*o.Scale()[0] != form.MaxAvatarRadius || o.Gait().Height*o.Scale()[1] != form.MaxAvatarHeight ||
+			avatar.name() != "player:bob" || p.outfitOf(avatar) != (outfit{model: form.AvatarModel}) || p.portalOf(avatar)+p.behaviorOf(avatar) != "" ||
+			fx.Light.Range != form.MaxPlayerLightRange || fx.Emitter.Rate != form.MaxPlayerRate || fx.Emitter.Size[0] != 1 || len(p.sprays)+len(p.voices.list) > 0 {
 			t.Errorf("%s has %+v", p.cfg.Owner, p.descriptionOf(avatar))
 		}
 	}
-	for model, want := range map[string]string{"deck.gltf": "deck.gltf", "vast.gltf": avatarModel} {
-		if w.claim(bob, func(d *description) { d.Essence.Model = model }); ann.outfitOf(ann.avatarOf("bob")).model != want {
+	for model, want := range map[string]string{"deck.gltf": "deck.gltf", "vast.gltf": form.AvatarModel} {
+		if w.claim(bob, func(d *form.Description) { d.Essence.Model = model }); ann.outfitOf(ann.avatarOf("bob")).model != want {
 			t.Errorf("as %s he is shown as %v", model, ann.outfitOf(ann.avatarOf("bob")))
 		}
 	}
-	for i := range 2 * maxPlayerAssets {
-		w.claim(bob, func(d *description) { d.Essence.Model = strconv.Itoa(i) + ".glb" })
+	for i := range 2 * form.MaxPlayerAssets {
+		w.claim(bob, func(d *form.Description) { d.Essence.Model = strconv.Itoa(i) + ".glb" })
 	}
-	if len(ann.lines) > maxPlayerAssets {
+	if len(ann.lines) > form.MaxPlayerAssets {
 		t.Errorf("he had %d missing files reported", len(ann.lines))
 	}
 }
@@ -133,8 +135,8 @@ func TestAPlayersClaimOfASeatFarAwayIsNotBelieved(t *testing.T) {
 	w := hostWorld(t, `global(block("flag", 60, 0))`)
 	bob := w.join("bob", 0, "")
 	for _, offset := range []mgl64.Vec3{{}, {-60, 0, 0}} {
-		w.claim(bob, func(d *description) {
-			d.Seat = seating{Group: "server", Serial: 1, Offset: offset, Rotation: [4]float64{3: 1}}
+		w.claim(bob, func(d *form.Description) {
+			d.Seat = form.Seating{Group: "server", Serial: 1, Offset: offset, Rotation: [4]float64{3: 1}}
 		})
 		w.do(w.host, `say(get("player:bob"):GetMount(), get("player:bob"):GetPosition())`).want("nil 0 0 0")
 	}
@@ -143,24 +145,24 @@ func TestAPlayersClaimOfASeatFarAwayIsNotBelieved(t *testing.T) {
 func TestABadDescriptionIsRefusedWithOneNotice(t *testing.T) {
 	w := hostWorld(t, "")
 	bob := w.join("bob", 0, "")
-	for want, change := range map[string]func(*description){
-		"scale":     func(d *description) { d.Essence.Scale[1] = math.NaN() },
-		"kind":      func(d *description) { d.Essence.Kind = 9 },
-		"model":     func(d *description) { d.Essence.Model = "../key" },
-		"shape":     func(d *description) { d.Essence.Shape = boxShape },
-		"speed":     func(d *description) { d.Essence.Gait.Speed = -1 },
-		"colour":    func(d *description) { d.Trim.Color[0] = 2 },
-		"text":      func(d *description) { d.Trim.Text = strings.Repeat("x", maxText+1) },
-		"light":     func(d *description) { d.Trim.Light.Range = 1 },
-		"emitter":   func(d *description) { d.Trim.Emitter.Rate = 5 },
-		"animation": func(d *description) { d.Trim.Former.Speed = math.Inf(1) },
-		"sound":     func(d *description) { d.Trim.Sounds = []sharedSound{{Path: "a.wav"}} },
-		"seat":      func(d *description) { d.Seat.Offset[0] = math.NaN() },
+	for want, change := range map[string]func(*form.Description){
+		"scale":     func(d *form.Description) { d.Essence.Scale[1] = math.NaN() },
+		"kind":      func(d *form.Description) { d.Essence.Kind = 9 },
+		"model":     func(d *form.Description) { d.Essence.Model = "../key" },
+		"shape":     func(d *form.Description) { d.Essence.Shape = form.BoxShape },
+		"speed":     func(d *form.Description) { d.Essence.Gait.Speed = -1 },
+		"colour":    func(d *form.Description) { d.Trim.Color[0] = 2 },
+		"text":      func(d *form.Description) { d.Trim.Text = strings.Repeat("x", valid.MaxText+1) },
+		"light":     func(d *form.Description) { d.Trim.Light.Range = 1 },
+		"emitter":   func(d *form.Description) { d.Trim.Emitter.Rate = 5 },
+		"animation": func(d *form.Description) { d.Trim.Former.Speed = math.Inf(1) },
+		"sound":     func(d *form.Description) { d.Trim.Sounds = []form.Sound{{Path: "a.wav"}} },
+		"seat":      func(d *form.Description) { d.Seat.Offset[0] = math.NaN() },
 	} {
-		w.claim(bob, func(d *description) {
+		w.claim(bob, func(d *form.Description) {
 			d.Trim.Transparency = 1
 			change(d)
-			if _, err := readDescription(d.encode()); err == nil || !strings.HasSuffix(err.Error(), "bad "+want) {
+			if _, err := form.Read(d.Encode()); err == nil || !strings.HasSuffix(err.Error(), "bad "+want) {
 				t.Errorf("for a bad %s: %v", want, err)
 			}
 		})
@@ -174,11 +176,11 @@ func TestADescriptionKeepsItsBytesAndSkipsUnknownKeys(t *testing.T) {
 	const fixture = "a201a501616f026b6275696c74696e3a626f7803010483f93c00f93c00f93c000983f93c00f93c00f93c0002a20283f93c00f93c00f93c0003626869"
 	p := hostWorld(t, `o = global(block("o", 5, 5)) o:SetHeadOnText("hi")`).host
 	d := p.descriptionOf(p.named("o"))
-	if got := hex.EncodeToString(d.encode()); got != fixture {
+	if got := hex.EncodeToString(d.Encode()); got != fixture {
 		t.Errorf("it is %s", got)
 	}
 	later, _ := hex.DecodeString("a3" + fixture[2:] + "1863820102")
-	if got, err := readDescription(later); err != nil || !reflect.DeepEqual(got, d) {
+	if got, err := form.Read(later); err != nil || !reflect.DeepEqual(got, d) {
 		t.Errorf("with a later key it is %+v: %v", got, err)
 	}
 }
@@ -192,7 +194,7 @@ func FuzzDescription(f *testing.F) {
 	ann := w.join("ann", 0, "")
 	ghost := ann.named("o")
 	f.Fuzz(func(t *testing.T, look []byte) {
-		d, err := readDescription(look)
+		d, err := form.Read(look)
 		if err != nil {
 			return
 		}
@@ -202,7 +204,7 @@ func FuzzDescription(f *testing.F) {
 		ann.scene.Step(world.Input{})
 		ann.Snapshot()
 		again := ann.descriptionOf(ghost)
-		if _, err := readDescription(again.encode()); err != nil {
+		if _, err := form.Read(again.Encode()); err != nil {
 			t.Errorf("%+v became %+v: %v", d, again, err)
 		}
 	})

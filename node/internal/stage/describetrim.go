@@ -3,76 +3,19 @@ package stage
 import (
 	"math"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"paranode/assets/model"
 	"paranode/node/internal/gallery"
+	"paranode/node/internal/presence/commons"
+	"paranode/node/internal/stage/form"
 	"paranode/world"
 )
 
-// trim is the part of a description that is only seen and heard, which a borrower may
-// change too.
-type trim struct {
-	Texture      string          `cbor:"1,keyasint,omitzero"`
-	Color        [3]float32      `cbor:"2,keyasint"`
-	Text         string          `cbor:"3,keyasint,omitzero"`
-	Transparency float32         `cbor:"4,keyasint,omitzero"`
-	Bubble       string          `cbor:"5,keyasint,omitzero"`
-	Hushed       worldMillis     `cbor:"6,keyasint,omitzero"`
-	Light        sharedLight     `cbor:"7,keyasint,omitzero"`
-	Emitter      sharedEmitter   `cbor:"8,keyasint,omitzero"`
-	Started      worldMillis     `cbor:"9,keyasint,omitzero"`
-	Stopped      worldMillis     `cbor:"10,keyasint,omitzero"` // if the emitter Stops
-	Animation    sharedAnimation `cbor:"11,keyasint,omitzero"`
-	Former       sharedAnimation `cbor:"12,keyasint,omitzero"`
-	Changed      worldMillis     `cbor:"13,keyasint,omitzero"`
-	Fade         float64         `cbor:"14,keyasint,omitzero"`
-	Sounds       []sharedSound   `cbor:"15,keyasint,omitempty"`
-}
-
-// sharedLight is a model.Light.
-type sharedLight struct {
-	Position  [3]float64 `cbor:"1,keyasint,omitzero"`
-	Color     [3]float32 `cbor:"2,keyasint"`
-	Range     float64    `cbor:"3,keyasint"`
-	Direction [3]float64 `cbor:"4,keyasint"`
-	Cone      float64    `cbor:"5,keyasint,omitzero"`
-}
-
-type sharedEmitter struct {
-	Rate         float64       `cbor:"1,keyasint,omitzero"`
-	Burst        int           `cbor:"2,keyasint,omitzero"`
-	Life         float64       `cbor:"3,keyasint"`
-	Offset       mgl64.Vec3    `cbor:"4,keyasint,omitzero"`
-	Velocity     mgl64.Vec3    `cbor:"5,keyasint,omitzero"`
-	Acceleration mgl64.Vec3    `cbor:"6,keyasint,omitzero"`
-	Radius       float64       `cbor:"7,keyasint,omitzero"`
-	Spread       float64       `cbor:"8,keyasint,omitzero"`
-	Size         [2]float64    `cbor:"9,keyasint"`
-	Color        [2][4]float32 `cbor:"10,keyasint"`
-	Texture      string        `cbor:"11,keyasint,omitzero"`
-	Glow         bool          `cbor:"12,keyasint,omitzero"`
-	Stops        bool          `cbor:"13,keyasint,omitzero"`
-}
-
-type sharedAnimation struct {
-	Clip  string      `cbor:"1,keyasint"`
-	Start worldMillis `cbor:"2,keyasint"`
-	Speed float64     `cbor:"3,keyasint"`
-	Once  bool        `cbor:"4,keyasint,omitzero"`
-	Hold  bool        `cbor:"5,keyasint,omitzero"`
-}
-
-// worldMillis is a time on the world's clock. A description waits in the table for
-// those who come late, so its times cannot count from when it was sent.
-type worldMillis int64
-
-func (s *Stage) onWorldClock(sceneTime float64) worldMillis {
-	return worldMillis(math.Round(float64((sceneTime + s.sharing.epoch) * 1000)))
+func (s *Stage) onWorldClock(sceneTime float64) form.Millis {
+	return form.Millis(math.Round(float64((sceneTime + s.sharing.epoch) * 1000)))
 }
 
 // onSceneClock gives a time from a year ago to some seconds ahead.
-func (s *Stage) onSceneClock(at worldMillis, ahead float64) float64 {
+func (s *Stage) onSceneClock(at form.Millis, ahead float64) float64 {
 	now := s.scene.Time()
 	return min(max(float64(float64(at)/1000)-s.sharing.epoch, now-world.MaxSeconds), now+ahead)
 }
@@ -85,22 +28,25 @@ func (t *thing) talk() string {
 	return ""
 }
 
-func (s *Stage) trimOf(t *thing) trim {
+func (s *Stage) trimOf(t *thing) form.Trim {
 	o, fx := t.object, t.object.Effects()
-	d := trim{
+	d := form.Trim{
 		Texture: s.outfitOf(t).texture, Color: o.Color(), Text: o.Text(), Transparency: fx.Transparency,
-		Light: sharedLight(fx.Light),
+		Light: form.Light(fx.Light),
 	}
 	if e := t.shared(); e != nil {
-		d.Sounds = e.sounds
+		for _, sound := range e.sounds {
+			d.Sounds = append(d.Sounds, sound.Sound)
+		}
 	}
 	if fx.Bubble != "" && fx.Bubble != t.talk() {
 		d.Bubble, d.Hushed = fx.Bubble, s.onWorldClock(fx.Hushed)
 	}
 	if p := &fx.Emitter; p.Life > 0 {
-		d.Emitter = sharedEmitter{
-			p.Rate, p.Burst, p.Life, p.Offset, p.Velocity, p.Acceleration, p.Radius, p.Spread, p.Size, p.Color,
-			s.sprays[t].path, p.Glow, p.Stop-s.scene.Time() <= world.MaxSeconds,
+		d.Emitter = form.Emitter{
+			Rate: p.Rate, Burst: p.Burst, Life: p.Life, Offset: p.Offset, Velocity: p.Velocity, Acceleration: p.Acceleration,
+			Radius: p.Radius, Spread: p.Spread, Size: p.Size, Color: p.Color,
+			Texture: s.sprays[t].path, Glow: p.Glow, Stops: p.Stop-s.scene.Time() <= world.MaxSeconds,
 		}
 		if d.Started = s.onWorldClock(p.Start); d.Emitter.Stops {
 			d.Stopped = s.onWorldClock(p.Stop)
@@ -113,14 +59,14 @@ func (s *Stage) trimOf(t *thing) trim {
 	return d
 }
 
-func (s *Stage) shareAnimation(a world.Animation) sharedAnimation {
+func (s *Stage) shareAnimation(a world.Animation) form.Animation {
 	if a.Clip == "" {
-		return sharedAnimation{}
+		return form.Animation{}
 	}
-	return sharedAnimation{a.Clip, s.onWorldClock(a.Start), a.Speed, a.Once, a.Hold}
+	return form.Animation{Clip: a.Clip, Start: s.onWorldClock(a.Start), Speed: a.Speed, Once: a.Once, Hold: a.Hold}
 }
 
-func (s *Stage) takeAnimation(a sharedAnimation) world.Animation {
+func (s *Stage) takeAnimation(a form.Animation) world.Animation {
 	if a.Clip == "" {
 		return world.Animation{}
 	}
@@ -128,7 +74,7 @@ func (s *Stage) takeAnimation(a sharedAnimation) world.Animation {
 }
 
 // takeTrim makes a thing look and sound as a description says, with a model.
-func (s *Stage) takeTrim(t *thing, worn string, d *trim) error {
+func (s *Stage) takeTrim(t *thing, worn string, d *form.Trim) error {
 	o, had := t.object, t.object.Effects()
 	if !gallery.IsShape(worn) {
 		d.Texture = ""
@@ -166,4 +112,14 @@ func (s *Stage) takeTrim(t *thing, worn string, d *trim) error {
 	o.SetEffects(fx)
 	s.takeSounds(t, d.Sounds)
 	return nil
+}
+
+// tameWords holds what a player writes above a thing to the rules of talk.
+func (s *Stage) tameWords(d, had *form.Trim, node string) {
+	if s.member.Commons.Muted(node) {
+		d.Text, d.Bubble, d.Hushed = had.Text, had.Bubble, had.Hushed
+	}
+	if d.Bubble != had.Bubble {
+		d.Bubble = commons.Clean(d.Bubble)
+	}
 }

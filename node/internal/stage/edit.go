@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"paranode/node/internal/edits"
+	"paranode/node/internal/stage/relief"
 	"paranode/npl"
 	"paranode/world"
 )
@@ -32,7 +33,7 @@ type editing struct {
 	// wanted has those of scripts' objects that have an edit.
 	wanted map[edits.Key]bool
 	coats  map[edits.Key]*coat
-	ground sculpture
+	ground relief.Sculpture
 }
 
 func (e *editing) layout() edits.Layout {
@@ -42,18 +43,21 @@ func (e *editing) layout() edits.Layout {
 	return e.declared
 }
 
-func (e *editing) changed() { e.due, e.ground.stale = true, true }
+func (e *editing) changed() {
+	e.due = true
+	e.ground.Outdate()
+}
 
 // busy reports whether the scene has yet to show the edits.
-func (e *editing) busy() bool { return e.due || e.ground.stale || e.ground.behind }
+func (e *editing) busy() bool { return e.due || e.ground.Busy() }
 
 // tendEdits costs next to nothing in a world that has none.
 func (s *Stage) tendEdits() {
 	if s.edits.due {
 		s.coatThings()
 	}
-	if g := &s.edits.ground; g.stale || len(g.tiles) > 0 {
-		s.sculpt()
+	if s.edits.ground.Tend(s.scene, s.edits.layout().Strokes, s.paging.pager != nil) {
+		s.sharingNotice("the edits' strokes cover too much ground, so the last are left out: use a height map")
 	}
 }
 
@@ -64,7 +68,7 @@ func (s *Stage) liftEdits() {
 		return
 	}
 	s.liftCoats()
-	s.liftGround()
+	e.ground.Lift(s.scene)
 	e.declared, e.dabs, e.text = edits.Layout{}, 0, 0
 	clear(e.keys)
 	clear(e.behaviors)
@@ -82,6 +86,11 @@ func (s *Stage) Preview(layout *edits.Layout) {
 	s.edits.preview = layout
 	s.edits.changed()
 	s.coatThings()
+}
+
+// CanSculpt reports whether so many strokes would all be shown.
+func (s *Stage) CanSculpt(strokes []edits.Stroke) bool {
+	return relief.Fits(strokes, s.scene.TileSize())
 }
 
 // Overlook sees the scene from another camera than the scripts', until it is given nil.

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"paranode/node/internal/edits"
+	"paranode/node/internal/stage/relief"
 	"paranode/npl"
 )
 
@@ -56,10 +57,10 @@ func TestStrokesAreBoundedInAreaAndInEachTick(t *testing.T) {
 		t.Errorf("the hill is %v m high after %d ticks", height, ticks)
 	}
 	wide := edits.Stroke{Radius: 1}
-	for i := range maxSculptedTiles {
+	for i := range relief.MaxSculptedTiles {
 		wide.Dabs = append(wide.Dabs, edits.Dab{float64(64*i + 32), 32})
 	}
 	if more := (edits.Stroke{Radius: 1, Dabs: []edits.Dab{{-32, 32}}}); !p.CanSculpt([]edits.Stroke{wide}) || p.CanSculpt([]edits.Stroke{wide, more}) {
-		t.Errorf("the limit is not %d tiles", maxSculptedTiles)
+		t.Errorf("the limit is not %d tiles", relief.MaxSculptedTiles)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/node/internal/edits"
+	"paranode/node/internal/stage/form"
 	"paranode/npl"
 	"paranode/world"
 )
@@ -105,7 +106,7 @@ func faced(_ *Stage, t *thing, facing float64, under mgl64.Quat) mgl64.Quat {
 type solidity struct {
 	kind  world.Kind
 	round bool
-	shape shape
+	shape form.Shape
 	mesh  string
 }
 
@@ -134,9 +135,9 @@ func (s *Stage) solidified(t *thing, solid bool, under solidity) solidity {
 	case model == "builtin:box" || model == "":
 		return solidity{kind: world.Solid}
 	case model == "builtin:cylinder":
-		return solidity{kind: world.Solid, round: true, shape: cylinderShape}
+		return solidity{kind: world.Solid, round: true, shape: form.CylinderShape}
 	default:
-		return solidity{kind: world.Solid, shape: ownMeshShape, mesh: model}
+		return solidity{kind: world.Solid, shape: form.OwnMeshShape, mesh: model}
 	}
 }
 

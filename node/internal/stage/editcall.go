@@ -7,6 +7,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/node/internal/edits"
+	"paranode/node/internal/stage/valid"
 	"paranode/npl"
 )
 
@@ -50,7 +51,7 @@ func (a argument) scale() mgl64.Vec3 {
 	if a.value.Type() == lua.LTTable {
 		return a.place()
 	}
-	return uniform(a.number(sizes))
+	return uniform(a.number(valid.Sizes))
 }
 
 func (a argument) editedPath() string { return strings.Clone(a.text(edits.MaxPath)) }
@@ -58,10 +59,10 @@ func (a argument) editedPath() string { return strings.Clone(a.text(edits.MaxPat
 func (c call) editObject(given argument) {
 	e := &c.edits
 	it := edits.Item{
-		Key: edits.Key{Name: strings.Clone(given.field("name").text(maxName))}, Removed: c.name == "Remove",
+		Key: edits.Key{Name: strings.Clone(given.field("name").text(valid.MaxName))}, Removed: c.name == "Remove",
 		Position: maybe(given.field("position"), argument.place), Scale: maybe(given.field("scale"), argument.scale),
 		Color: maybe(given.field("color"), argument.place), Solid: maybe(given.field("solid"), argument.boolean),
-		Facing: maybe(given.field("facing"), func(a argument) float64 { return a.number(coordinates) }),
+		Facing: maybe(given.field("facing"), func(a argument) float64 { return a.number(valid.Coordinates) }),
 		Click:  maybe(given.field("onclick"), argument.editedPath), Behavior: maybe(given.field("behavior"), argument.editedPath),
 	}
 	if c.name == "Place" {
@@ -103,9 +104,9 @@ func (c call) editGround(brush edits.Brush) {
 		names = append(names, level)
 	}
 	given := c.editFields(names...)
-	stroke, points := edits.Stroke{Brush: brush, Radius: given.field("radius").number(coordinates)}, given.field("at")
+	stroke, points := edits.Stroke{Brush: brush, Radius: given.field("radius").number(valid.Coordinates)}, given.field("at")
 	if level != "" {
-		stroke.Level = given.field(level).number(coordinates)
+		stroke.Level = given.field(level).number(valid.Coordinates)
 	}
 	stroke.Dabs = make([]edits.Dab, points.length(edits.MaxDabs))
 	if e.dabs+len(stroke.Dabs) > edits.MaxDabs {
@@ -114,11 +115,11 @@ func (c call) editGround(brush edits.Brush) {
 	for i := range stroke.Dabs {
 		point := points.item(i + 1)
 		for n := range brush.Numbers() {
-			stroke.Dabs[i][n] = point.item(n + 1).number(coordinates)
+			stroke.Dabs[i][n] = point.item(n + 1).number(valid.Coordinates)
 		}
 	}
 	c.must(stroke.Check())
 	e.declared.Strokes, e.dabs = append(e.declared.Strokes, stroke), e.dabs+len(stroke.Dabs)
 	e.edition++
-	e.ground.stale = true
+	e.ground.Outdate()
 }

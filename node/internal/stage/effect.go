@@ -7,6 +7,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/assets/model"
+	"paranode/node/internal/stage/valid"
 	"paranode/world"
 )
 
@@ -15,10 +16,6 @@ const (
 	bubbleSeconds, readingSeconds = 2.0, 0.06
 	defaultFade                   = 0.2
 	defaultLightRange             = 10.0
-	// maxLightRange and maxIntensity are far beyond a searchlight's.
-	maxLightRange, maxIntensity = 1000, 100
-	// maxPlaybackSpeed keeps a clip's time exact for years.
-	maxPlaybackSpeed = 1000
 )
 
 var effectMethods = api{
@@ -29,7 +26,7 @@ var effectMethods = api{
 	"SetParticles":    effect(call.setParticles),
 	"PlayAnimation":   effect(call.playAnimation),
 	"StopAnimation": effect(func(c call, e *world.Effects) {
-		c.animate(e, world.Animation{}, c.arg(2, "fade").numberOr(defaultFade, durations))
+		c.animate(e, world.Animation{}, c.arg(2, "fade").numberOr(defaultFade, valid.Durations))
 	}),
 	"GetAnimations": call.getAnimations,
 	"PlaySound": func(c call) int {
@@ -54,8 +51,8 @@ func (c call) say(e *world.Effects) {
 	if e.Bubble, e.Hushed = "", 0; c.arg(2, "text").absent() {
 		return
 	}
-	text := c.arg(2, "text").text(maxText)
-	if until := c.scene.Time() + c.arg(3, "seconds").numberOr(readingTime(text), durations); text != "" {
+	text := c.arg(2, "text").text(valid.MaxText)
+	if until := c.scene.Time() + c.arg(3, "seconds").numberOr(readingTime(text), valid.Durations); text != "" {
 		e.Bubble, e.Hushed = strings.Clone(text), until
 	}
 }
@@ -86,12 +83,12 @@ func (a argument) light() (l model.Light) {
 		return l
 	}
 	a = a.options("color", "intensity", "range", "offset", "cone", "direction")
-	intensity := a.field("intensity").numberOr(1, span{0, maxIntensity})
+	intensity := a.field("intensity").numberOr(1, valid.Span{0, valid.MaxIntensity})
 	for i, part := range a.field("color").color(white) {
 		l.Color[i] = float32(float64(part*part) * intensity) // squares are near enough to linear light
 	}
-	l.Range, l.Position = a.field("range").numberOr(defaultLightRange, span{0, maxLightRange}), a.field("offset").nearby()
-	l.Cone, l.Direction = a.field("cone").numberOr(0, span{0, math.Pi}), [3]float64{1, 0, 0}
+	l.Range, l.Position = a.field("range").numberOr(defaultLightRange, valid.Span{0, valid.MaxLightRange}), a.field("offset").nearby()
+	l.Cone, l.Direction = a.field("cone").numberOr(0, valid.Span{0, math.Pi}), [3]float64{1, 0, 0}
 	if direction := a.field("direction"); !direction.absent() {
 		d := direction.nearby()
 		length := math.Sqrt(float64(d[0]*d[0]) + float64(d[1]*d[1]) + float64(d[2]*d[2]))
@@ -116,10 +113,10 @@ func (c call) playAnimation(e *world.Effects) {
 	options := c.arg(3, "options").options("speed", "loop", "hold", "fade")
 	hold := options.field("hold").flag(false)
 	next := world.Animation{
-		Clip: strings.Clone(c.arg(2, "name").text(maxName)), Start: c.scene.Time(), Hold: hold,
-		Speed: options.field("speed").numberOr(1, span{-maxPlaybackSpeed, maxPlaybackSpeed}), Once: !options.field("loop").flag(!hold),
+		Clip: strings.Clone(c.arg(2, "name").text(valid.MaxName)), Start: c.scene.Time(), Hold: hold,
+		Speed: options.field("speed").numberOr(1, valid.Span{-valid.MaxPlaybackSpeed, valid.MaxPlaybackSpeed}), Once: !options.field("loop").flag(!hold),
 	}
-	fade, now := options.field("fade").numberOr(defaultFade, durations), e.Animation
+	fade, now := options.field("fade").numberOr(defaultFade, valid.Durations), e.Animation
 	// A script may ask on every frame for the loop that is playing.
 	if strings.EqualFold(now.Clip, next.Clip) {
 		now.Clip = next.Clip

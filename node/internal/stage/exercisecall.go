@@ -10,6 +10,7 @@ import (
 	"paranode/node/internal/dis"
 	"paranode/node/internal/dis/pdu"
 	"paranode/node/internal/gallery"
+	"paranode/node/internal/stage/valid"
 	"paranode/world"
 )
 
@@ -39,7 +40,7 @@ func (c call) dressOutsider() {
 	if !t.outside() {
 		c.fail("%s is not from a DIS exercise", t)
 	}
-	along := func(n int, label string) float64 { return c.arg(n, label).numberOr(1, sizes) }
+	along := func(n int, label string) float64 { return c.arg(n, label).numberOr(1, valid.Sizes) }
 	body := world.Body{Size: mgl64.Vec3{along(3, "sx"), along(4, "sy"), along(5, "sz")}}
 	c.group.Charge(c.L, createCost, 0)
 	c.recreate(c.owned(t), body, model)
@@ -74,14 +75,14 @@ func (c call) announceCall(kind pdu.Kind, others ...string) int {
 		c.must(err)
 	}
 	if given := options.field("result"); given.value.Type() == lua.LTNumber {
-		e.Result = uint8(given.whole(span{0, math.MaxUint8}))
+		e.Result = uint8(given.whole(valid.Span{0, math.MaxUint8}))
 	} else if !given.absent() {
 		e.Result = uint8(given.choice(detonationResults...))
 	}
 	if given := options.field("shot"); !given.absent() {
-		e.ID.Number = uint16(given.whole(span{1, pdu.MaxNumber}))
+		e.ID.Number = uint16(given.whole(valid.Span{1, pdu.MaxNumber}))
 	}
-	e.Mass = options.field("mass").numberOr(0, distances)
+	e.Mass = options.field("mass").numberOr(0, valid.Distances)
 	c.group.Charge(c.L, createCost, 0)
 	return c.numbers(float64(c.issue(e)))
 }

@@ -6,6 +6,9 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+
+	"paranode/node/internal/stage/saved"
+	"paranode/node/internal/stage/valid"
 )
 
 // ownName is how a neuron knows a named object.
@@ -77,7 +80,7 @@ func (s *Stage) shelve(of ownName, fields shelvedFields) {
 		s.noticeOnce(&f.overflowed, "the fields of object %q are lost with its tile: a group keeps at most %d MiB of them: delete objects that are done with",
 			of.name, maxShelved>>20)
 	} else if s.saving.on {
-		f.unsaved[shelfKey+of.String()] = struct{}{}
+		f.unsaved[saved.ShelfKey+of.String()] = struct{}{}
 	}
 }
 
@@ -89,7 +92,7 @@ func (s *Stage) unshelve(of ownName) {
 	}
 	f.bytes -= fields.weigh(of)
 	delete(f.of, of)
-	key := shelfKey + of.String()
+	key := saved.ShelfKey + of.String()
 	if delete(f.unsaved, key); f.recorded[of] {
 		delete(f.recorded, of)
 		s.saving.gone[key] = struct{}{}
@@ -136,28 +139,28 @@ func (s *Stage) restoreFields(t *thing) error {
 func (w *recordWriter) saveShelf() {
 	f := &w.sharing.fields
 	for _, key := range takeSorted(&f.unsaved) {
-		of, _ := parseOwnName(key[len(shelfKey):])
+		of, _ := parseOwnName(key[len(saved.ShelfKey):])
 		f.recorded[of] = true
-		w.put(key, encodeRecord(f.of[of]))
+		w.put(key, saved.Encode(f.of[of]))
 	}
 }
 
 func (b *rebuilder) stockShelf() error {
 	f := &b.sharing.fields
-	for _, key := range slices.Sorted(maps.Keys(b.shelved)) {
+	for _, key := range slices.Sorted(maps.Keys(b.Shelved)) {
 		var fields shelvedFields
-		of, spelt := parseOwnName(key[len(shelfKey):])
-		c := lookCheck{decodeRecord(b.shelved[key], &fields)} // which bounds their number
-		c.that("name", spelt && len(fields) > 0)
+		of, spelt := parseOwnName(key[len(saved.ShelfKey):])
+		c := valid.Check{Err: saved.Decode(b.Shelved[key], &fields)} // which bounds their number
+		c.That("name", spelt && len(fields) > 0)
 		for name, value := range fields {
-			c.field(name, value)
-			c.that("field", len(value) > 0)
+			saved.CheckField(&c, name, value)
+			c.That("field", len(value) > 0)
 		}
-		if c.err == nil && !f.put(of, fields) {
-			c.err = errors.New("tiles' fields are over their limit")
+		if c.Err == nil && !f.put(of, fields) {
+			c.Err = errors.New("tiles' fields are over their limit")
 		}
-		if f.recorded[of] = true; c.err != nil {
-			return recordError(key, c.err)
+		if f.recorded[of] = true; c.Err != nil {
+			return saved.ErrorIn(key, c.Err)
 		}
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"paranode/node/internal/presence/replica"
+	"paranode/node/internal/stage/form"
 	"paranode/world"
 )
 
@@ -78,7 +79,7 @@ func (s *Stage) reformGhost(id replica.ID) {
 	if !known || t != nil && !t.shared().foreign || id.Maker.Hosted() && id.Maker.Group == s.member.Self().Group {
 		return
 	}
-	d, err := readDescription(entity.Look)
+	d, err := form.Read(entity.Look)
 	if err != nil {
 		s.noticeOnce(&g.noticed.look, "an object of %s is not shown as it is: %v", entity.Owner, err)
 		return
@@ -92,8 +93,8 @@ func (s *Stage) reformGhost(id replica.ID) {
 		if !entered || id.Serial != 0 {
 			return
 		}
-		s.tameWords(&d.Trim, &trim{}, id.Maker.Node)
-		e.tameAvatar(&d, nick)
+		s.tameWords(&d.Trim, &form.Trim{}, id.Maker.Node)
+		e.tamer.Avatar(&d, e.id.Maker.Node, nick)
 	}
 	switch {
 	case t == nil:
@@ -115,7 +116,7 @@ func (s *Stage) reformGhost(id replica.ID) {
 	}
 }
 
-func (s *Stage) addGhost(e *shared, d *description, m replica.Motion) error {
+func (s *Stage) addGhost(e *shared, d *form.Description, m replica.Motion) error {
 	// With room for its effects and its working state, which nothing refuses later.
 	need := weigh(d.Essence.Name) + entityBytes + 2*stateBytes + int64(len(d.Trim.Text)+len(d.Trim.Bubble)) + s.weighGhostFields(e.id)
 	if err := s.scene.Reserve(need); err != nil {
@@ -154,7 +155,7 @@ func (s *Stage) ghostRole(e *shared) world.Role {
 
 // changeGhost leaves the trim and the seat of a borrowed thing, for which what
 // the maker says is only an echo.
-func (s *Stage) changeGhost(t *thing, d *description, m replica.Motion) error {
+func (s *Stage) changeGhost(t *thing, d *form.Description, m replica.Motion) error {
 	e := t.shared()
 	if d.Essence != e.essence || !t.object.Entered() {
 		if err := s.takeEssence(t, d.Essence); err != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"paranode/node/internal/presence/replica"
+	"paranode/node/internal/stage/form"
 	"paranode/world"
 )
 
@@ -349,7 +350,7 @@ func TestAMutedPlayerHasNoWordsAboveItsAvatarOrWhatItBorrows(t *testing.T) {
 func TestAnObjectThatCannotBeSharedIsReportedOnce(t *testing.T) {
 	w := hostWorld(t, `o = global(man("o", 5, 5))`)
 	w.settle()
-	w.host.named("o").shared().sounds = []sharedSound{{Path: strings.Repeat("x", 9000)}}
+	w.host.named("o").shared().sounds = []sharedSound{{Sound: form.Sound{Path: strings.Repeat("x", 9000)}}}
 	w.host.exec(`o.onframemove = function() o:SetColor(math.random(), 0, 0) end`)
 	if w.run(1); len(w.notices) != 1 {
 		t.Errorf("%d notices", len(w.notices))

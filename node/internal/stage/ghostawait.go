@@ -7,11 +7,12 @@ import (
 
 	"paranode/node/internal/presence/replica"
 	"paranode/node/internal/presence/seat"
+	"paranode/node/internal/stage/saved"
 )
 
 // awaitGhost makes a restored thing stand in for another's entity until that comes, so
 // that its handle is good and what rides on it keeps its seat.
-func (s *Stage) awaitGhost(t *thing, r *savedObject) error {
+func (s *Stage) awaitGhost(t *thing, r *saved.Object) error {
 	id := replica.ID{Maker: seat.ID(r.Maker), Serial: r.Serial}
 	if s.sharing.things[id] != nil || id.Maker.Hosted() && id.Maker.Group == s.member.Self().Group {
 		return errors.New("another has its serial")

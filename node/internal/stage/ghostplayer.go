@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 
 	"paranode/node/internal/presence/replica"
+	"paranode/node/internal/stage/form"
+	"paranode/node/internal/stage/valid"
 )
 
 // knownPlayer is another player as the roster last had it. Only one who has entered
@@ -32,7 +34,7 @@ func (s *Stage) bubble(node, text string) {
 	if t == nil || !s.cfg.Player || text == "" {
 		return
 	}
-	text = strings.Clone(strings.ToValidUTF8(text[:min(len(text), maxText)], ""))
+	text = strings.Clone(strings.ToValidUTF8(text[:min(len(text), valid.MaxText)], ""))
 	fx := t.object.Effects()
 	fx.Bubble, fx.Hushed, t.shared().talk = text, s.scene.Time()+readingTime(text), text
 	t.object.SetEffects(fx)
@@ -77,13 +79,13 @@ func (s *Stage) watchPlayers() {
 // boundModel takes from an avatar a model that has turned out to be huge.
 func (s *Stage) boundModel(avatar *thing) {
 	l := s.wardrobe.looks[avatar.look]
-	if l == nil || l.shape == nil || l.model == avatarModel {
+	if l == nil || l.shape == nil || l.model == form.AvatarModel {
 		return
 	}
 	low, high := l.shape.Reach()
 	scale := avatar.object.Scale()
 	for i := range scale {
-		if float64(max(-low[i], high[i])*scale[i]) > maxAvatarReach && s.wear(avatar, outfit{model: avatarModel}) != nil {
+		if float64(max(-low[i], high[i])*scale[i]) > maxAvatarReach && s.wear(avatar, outfit{model: form.AvatarModel}) != nil {
 			s.dress(avatar, noLook)
 		}
 	}

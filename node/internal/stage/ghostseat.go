@@ -7,6 +7,7 @@ import (
 
 	"paranode/node/internal/presence/replica"
 	"paranode/node/internal/presence/replica/reckon"
+	"paranode/node/internal/stage/form"
 	"paranode/world"
 )
 
@@ -30,17 +31,17 @@ func (s *Stage) placeGhost(t *thing, m replica.Motion) {
 // not borne out by the ghost's own motion.
 func (s *Stage) mountFor(t *thing, m replica.Motion) *thing {
 	e := t.shared()
-	if e.seat == (seating{}) {
+	if e.seat == (form.Seating{}) {
 		return nil
 	}
-	mount := s.sharing.things[e.seat.mount()]
+	mount := s.sharing.things[e.seat.Mount()]
 	if mount == nil || !mount.object.Entered() {
 		return nil
 	}
 	if e.owner.Hosted() {
 		return mount
 	}
-	carrier, _ := s.member.Entities.Get(e.seat.mount())
+	carrier, _ := s.member.Entities.Get(e.seat.Mount())
 	offset, apart := reckon.Length(e.seat.Offset), reckon.Length(m.Position.Sub(mount.object.Position()))
 	if offset > maxPlayerSeat || apart > offset+seatSlack+reckon.Length(carrier.Motion.Velocity) {
 		return nil
@@ -49,9 +50,9 @@ func (s *Stage) mountFor(t *thing, m replica.Motion) *thing {
 }
 
 // takeSeat gives a ghost the seat that its owner says it has.
-func (s *Stage) takeSeat(t *thing, at seating, m replica.Motion) {
+func (s *Stage) takeSeat(t *thing, at form.Seating, m replica.Motion) {
 	e, riders := t.shared(), s.sharing.ghosts.riders
-	if delete(riders, t); at != (seating{}) {
+	if delete(riders, t); at != (form.Seating{}) {
 		riders[t] = struct{}{}
 	}
 	if at != e.seat {

@@ -2,12 +2,13 @@ package stage
 
 import (
 	"fmt"
-	"image"
 	"math"
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
+	"paranode/node/internal/stage/relief"
+	"paranode/node/internal/stage/valid"
 	"paranode/world"
 )
 
@@ -27,8 +28,8 @@ func (a argument) listed(p *patch) world.Tile {
 	for i := range tile.Heights {
 		// Only a doubtful item is worth naming.
 		height, ok := a.group.Field(list, lua.LNumber(i+1)).(lua.LNumber)
-		if !ok || !heights.holds(float64(height)) {
-			height = lua.LNumber(a.item(i + 1).number(heights))
+		if !ok || !valid.Heights.Holds(float64(height)) {
+			height = lua.LNumber(a.item(i + 1).number(valid.Heights))
 		}
 		tile.Heights[i] = float32(height)
 	}
@@ -66,74 +67,41 @@ func (a argument) sample(tile *world.Tile, i int, x, z float64) {
 	top := a.L.GetTop()
 	a.results(a.value, lua.LNumber(x), lua.LNumber(z))
 	a.L.Call(2, len(sampleNames)) // npl's Call gives only one result
-	result := func(n int, s span) float64 {
-		if v, ok := a.L.Get(top + 1 + n).(lua.LNumber); ok && s.holds(float64(v)) {
+	result := func(n int, s valid.Span) float64 {
+		if v, ok := a.L.Get(top + 1 + n).(lua.LNumber); ok && s.Holds(float64(v)) {
 			return float64(v)
 		}
 		a.group.Charge(a.L, formatCost, 0)
 		return a.arg(top+1+n, fmt.Sprintf("the %s that %s(%.14g, %.14g) returns", sampleNames[n], a.label, x, z)).number(s)
 	}
-	if tile.Heights[i] = float32(result(0, heights)); a.L.Get(top+2) != lua.LNil {
+	if tile.Heights[i] = float32(result(0, valid.Heights)); a.L.Get(top+2) != lua.LNil {
 		if tile.Colors == nil {
 			tile.Colors = slices.Repeat([][3]uint8{{255, 255, 255}}, len(tile.Heights))
 		}
 		for part := range tile.Colors[i] {
-			tile.Colors[i][part] = uint8(math.Round(255 * min(max(result(1+part, coordinates), 0), 1)))
+			tile.Colors[i][part] = uint8(math.Round(255 * min(max(result(1+part, valid.Coordinates), 0), 1)))
 		}
 	}
 	a.L.Pop(len(sampleNames))
 }
 
-// relief says how a picture lies on the land.
-type relief struct {
-	// low and high are the heights of black and of white.
-	low, high float64
-	// The centres of its corner pixels are at the corners of this rectangle.
-	x, z, width, depth float64
-}
-
 // relief reads options. The picture spans the tiles unless they give an area.
-func (a argument) relief(r cover) relief {
-	made := relief{
-		low: a.field("low").numberOr(0, heights), high: a.field("high").numberOr(defaultHigh, heights),
-		x: r.at(r.first.X, 0, 1), z: r.at(r.first.Z, 0, 1), width: r.at(r.columns, 0, 1), depth: r.at(r.rows, 0, 1),
+func (a argument) relief(r cover) relief.Map {
+	made := relief.Map{
+		Low: a.field("low").numberOr(0, valid.Heights), High: a.field("high").numberOr(defaultHigh, valid.Heights),
+		X: r.at(r.first.X, 0, 1), Z: r.at(r.first.Z, 0, 1), Width: r.at(r.columns, 0, 1), Depth: r.at(r.rows, 0, 1),
 	}
 	if area := a.field("area").options("x", "z", "width", "depth"); !area.absent() {
-		sides := span{1, world.MaxCoordinate}
-		made.x, made.z = area.field("x").numberOr(0, coordinates), area.field("z").numberOr(0, coordinates)
-		made.width, made.depth = area.field("width").number(sides), area.field("depth").number(sides)
+		sides := valid.Span{1, world.MaxCoordinate}
+		made.X, made.Z = area.field("x").numberOr(0, valid.Coordinates), area.field("z").numberOr(0, valid.Coordinates)
+		made.Width, made.Depth = area.field("width").number(sides), area.field("depth").number(sides)
 	}
 	return made
 }
 
-// drawn makes a tile from the patch's picture. With none it is level, at low.
+// drawn makes a tile from the patch's picture, if it has one.
 func (p *patch) drawn(key world.TileKey) world.Tile {
-	tile, r := p.blank(key), p.relief
-	for i := range tile.Heights {
-		var share float64
-		if p.picture != nil {
-			x, z := p.where(key, i)
-			share = brightness(p.picture, (x-r.x)/r.width, (z-r.z)/r.depth)
-		}
-		tile.Heights[i] = float32(blend(r.low, r.high, share))
-	}
+	tile := p.blank(key)
+	p.relief.Lay(&tile, p.size, p.picture)
 	return tile
 }
-
-// brightness is from 0 to 1, at shares of the way across and down a picture.
-// Beyond an edge it is that of the edge.
-func brightness(img *image.Gray16, across, down float64) float64 {
-	left, right, u := between(across, img.Rect.Dx())
-	upper, lower, v := between(down, img.Rect.Dy())
-	pixel := func(x, y int) float64 { return float64(img.Gray16At(img.Rect.Min.X+x, img.Rect.Min.Y+y).Y) }
-	return blend(blend(pixel(left, upper), pixel(right, upper), u), blend(pixel(left, lower), pixel(right, lower), u), v) / math.MaxUint16
-}
-
-// between gives the pixels on either side of a place, and how far it is past the first.
-func between(share float64, pixels int) (before, after int, past float64) {
-	place := float64(min(max(share, 0), 1) * float64(pixels-1))
-	before = int(place)
-	return before, min(before+1, pixels-1), place - float64(before)
-}
-
-func blend(from, to, share float64) float64 { return from + float64((to-from)*share) }

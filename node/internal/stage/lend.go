@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"paranode/node/internal/presence/replica"
+	"paranode/node/internal/stage/form"
 	"paranode/node/internal/stage/trail"
+	"paranode/node/internal/stage/valid"
 	"paranode/world"
 )
 
@@ -101,11 +103,11 @@ func (s *Stage) takeOver(t *thing, m replica.Motion) {
 	delete(g.riders, t)
 	if o.SetRole(world.Own); m.Falling && o.Mounted() == nil {
 		for i, v := range m.Velocity {
-			m.Velocity[i] = eitherWay(v, maxLaunchSpeed)
+			m.Velocity[i] = valid.EitherWay(v, maxLaunchSpeed)
 		}
 		o.Launch(m.Velocity)
 	}
-	if e.trail, e.named = trail.From(o, s.scene.Time()), nil; e.foreign {
+	if e.trail, e.tamer = trail.From(o, s.scene.Time()), (form.Tamer{}); e.foreign {
 		g.borrowed = append(g.borrowed, t)
 		_, _, _ = s.formOf(t) // the maker has this, and need hear only of changes
 	}
@@ -135,14 +137,14 @@ func (s *Stage) adoptTrim(t *thing) {
 	// Whatever it said, the table must end up with the maker's word.
 	s.forgetLook(t)
 	s.restyled(t)
-	d, err := readDescription(entity.Look)
+	d, err := form.Read(entity.Look)
 	if err != nil {
 		s.noticeOnce(&s.sharing.ghosts.noticed.look, "a change to %s by %s is ignored: %v", t, e.owner, err)
 		return
 	}
 	had := s.trimOf(t)
 	s.tameWords(&d.Trim, &had, e.borrower)
-	e.tameTrim(&d.Trim, &had)
+	e.tamer.Trim(&d.Trim, &had)
 	if !s.owns(t) {
 		s.takeSeat(t, d.Seat, entity.Motion)
 	}
@@ -153,7 +155,7 @@ func (s *Stage) adoptTrim(t *thing) {
 
 // setVelocity takes (self, x, y, z).
 func (c call) setVelocity() {
-	o, most := c.steerable(), span{-maxLaunchSpeed, maxLaunchSpeed}
+	o, most := c.steerable(), valid.Span{-maxLaunchSpeed, maxLaunchSpeed}
 	velocity := [3]float64{c.arg(2, "x").number(most), c.arg(3, "y").number(most), c.arg(4, "z").number(most)}
 	if !o.Launch(velocity) {
 		c.fail("%s cannot be thrown: it must be in the scene, ride on nothing, and not be flying", c.me())

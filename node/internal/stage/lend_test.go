@@ -2,6 +2,8 @@ package stage
 
 import (
 	"testing"
+
+	"paranode/node/internal/stage/form"
 )
 
 const watchOwner = `get("cart").onowner = function() say(msg.owner, get(msg.object):IsGhost()) end `
@@ -93,7 +95,7 @@ func TestTheMakerAdoptsOnlyABorrowersCosmeticChanges(t *testing.T) {
 	w.do(ann, `cart:SetColor(1, 0, 0) cart:SetHeadOnText("taxi") cart:SetLight{range = 900} cart:SetScale(3) cart:SetSpeed(99) cart:SetTrigger(true)`)
 	look := `say(cart:GetHeadOnText(), cart:GetSpeed(), cart:IsTrigger(), (cart:GetScale()), cart:GetColor())`
 	for _, p := range []*play{w.host, bob} {
-		if w.do(p, look).want("taxi 8 false 1 1 0 0"); p.named("cart").object.Effects().Light.Range != maxPlayerLightRange {
+		if w.do(p, look).want("taxi 8 false 1 1 0 0"); p.named("cart").object.Effects().Light.Range != form.MaxPlayerLightRange {
 			t.Errorf("on %s its light is %+v", p.cfg.Owner, p.named("cart").object.Effects().Light)
 		}
 	}

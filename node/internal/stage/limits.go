@@ -4,14 +4,6 @@ import "paranode/world"
 
 // What a script may pass.
 const (
-	// maxName is ample for a name that code, not a person, reads.
-	maxName = 256
-	// maxText is a few lines above a head; every frame has to draw it.
-	maxText = 512
-	// maxPattern bounds the address that is spelt out for each tile.
-	maxPattern = 1024
-	// maxSlope, in radians, is short of upright, which has no tangent.
-	maxSlope = 1.56
 	// A view is between a telescope's and one just short of half a turn.
 	minFieldOfView, maxFieldOfView = 0.01, 3.0
 	// One call sets at most maxCover tiles with maxSamples heights, all of which

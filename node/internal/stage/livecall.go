@@ -7,6 +7,7 @@ import (
 
 	"paranode/assets/vrml"
 	"paranode/node/internal/gallery"
+	"paranode/node/internal/stage/valid"
 	"paranode/world"
 )
 
@@ -109,7 +110,7 @@ func (s *Stage) holdSkin(from *liveSource, file string) error {
 // sceneRoot finds or makes the scene that the first argument names, and gives it
 // the options of the third.
 func (c call) sceneRoot() *liveScene {
-	name, options := c.arg(1, "name").text(maxName), c.arg(3, "options").options("world", "onready", "onlink")
+	name, options := c.arg(1, "name").text(valid.MaxName), c.arg(3, "options").options("world", "onready", "onlink")
 	whole := !options.field("world").absent() && options.field("world").boolean()
 	// Trying each first means that none is left bound if another will not do.
 	options.field("onready").handler().Release()
@@ -195,7 +196,7 @@ func (c call) bindViewpoint() {
 	var found bool
 	c.group.Charge(c.L, l.drive(func() {
 		if which.value.Type() == lua.LTNumber {
-			found = l.run.BindAt(int(which.whole(sizes)) - 1)
+			found = l.run.BindAt(int(which.whole(valid.Sizes)) - 1)
 		} else {
 			found = l.run.Bind(which.text(maxLiveText))
 		}

@@ -9,6 +9,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/assets/vrml"
+	"paranode/node/internal/stage/valid"
 )
 
 // fieldData is what a script gives for a field.
@@ -37,7 +38,7 @@ func (a argument) data(limit, longest int) (f fieldData) {
 		case lua.LBool:
 			f.Numbers = append(f.Numbers, map[lua.LBool]float64{true: 1}[v])
 		case lua.LNumber:
-			f.Numbers = append(f.Numbers, item.number(span{-vrml.MaxMagnitude, vrml.MaxMagnitude}))
+			f.Numbers = append(f.Numbers, item.number(valid.Span{-vrml.MaxMagnitude, vrml.MaxMagnitude}))
 		case lua.LString:
 			if textRoom -= int64(len(v)); textRoom < 0 {
 				a.fail("%s has more than %d bytes of text", a.label, numberBytes*int64(limit))

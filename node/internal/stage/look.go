@@ -5,6 +5,7 @@ import (
 
 	"paranode/assets/model"
 	"paranode/node/internal/gallery"
+	"paranode/node/internal/stage/form"
 	"paranode/world"
 )
 
@@ -132,7 +133,7 @@ func (c call) setModel() {
 		c.fail("%s is not the avatar: any other object has the model that it was created with", t)
 	}
 	worn := c.outfitOf(t)
-	if worn.model = cmp.Or(c.arg(2, "asset").asset(gallery.Model), avatarModel); !gallery.IsShape(worn.model) {
+	if worn.model = cmp.Or(c.arg(2, "asset").asset(gallery.Model), form.AvatarModel); !gallery.IsShape(worn.model) {
 		worn.texture = ""
 	}
 	c.must(c.wear(t, worn))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"paranode/node/internal/stage/valid"
 	"paranode/world"
 )
 
@@ -43,7 +44,7 @@ func (c call) setNeighbor() {
 	if !c.cfg.Player {
 		c.fail("a hosted group has no player to cross a border: call it in one of the player's neurons")
 	}
-	name := strings.Clone(c.arg(1, "name").text(maxName))
+	name := strings.Clone(c.arg(1, "name").text(valid.MaxName))
 	given := c.arg(2, "neighbor").options("link", "area", "outside", "origin")
 	c.group.Charge(c.L, itemCost*int64(len(c.ways.borders)), 0)
 	c.set(settingOf(neighborSetting, name), func() {
@@ -85,9 +86,9 @@ func (a argument) border(name string) Border {
 	if link.Namespace == a.cfg.Presence.World {
 		a.fail("%s.link is to this world, which cannot lie beside itself", a.label)
 	}
-	area, sides := a.field("area").options("x", "z", "width", "depth"), span{minNeighborSide, world.MaxCoordinate}
+	area, sides := a.field("area").options("x", "z", "width", "depth"), valid.Span{minNeighborSide, world.MaxCoordinate}
 	b := Border{Name: name, World: link.Namespace, link: text}
-	b.MinX, b.MinZ = area.field("x").number(coordinates), area.field("z").number(coordinates)
+	b.MinX, b.MinZ = area.field("x").number(valid.Coordinates), area.field("z").number(valid.Coordinates)
 	b.MaxX, b.MaxZ = b.MinX+area.field("width").number(sides), b.MinZ+area.field("depth").number(sides)
 	b.Beyond = a.field("outside").flag(false)
 	if origin := a.field("origin"); !origin.absent() {

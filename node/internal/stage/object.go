@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 	lua "github.com/yuin/gopher-lua"
 
+	"paranode/node/internal/stage/valid"
 	"paranode/world"
 )
 
@@ -16,7 +17,7 @@ var objectMethods = api{
 
 	"SetPosition": action(func(c call) { c.movable().object.SetPosition(c.point(2)) }),
 	"GetPosition": func(c call) int { return c.vector(c.self().Position()) },
-	"SetFacing":   action(func(c call) { c.movable().object.SetFacing(c.arg(2, "facing").number(coordinates)) }),
+	"SetFacing":   action(func(c call) { c.movable().object.SetFacing(c.arg(2, "facing").number(valid.Coordinates)) }),
 	"GetFacing":   func(c call) int { return c.numbers(c.self().Facing()) },
 	"SetRotation": action(call.setRotation),
 	"GetRotation": func(c call) int {
@@ -50,13 +51,13 @@ var objectMethods = api{
 	"GetMount": func(c call) int { return c.results(c.valueOf(c.self().Mounted())) },
 	"Keep":     action(func(c call) { c.movable().home = 0 }),
 
-	"SetPerceptiveRadius": growing(func(c call) { c.self().SetPerceptiveRadius(c.arg(2, "radius").number(sizes)) }),
+	"SetPerceptiveRadius": growing(func(c call) { c.self().SetPerceptiveRadius(c.arg(2, "radius").number(valid.Sizes)) }),
 	"GetPerceptiveRadius": func(c call) int { return c.numbers(c.self().PerceptiveRadius()) },
 	"GetPerceived": func(c call) int {
 		o := c.self()
 		return c.fill(c.arg(2, "out").table(), o.Perceived())
 	},
-	"SetSentientRadius": growing(func(c call) { c.movable().object.SetSentientRadius(c.arg(2, "radius").number(sizes)) }),
+	"SetSentientRadius": growing(func(c call) { c.movable().object.SetSentientRadius(c.arg(2, "radius").number(valid.Sizes)) }),
 	"GetSentientRadius": func(c call) int {
 		if radius, has := c.self().SentientRadius(); has {
 			return c.numbers(radius)
@@ -100,9 +101,9 @@ func (c call) setRotation() {
 func (c call) setScale() {
 	o := c.mine().object
 	if y, z := c.arg(3, "sy"), c.arg(4, "sz"); y.absent() && z.absent() {
-		o.SetScale(uniform(c.arg(2, "scale").number(sizes)))
+		o.SetScale(uniform(c.arg(2, "scale").number(valid.Sizes)))
 	} else {
-		o.SetScale(mgl64.Vec3{c.arg(2, "sx").number(sizes), y.number(sizes), z.number(sizes)})
+		o.SetScale(mgl64.Vec3{c.arg(2, "sx").number(valid.Sizes), y.number(valid.Sizes), z.number(valid.Sizes)})
 	}
 }
 
@@ -111,7 +112,7 @@ func uniform(scale float64) mgl64.Vec3 { return mgl64.Vec3{scale, scale, scale} 
 func (c call) setHeadOnText() {
 	o, text := c.mine().object, ""
 	if given := c.arg(2, "text"); !given.absent() {
-		text = given.text(maxText)
+		text = given.text(valid.MaxText)
 	}
 	if c.group.Charge(c.L, callCost, int64(len(text))); len(text) > len(o.Text()) {
 		c.room(stateBytes)

@@ -6,6 +6,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"paranode/node/internal/stage/valid"
 	"paranode/npl"
 	"paranode/world"
 )
@@ -44,7 +45,7 @@ func (a argument) route() route {
 		a.fail("%s must have both {i} and {j}, or neither", a.label)
 	}
 	if hasI {
-		pattern := strings.Clone(a.text(maxPattern))
+		pattern := strings.Clone(a.text(valid.MaxPattern))
 		a.value = &lua.LFunction{IsG: true} // never called
 		return route{a.handler(), pattern}
 	}
@@ -77,7 +78,7 @@ func (c call) setPager() {
 }
 
 func (c call) replacePager() {
-	sight := c.arg(2, "sight").numberOr(defaultSight, span{1, world.MaxSight})
+	sight := c.arg(2, "sight").numberOr(defaultSight, valid.Span{1, world.MaxSight})
 	options := c.arg(3, "options").options("fallback", "onunload")
 	c.group.Charge(c.L, createCost+int64(len(c.paging.visits)), 0)
 	// Whichever pager is left over goes, the new one if an argument is bad.

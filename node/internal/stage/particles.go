@@ -4,12 +4,9 @@ import (
 	"math"
 
 	"paranode/node/internal/gallery"
+	"paranode/node/internal/stage/valid"
 	"paranode/world"
 )
-
-// An emitter's particles are far more than a frame draws of one, and last no
-// longer than a minute.
-const maxParticleRate, maxBurst, maxParticleLife = 10_000, 10_000, 60
 
 // setParticles takes (self, options).
 func (c call) setParticles(e *world.Effects) {
@@ -22,20 +19,20 @@ func (c call) setParticles(e *world.Effects) {
 	a = a.options("rate", "burst", "seconds", "life", "offset", "radius", "velocity", "spread", "acceleration",
 		"size", "endsize", "color", "endcolor", "alpha", "endalpha", "texture", "glow")
 	p := world.Emitter{
-		Start: now, Stop: now + a.field("seconds").numberOr(math.MaxFloat32, durations),
-		Life:   a.field("life").numberOr(1, span{1.0 / world.TickRate, maxParticleLife}),
+		Start: now, Stop: now + a.field("seconds").numberOr(math.MaxFloat32, valid.Durations),
+		Life:   a.field("life").numberOr(1, valid.Span{1.0 / world.TickRate, valid.MaxParticleLife}),
 		Offset: a.field("offset").nearby(), Velocity: a.field("velocity").nearby(), Acceleration: a.field("acceleration").nearby(),
-		Radius: a.field("radius").numberOr(0, sizes), Spread: a.field("spread").numberOr(1, sizes), Glow: a.field("glow").flag(false),
+		Radius: a.field("radius").numberOr(0, valid.Sizes), Spread: a.field("spread").numberOr(1, valid.Sizes), Glow: a.field("glow").flag(false),
 	}
 	if burst := a.field("burst"); burst.absent() {
 		p.Rate = 20
 	} else {
-		p.Burst = int(burst.whole(span{0, maxBurst}))
+		p.Burst = int(burst.whole(valid.Span{0, valid.MaxBurst}))
 	}
-	p.Rate = a.field("rate").numberOr(p.Rate, span{0, maxParticleRate})
-	p.Size[0] = a.field("size").numberOr(0.3, sizes)
-	p.Size[1] = a.field("endsize").numberOr(p.Size[0], sizes)
-	born, share := a.field("color").color(white), span{0, 1}
+	p.Rate = a.field("rate").numberOr(p.Rate, valid.Span{0, valid.MaxParticleRate})
+	p.Size[0] = a.field("size").numberOr(0.3, valid.Sizes)
+	p.Size[1] = a.field("endsize").numberOr(p.Size[0], valid.Sizes)
+	born, share := a.field("color").color(white), valid.Span{0, 1}
 	dying := a.field("endcolor").color(born)
 	p.Color[0] = [4]float32{born[0], born[1], born[2], float32(a.field("alpha").numberOr(1, share))}
 	p.Color[1] = [4]float32{dying[0], dying[1], dying[2], float32(a.field("endalpha").numberOr(0, share))}

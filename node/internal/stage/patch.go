@@ -8,6 +8,7 @@ import (
 
 	"paranode/assets/model"
 	"paranode/node/internal/gallery"
+	"paranode/node/internal/stage/relief"
 	"paranode/npl"
 	"paranode/world"
 )
@@ -20,7 +21,7 @@ type patch struct {
 	cover
 	cells   int
 	repeats float64
-	relief  relief
+	relief  relief.Map
 
 	heights, skin *gallery.Asset
 	// What its tiles are made from. They have no shape yet if it is awaited.

@@ -6,6 +6,8 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/node/internal/presence/atlas"
+	"paranode/node/internal/stage/saved"
+	"paranode/node/internal/stage/valid"
 )
 
 // placeCalls are the part of ParaWorld that is about geography and rules.
@@ -33,8 +35,10 @@ var placeCalls = api{
 		}
 		return c.results(lua.LNil)
 	},
-	"SetSpeedLimit": action(func(c call) { c.place(speedLimitSetting, placing{Speed: c.arg(1, "speed").numberOr(0, speeds)}) }),
-	"SetInterest":   action(call.setInterest),
+	"SetSpeedLimit": action(func(c call) {
+		c.place(speedLimitSetting, saved.Placing{Speed: c.arg(1, "speed").numberOr(0, valid.Speeds)})
+	}),
+	"SetInterest": action(call.setInterest),
 }
 
 func (c call) placeName(a argument) string {
@@ -45,9 +49,9 @@ func (c call) placeName(a argument) string {
 // setBeacon takes (name, x, y, z, facing) or (name, nil).
 func (c call) setBeacon() {
 	if name := c.placeName(c.arg(1, "name")); c.L.GetTop() <= 2 && c.arg(2, "x").absent() {
-		c.place(beaconSetting, placing{Name: name, Removed: true})
+		c.place(beaconSetting, saved.Placing{Name: name, Removed: true})
 	} else {
-		c.place(beaconSetting, placing{Name: name, Min: c.point(2), Facing: c.arg(5, "facing").numberOr(0, coordinates)})
+		c.place(beaconSetting, saved.Placing{Name: name, Min: c.point(2), Facing: c.arg(5, "facing").numberOr(0, valid.Coordinates)})
 	}
 }
 
@@ -55,7 +59,7 @@ func (c call) setLocale() {
 	name, options := c.placeName(c.arg(1, "name")), c.arg(2, "options").options("min", "max", "neighbors")
 	c.group.Charge(c.L, int64(c.member.Atlas.Size()), 0)
 	if options.absent() {
-		c.place(localeSetting, placing{Name: name, Removed: true})
+		c.place(localeSetting, saved.Placing{Name: name, Removed: true})
 		return
 	}
 	corner := func(field string) [3]float64 {
@@ -69,13 +73,13 @@ func (c call) setLocale() {
 			neighbors = append(neighbors, c.placeName(list.item(i+1)))
 		}
 	}
-	c.place(localeSetting, placing{Name: name, Min: corner("min"), Max: corner("max"), Neighbors: neighbors})
+	c.place(localeSetting, saved.Placing{Name: name, Min: corner("min"), Max: corner("max"), Neighbors: neighbors})
 }
 
 func (c call) setInterest() {
 	options := c.arg(1, "options").options("detail", "range", "horizon", "crowds", "walls")
-	distance := func(field string) float64 { return options.field(field).numberOr(0, span{1, sizes.high}) }
-	c.place(interestSetting, placing{
+	distance := func(field string) float64 { return options.field(field).numberOr(0, valid.Span{1, valid.Sizes.High()}) }
+	c.place(interestSetting, saved.Placing{
 		Reach:    [3]float64{distance("detail"), distance("range"), distance("horizon")},
 		NoCrowds: !options.field("crowds").flag(true), NoWalls: !options.field("walls").flag(true),
 	})

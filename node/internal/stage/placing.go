@@ -3,27 +3,11 @@ package stage
 import (
 	"paranode/node/internal/presence/atlas"
 	"paranode/node/internal/presence/replica"
+	"paranode/node/internal/stage/saved"
 )
 
-// placing is a script's entry in the atlas. Checkpoints keep those of activations, so its
-// keys are for ever.
-type placing struct {
-	Name    string `cbor:"1,keyasint,omitempty"`
-	Removed bool   `cbor:"2,keyasint,omitempty"`
-	// Min is a beacon's position, or with Max a locale's box.
-	Min       [3]float64 `cbor:"3,keyasint,omitzero"`
-	Max       [3]float64 `cbor:"4,keyasint,omitzero"`
-	Facing    float64    `cbor:"5,keyasint,omitempty"`
-	Neighbors []string   `cbor:"6,keyasint,omitempty"`
-	Speed     float64    `cbor:"7,keyasint,omitempty"`
-	// Reach is the detail, the range and the horizon.
-	Reach    [3]float64 `cbor:"8,keyasint,omitzero"`
-	NoCrowds bool       `cbor:"9,keyasint,omitempty"`
-	NoWalls  bool       `cbor:"10,keyasint,omitempty"`
-}
-
 // place is set for the atlas.
-func (c call) place(kind settingKind, p placing) {
+func (c call) place(kind settingKind, p saved.Placing) {
 	key := settingOf(kind, atlas.Fold(p.Name))
 	if c.spared(key) {
 		return
@@ -32,7 +16,7 @@ func (c call) place(kind settingKind, p placing) {
 	if file, _ := c.loading(); file == "" {
 		now = c.settings.of[key]
 		if now.changed, now.value = now.planned || !p.Removed, ""; !p.Removed {
-			now.value = string(encodeRecord(p))
+			now.value = string(saved.Encode(p))
 		}
 	}
 	if !p.Removed {
@@ -42,7 +26,7 @@ func (c call) place(kind settingKind, p placing) {
 	c.must(c.putSetting(key, now))
 }
 
-func (s *Stage) enterInAtlas(kind settingKind, p placing) error {
+func (s *Stage) enterInAtlas(kind settingKind, p saved.Placing) error {
 	switch a := s.member.Atlas; {
 	case kind == speedLimitSetting:
 		return a.SetSpeedLimit(p.Speed)

@@ -7,6 +7,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/node/internal/presence/commons"
+	"paranode/node/internal/stage/valid"
 )
 
 var playerCalls = api{
@@ -78,7 +79,7 @@ func (c call) teleportPlayer() int {
 	node, to := c.subject(), c.point(2)
 	var facing *float64
 	if given := c.arg(5, "facing"); !given.absent() {
-		facing = new(given.number(coordinates))
+		facing = new(given.number(valid.Coordinates))
 	}
 	err := c.common().Teleport(node, to, facing)
 	if err == nil {

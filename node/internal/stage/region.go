@@ -3,6 +3,7 @@ package stage
 import (
 	lua "github.com/yuin/gopher-lua"
 
+	"paranode/node/internal/stage/valid"
 	"paranode/world"
 )
 
@@ -35,7 +36,7 @@ func (c call) region() *world.Region {
 
 // keepActive takes (x, y, z, radius, seconds, handler).
 func (c call) keepActive() int {
-	centre, radius, seconds := c.point(1), c.arg(4, "radius").number(sizes), c.arg(5, "seconds").number(durations)
+	centre, radius, seconds := c.point(1), c.arg(4, "radius").number(valid.Sizes), c.arg(5, "seconds").number(valid.Durations)
 	c.group.Charge(c.L, createCost, handleBytes)
 	c.room(regionBytes + encoreBytes)
 	file, _ := c.loading()

@@ -3,6 +3,7 @@ package stage
 import (
 	"testing"
 
+	"paranode/node/internal/stage/saved"
 	"paranode/npl"
 )
 
@@ -29,7 +30,7 @@ func TestARestartKeepsWhatPlayHasSetOverTheTopLevels(t *testing.T) {
 	d.says(all, "true false nil 7 2 red match 5 2 nil 3")
 	w.checkpoint()
 	d.edit()
-	w.wantPut(headerKey) // the deleted block has had an ID
+	w.wantPut(saved.HeaderKey) // the deleted block has had an ID
 	ann.want()
 }
 

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"paranode/node/internal/stage/saved"
 )
 
 // renameNeurons gives what neurons have made to their new paths.
@@ -143,7 +145,7 @@ func (s *Stage) settleRenames() {
 			fields, to := shelf.of[of], ownName{heir, of.name}
 			s.unshelve(of)
 			if s.unshelve(to); heir != "" && shelf.put(to, fields) && s.saving.on {
-				shelf.unsaved[shelfKey+to.String()] = struct{}{}
+				shelf.unsaved[saved.ShelfKey+to.String()] = struct{}{}
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 	lua "github.com/yuin/gopher-lua"
 
+	"paranode/node/internal/stage/valid"
 	"paranode/npl"
 	"paranode/world"
 )
@@ -24,7 +25,7 @@ var paraScene = api{
 		return 0
 	},
 	"GetObjectsBySphere": func(c call) int {
-		return c.fill(c.arg(1, "out").table(), c.scene.Within(c.point(2), c.arg(5, "r").number(distances)))
+		return c.fill(c.arg(1, "out").table(), c.scene.Within(c.point(2), c.arg(5, "r").number(valid.Distances)))
 	},
 }
 
@@ -32,14 +33,14 @@ var paraScene = api{
 func (c call) getObject() int {
 	var t *thing
 	if id, ok := c.L.Get(1).(lua.LNumber); !ok {
-		name := c.arg(1, "name").text(maxName)
+		name := c.arg(1, "name").text(valid.MaxName)
 		if t = c.own(name); t == nil && len(c.byName[name]) > 0 {
 			t = c.byName[name][0]
 		}
 		if p := c.plans.of[t]; p != nil && c.unclaimed(p.origin, &p.marks) {
 			t = nil
 		}
-	} else if (span{1, 1 << 53}).holds(float64(id)) && lua.LNumber(world.ID(id)) == id {
+	} else if (valid.Span{1, 1 << 53}).Holds(float64(id)) && lua.LNumber(world.ID(id)) == id {
 		t = c.byID.get(world.ID(id))
 	}
 	if t == nil {
@@ -68,7 +69,7 @@ func (c call) pick() int {
 	if !ok {
 		c.fail("dx, dy and dz are all zero, which is no direction")
 	}
-	distance := c.arg(7, "distance").numberOr(world.MaxSight, distances)
+	distance := c.arg(7, "distance").numberOr(world.MaxSight, valid.Distances)
 	var skip *world.Object
 	if given := c.arg(8, "skip"); !given.absent() {
 		skip = given.object()

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"paranode/node/internal/stage/saved"
 	"paranode/world"
 )
 
@@ -19,7 +20,7 @@ func (s *Stage) resetSetting(key settingKey, was setting) {
 	case fieldSetting, openFieldSetting:
 		s.resetField(key, was)
 	case beaconSetting, localeSetting, speedLimitSetting, interestSetting:
-		_ = s.enterInAtlas(key.kind, placing{Name: key.part, Removed: true})
+		_ = s.enterInAtlas(key.kind, saved.Placing{Name: key.part, Removed: true})
 	case grantSetting:
 		_ = s.common().Allow(key.part, "")
 	case banSetting:

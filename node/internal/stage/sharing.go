@@ -6,6 +6,7 @@ import (
 
 	"paranode/node/internal/presence/replica"
 	"paranode/node/internal/presence/seat"
+	"paranode/node/internal/stage/form"
 	"paranode/node/internal/stage/trail"
 	"paranode/npl"
 	"paranode/world"
@@ -44,14 +45,14 @@ type shared struct {
 	listed, restyled bool
 	look             []byte
 	// essence is a foreign thing's, as its maker gave it. seat is what its owner last said.
-	essence essence
-	seat    seating
+	essence form.Essence
+	seat    form.Seating
 	trail   trail.Trail
 	sounds  []sharedSound
 	// talk is the line of talk in its bubble, which is no part of its description.
 	talk string
-	// named are the assets that players have given it.
-	named []string
+	// tamer bounds what players make of it.
+	tamer form.Tamer
 
 	// fields are those of a thing that was made here. The table has the rest.
 	fields           map[string]sharedField

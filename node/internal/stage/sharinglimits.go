@@ -18,30 +18,16 @@ const (
 	// The scene's clock may differ from the world's by clockDrift seconds before that
 	// is taken up. After clockLeap all effects are timed afresh.
 	clockDrift, clockLeap = 0.25, 2.0
-	// maxSharedSounds of one object are described; one more ends the oldest.
-	maxSharedSounds = 8
 	// maxLaunchSpeed, along each axis, is a bullet's.
 	maxLaunchSpeed = 1000
 )
 
-// What a player may make others show: enough for a giant with a torch, and too
-// little to fill a view or a frame's budgets. Lengths are in metres.
+// What is believed of a player's avatar, in metres, besides what a form.Tamer allows.
 const (
-	maxAvatarScale, maxAvatarRadius, maxAvatarHeight = 4.0, 2.0, 8.0
 	// maxAvatarReach bounds the model, whose size is known only once it has loaded.
 	maxAvatarReach = 12.0
-	// maxAvatarText bytes may follow the nick.
-	maxAvatarText = 64
-	// maxPlayerOffset bounds where a light or an emitter is, and maxPlayerSeat a seat.
-	maxPlayerOffset, maxPlayerSeat = 4.0, 16.0
-
-	maxPlayerLightRange, maxPlayerIntensity = 30.0, 4.0
-	maxPlayerRate, maxPlayerBurst           = 200.0, 500
-	maxPlayerLife, maxPlayerParticle        = 5.0, 1.0
-	maxPlayerParticleSpeed                  = 12.0
-	maxPlayerSoundRange                     = 100.0
-	// maxPlayerAssets may be named for one object, since each is fetched or reported.
-	maxPlayerAssets = 64
+	// maxPlayerSeat bounds a seat's offset from its mount.
+	maxPlayerSeat = 16.0
 	// A player's claim of a seat holds while its own position is within seatSlack of
 	// it, plus what the mount covers in a second. It is then no way round a speed limit.
 	seatSlack = 4.0
@@ -53,13 +39,6 @@ const maxShelved, shelvedFieldBytes = 4 << 20, 48
 
 // What a restore allows.
 const (
-	// maxRecord has room for the most controllers, each with the longest patrol, and the
-	// longest address for every event.
-	maxRecord = 1 << 20
-	// maxSavedName is beyond any path.
-	maxSavedName = 4096
-	// maxSavedID leaves room below 2^53, past which scripts' numbers skip some.
-	maxSavedID = 1 << 52
 	// A scene may be over its limit by one part in overdraftShare, for what is under way.
 	overdraftShare = 4
 	// The scene's work may be ten seconds, and for each object a hundred times the usual.

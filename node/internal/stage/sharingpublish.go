@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -113,21 +112,21 @@ func (s *Stage) withdraw(t *thing) {
 }
 
 // formOf describes a thing, and reports whether that differs from the last time.
-func (s *Stage) formOf(t *thing) (form replica.Form, changed bool, err error) {
+func (s *Stage) formOf(t *thing) (made replica.Form, changed bool, err error) {
 	e, d := t.shared(), s.descriptionOf(t)
-	look := d.encode()
+	look := d.Encode()
 	if e.restyled, changed = false, !bytes.Equal(look, e.look); len(look) > replica.MaxLook {
-		return form, false, fmt.Errorf("its description has %d bytes, and the limit is %d: use shorter paths", len(look), replica.MaxLook)
+		return made, false, fmt.Errorf("its description has %d bytes, and the limit is %d: use shorter paths", len(look), replica.MaxLook)
 	}
 	if more := weighLook(look) - weighLook(e.look); more <= 0 {
 		s.giveBack(-more)
 	} else if err := s.scene.Reserve(more); err != nil {
-		return form, false, err
+		return made, false, err
 	}
 	e.look = look
-	form = replica.Form{Character: d.Essence.Kind == world.Character, Look: look}
-	form.Radius, form.Height = d.bounds()
-	return form, changed, nil
+	made = replica.Form{Character: d.Essence.Kind == world.Character, Look: look}
+	made.Radius, made.Height = d.Bounds()
+	return made, changed, nil
 }
 
 func weighLook(look []byte) int64 { return int64(max(0, len(look)-usualLookBytes)) }
@@ -137,20 +136,4 @@ func (s *Stage) forgetLook(t *thing) {
 	e := t.shared()
 	s.giveBack(weighLook(e.look))
 	e.look = nil
-}
-
-// bounds is a cylinder round the body, the model if it is the metre or so that
-// built-in shapes are, and the light.
-func (d *description) bounds() (radius, height float64) {
-	e := &d.Essence
-	if e.Kind == world.Character {
-		radius, height = float64(e.Radius*max(e.Scale[0], e.Scale[2])), float64(e.Gait.Height*e.Scale[1])
-	} else {
-		var size mgl64.Vec3
-		for i := range size {
-			size[i] = float64(max(e.Size[i], 1) * e.Scale[i])
-		}
-		radius, height = math.Sqrt(float64(size[0]*size[0])+float64(size[2]*size[2]))/2, size[1]
-	}
-	return min(max(radius, d.Trim.Light.Range), world.MaxSize), min(height, world.MaxSize)
 }

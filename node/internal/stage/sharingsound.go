@@ -5,25 +5,14 @@ import (
 	"slices"
 
 	"paranode/node/internal/gallery"
+	"paranode/node/internal/stage/form"
 	"paranode/world"
 )
 
-// sharedSound is a sound that was played on a thing and has not been stopped.
+// sharedSound is one of a thing's description, with its voice unless it is not played here.
 type sharedSound struct {
-	// Serial rises along a thing's list.
-	Serial uint32      `cbor:"1,keyasint"`
-	Path   string      `cbor:"2,keyasint"`
-	Start  worldMillis `cbor:"3,keyasint"`
-	Volume float64     `cbor:"4,keyasint"`
-	Pitch  float64     `cbor:"5,keyasint"`
-	Range  float64     `cbor:"6,keyasint"`
-	Loop   bool        `cbor:"7,keyasint,omitzero"`
-	// voice is nil for one that is not played here.
+	form.Sound
 	voice *voice
-}
-
-func (v sharedSound) is(other sharedSound) bool {
-	return v.Serial == other.Serial && v.Start == other.Start && v.Path == other.Path
 }
 
 // shareSound adds a voice that a script has started to its thing's description. A
@@ -42,11 +31,12 @@ func (s *Stage) shareSound(t *thing, path string, v *voice) {
 			e.sounds, serial = nil, 1
 		}
 	}
-	if len(e.sounds) == maxSharedSounds {
+	if len(e.sounds) == form.MaxSounds {
 		oldest := max(0, slices.IndexFunc(e.sounds, func(old sharedSound) bool { return !old.Loop }))
 		e.sounds = slices.Delete(e.sounds, oldest, oldest+1)
 	}
-	e.sounds = append(e.sounds, sharedSound{serial, path, s.onWorldClock(v.Start), v.Volume, v.Pitch, v.Range, v.Loop, v})
+	sound := form.Sound{Serial: serial, Path: path, Start: s.onWorldClock(v.Start), Volume: v.Volume, Pitch: v.Pitch, Range: v.Range, Loop: v.Loop}
+	e.sounds = append(e.sounds, sharedSound{sound, v})
 	v.sharedOn, s.sharing.sounding[t] = t, struct{}{}
 }
 
@@ -78,29 +68,31 @@ func (s *Stage) stopSharedSounds() {
 }
 
 // takeSounds starts those that are new, and stops those that are no longer listed.
-func (s *Stage) takeSounds(t *thing, sounds []sharedSound) {
+func (s *Stage) takeSounds(t *thing, sounds []form.Sound) {
 	e := t.shared()
 	if e == nil {
 		return
 	}
 	for _, old := range e.sounds {
-		if old.voice != nil && !slices.ContainsFunc(sounds, old.is) {
+		if old.voice != nil && !slices.ContainsFunc(sounds, old.Is) {
 			old.voice.stop()
 		}
 	}
-	for i := range sounds {
-		sound := &sounds[i]
-		if at := slices.IndexFunc(e.sounds, sound.is); at < 0 {
-			sound.voice = s.startSound(t, sound)
-		} else if sound.voice = e.sounds[at].voice; sound.voice != nil {
-			sound.voice.Volume = sound.Volume
+	var now []sharedSound
+	for _, sound := range sounds {
+		var v *voice
+		if at := slices.IndexFunc(e.sounds, func(old sharedSound) bool { return old.Is(sound) }); at < 0 {
+			v = s.startSound(t, sound)
+		} else if v = e.sounds[at].voice; v != nil {
+			v.Volume = sound.Volume
 		}
+		now = append(now, sharedSound{sound, v})
 	}
-	e.sounds = sounds
+	e.sounds = now
 }
 
 // startSound leaves out one that is played once and began a while ago.
-func (s *Stage) startSound(t *thing, sound *sharedSound) *voice {
+func (s *Stage) startSound(t *thing, sound form.Sound) *voice {
 	now := s.scene.Time()
 	if !sound.Loop && math.Abs(now-s.onSceneClock(sound.Start, world.MaxSeconds)) > lateSeconds {
 		return nil

@@ -1,11 +1,14 @@
 package stage
 
-import "paranode/world"
+import (
+	"paranode/node/internal/stage/valid"
+	"paranode/world"
+)
 
 var ambience = api{
 	"SetSky": action(call.setSky),
 	"SetFog": action(func(c call) {
-		distance := c.arg(1, "distance").numberOr(0, span{1, world.MaxSight})
+		distance := c.arg(1, "distance").numberOr(0, valid.Span{1, world.MaxSight})
 		c.setAmbience(settingOf(fogSetting, ""), func() { c.scene.SetSight(distance) })
 	}),
 	"SetGroundVisible": action(func(c call) {
@@ -69,7 +72,7 @@ func (c call) setSky() {
 	}
 	sky.SunColor, sky.Ambient = a.field("sunlight").color(sky.SunColor), a.field("ambient").color(sky.Ambient)
 	sky.Zenith, sky.Horizon = a.field("zenith").color(sky.Zenith), a.field("horizon").color(sky.Horizon)
-	sky.Clouds = float32(a.field("clouds").numberOr(float64(sky.Clouds), span{0, 1}))
+	sky.Clouds = float32(a.field("clouds").numberOr(float64(sky.Clouds), valid.Span{0, 1}))
 	for _, part := range skyParts {
 		if a.absent() || !a.field(part).absent() {
 			c.setAmbience(settingOf(skySetting, part), func() { c.takeSkyPart(part, sky) })

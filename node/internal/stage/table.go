@@ -7,6 +7,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 	lua "github.com/yuin/gopher-lua"
+
+	"paranode/node/internal/stage/valid"
 )
 
 func (a argument) table() *lua.LTable {
@@ -65,9 +67,9 @@ func (a argument) place() (p mgl64.Vec3) {
 	named := !a.field("x").absent()
 	for i, axis := range [...]string{"x", "y", "z"} {
 		if named {
-			p[i] = a.field(axis).number(coordinates)
+			p[i] = a.field(axis).number(valid.Coordinates)
 		} else {
-			p[i] = a.item(i + 1).number(coordinates)
+			p[i] = a.item(i + 1).number(valid.Coordinates)
 		}
 	}
 	return p

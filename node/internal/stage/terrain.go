@@ -7,6 +7,8 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/node/internal/gallery"
+	"paranode/node/internal/stage/relief"
+	"paranode/node/internal/stage/valid"
 	"paranode/npl"
 	"paranode/world"
 )
@@ -28,7 +30,7 @@ var paraTerrain = api{
 	"SetPager":       action(call.setPager),
 	"GetTileObjects": call.getTileObjects,
 	"GetHeight": func(c call) int {
-		if height, known := c.groundSeen(c.arg(1, "x").number(coordinates), c.arg(2, "z").number(coordinates)); known {
+		if height, known := c.groundSeen(c.arg(1, "x").number(valid.Coordinates), c.arg(2, "z").number(valid.Coordinates)); known {
 			return c.numbers(height)
 		}
 		return c.results(lua.LNil)
@@ -48,9 +50,9 @@ func (r cover) key(n int64) world.TileKey {
 	return world.TileKey{X: r.first.X + n%r.columns, Z: r.first.Z + n/r.columns}
 }
 
-// at is the coordinate of a sample. Neighbours agree on those that they share.
+// at is the coordinate of a sample.
 func (r cover) at(tile int64, sample, cells int) float64 {
-	return float64((float64(tile) + float64(sample)/float64(cells)) * r.size)
+	return relief.At(tile, sample, cells, r.size)
 }
 
 // message describes the first tile.
@@ -67,15 +69,15 @@ func (s *Stage) lastTile() float64 { return math.Floor(world.MaxCoordinate / s.s
 // tileAt reads (i, j).
 func (c call) tileAt(n int) cover {
 	c.settleTileSize()
-	numbers := span{-c.lastTile(), c.lastTile()}
+	numbers := valid.Span{-c.lastTile(), c.lastTile()}
 	return cover{world.TileKey{X: c.arg(n, "i").whole(numbers), Z: c.arg(n+1, "j").whole(numbers)}, 1, 1, c.scene.TileSize()}
 }
 
 // tilesAt reads (i, j, columns, rows).
 func (c call) tilesAt(n int) cover {
 	r := c.tileAt(n)
-	r.columns = c.arg(n+2, "columns").whole(span{1, min(maxCover, c.lastTile()+1-float64(r.first.X))})
-	r.rows = c.arg(n+3, "rows").whole(span{1, min(maxCover, c.lastTile()+1-float64(r.first.Z))})
+	r.columns = c.arg(n+2, "columns").whole(valid.Span{1, min(maxCover, c.lastTile()+1-float64(r.first.X))})
+	r.rows = c.arg(n+3, "rows").whole(valid.Span{1, min(maxCover, c.lastTile()+1-float64(r.first.Z))})
 	if r.count() > maxCover {
 		c.fail("columns times rows must be at most %d, not %d", maxCover, r.count())
 	}
@@ -83,13 +85,13 @@ func (c call) tilesAt(n int) cover {
 }
 
 func (c call) setTileSize() {
-	size := c.arg(1, "size").number(span{world.MinTileSize, world.MaxTileSize})
+	size := c.arg(1, "size").number(valid.Span{world.MinTileSize, world.MaxTileSize})
 	c.set(settingOf(tileSizeSetting, ""), func() {
 		if c.plans.reloading {
 			c.must(c.resizeTiles(size))
 			return
 		}
-		c.liftGround()
+		c.edits.ground.Lift(c.scene)
 		if _, tiles := c.scene.Counts(); tiles == 0 && len(c.land.plots) > 0 && size != c.scene.TileSize() {
 			c.must(errAwaited)
 		}
@@ -111,7 +113,7 @@ func (c call) setTiles(r cover, n int) {
 	if p.samples() > maxSamples {
 		c.fail("columns, rows and options.cells make %d heights: one call can set %d", p.samples(), maxSamples)
 	}
-	p.repeats = options.field("repeats").numberOr(1, span{1.0 / maxRepeats, maxRepeats})
+	p.repeats = options.field("repeats").numberOr(1, valid.Span{1.0 / maxRepeats, maxRepeats})
 	texture := options.field("texture").asset(gallery.Texture)
 	c.group.Charge(c.L, createCost*r.count()+itemCost*p.samples(), 0)
 
@@ -133,7 +135,7 @@ func (c call) setTiles(r cover, n int) {
 func (a argument) cells(given argument) int {
 	cells := defaultCells
 	if !given.absent() {
-		cells = int(given.whole(span{1, world.MaxCells}))
+		cells = int(given.whole(valid.Span{1, world.MaxCells}))
 	}
 	if a.value.Type() != lua.LTTable {
 		return cells

@@ -7,6 +7,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"paranode/node/internal/stage/form"
 	"paranode/npl"
 	"paranode/world"
 )
@@ -31,7 +32,7 @@ type details struct {
 	// shape is what SetCollider chose, and collider its mesh if it has one.
 	collider *collider
 	shared   *shared
-	shape    shape
+	shape    form.Shape
 	// framed says that an onframemove has been fired and has not yet run.
 	framed bool
 }

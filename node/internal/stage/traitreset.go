@@ -3,6 +3,7 @@ package stage
 import (
 	"cmp"
 
+	"paranode/node/internal/stage/form"
 	"paranode/world"
 )
 
@@ -89,7 +90,7 @@ func (s *Stage) resetLooks(t *thing, what traits) {
 		o.SetText(text)
 	}
 	if what&modelTrait != 0 && t == s.player {
-		_ = s.wear(t, outfit{model: avatarModel}) // with no room it keeps what it has
+		_ = s.wear(t, outfit{model: form.AvatarModel}) // with no room it keeps what it has
 	}
 	if worn := s.outfitOf(t); what&textureTrait != 0 && worn.texture != "" {
 		if plain, err := s.takeLook(outfit{model: worn.model}); err == nil {
@@ -105,7 +106,7 @@ func (s *Stage) resetBody(t *thing, p *plan, what traits) {
 		if p.solid {
 			body.Kind = world.Solid
 		}
-		s.reshape(t, body, asCreated, nil)
+		s.reshape(t, body, form.AsCreated, nil)
 	}
 	if what&triggerTrait != 0 && o.Trigger() {
 		o.SetTrigger(false)

@@ -8,6 +8,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"paranode/node/internal/stage/valid"
 	"paranode/world/ui"
 )
 
@@ -15,7 +16,7 @@ var panelMeta = api{
 	"__index":    call.getPanelField,
 	"__newindex": action(call.setPanelField),
 	"__tostring": func(c call) int {
-		c.group.Charge(c.L, formatCost+2*maxName, 0)
+		c.group.Charge(c.L, formatCost+2*valid.MaxName, 0)
 		return c.results(c.lend(c.arg(1, "self").anyPanel().String()))
 	},
 }
@@ -119,7 +120,7 @@ func aligned(field func(*ui.Style) *ui.Align, words ...string) property {
 }
 
 func wholeFrom(low, high float64) func(argument) int {
-	return func(a argument) int { return int(a.whole(span{low, high})) }
+	return func(a argument) int { return int(a.whole(valid.Span{low, high})) }
 }
 
 func (a argument) setText(p *panel, _ *ui.Style) {
@@ -140,7 +141,7 @@ func (c call) getPanelField() int {
 	if kind := slices.Index(panelEvents[:], field); kind >= 0 {
 		return c.results(p.handlers[kind].Value())
 	}
-	if len(field) <= maxName && p.object != nil && properties[field].get != nil {
+	if len(field) <= valid.MaxName && p.object != nil && properties[field].get != nil {
 		c.beforeReadingPanel(p, field)
 		return c.results(properties[field].get(c, p))
 	}
@@ -149,7 +150,7 @@ func (c call) getPanelField() int {
 
 func (c call) setPanelField() {
 	field := lua.LVAsString(c.L.Get(2))
-	field = field[:min(len(field), maxName)]
+	field = field[:min(len(field), valid.MaxName)]
 	c.group.Charge(c.L, formatCost, 0)
 	c.name = fmt.Sprintf("setting %.80q", field)
 	p := c.arg(1, "its target").ownedPanel()

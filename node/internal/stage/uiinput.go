@@ -7,6 +7,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"paranode/node/internal/stage/valid"
 	"paranode/npl"
 	"paranode/world"
 	"paranode/world/ui"
@@ -28,8 +29,8 @@ const (
 var (
 	deviceEvents = [...]string{"onkeydown", "onkeyup", "onmousedown", "onmouseup", "onmousewheel", "onresize"}
 	axisNames    = [ui.Axes]string{"leftx", "lefty", "rightx", "righty", "lefttrigger", "righttrigger"}
-	axisSpan     = span{-1, 1}
-	notchSpan    = span{-1e6, 1e6}
+	axisSpan     = valid.Span{-1, 1}
+	notchSpan    = valid.Span{-1e6, 1e6}
 )
 
 // devices is the player's, as of the last tick.
@@ -129,11 +130,11 @@ func (s *Stage) tickUI(in world.Input) world.Input {
 	tree, d := s.panels.tree, &s.panels.devices
 	before := tree.Display()
 	result := tree.Step(in.Devices)
-	if d.held = result.Held; coordinates.holds(in.Devices.Pointer.X) && coordinates.holds(in.Devices.Pointer.Y) {
+	if d.held = result.Held; valid.Coordinates.Holds(in.Devices.Pointer.X) && valid.Coordinates.Holds(in.Devices.Pointer.Y) {
 		d.pointer = in.Devices.Pointer
 	}
 	for i, v := range in.Devices.Axes {
-		if d.axes[i] = 0; axisSpan.holds(v) {
+		if d.axes[i] = 0; axisSpan.Holds(v) {
 			d.axes[i] = v
 		}
 	}
@@ -201,7 +202,7 @@ func (s *Stage) tellStroke(stroke ui.Stroke, at image.Point) {
 		s.tellListeners(button, textField("button", strings.TrimPrefix(string(stroke.Key), "mouse")), x, y, shift, ctrl)
 	case stroke.Kind != ui.Scroll:
 		s.tellListeners(key, textField("key", string(stroke.Key)), shift, ctrl)
-	case notchSpan.holds(stroke.Notches):
+	case notchSpan.Holds(stroke.Notches):
 		s.tellListeners(onWheel, numberField("notches", stroke.Notches), x, y, shift, ctrl)
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"paranode/node/internal/stage/valid"
 	"paranode/world/ui"
 )
 
@@ -101,7 +102,7 @@ func (c call) attach(child, parent *panel) {
 }
 
 func (c call) getChild() int {
-	children, name := c.uiSelf().Children(), c.arg(2, "name").text(maxName)
+	children, name := c.uiSelf().Children(), c.arg(2, "name").text(valid.MaxName)
 	c.group.Charge(c.L, itemCost*int64(len(children)), 0)
 	found := c.panels.nothing
 	for _, child := range children {
@@ -126,7 +127,7 @@ func (a argument) row(p *panel) int {
 	if len(p.object.Items()) == 0 {
 		a.fail("%s is of no item: the list is empty", a.label)
 	}
-	return int(a.whole(span{1, float64(len(p.object.Items()))})) - 1
+	return int(a.whole(valid.Span{1, float64(len(p.object.Items()))})) - 1
 }
 
 func (c call) addItem() {

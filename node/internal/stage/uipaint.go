@@ -13,6 +13,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/node/internal/gallery"
+	"paranode/node/internal/stage/valid"
 	"paranode/world/ui"
 )
 
@@ -31,7 +32,7 @@ func (a argument) paint() ui.Paint {
 		for i := range a.length(4) {
 			parts = append(parts, byte(math.Round(a.item(i+1).shade()*255)))
 		}
-	} else if text, ok := a.value.(lua.LString); ok && len(text) <= maxName {
+	} else if text, ok := a.value.(lua.LString); ok && len(text) <= valid.MaxName {
 		a.group.Charge(a.L, formatCost, 0)
 		parts = colorParts(string(text))
 	}
@@ -98,7 +99,7 @@ func (a argument) setBackground(p *panel, s *ui.Style) {
 		}
 		path = file.path()
 	case isText:
-		fill, spelt = a.paint(), a.kept(maxName)
+		fill, spelt = a.paint(), a.kept(valid.MaxName)
 	default:
 		fill = a.paint()
 		spelt = lua.LVAsString(a.spell(fill))

@@ -9,6 +9,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/node/internal/gallery"
+	"paranode/node/internal/stage/valid"
 	"paranode/npl"
 	"paranode/world/ui"
 )
@@ -80,7 +81,7 @@ func (c call) grow(p *panel, bytes int) {
 
 // unit reads a position or a size. Scripts often compute fractions.
 func (a argument) unit() int {
-	return int(math.Floor(a.number(span{-ui.MaxCoordinate, ui.MaxCoordinate})))
+	return int(math.Floor(a.number(valid.Span{-ui.MaxCoordinate, ui.MaxCoordinate})))
 }
 
 // placeAt reads (align, x, y, w, h).
@@ -96,7 +97,7 @@ func (c call) placeAt(n int) (p ui.Place) {
 // createPanel takes (type, name, align, x, y, w, h). One that the neuron has
 // already moves only if the numbers are new, or a top level has come to it again.
 func (c call) createPanel() int {
-	kind, name, place := panelKinds[c.arg(1, "type").choice(panelTypes...)], c.arg(2, "name").text(maxName), c.placeAt(3)
+	kind, name, place := panelKinds[c.arg(1, "type").choice(panelTypes...)], c.arg(2, "name").text(valid.MaxName), c.placeAt(3)
 	c.group.Charge(c.L, createCost, huskBytes+int64(len(name)))
 	from := c.nextOrigin(name, panelBreed+int(kind))
 	p := c.knownPanel(name, kind, from)
@@ -154,7 +155,7 @@ func (a argument) findPanel() *panel {
 			p = a.panels.byID[int(id)]
 		}
 	case lua.LString:
-		name := a.text(maxName)
+		name := a.text(valid.MaxName)
 		if p = a.ownPanel(name); p == nil && len(a.panels.byName[name]) > 0 {
 			p = a.panels.byName[name][0]
 		} else if p == nil && name == a.panels.root.name {

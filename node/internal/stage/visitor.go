@@ -9,6 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"paranode/node/internal/presence/replica/reckon"
+	"paranode/node/internal/stage/valid"
 	"paranode/world"
 )
 
@@ -83,7 +84,7 @@ func (s *Stage) Survey() View {
 		}
 	}
 	for _, crowd := range s.member.Entities.Crowds() {
-		if coordinates.holds(reckon.Length(crowd.Centre)) {
+		if valid.Coordinates.Holds(reckon.Length(crowd.Centre)) {
 			view.Sights = append(view.Sights, Sight{Kind: CrowdSight, Name: fmt.Sprintf("crowd of %d", crowd.Count), point: crowd.Centre})
 		}
 	}

@@ -1,13 +1,17 @@
 package stage
 
-import "github.com/go-gl/mathgl/mgl64"
+import (
+	"github.com/go-gl/mathgl/mgl64"
+
+	"paranode/node/internal/stage/valid"
+)
 
 // Place is where a sight is now.
 func (sight *Sight) Place() mgl64.Vec3 { return sight.place() }
 
 // Spot is a point on the ground to walk to. It reports false for one that is in no scene.
 func (s *Stage) Spot(point mgl64.Vec3) (Sight, bool) {
-	sound := coordinates.holds(point[0]) && coordinates.holds(point[1]) && coordinates.holds(point[2])
+	sound := valid.Coordinates.Holds(point[0]) && valid.Coordinates.Holds(point[1]) && valid.Coordinates.Holds(point[2])
 	return Sight{Kind: DirectionSight, Bearing: s.bearingTo(point), point: point}, sound
 }
 

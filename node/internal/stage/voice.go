@@ -7,6 +7,7 @@ import (
 
 	"paranode/node/internal/gallery"
 	"paranode/node/internal/stage/encore"
+	"paranode/node/internal/stage/valid"
 	"paranode/world"
 )
 
@@ -20,9 +21,6 @@ const (
 	// which is better late than never.
 	shortSeconds      = 3.0
 	defaultVoiceRange = 40.0
-	minVoiceRange     = 0.1
-	minPitch          = 0.125
-	maxPitch          = 8
 	voiceBytes        = 200
 )
 
@@ -107,9 +105,9 @@ func (c call) play(from *thing, n int) int {
 	}
 	v := &voice{from: from, Voice: world.Voice{
 		Start: c.scene.Time(), Loop: options.field("loop").flag(false),
-		Volume: options.field("volume").numberOr(1, span{0, 1}), Pitch: options.field("pitch").numberOr(1, span{minPitch, maxPitch}),
+		Volume: options.field("volume").numberOr(1, valid.Span{0, 1}), Pitch: options.field("pitch").numberOr(1, valid.Span{valid.MinPitch, valid.MaxPitch}),
 	}}
-	reach := options.field("range").numberOr(defaultVoiceRange, span{minVoiceRange, world.MaxSize})
+	reach := options.field("range").numberOr(defaultVoiceRange, valid.Span{valid.MinVoiceRange, world.MaxSize})
 	if at := options.field("at"); !at.absent() {
 		v.Position, v.Range = at.place(), reach
 	} else if from != nil {

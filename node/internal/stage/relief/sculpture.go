@@ -1,4 +1,4 @@
-package stage
+package relief
 
 import (
 	"cmp"
@@ -11,16 +11,16 @@ import (
 )
 
 const (
-	// maxSculptedTiles is 4 km² at the usual size. With maxTouches, which counts a dab once for
+	// MaxSculptedTiles is 4 km² at the usual size. With maxTouches, which counts a dab once for
 	// each tile that it reaches, it bounds what a stranger's strokes take besides the tiles.
-	maxSculptedTiles = 1024
+	MaxSculptedTiles = 1024
 	maxTouches       = 4 * edits.MaxDabs
 	// sculptedPerTick is the heights that dabs may move in one, in a few milliseconds.
 	sculptedPerTick = 1 << 20
 )
 
-// sculpture is the strokes that lie on the terrain.
-type sculpture struct {
+// Sculpture is the strokes that lie on a scene's terrain. The zero value has none.
+type Sculpture struct {
 	tiles []*sculpted
 	// size is that of the tiles that it was planned for.
 	size float64
@@ -56,7 +56,7 @@ func touchesOf(strokes []edits.Stroke, size float64) (byTile map[world.TileKey][
 			for x := tile(d[0] - s.Radius); x <= tile(d[0]+s.Radius); x++ {
 				for z := tile(d[1] - s.Radius); z <= tile(d[1]+s.Radius); z++ {
 					key := world.TileKey{X: x, Z: z}
-					if count++; count > maxTouches || len(byTile) == maxSculptedTiles && byTile[key] == nil {
+					if count++; count > maxTouches || len(byTile) == MaxSculptedTiles && byTile[key] == nil {
 						return byTile, false
 					}
 					byTile[key] = append(byTile[key], touch{d, s.Brush, s.Radius, s.Level})
@@ -67,24 +67,40 @@ func touchesOf(strokes []edits.Stroke, size float64) (byTile map[world.TileKey][
 	return byTile, true
 }
 
-// CanSculpt reports whether so many strokes would all be shown.
-func (s *Stage) CanSculpt(strokes []edits.Stroke) bool {
-	_, all := touchesOf(strokes, s.scene.TileSize())
+// Fits reports whether so many strokes would all be shown on tiles of a size.
+func Fits(strokes []edits.Stroke, size float64) bool {
+	_, all := touchesOf(strokes, size)
 	return all
 }
 
-// planGround keeps the work on each tile whose touches have only been added to.
-func (s *Stage) planGround() {
-	g, size := &s.edits.ground, s.scene.TileSize()
-	byTile, all := touchesOf(s.edits.layout().Strokes, size)
-	if !all {
-		s.sharingNotice("the edits' strokes cover too much ground, so the last are left out: use a height map")
+// Outdate says that the strokes have changed.
+func (g *Sculpture) Outdate() { g.stale = true }
+
+// Busy reports whether the scene has yet to show the strokes.
+func (g *Sculpture) Busy() bool { return g.stale || g.behind }
+
+// Tend does a tick's share of the work. Where the scene is paged, a missing tile is not the
+// plane but unknown. It reports whether the strokes have just been found not to fit.
+func (g *Sculpture) Tend(scene *world.Scene, strokes []edits.Stroke, paged bool) (overflowed bool) {
+	if !g.stale && len(g.tiles) == 0 {
+		return false
 	}
+	if g.stale || g.size != scene.TileSize() {
+		overflowed = !g.plan(scene, strokes)
+	}
+	g.sculpt(scene, paged)
+	return overflowed
+}
+
+// plan keeps the work on each tile whose touches have only been added to.
+func (g *Sculpture) plan(scene *world.Scene, strokes []edits.Stroke) (fits bool) {
+	size := scene.TileSize()
+	byTile, fits := touchesOf(strokes, size)
 	kept := map[world.TileKey]*sculpted{}
 	for _, t := range g.tiles {
 		touches := byTile[t.key]
 		if touches == nil || size != g.size {
-			s.liftTile(t)
+			t.lift(scene)
 			continue
 		}
 		if kept[t.key] = t; len(touches) < t.done || !slices.Equal(touches[:t.done], t.touches[:t.done]) {
@@ -96,18 +112,16 @@ func (s *Stage) planGround() {
 		t := cmp.Or(kept[key], &sculpted{key: key})
 		t.touches, g.tiles = byTile[key], append(g.tiles, t)
 	}
+	return fits
 }
 
-// sculpt does a tick's share of the work, and notices tiles that scripts have changed.
-func (s *Stage) sculpt() {
-	g, budget := &s.edits.ground, sculptedPerTick
-	if g.stale || g.size != s.scene.TileSize() {
-		s.planGround()
-	}
+// sculpt also notices tiles that scripts have changed.
+func (g *Sculpture) sculpt(scene *world.Scene, paged bool) {
+	budget := sculptedPerTick
 	g.behind = false
 	for _, t := range g.tiles {
-		if t.notice(s.scene.Tile(t.key)); t.under == nil && s.paging.pager != nil {
-			s.liftTile(t) // it is not loaded
+		if t.notice(scene.Tile(t.key)); t.under == nil && paged {
+			t.lift(scene) // it is not loaded
 			continue
 		}
 		if t.shown != nil && t.work != nil && t.done == len(t.touches) {
@@ -119,8 +133,8 @@ func (s *Stage) sculpt() {
 		switch {
 		case t.work == nil || t.done < len(t.touches):
 			g.behind = true
-		case s.scene.SetTile(*t.work) == nil:
-			t.shown = s.scene.Tile(t.key)
+		case scene.SetTile(*t.work) == nil:
+			t.shown = scene.Tile(t.key)
 		default:
 			t.work, t.done = nil, 0 // the scene is full, and this memory would be outside its count
 		}
@@ -164,21 +178,21 @@ func (t *sculpted) advance(size float64, budget int) int {
 	return budget
 }
 
-func (s *Stage) liftTile(t *sculpted) {
-	if t.notice(s.scene.Tile(t.key)); t.shown == nil {
+func (t *sculpted) lift(scene *world.Scene) {
+	if t.notice(scene.Tile(t.key)); t.shown == nil {
 		return
 	}
 	if t.shown = nil; t.under == nil {
-		s.scene.RemoveTile(t.key)
+		scene.RemoveTile(t.key)
 	} else {
-		_ = s.scene.SetTile(*t.under) // it is no larger
+		_ = scene.SetTile(*t.under) // it is no larger
 	}
 }
 
-// liftGround leaves the terrain as scripts made it, until the next tick.
-func (s *Stage) liftGround() {
-	for _, t := range s.edits.ground.tiles {
-		s.liftTile(t)
-		s.edits.ground.behind = true
+// Lift leaves the terrain as scripts made it, until the next tick.
+func (g *Sculpture) Lift(scene *world.Scene) {
+	for _, t := range g.tiles {
+		t.lift(scene)
+		g.behind = true
 	}
 }

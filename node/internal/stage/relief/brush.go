@@ -1,9 +1,10 @@
-package stage
+package relief
 
 import (
 	"math"
 
 	"paranode/node/internal/edits"
+	"paranode/node/internal/stage/valid"
 	"paranode/world"
 )
 
@@ -44,7 +45,7 @@ func refined(key world.TileKey, under *world.Tile, size float64) *world.Tile {
 
 // press moves a tile's heights, and gives how many it looked at.
 func (t touch) press(tile *world.Tile, size float64) (work int) {
-	at, cells := cover{size: size}.at, tile.Cells
+	cells := tile.Cells
 	reach := func(middle float64, tile int64) (first, last int) {
 		sample := func(v float64) float64 { return (v/size - float64(tile)) * float64(cells) }
 		return int(max(0, math.Floor(sample(middle-t.radius)))), int(min(float64(cells), math.Ceil(sample(middle+t.radius))))
@@ -52,12 +53,12 @@ func (t touch) press(tile *world.Tile, size float64) (work int) {
 	left, right := reach(t.Dab[0], tile.X)
 	top, bottom := reach(t.Dab[1], tile.Z)
 	for z := top; z <= bottom; z++ {
-		dz := at(tile.Z, z, cells) - t.Dab[1]
+		dz := At(tile.Z, z, cells, size) - t.Dab[1]
 		for x := left; x <= right; x++ {
-			dx := at(tile.X, x, cells) - t.Dab[0]
+			dx := At(tile.X, x, cells, size) - t.Dab[0]
 			if within := 1 - (float64(dx*dx)+float64(dz*dz))/float64(t.radius*t.radius); within > 0 {
 				height := &tile.Heights[z*(cells+1)+x]
-				*height = float32(min(max(t.moved(float64(*height), float64(within*within), dx, dz), heights.low), heights.high))
+				*height = float32(valid.Heights.Clamp(t.moved(float64(*height), float64(within*within), dx, dz)))
 			}
 		}
 		work += right - left + 1

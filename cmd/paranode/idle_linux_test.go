@@ -57,7 +57,7 @@ func BenchmarkIdleNode(b *testing.B) {
 	standby.Host().Run("pin", link)
 	standby.Host().Eventually("it stands by", func() bool { return strings.Contains(standby.Host().Run("status"), `"standby"`) })
 
-	time.Sleep(3 * trimInterval) // they are not idle until their start is over
+	time.Sleep(30 * time.Second) // their start is over, and package garbage has trimmed them
 	nodes := map[string]*netlab.Process{"peer": peer, "host": host, "roaming": roaming, "standby": standby}
 	before, peak := map[string]usage{}, map[string]usage{}
 	for name, p := range nodes {

@@ -19,6 +19,8 @@ import (
 // format is the version of every file of a home.
 const format = 1
 
+var errUpgrade = errors.New("upgrade paranode")
+
 type versioned struct {
 	Format int `json:"format"`
 }
@@ -44,7 +46,7 @@ func decode(path string, data []byte, into document) error {
 	}
 	switch found := *into.version(); {
 	case found > format:
-		return fmt.Errorf("%s has format %d, which is newer than this version reads (%d): upgrade paranode", path, found, format)
+		return fmt.Errorf("%s has format %d, which is newer than this version reads (%d): %w", path, found, format, errUpgrade)
 	case err != nil:
 		return damaged(path, err)
 	case found < 1:

@@ -128,7 +128,12 @@ func (h *Home) Peers() (Peers, error) {
 	return p, nil
 }
 
-// SavePeers replaces what Peers reads.
+// SavePeers replaces what Peers reads, unless a later version wrote that: its links
+// depend on the port there.
 func (h *Home) SavePeers(p Peers) error {
-	return h.spared.write(filepath.Join(h.dir, peersFile), &p, false)
+	path := filepath.Join(h.dir, peersFile)
+	if errors.Is(read(path, &versioned{}), errUpgrade) {
+		return nil
+	}
+	return h.spared.write(path, &p, false)
 }

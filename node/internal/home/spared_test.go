@@ -61,6 +61,26 @@ func TestADamagedNamespaceOrPeersFileIsKeptAndDoneWithout(t *testing.T) {
 	}
 }
 
+func TestNewerPeersAndIgnoredPlayersAreRefusedAndLeftAlone(t *testing.T) {
+	const newer = `{"format": 2}`
+	h := open(t, "")
+	for _, name := range []string{peersFile, ignoredFile, controlFile} {
+		scribble(t, filepath.Join(h.dir, name), newer)
+	}
+	_, peers := h.Peers()
+	_, ignored := h.Ignore(Ignored{Peer: "ann"})
+	_, control := ReadControl(h.dir)
+	if err := h.SavePeers(Peers{Port: 1}); err != nil {
+		t.Error(err)
+	}
+	for name, err := range map[string]error{peersFile: peers, ignoredFile: ignored, controlFile: control} {
+		if err == nil || !strings.Contains(err.Error(), name+" has format 2, which is newer") {
+			t.Errorf("%s gave %v", name, err)
+		}
+		expectFile(t, filepath.Join(h.dir, name), newer)
+	}
+}
+
 func TestADamagedKeyIsNeverDoneWithout(t *testing.T) {
 	h := open(t, fixture)
 	path := filepath.Join(h.dir, keysDir, testKey("lobby").Name.String()+".json")

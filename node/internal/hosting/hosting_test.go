@@ -10,6 +10,7 @@ import (
 
 	"github.com/libp2p/go-libp2p/core/crypto"
 	"github.com/libp2p/go-libp2p/core/peer"
+	"github.com/libp2p/go-libp2p/core/record"
 
 	"paranode/npl"
 )
@@ -224,4 +225,11 @@ func FuzzProofs(f *testing.F) {
 			t.Fatalf("a forgery: %v, %v, %v", charterErr, claimErr, tokenErr)
 		}
 	})
+}
+
+func TestAStatementOfANewerFormatIsRefusedByName(t *testing.T) {
+	newer := must(record.Seal(&statement[string]{domain: charterDomain, Format: format + 1, Body: "who knows"}, publisher.key()))
+	if _, err := ParseCharter(must(newer.Marshal())); err == nil || !strings.Contains(err.Error(), "format 2 is newer") {
+		t.Errorf("got %v", err)
+	}
 }

@@ -56,8 +56,8 @@ func (n Name) String() string {
 	return ipns.NameFromPeer(n.id).String()
 }
 
-// PublicKey returns the key that the name stands for.
-func (n Name) PublicKey() (crypto.PubKey, error) {
+// publicKey returns the key that the name stands for.
+func (n Name) publicKey() (crypto.PubKey, error) {
 	if n.id == "" {
 		return nil, errors.New("the name is empty")
 	}

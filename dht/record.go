@@ -82,7 +82,7 @@ func ParseRecord(name Name, data []byte) (Record, error) {
 
 // verify checks everything but expiry.
 func verify(name Name, data []byte) (Record, error) {
-	key, err := name.PublicKey()
+	key, err := name.publicKey()
 	if err != nil {
 		return Record{}, err
 	}

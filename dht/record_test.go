@@ -57,7 +57,7 @@ func valueOf[T any](v T, err error) T {
 func TestNames(t *testing.T) {
 	o := newOwner(1)
 	text := o.name.String()
-	if !strings.HasPrefix(text, "k51") || !valueOf(o.name.PublicKey()).Equals(o.key.GetPublic()) {
+	if !strings.HasPrefix(text, "k51") || !valueOf(o.name.publicKey()).Equals(o.key.GetPublic()) {
 		t.Errorf("%s is not the key's name", text)
 	}
 	for _, spelling := range []string{text, "/ipns/" + text, o.name.id.String()} {
@@ -71,7 +71,7 @@ func TestNames(t *testing.T) {
 			t.Errorf("%q was accepted", bad)
 		}
 	}
-	if _, err := (Name{}).PublicKey(); err == nil || (Name{}).String() != "" {
+	if _, err := (Name{}).publicKey(); err == nil || (Name{}).String() != "" {
 		t.Error("the zero name names something")
 	}
 }

@@ -20,7 +20,7 @@ import (
 // ExportOptions adjust Export.
 type ExportOptions struct {
 	// NoState leaves out the groups' state, and so all that is not public.
-	NoState bool `json:"noState"`
+	NoState bool `json:"no_state"`
 	// Force replaces a file that exists.
 	Force bool `json:"force"`
 }

@@ -1,9 +1,12 @@
 package node
 
-import "paranode/node/internal/stage"
+import (
+	"paranode/node/internal/presence/replica"
+	"paranode/node/internal/stage"
+)
 
-// Reflected counts the updates that the player has passed on for others.
-func (s *Session) Reflected() (count int64) {
-	s.here().player.Do(func(st *stage.Stage) { count = st.Member().Entities.Stats().Reflected })
-	return count
+// Motions counts the player's updates of objects since it entered its present world.
+func (s *Session) Motions() (stats replica.Stats) {
+	s.here().player.Do(func(st *stage.Stage) { stats = st.Member().Entities.Stats() })
+	return stats
 }

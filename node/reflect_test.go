@@ -34,16 +34,16 @@ func TestStrongPlayersReflectForAWeakOne(t *testing.T) {
 		time.Sleep(15 * time.Second)
 		before := make([]int64, len(strong))
 		for i, s := range strong {
-			_, before[i] = s.Updates()
+			before[i] = s.Motions().Received
 		}
 		const seconds, turns = 10, 20
 		time.Sleep(seconds * time.Second)
 		var reflected int64
 		for i, s := range strong {
-			if _, received := s.Updates(); received-before[i] < turns*3/4 {
+			if received := s.Motions().Received; received-before[i] < turns*3/4 {
 				t.Errorf("a player got %d updates for %d turns", received-before[i], turns)
 			}
-			reflected += s.Reflected()
+			reflected += s.Motions().Reflected
 		}
 		if reflected < turns*int64(len(strong))/2 {
 			t.Errorf("%d updates were reflected", reflected)

@@ -30,7 +30,7 @@ type Checker struct {
 
 // NewChecker makes one for scripts that have that API.
 func NewChecker(api HostAPI) *Checker {
-	return &Checker{api: api.Complete(), builtins: map[string][]*analysis.Script{}}
+	return &Checker{api: analysis.Complete(api), builtins: map[string][]*analysis.Script{}}
 }
 
 // Check gives the findings in order of path and line, and the graph. paths are all the

@@ -2,6 +2,7 @@ package npl
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 
 	lua "github.com/yuin/gopher-lua"
@@ -12,12 +13,20 @@ import (
 	"paranode/npl/internal/sandbox/syntax"
 )
 
-// Declaration is what a neuron says of itself with NPL.declare.
-type Declaration = declare.Declaration
+// declaration is what a neuron says of itself with NPL.declare.
+type declaration = declare.Declaration
 
-// Declaration reads a neuron's from its source, and gives nil if it has none. A mistake
-// in the file is a *Fault.
-func (ns *Namespace) Declaration(ctx context.Context, path string) (*Declaration, error) {
+// Declaration gives what a neuron's source says of it with NPL.declare, or nil if it says
+// nothing. A mistake in the file is a *Fault.
+func (ns *Namespace) Declaration(ctx context.Context, path string) (json.RawMessage, error) {
+	d, err := ns.declarationOf(ctx, path)
+	if d == nil {
+		return nil, err
+	}
+	return json.Marshal(d)
+}
+
+func (ns *Namespace) declarationOf(ctx context.Context, path string) (*declaration, error) {
 	source, err := ns.files.ReadFile(ctx, path, maxScript)
 	if err != nil {
 		return nil, err
@@ -32,7 +41,7 @@ func (ns *Namespace) Declaration(ctx context.Context, path string) (*Declaration
 // Objection says which field of a message's Body the neuron's declaration would refuse,
 // and why, or gives "".
 func (ns *Namespace) Objection(ctx context.Context, path string, body []byte) string {
-	d, _ := ns.Declaration(ctx, path) // the neuron's own node reports a mistake in it
+	d, _ := ns.declarationOf(ctx, path) // the neuron's own node reports a mistake in it
 	msg, _, err := codec.Decode(body)
 	if d == nil || err != nil {
 		return ""
@@ -43,7 +52,7 @@ func (ns *Namespace) Objection(ctx context.Context, path string, body []byte) st
 	return ""
 }
 
-func readDeclaration(name string, source []byte) (*Declaration, error) {
+func readDeclaration(name string, source []byte) (*declaration, error) {
 	d, err := declare.ReadFile(source)
 	if fault, ok := errors.AsType[*syntax.Error](err); ok {
 		return nil, &sandbox.Error{Path: name, Line: fault.Line, Message: fault.Message}
@@ -65,7 +74,7 @@ func (g *Group) nplDeclare(L *lua.LState) int {
 // preview reads the declaration of a neuron whose first mail comes before its top level runs.
 func (g *Group) preview(n *neuron) {
 	n.previewed = true
-	if n.declared, _ = n.home.Declaration(g.ctx, n.path); n.declared != nil { // loading reports a mistake
+	if n.declared, _ = n.home.declarationOf(g.ctx, n.path); n.declared != nil { // loading reports a mistake
 		g.vm.Allocated(n.declared.Weight())
 		g.work += n.declared.Weight()
 	}

@@ -59,7 +59,7 @@ func (ns *Namespace) Describe(ctx context.Context, title, release string) (strin
 		if err := ctx.Err(); err != nil {
 			return "", err
 		}
-		declared, err := ns.Declaration(ctx, path)
+		declared, err := ns.declarationOf(ctx, path)
 		if d.neuron(path, declared); err != nil {
 			faults = append(faults, err)
 		} else if declared != nil {
@@ -148,7 +148,7 @@ func (d *description) groups(ctx context.Context) {
 	}
 }
 
-func (d *description) neuron(path string, declared *Declaration) {
+func (d *description) neuron(path string, declared *declaration) {
 	var p turtle.Properties
 	p.Add("a", "pn:Neuron")
 	p.AddText("rdfs:label", path)

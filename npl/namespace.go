@@ -129,7 +129,7 @@ func (ns *Namespace) CheckScripts(ctx context.Context, paths []string) error {
 		if address.IsScript(path) {
 			if _, err := ns.compile(ctx, path, path); err != nil {
 				faults = append(faults, asFault(err, path))
-			} else if _, err := ns.Declaration(ctx, path); err != nil {
+			} else if _, err := ns.declarationOf(ctx, path); err != nil {
 				faults = append(faults, err)
 			}
 		}

@@ -92,7 +92,7 @@ type incarnation struct {
 	// previewed says that declared was read before the top level ran.
 	previewed bool
 	// declared is nil if the file declares nothing.
-	declared *Declaration
+	declared *declaration
 }
 
 // history is what a neuron keeps when its top level runs again.

@@ -16,7 +16,7 @@ import (
 	"testing/fstest"
 )
 
-var rewriteAPI = flag.Bool("api", false, "rewrite "+apiList+" from the source")
+var rewriteLists = flag.Bool("api", false, "rewrite the lists of what is promised from the source")
 
 // apiList has a line for all that other modules can use, and so for all that we promise.
 const apiList = "testdata/api.txt"
@@ -188,32 +188,40 @@ func exportedAPI(module fs.FS) ([]string, error) {
 	return slices.Compact(api), err
 }
 
-func TestTheExportedAPIIsAsListed(t *testing.T) {
-	api, err := exportedAPI(os.DirFS("../.."))
-	if err == nil && *rewriteAPI {
-		err = os.WriteFile(apiList, []byte(strings.Join(api, "\n")+"\n"), 0o644)
+// expectListed compares what the source promises with a committed list.
+func expectListed(t *testing.T, list string, found []string) {
+	t.Helper()
+	if *rewriteLists {
+		if err := os.WriteFile(list, []byte(strings.Join(found, "\n")+"\n"), 0o644); err != nil {
+			t.Fatal(err)
+		}
 	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	text, err := os.ReadFile(apiList)
+	text, err := os.ReadFile(list)
 	if err != nil {
 		t.Fatal(err)
 	}
 	listed := strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' || r == '\r' })
 	for _, line := range listed {
-		if !slices.Contains(api, line) {
+		if !slices.Contains(found, line) {
 			t.Errorf("promised, and gone: %s", line)
 		}
 	}
-	for _, line := range api {
+	for _, line := range found {
 		if !slices.Contains(listed, line) {
-			t.Errorf("newly exported: %s", line)
+			t.Errorf("newly promised: %s", line)
 		}
 	}
 	if t.Failed() {
-		t.Log("If that is meant: go test ./cmd/paranode -run TestTheExportedAPI -api")
+		t.Logf("If that is meant: go test ./cmd/paranode -run %s -api", t.Name())
 	}
+}
+
+func TestTheExportedAPIIsAsListed(t *testing.T) {
+	api, err := exportedAPI(os.DirFS("../.."))
+	if err != nil {
+		t.Fatal(err)
+	}
+	expectListed(t, apiList, api)
 }
 
 func TestTheAPIListFollowsWhatIsHandedOut(t *testing.T) {

@@ -12,5 +12,8 @@ import (
 //go:embed world
 var embedded embed.FS
 
-// Files is the world's folder. Sub fails only for a malformed name.
-var Files, _ = fs.Sub(embedded, "world")
+// Files is the world's folder.
+func Files() fs.FS {
+	world, _ := fs.Sub(embedded, "world") // fails only for a malformed name
+	return world
+}

@@ -3,8 +3,6 @@ package insight
 import (
 	"encoding/json"
 	"time"
-
-	"paranode/npl"
 )
 
 // Overview is the node at one moment.
@@ -131,8 +129,8 @@ type Edge struct {
 
 // Detail is one neuron closely.
 type Detail struct {
-	Source      string           `json:"source"`
-	Declaration *npl.Declaration `json:"declaration,omitempty"`
+	Source      string          `json:"source"`
+	Declaration json.RawMessage `json:"declaration,omitempty"`
 	// State is its globals, unless Unseen says why not.
 	State  json.RawMessage `json:"state,omitempty"`
 	Unseen string          `json:"unseen,omitempty"`

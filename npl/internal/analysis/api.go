@@ -74,7 +74,7 @@ func (r Role) sends() bool {
 func (r Role) raises() bool { return r != Activate && r != Ask && r != Call && r != Guest }
 
 // Complete adds the calls of NPL and of Lua to those of a host.
-func (host API) Complete() *API {
+func Complete(host API) *API {
 	api := host
 	api.Uses = map[string][]Use{
 		"NPL.activate":      {{Arg: 1, As: Activate, Message: 2}},

@@ -8,10 +8,6 @@ import (
 	"paranode/npl/internal/sandbox/machine"
 )
 
-// Holder is implemented by the Value of a userdata that keeps Lua values or
-// memory, so that the census can count them.
-type Holder = machine.Holder
-
 // Charge pays for a Go function's work and memory, before it uses them. It raises
 // the error of a limit.
 func (vm *VM) Charge(state *lua.LState, instructions, bytes int64) {

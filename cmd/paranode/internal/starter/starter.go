@@ -72,7 +72,7 @@ func (t Template) contents(dir string) (map[string][]byte, error) {
 	}
 	for _, model := range t.models {
 		path := "models/" + model + ".glb"
-		if files[path], err = fs.ReadFile(plaza.Files, path); err != nil {
+		if files[path], err = fs.ReadFile(plaza.Files(), path); err != nil {
 			return nil, err
 		}
 	}

@@ -103,9 +103,6 @@ func (t *Thread) hash(in *layout.Table) {
 	}
 }
 
-// Store is object[key] = v.
-func (t *Thread) Store(object, key, v lua.LValue) { t.store(object, key, v, nowhere) }
-
 func (t *Thread) store(object, key, v lua.LValue, at operandAt) {
 	for range maxChain {
 		tb, isTable := object.(*lua.LTable)

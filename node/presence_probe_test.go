@@ -1,4 +1,4 @@
-package testnet_test
+package node_test
 
 import (
 	"math"

@@ -1,4 +1,4 @@
-package testnet_test
+package node_test
 
 import (
 	"cmp"
@@ -50,15 +50,16 @@ type rate struct{ in, out, packetsIn float64 }
 
 func (s scene) write(t *testing.T, owners []*node.Node) string {
 	t.Helper()
-	files := map[string]string{"plan.lua": fmt.Sprintf(
-		"return {still = %t, herd = %d, columns = %d, rows = %d, size = %g, locales = %t, interest = {%s}}",
-		s.still, s.herd, cmp.Or(s.columns, 1), cmp.Or(s.rows, 1), s.size, s.locales, s.interest)}
+	files := fmt.Sprintf(
+		"-- plan.lua --\nreturn {still = %t, herd = %d, columns = %d, rows = %d, size = %g, locales = %t, interest = {%s}}\n",
+		s.still, s.herd, cmp.Or(s.columns, 1), cmp.Or(s.rows, 1), s.size, s.locales, s.interest)
+	manifest := "-- paranode.toml --\n"
 	for i, owner := range owners {
 		script := fmt.Sprintf("herd%02d.npl", i+1)
-		files[script] = fmt.Sprintf(`NPL.load("herd.lua")(%d)`, i+1)
-		files["paranode.toml"] += fmt.Sprintf("[groups.herd%02d]\nfiles = [%q]\nmain = %[2]q\nhosts = [%q]\n", i+1, script, owner.ID())
+		files += fmt.Sprintf("-- %s --\nNPL.load('herd.lua')(%d)\n", script, i+1)
+		manifest += fmt.Sprintf("[groups.herd%02d]\nfiles = [%q]\nmain = %[2]q\nhosts = [%q]\n", i+1, script, owner.ID())
 	}
-	dir := writeWorld(t, files)
+	dir := folder(t, files+manifest)
 	if err := os.CopyFS(dir, os.DirFS(filepath.Join("testdata", "walkers"))); err != nil {
 		t.Fatal(err)
 	}
@@ -93,7 +94,8 @@ func (s scene) run(t *testing.T) result {
 	t.Helper()
 	p := newProbe()
 	// The first node only lets the others find each other.
-	mesh := simulate(t, 1, internet)
+	mesh := must(testnet.Simulate(t.Context(), 1, testnet.Link{RoundTrip: 100 * time.Millisecond, Loss: 0.02, Seed: 1}))
+	defer mesh.Close()
 	nodes := make([]*node.Node, max(s.owners, 1)+s.players)
 	each(t, len(nodes), func(i int) (err error) {
 		nodes[i], err = mesh.Add(t.Context(), node.Config{
@@ -102,7 +104,7 @@ func (s scene) run(t *testing.T) result {
 		return err
 	})
 	owners, players := nodes[:len(nodes)-s.players], nodes[len(nodes)-s.players:]
-	name := publish(t, owners[0], s.write(t, owners))
+	name := must(owners[0].Publish(t.Context(), s.write(t, owners), node.PublishOptions{})).Name
 	each(t, len(owners)-1, func(i int) error {
 		_, err := owners[i+1].Pin(t.Context(), name, nil)
 		return err
@@ -150,8 +152,7 @@ func each(t *testing.T, n int, work func(i int) error) {
 
 func received(sessions []*node.Session) (sum int64) {
 	for _, s := range sessions {
-		_, n := s.Updates()
-		sum += n
+		sum += s.Motions().Received
 	}
 	return sum
 }

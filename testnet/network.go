@@ -24,6 +24,10 @@ const (
 	port                    = 4001
 	// minBandwidth lets a handshake finish before it times out.
 	minBandwidth = 4_000
+	// After a pause a line sends 2 ms of packets at once, and at least minBurst bytes.
+	// Real timers are up to a millisecond late, and what a line cannot make up for is
+	// lost: with simnet's default of one packet, none would pass about 20 Mbit/s.
+	burstsPerSecond, minBurst = 500, 1500
 )
 
 // Link describes a simulated network. The zero value is instant and perfect.
@@ -116,6 +120,7 @@ func (n *network) wire(s *socket) {
 	way := simnet.LinkSettings{BitsPerSecond: math.MaxInt}
 	if bandwidth := n.link.Load().Bandwidth; bandwidth > 0 {
 		way.BitsPerSecond = 8 * min(bandwidth, math.MaxInt/8)
+		way.MTU = max(bandwidth/burstsPerSecond, minBurst) // which to simnet is the burst, and limits no packet
 	}
 	s.plug(n.sim.NewEndpoint(s.addr, simnet.NodeBiDiLinkSettings{Uplink: way, Downlink: way}))
 }

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"paranode/assets"
+	"paranode/node/internal/amount"
 )
 
 // DefaultMaxDownload is 8 GiB, which is eight times the largest world that a player mirrors.
@@ -26,7 +27,7 @@ func (n *Node) openExchange() *assets.Exchange {
 func (n *Node) maxDownload() int64 { return cmp.Or(n.cfg.MaxDownload, DefaultMaxDownload) }
 
 func (n *Node) overLimit() error {
-	return fmt.Errorf("%w (%.4g MiB for one world): start the node with a larger --max-download", assets.ErrQuota, float64(n.maxDownload())/(1<<20))
+	return fmt.Errorf("%w (%s for one world): start the node with a larger --max-download", assets.ErrQuota, amount.Bytes(n.maxDownload()))
 }
 
 // downloads is all that playing one world has fetched since the node started.

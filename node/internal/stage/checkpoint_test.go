@@ -288,7 +288,7 @@ func TestAFullSceneIsRestoredInTheSameMemoryAndRefusedInLess(t *testing.T) {
 	wantSameObjects(t, w.restart().host.inventory(), before)
 	w.kill().memory /= 2
 	err := w.prepareHost("small").Restore(w.scene.all())
-	if err == nil || !strings.Contains(err.Error(), "memory limit of 0.125 MiB: host it on a node that allows more") {
+	if err == nil || !strings.Contains(err.Error(), "memory limit of 128 KiB: host it on a node that allows more") {
 		t.Errorf("got %v", err)
 	}
 }

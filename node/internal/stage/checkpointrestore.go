@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"paranode/node/internal/amount"
 	"paranode/node/internal/presence/replica"
 	"paranode/node/internal/stage/saved"
 	"paranode/world"
@@ -30,7 +31,7 @@ func (s *Stage) Restore(records iter.Seq2[string, []byte]) error {
 	case errors.Is(err, saved.ErrNewer):
 		return fmt.Errorf("cannot restore the scene: %w", err)
 	case errors.Is(err, world.ErrNoRoom):
-		return fmt.Errorf("cannot restore the scene: %w of %.5g MiB: host it on a node that allows more", err, float64(s.cfg.Memory)/(1<<20))
+		return fmt.Errorf("cannot restore the scene: %w of %s: host it on a node that allows more", err, amount.Bytes(s.cfg.Memory))
 	case err != nil:
 		return fmt.Errorf("cannot restore the scene: %w: go back to an earlier state, or import one", err)
 	}

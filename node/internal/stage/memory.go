@@ -6,6 +6,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"paranode/node/internal/amount"
 	"paranode/world"
 )
 
@@ -25,7 +26,7 @@ func (s *Stage) giveBack(bytes int64) {
 // explain adds what to do about a want of room.
 func (s *Stage) explain(err error) error {
 	if errors.Is(err, world.ErrNoRoom) {
-		return fmt.Errorf("%w of %.5g MiB: delete objects or terrain first", err, float64(s.cfg.Memory)/(1<<20))
+		return fmt.Errorf("%w of %s: delete objects or terrain first", err, amount.Bytes(s.cfg.Memory))
 	}
 	return err
 }

@@ -117,3 +117,18 @@ func (c *Catalog) announceAll(all []home.Namespace) {
 	}
 	_ = announcing.Wait()
 }
+
+// AnnounceSoon is Announce in the background.
+func (c *Catalog) AnnounceSoon(id string) {
+	c.background(func() { _ = c.Announce(c.ctx, id) }) // a newer record has been learnt
+}
+
+// AnnounceBriefly is AnnounceSoon, but waits for as long as that takes in a sound mesh.
+func (c *Catalog) AnnounceBriefly(ctx context.Context, id string) {
+	ctx, done := context.WithTimeout(ctx, announceGrace)
+	c.background(func() {
+		defer done()
+		_ = c.Announce(c.ctx, id) // a newer record has been learnt
+	})
+	<-ctx.Done()
+}

@@ -6,15 +6,12 @@ package catalog
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"log/slog"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"golang.org/x/time/rate"
 
@@ -23,46 +20,6 @@ import (
 	"paranode/node/internal/home"
 	"paranode/node/internal/hosting"
 	"paranode/node/internal/transport"
-)
-
-const (
-	// lookupTimeout bounds one search or announcement.
-	lookupTimeout = 6 * time.Second
-	// After the first answer a lookup waits at most this long for a newer one; a
-	// record from the home may be months old, so it waits longer then.
-	freshGrace  = 300 * time.Millisecond
-	storedGrace = 2 * time.Second
-	// A name published a moment ago may still be on its way to the DHT.
-	searches    = 3
-	searchPause = 400 * time.Millisecond
-	// pollInterval covers the pushes that a follower misses.
-	pollInterval = 30 * time.Second
-	// The DHT forgets after 48 h, and sooner as its nodes come and go.
-	announceInterval = 4 * time.Hour
-	// In a mesh smaller than the DHT's replication, each newcomer should hold a copy.
-	smallMesh     = 20
-	announcePause = 250 * time.Millisecond
-	// announceGrace is less than a peer that has left makes an announcement take.
-	announceGrace = time.Second
-	// formerGrace is how long a newest release has to open before an earlier one is looked for.
-	formerGrace = 2 * time.Second
-	// offlineGrace is how long a stored world waits for any peer: a handshake across
-	// the globe. One that answers later is joined then.
-	offlineGrace = 750 * time.Millisecond
-	// The wait before looking for peers again doubles from firstRejoin to lastRejoin.
-	firstRejoin, lastRejoin = 500 * time.Millisecond, 4 * time.Second
-	// useGrain spares the disk when one namespace is used again and again.
-	useGrain = time.Minute
-	// maxParallel bounds announcements that run at once.
-	maxParallel = 16
-	// maxPushes run at once, each for up to pushTimeout, so that silent peers hold up few.
-	maxPushes   = 256
-	pushTimeout = 3 * time.Second
-	// Each pushed record that is taken is written to disk and passed on. takeRate of them
-	// a second, and takeBurst after a lull, are more than anybody saves edits.
-	takeRate, takeBurst = 10, 64
-	// maxRecordFrame holds the largest IPNS record and its name.
-	maxRecordFrame = 12 << 10
 )
 
 // Config describes a Catalog.
@@ -180,44 +137,4 @@ func (c *Catalog) Update(id string, change func(*home.Namespace) bool) error {
 	close(c.changed)
 	c.changed = make(chan struct{})
 	return nil
-}
-
-// learn takes a verified record if it is the newest, and says whether it was.
-func (c *Catalog) learn(r dht.Record) (newest bool, err error) {
-	return c.learnWith(r, func(*home.Namespace) {})
-}
-
-// learnWith is learn, with another change to make if the record is taken.
-func (c *Catalog) learnWith(r dht.Record, also func(*home.Namespace)) (newest bool, err error) {
-	charter, err := charterOf(r)
-	if err != nil {
-		return false, err
-	}
-	err = c.Update(r.Name.String(), func(ns *home.Namespace) bool {
-		old := ns.Record
-		if newest = old.Bytes() == nil || r.Seq > old.Seq || r.Seq == old.Seq && r.Release == old.Release && r.Expires.After(old.Expires); newest {
-			ns.Record = r
-			also(ns)
-			if charter.Namespace != "" {
-				c.cfg.Hosts.Learn(charter)
-			}
-		}
-		return newest
-	})
-	return newest && err == nil, err
-}
-
-// charterOf gives a record's charter. One that IPFS signed has none, and no hosts.
-func charterOf(r dht.Record) (hosting.Charter, error) {
-	if len(r.Charter) == 0 {
-		return hosting.Charter{}, nil
-	}
-	charter, err := hosting.ParseCharter(r.Charter)
-	if err == nil && charter.Namespace != r.Name.String() {
-		err = errors.New("its charter is another namespace's")
-	}
-	if err != nil {
-		return hosting.Charter{}, fmt.Errorf("the record of %s cannot be used: %w", r.Name, err)
-	}
-	return charter, nil
 }

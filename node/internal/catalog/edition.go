@@ -72,6 +72,11 @@ func (c *Catalog) Newest(ctx context.Context, id string) (*Edition, error) {
 	return e, c.openRelease(ctx, e)
 }
 
+// Release opens a release by its root, with no lookup.
+func (c *Catalog) Release(ctx context.Context, root cid.Cid) (*assets.Release, error) {
+	return c.cfg.Exchange.Open(ctx, root)
+}
+
 func (c *Catalog) openRelease(ctx context.Context, e *Edition) error {
 	return c.openWith(ctx, e, c.cfg.Exchange.Open)
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"runtime"
 
+	"github.com/ipfs/go-cid"
+
 	"paranode/assets"
 	"paranode/node/internal/home"
 )
@@ -25,21 +27,6 @@ func (c *Catalog) Complete(ctx context.Context, e *Edition) error {
 	return c.markHeld(e)
 }
 
-// AnnounceSoon is Announce in the background.
-func (c *Catalog) AnnounceSoon(id string) {
-	c.background(func() { _ = c.Announce(c.ctx, id) }) // a newer record has been learnt
-}
-
-// AnnounceBriefly is AnnounceSoon, but waits for as long as that takes in a sound mesh.
-func (c *Catalog) AnnounceBriefly(ctx context.Context, id string) {
-	ctx, done := context.WithTimeout(ctx, announceGrace)
-	c.background(func() {
-		defer done()
-		_ = c.Announce(c.ctx, id) // a newer record has been learnt
-	})
-	<-ctx.Done()
-}
-
 // markHeld needs the edition's blocks to be durable.
 func (c *Catalog) markHeld(e *Edition) error {
 	root := e.Release.Root()
@@ -53,4 +40,16 @@ func (c *Catalog) markHeld(e *Edition) error {
 		c.noteVisit(ns, e.Record)
 		return true
 	})
+}
+
+// Refetch fetches what the store lacks of a release. With no peer it fails at once.
+func (c *Catalog) Refetch(ctx context.Context, root cid.Cid) error {
+	if c.cfg.Transport.AwaitRejoin(ctx); c.alone() {
+		return assets.ErrUnavailable
+	}
+	release, err := c.Release(ctx, root)
+	if err != nil {
+		return err
+	}
+	return release.Fill(ctx, nil, nil)
 }

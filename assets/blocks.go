@@ -44,13 +44,18 @@ func (s *Store) CopyOut(ctx context.Context, root cid.Cid, put func(cid.Cid, []b
 	return stored.each(ctx, root, progress, func(c cid.Cid, _ packs.Key, data []byte) error { return put(c, data) })
 }
 
-func (b Blocks) each(ctx context.Context, root cid.Cid, progress func(Progress), take func(cid.Cid, packs.Key, []byte) error) (err error) {
-	r := &Release{source: &blockWalk{get: b, take: take, sizes: map[cid.Cid]int{}}}
-	if r.root, r.size, err = listRelease(ctx, r.source, root); err != nil {
+func (b Blocks) each(ctx context.Context, root cid.Cid, progress func(Progress), take func(cid.Cid, packs.Key, []byte) error) error {
+	walk := &blockWalk{get: b, take: take, sizes: map[cid.Cid]int{}}
+	top, _, err := listRelease(ctx, walk, root)
+	if err == nil {
+		files, _ := top.files()
+		wants, _ := contentsOf(files, progress, nil)
+		err = walk.Walk(ctx, wants)
+	}
+	if err != nil {
 		return fmt.Errorf("release %s: %w", root, err)
 	}
-	files, _ := r.root.files()
-	return r.stream(ctx, files, progress, nil)
+	return nil
 }
 
 // blockWalk passes each block to take once, and reads repeated content once.

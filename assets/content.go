@@ -1,10 +1,8 @@
 package assets
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"runtime"
 
 	"github.com/ipfs/boxo/ipld/unixfs"
 	"github.com/ipfs/go-cid"
@@ -18,29 +16,23 @@ var errWrongSize = errors.New("its size is not what the release says")
 // the file's size and cover it exactly once; an empty file has one, empty.
 type sink func(file *node, offset int64, data []byte) error
 
-// stream fetches files, many at once, and passes their content to take. If
-// that is nil, content that the store has is not read.
-func (r *Release) stream(ctx context.Context, files []*node, progress func(Progress), take sink) error {
+// contentsOf gives the wants that pass the content of files to take, and what counts it.
+// If take is nil, content that the store has is not read.
+func contentsOf(files []*node, progress func(Progress), take sink) ([]swap.Want, *meter) {
 	var total int64
 	for _, f := range files {
 		total += f.size
 	}
-	m := newMeter(total, progress)
-	if r.store != nil { // a walk of Blocks has none, and is no transfer
-		current := &reading{r, files, m}
-		r.store.readings.Store(current, nil)
-		defer r.store.readings.Delete(current)
-	}
-	wants := make([]swap.Want, len(files))
+	wants, m := make([]swap.Want, len(files)), newMeter(total, progress)
 	for i, f := range files {
-		file := &content{node: f, take: take, meter: m, blocksLeft: freeBlocks + f.size/minMeanBlock}
-		wants[i] = &span{content: file, cid: f.cid, size: f.size}
+		wants[i] = wholeSpan(f, m, take)
 	}
-	defer runtime.KeepAlive(r) // which keeps its blocks
-	if err := r.source.Walk(ctx, wants); err != nil {
-		return fmt.Errorf("fetch from release %s: %w", r.Root(), err)
-	}
-	return nil
+	return wants, m
+}
+
+func wholeSpan(f *node, m *meter, take sink) *span {
+	file := &content{node: f, take: take, meter: m, blocksLeft: freeBlocks + f.size/minMeanBlock}
+	return &span{content: file, cid: f.cid, size: f.size}
 }
 
 // content is a file being fetched.

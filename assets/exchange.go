@@ -3,6 +3,7 @@ package assets
 import (
 	"context"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/ipfs/go-cid"
@@ -23,6 +24,8 @@ type Exchange struct {
 	swap     *swap.Swap
 	patience time.Duration
 	quota    func() *Quota
+	// readings has each *reading that is under way as a key.
+	readings sync.Map
 }
 
 // ExchangeConfig adjusts an Exchange. With the zero value it asks only connected peers,
@@ -62,15 +65,14 @@ func (x *Exchange) Close() error { return x.swap.Close() }
 // refuses a release that breaks a limit or holds a symlink or an unsafe name,
 // and leaves out dot-files as a [Folder] does. ctx bounds only this call.
 func (x *Exchange) Open(ctx context.Context, root cid.Cid) (*Release, error) {
-	quota := x.quotaOf(ctx)
-	return x.open(ctx, root, x.swap.Source(root, x.patience, quota), quota)
+	return x.open(ctx, root, x.patience, x.quotaOf(ctx))
 }
 
 // OpenStored is Open for a release whose folders, and the files that need accepts,
 // are in the store. It does not use the network, and while the node has no peer,
 // reading any other file of it fails at once.
 func (x *Exchange) OpenStored(ctx context.Context, root cid.Cid, need func(path string) bool) (*Release, error) {
-	r, err := x.open(ctx, root, x.swap.Source(root, 0, (*Quota)(nil)), nil)
+	r, err := x.open(ctx, root, 0, nil)
 	if err == nil {
 		err = r.fetch(ctx, need, nil, nil)
 	}
@@ -78,16 +80,16 @@ func (x *Exchange) OpenStored(ctx context.Context, root cid.Cid, need func(path 
 		return nil, err
 	}
 	r.quota = x.quotaOf(ctx)
-	source := x.swap.Source(root, x.patience, r.quota)
-	source.Hurry()
-	r.source = source
+	r.source = x.swap.Source(root, x.patience, account{r.quota})
+	r.source.Hurry()
 	return r, nil
 }
 
-func (x *Exchange) open(ctx context.Context, root cid.Cid, source *swap.Source, quota *Quota) (_ *Release, err error) {
-	r := &Release{store: x.store, source: source, quota: quota}
+// open reads only the store if it has no patience.
+func (x *Exchange) open(ctx context.Context, root cid.Cid, patience time.Duration, quota *Quota) (_ *Release, err error) {
+	r := &Release{exchange: x, source: x.swap.Source(root, patience, account{quota}), quota: quota}
 	x.store.opened.add(r, root)
-	if r.root, r.size, err = listRelease(ctx, source, root); err != nil {
+	if r.root, r.size, err = listRelease(ctx, r.source, root); err != nil {
 		return nil, fmt.Errorf("open release %s: %w", root, err)
 	}
 	return r, nil

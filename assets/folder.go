@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 	"syscall"
 	"time"
+
+	"paranode/assets/internal/oserr"
 )
 
 // Folder is the publishable view of a folder on disk. Dot-files and dot-folders
@@ -41,7 +43,7 @@ func OpenFolder(dir string) (*Folder, error) {
 		info, err = os.Stat(resolved)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("open folder %s: %w: check the path", dir, withoutPath(err))
+		return nil, fmt.Errorf("open folder %s: %w: check the path", dir, oserr.WithoutPath(err))
 	}
 	if !info.IsDir() {
 		return nil, fmt.Errorf("open folder %s: it is a file: give the folder that holds it", dir)
@@ -70,7 +72,7 @@ func (f *Folder) ReadFile(ctx context.Context, path string, limit int64) ([]byte
 	}
 	data := make([]byte, size)
 	if _, err := io.ReadFull(file, data); err != nil {
-		return nil, fmt.Errorf("read %v: %w", n, withoutPath(err))
+		return nil, fmt.Errorf("read %v: %w", n, oserr.WithoutPath(err))
 	}
 	return data, nil
 }
@@ -131,7 +133,7 @@ func (f *Folder) scan(ctx context.Context) (*view, error) {
 func openRegular(root *os.Root, path string) (*os.File, int64, error) {
 	file, err := root.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
-		return nil, 0, withoutPath(err)
+		return nil, 0, oserr.WithoutPath(err)
 	}
 	info, err := file.Stat()
 	if err == nil && !info.Mode().IsRegular() {
@@ -141,12 +143,4 @@ func openRegular(root *os.Root, path string) (*os.File, int64, error) {
 		return nil, 0, errors.Join(err, file.Close())
 	}
 	return file, info.Size(), nil
-}
-
-// withoutPath strips the operation and path that the caller's message repeats.
-func withoutPath(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
 }

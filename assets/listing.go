@@ -15,6 +15,11 @@ import (
 	"paranode/assets/internal/swap"
 )
 
+// walker visits blocks, and all that they lead to.
+type walker interface {
+	Walk(context.Context, []swap.Want) error
+}
+
 // listRelease reads a release's tree. Boxo's own readers fetch one block after
 // another and take no limits, so the walk is ours and only the decoding theirs.
 func listRelease(ctx context.Context, source walker, root cid.Cid) (*node, int64, error) {

@@ -11,19 +11,22 @@ type Progress struct{ Done, Total int64 }
 
 // meter feeds a Progress callback.
 type meter struct {
+	total int64
+	done  atomic.Int64
+	// mu is held while report is at work.
 	mu     sync.Mutex
-	now    Progress
 	report func(Progress)
-	// done is for those who look, while report may be at work.
-	done atomic.Int64
 }
 
 // newMeter reports at once, so that the total is known before anything arrives.
 func newMeter(total int64, report func(Progress)) *meter {
-	m := &meter{now: Progress{Total: total}, report: report}
+	m := &meter{total: total, report: report}
 	m.add(0)
 	return m
 }
+
+// progress stops at the total, since a file may grow between its listing and its reading.
+func (m *meter) progress() Progress { return Progress{min(m.done.Load(), m.total), m.total} }
 
 func (m *meter) add(n int64) {
 	if m.done.Add(n); m.report == nil {
@@ -31,6 +34,5 @@ func (m *meter) add(n int64) {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.now.Done = min(m.now.Done+n, m.now.Total) // a file may grow while it is read
-	m.report(m.now)
+	m.report(m.progress())
 }

@@ -36,9 +36,12 @@ func QuotaOf(ctx context.Context) *Quota {
 	return q
 }
 
+// account is a Quota as the swap sees it.
+type account struct{ *Quota }
+
 // Spend counts bytes unless they would pass the limit.
-func (q *Quota) Spend(bytes int64) error {
-	if q == nil {
+func (q account) Spend(bytes int64) error {
+	if q.Quota == nil {
 		return nil
 	}
 	q.mu.Lock()
@@ -53,7 +56,7 @@ func (q *Quota) Spend(bytes int64) error {
 	return nil
 }
 
-// Correct changes the count, even past the limit, when a block is not of the size expected.
+// Correct adds to the count, even past the limit, or with a minus takes from it.
 func (q *Quota) Correct(bytes int64) {
 	if q != nil {
 		q.mu.Lock()

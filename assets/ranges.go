@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"runtime"
 	"slices"
 
+	"paranode/assets/internal/oserr"
 	"paranode/assets/internal/swap"
 )
 
@@ -17,22 +17,28 @@ func (r *Release) ReadRange(ctx context.Context, path string, offset, length int
 	if err != nil {
 		return nil, 0, err
 	}
-	if data = make([]byte, max(0, min(length, n.size-offset))); len(data) == 0 {
-		return nil, n.size, nil
+	if data, err = roomForRange(n, n.size, offset, length); len(data) == 0 {
+		return nil, n.size, err
 	}
 	end := offset + int64(len(data))
-	file := &content{node: n, meter: newMeter(n.size, nil), blocksLeft: freeBlocks + n.size/minMeanBlock}
-	file.take = func(_ *node, at int64, piece []byte) error {
+	whole := wholeSpan(n, newMeter(n.size, nil), func(_ *node, at int64, piece []byte) error {
 		if at < end && at+int64(len(piece)) > offset {
 			copy(data[max(0, at-offset):], piece[max(0, offset-at):])
 		}
 		return nil
-	}
-	defer runtime.KeepAlive(r) // which keeps its blocks
-	if err := r.source.Walk(ctx, []swap.Want{&clipped{&span{content: file, cid: n.cid, size: n.size}, offset, end}}); err != nil {
-		return nil, 0, fmt.Errorf("fetch from release %s: %w", r.Root(), err)
+	})
+	if err := r.walk(ctx, []swap.Want{&clipped{whole, offset, end}}); err != nil {
+		return nil, 0, err
 	}
 	return data, n.size, nil
+}
+
+// roomForRange has the length of as much of a range as lies in a file of that size.
+func roomForRange(n *node, size, offset, length int64) ([]byte, error) {
+	if offset < 0 {
+		return nil, fmt.Errorf("read %v: the offset %d is negative", n, offset)
+	}
+	return make([]byte, max(0, min(length, size-offset))), nil
 }
 
 // clipped is a span that leads only to those with bytes from from to before to.
@@ -57,9 +63,11 @@ func (f *Folder) ReadRange(ctx context.Context, path string, offset, length int6
 		return nil, 0, err
 	}
 	defer file.Close()
-	data = make([]byte, max(0, min(length, size-offset)))
+	if data, err = roomForRange(n, size, offset, length); err != nil {
+		return nil, 0, err
+	}
 	if _, err := io.ReadFull(io.NewSectionReader(file, offset, size), data); err != nil {
-		return nil, 0, fmt.Errorf("read %v: %w", n, withoutPath(err))
+		return nil, 0, fmt.Errorf("read %v: %w", n, oserr.WithoutPath(err))
 	}
 	return data, size, nil
 }

@@ -20,3 +20,12 @@ func TestARangeFetchesOnlyItsBlocks(t *testing.T) {
 		}
 	}
 }
+
+func TestARangeBeforeTheStartIsRefused(t *testing.T) {
+	dir, n := tree{"a": "content"}.write(t), newMesh().node(t)
+	ofRelease, _, releaseErr := n.open(n.publish(dir)).ReadRange(t.Context(), "a", -2, 4)
+	ofFolder, _, folderErr := openFolder(t, dir).ReadRange(t.Context(), "a", -2, 4)
+	if releaseErr == nil || folderErr == nil || releaseErr.Error() != folderErr.Error() {
+		t.Errorf("a release gives %q and %v, and a folder %q and %v", ofRelease, releaseErr, ofFolder, folderErr)
+	}
+}

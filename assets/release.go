@@ -2,6 +2,8 @@ package assets
 
 import (
 	"context"
+	"fmt"
+	"runtime"
 
 	"github.com/ipfs/go-cid"
 
@@ -12,16 +14,11 @@ import (
 // whose contents are fetched when needed. No [Sweep] removes its blocks while
 // the program can still reach it. It is safe for concurrent use.
 type Release struct {
-	store  *Store
-	source walker
-	quota  *Quota
-	root   *node
-	size   int64
-}
-
-// walker visits blocks, and all that they lead to.
-type walker interface {
-	Walk(context.Context, []swap.Want) error
+	exchange *Exchange
+	source   *swap.Source
+	quota    *Quota
+	root     *node
+	size     int64
 }
 
 // Root returns the release's CID.
@@ -35,13 +32,7 @@ func (r *Release) Find(ctx context.Context, path string) (string, error) {
 	return findPath(ctx, r.root, path)
 }
 
-// CID returns that of the file that Find finds. It does not use the network.
-func (r *Release) CID(ctx context.Context, path string) (cid.Cid, error) {
-	id, _, err := r.Stat(ctx, path)
-	return id, err
-}
-
-// Stat is CID with the file's size.
+// Stat returns the CID and size of the file that Find finds. It does not use the network.
 func (r *Release) Stat(ctx context.Context, path string) (id cid.Cid, size int64, err error) {
 	n, err := find(ctx, r.root, path, isFile)
 	if err != nil {
@@ -95,10 +86,27 @@ func (r *Release) Fill(ctx context.Context, want func(path string) bool, progres
 }
 
 func (r *Release) fetch(ctx context.Context, want func(path string) bool, progress func(Progress), take sink) error {
-	commit := r.store.packs.Begin()
+	commit := r.exchange.store.packs.Begin()
 	files, _ := r.root.filesWhere(want)
 	if err := r.stream(ctx, files, progress, take); err != nil {
 		return err
 	}
 	return commit()
+}
+
+// stream fetches files, many at once, as a transfer, and passes their content to take.
+func (r *Release) stream(ctx context.Context, files []*node, progress func(Progress), take sink) error {
+	wants, m := contentsOf(files, progress, take)
+	current := &reading{r.Root(), r.source, files, m}
+	r.exchange.readings.Store(current, nil)
+	defer r.exchange.readings.Delete(current)
+	return r.walk(ctx, wants)
+}
+
+func (r *Release) walk(ctx context.Context, wants []swap.Want) error {
+	defer runtime.KeepAlive(r) // which keeps its blocks
+	if err := r.source.Walk(ctx, wants); err != nil {
+		return fmt.Errorf("fetch from release %s: %w", r.Root(), err)
+	}
+	return nil
 }

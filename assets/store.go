@@ -3,7 +3,6 @@ package assets
 import (
 	"fmt"
 	"path/filepath"
-	"sync"
 
 	"paranode/assets/internal/packs"
 )
@@ -12,11 +11,9 @@ import (
 // block to any peer. A damaged block counts as missing, so it is fetched again
 // or, once it has been found out, rewritten by the next import. It is safe for concurrent use.
 type Store struct {
-	// readings has each *reading that is under way as a key.
-	readings sync.Map
-	packs    *packs.Store
-	opened   openReleases
-	imports  imports
+	packs   *packs.Store
+	opened  openReleases
+	imports imports
 }
 
 // OpenStore opens the store in dir, creating it if need be.

@@ -20,19 +20,20 @@ type Transfer struct {
 
 // reading is some files of a release that are being read, from the store or the network.
 type reading struct {
-	release *Release
-	files   []*node
-	meter   *meter
+	root   cid.Cid
+	source *swap.Source
+	files  []*node
+	meter  *meter
 }
 
 // Transfers lists what is moving now.
 func (x *Exchange) Transfers() (transfers []Transfer) {
-	for key := range x.store.readings.Range {
+	for key := range x.readings.Range {
 		r := key.(*reading)
-		if source, ok := r.release.source.(*swap.Source); !ok || !source.Fetching() {
+		if !r.source.Fetching() {
 			continue
 		}
-		t := Transfer{Release: r.release.Root(), Files: len(r.files), Progress: Progress{r.meter.done.Load(), r.meter.now.Total}}
+		t := Transfer{Release: r.root, Files: len(r.files), Progress: r.meter.progress()}
 		if len(r.files) == 1 {
 			t.Path = r.files[0].path
 		}

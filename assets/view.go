@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"paranode/assets/internal/oserr"
 )
 
 // Why something on disk is not part of a Folder.
@@ -53,7 +55,7 @@ func (v *view) makeFolder(n *node, above []string) {
 func (v *view) list(parent *node, above []string) error {
 	entries, err := os.ReadDir(filepath.Join(v.dir, parent.real))
 	if err != nil {
-		return fmt.Errorf("read %v: %w", parent, withoutPath(err))
+		return fmt.Errorf("read %v: %w", parent, oserr.WithoutPath(err))
 	}
 	for _, entry := range entries {
 		if hidden(entry.Name()) || v.omit != nil && !entry.IsDir() && v.omit(entry.Name()) {
@@ -113,7 +115,7 @@ func (v *view) listAll(ctx context.Context, n *node, t *tally) error {
 	if n.dir == nil {
 		stamp, err := stampAt(filepath.Join(v.dir, n.real))
 		if err != nil {
-			return fmt.Errorf("read %v: %w", n, withoutPath(err))
+			return fmt.Errorf("read %v: %w", n, oserr.WithoutPath(err))
 		}
 		n.size, n.stamp = stamp.size, stamp
 		return t.addBytes(uint64(n.size))

@@ -58,7 +58,7 @@ type namedAssets struct {
 func (f namedAssets) Name() string { return f.edition.ID }
 
 func (f namedAssets) Stamp(ctx context.Context, path string) string {
-	id, err := f.CID(ctx, path)
+	id, _, err := f.Stat(ctx, path)
 	if err != nil {
 		return ""
 	}

@@ -64,10 +64,15 @@ func TestBytesCountWhatIsSharedOnce(t *testing.T) {
 	for i := range m.Parts {
 		m.Parts[i].Material = &model.Material{}
 	}
-	const pixels = 4 * 100 * 100
-	textured := model.Textured(m, &model.Texture{Image: image.NewNRGBA(image.Rect(0, 0, 100, 100))})
-	if more := textured.Bytes() - m.Bytes(); more != pixels || m.Bytes() < 1000 || m.Bytes() > 2000 {
-		t.Errorf("it has %d bytes, and %d more with a texture", m.Bytes(), more)
+	picture := image.NewNRGBA(image.Rect(0, 0, 100, 100))
+	textured := model.Textured(m, &model.Texture{Image: picture})
+	if textured.Bytes() != m.Bytes() || m.Bytes() < 1000 || m.Bytes() > 2000 {
+		t.Errorf("it has %d bytes, and %d with a texture", m.Bytes(), textured.Bytes())
+	}
+	glow := image.NewNRGBA(image.Rect(0, 0, 1, 1))
+	textured.Parts[0].Material.EmissiveTexture = &model.Texture{Image: glow}
+	if got := textured.Images(); !slices.Equal(got, []*image.NRGBA{picture, glow}) || m.Images() != nil {
+		t.Errorf("it lists %d pictures, and %d without textures", len(got), len(m.Images()))
 	}
 }
 

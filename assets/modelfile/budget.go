@@ -2,7 +2,7 @@ package modelfile
 
 import (
 	"fmt"
-	"image"
+	"math"
 
 	"paranode/assets/model"
 )
@@ -21,19 +21,10 @@ func Misfits(m *model.Model, fileBytes int) (reasons []string) {
 	check := func(bytes, limit int, what string) {
 		if bytes > limit {
 			reasons = append(reasons, fmt.Sprintf("no world can show it: its %s take %.1f MiB and the limit is %d: simplify or split it",
-				what, float64(bytes)/(1<<20), limit>>20))
-		}
-	}
-	meshBytes, pictures := m.Bytes(), map[*image.NRGBA]bool{}
-	for _, part := range m.Parts {
-		for _, t := range [...]*model.Texture{part.Material.Texture, part.Material.EmissiveTexture} {
-			if t != nil && !pictures[t.Image] {
-				pictures[t.Image] = true
-				meshBytes -= len(t.Image.Pix)
-			}
+				what, math.Ceil(10*float64(bytes)/(1<<20))/10, limit>>20)) // up, so that it reads as more
 		}
 	}
 	check(fileBytes, WorldFileBytes, "files")
-	check(meshBytes, WorldMeshBytes, "meshes and rig")
+	check(m.Bytes(), WorldMeshBytes, "meshes and rig")
 	return reasons
 }

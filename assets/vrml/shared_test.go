@@ -114,3 +114,11 @@ func TestBuildCountsThePicturesThatItDecodes(t *testing.T) {
 		t.Errorf("it counts as %d bytes, and %d of work", scene.Bytes(), work)
 	}
 }
+
+func TestABuiltNodeThatHoldsItselfIsRefused(t *testing.T) {
+	group := &Element{Type: "Group"}
+	group.Fields = []Field{{Elements: []*Element{group, group}}}
+	if _, _, err := Build([]*Element{group}); err == nil {
+		t.Error("it was built")
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"paranode/assets/internal/excerpt"
 	"paranode/assets/internal/spatial"
 	"paranode/assets/model"
 )
@@ -22,7 +23,7 @@ func (n *Notes) Warn(format string, args ...any) {
 	if len(n.said) == maxWarnings+maxCounted {
 		return
 	}
-	warning := model.Excerpt(fmt.Sprintf(format, args...), maxWarningBytes)
+	warning := excerpt.Of(fmt.Sprintf(format, args...), maxWarningBytes)
 	if n.said == nil {
 		n.said = map[string]bool{}
 	}

@@ -1,7 +1,6 @@
 package packs
 
 import (
-	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -29,11 +28,3 @@ func (realDisk) open(path string) (file, error) {
 }
 
 func (realDisk) remove(path string) error { return os.Remove(path) }
-
-// withoutPath strips the operation and path that the caller's message repeats.
-func withoutPath(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
-}

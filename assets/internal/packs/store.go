@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"paranode/assets/internal/oserr"
 )
 
 const makeRoom = "make room on that disk, for example with `paranode gc --all`, and try again"
@@ -118,7 +120,7 @@ func (s *Store) Put(key Key, data []byte) error {
 	}
 	if err != nil {
 		s.spendReserve()
-		return fmt.Errorf("store a block in %s: %w: %s", s.dir, withoutPath(err), makeRoom)
+		return fmt.Errorf("store a block in %s: %w: %s", s.dir, oserr.WithoutPath(err), makeRoom)
 	}
 	s.note(key, at)
 	return nil

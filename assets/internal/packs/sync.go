@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"maps"
 	"time"
+
+	"paranode/assets/internal/oserr"
 )
 
 // Sync makes every block put so far durable.
@@ -112,7 +114,7 @@ func (s *Store) flush(sizes map[*pack]int64) error {
 // lose forgets the blocks that a pack failed to save. A second sync could succeed
 // without them, as the system reports a failed write only once.
 func (s *Store) lose(p *pack, cause error) error {
-	err := fmt.Errorf("save %s: %w: %s", packPath(s.dir, p.id), withoutPath(cause), makeRoom)
+	err := fmt.Errorf("save %s: %w: %s", packPath(s.dir, p.id), oserr.WithoutPath(cause), makeRoom)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for key, at := range s.recent {

@@ -7,6 +7,7 @@ import (
 	"paranode/assets/modelfile"
 	"paranode/assets/picture"
 	"paranode/assets/sound"
+	"paranode/assets/vrml"
 	"paranode/world"
 )
 
@@ -31,7 +32,7 @@ func (s *source) decode(ctx context.Context, kind Kind, data []byte) (*content, 
 		case Font:
 			c.font, err = data, checkFont(data)
 		case Scene:
-			c.scene, err = decodeScene(data, open)
+			c.scene, err = vrml.DecodeScene(data, open)
 		}
 		return c, err
 	})

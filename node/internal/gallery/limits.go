@@ -45,12 +45,16 @@ const (
 	// maxRemembered bounds the files that are known to have been decoded before.
 	// Past it, every other counts as if it had been.
 	maxRemembered = 4 * maxAssets
+	// maxWholeAction is as long a string as a script is given.
+	maxWholeAction = 4 << 20
 	// maxPath is room for a long path inside a link.
 	maxPath = 4096
 
 	// loadTimeout frees a turn that a silent peer holds. What was fetched by
 	// then is kept, so a large file arrives over several tries.
 	loadTimeout = time.Minute
+	// reelTries of loadTimeout each are made before an actor gives up waiting.
+	reelTries = 3
 	// The wait before trying again doubles from firstRetry to lastRetry.
 	firstRetry = 2 * time.Second
 	lastRetry  = time.Minute

@@ -21,7 +21,7 @@ type reports struct {
 // report passes on what it has not already said of this version of a file, as
 // any kind of asset.
 func (g *Gallery) report(a *Asset, s *source, cause error) {
-	if g.reports.to == nil || a.ctx.Err() != nil {
+	if a.ctx.Err() != nil {
 		return
 	}
 	var version string
@@ -32,7 +32,18 @@ func (g *Gallery) report(a *Asset, s *source, cause error) {
 	g.reports.once(id, fmt.Errorf("asset %.300q: %w", a.path, cause))
 }
 
+// WarnOfScene reports, once, what a scene has left out since it came alive.
+func (g *Gallery) WarnOfScene(name, warning string) {
+	g.reports.say(fmt.Errorf("scene %.300q: %w: %s", name, ErrWarning, warning))
+}
+
+// say is once for an error that is known by its text alone.
+func (r *reports) say(err error) { r.once(sha256.Sum256([]byte(err.Error())), err) }
+
 func (r *reports) once(id digest, err error) {
+	if r.to == nil {
+		return
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	said := r.errors

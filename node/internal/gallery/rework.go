@@ -38,10 +38,9 @@ func (g *Gallery) noteWork(a *Asset, s *source, c *content) {
 	if r.bytes += a.kind.maxBytes() - s.room; c == nil {
 		return
 	}
-	pictures := c.pictures()
-	w := c.without(pictures)
+	w := c.fixedWeight()
 	r.bytes += w.meshes + w.pictures + w.sounds
-	for _, img := range pictures {
+	for _, img := range c.pictures() {
 		r.bytes += int64(len(img.Pix))
 	}
 }

@@ -3,12 +3,6 @@ package gallery
 import (
 	"errors"
 	"fmt"
-	"image"
-	"runtime"
-	"runtime/metrics"
-
-	"paranode/assets/model"
-	"paranode/assets/picture"
 )
 
 var (
@@ -99,98 +93,4 @@ func (shortage) Unwrap() error { return errNoRoom }
 func (g *Gallery) wouldNowFit(a *Asset) bool {
 	lack, ok := errors.AsType[shortage](a.content().failed)
 	return ok && lack.needed.within(g.roomFor(a))
-}
-
-// fit weighs content, and shrinks its pictures to suit the room.
-func (c *content) fit(room weight) error {
-	const pixelBytes = 4
-	pictures := c.pictures()
-	if c.weight = c.without(pictures); !c.weight.within(room) {
-		return shortage{c.weight}
-	}
-	for _, img := range pictures {
-		size, share := img.Rect.Size(), (room.pictures-c.weight.pictures)/pictureShare
-		if share < pixelBytes {
-			// Pictures take what there is, so only clearly more would end otherwise.
-			return shortage{weight{meshes: c.weight.meshes, pictures: room.pictures + room.pictures/pictureShare + pictureShare*pixelBytes}}
-		}
-		halvings := picture.Halvings(size)
-		for small := picture.Halved(size, halvings); pixelBytes*int64(small.X*small.Y) > share; small = picture.Halved(small, 1) {
-			halvings, c.blurred = halvings+1, true
-		}
-		if halvings > 0 {
-			*img = *picture.Halve(img, halvings)
-		}
-		if c.texture != nil {
-			c.texture.Halvings += uint8(halvings)
-		}
-		c.weight.pictures += int64(len(img.Pix))
-	}
-	return nil
-}
-
-// pictures lists each of its own once. Decoders put the placeholder's in place
-// of a missing one, and that is shared by the whole process.
-func (c *content) pictures() (list []*image.NRGBA) {
-	listed := map[*image.NRGBA]bool{placeholderTexture().Image: true}
-	add := func(img *image.NRGBA) {
-		if !listed[img] {
-			listed[img] = true
-			list = append(list, img)
-		}
-	}
-	switch {
-	case c.texture != nil:
-		add(c.texture.Image)
-	case c.scene != nil:
-		for _, img := range c.scene.Images() {
-			add(img)
-		}
-	case c.model != nil:
-		for _, part := range c.model.Parts {
-			for _, t := range [...]*model.Texture{part.Material.Texture, part.Material.EmissiveTexture} {
-				if t != nil {
-					add(t.Image)
-				}
-			}
-		}
-	}
-	return list
-}
-
-// without is the weight of all but the pictures, which can be shrunk.
-func (c *content) without(pictures []*image.NRGBA) (w weight) {
-	switch {
-	case c.model != nil:
-		w.meshes = int64(c.model.Bytes())
-		for _, img := range pictures {
-			w.meshes -= int64(len(img.Pix))
-		}
-	case c.scene != nil:
-		w.meshes = c.scene.Bytes()
-	case c.collider != nil:
-		w.meshes = c.collider.Bytes()
-	case c.heights != nil:
-		w.pictures = int64(len(c.heights.Pix))
-	case c.font != nil:
-		w.pictures = int64(len(c.font))
-	case c.sound != nil:
-		w.sounds = 2 * int64(cap(c.sound.Samples))
-	}
-	return w
-}
-
-// allocated is how many bytes the process has allocated since it started.
-func allocated() uint64 {
-	sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
-	metrics.Read(sample)
-	return sample[0].Value.Uint64()
-}
-
-// collectSince frees a large asset's garbage. Left alone, the collector would
-// take that peak for the norm, and let the heap grow to twice as much.
-func collectSince(before uint64) {
-	if allocated()-before > collectBytes {
-		runtime.GC()
-	}
 }

@@ -37,7 +37,7 @@ func (r *Run) burst() { r.deadline = r.work + burstWork }
 // spent reports whether the burst has to end, and warns if so.
 func (r *Run) spent() bool {
 	if r.work > r.deadline {
-		r.news.Warnings.Add("events were dropped: there are more than one tick can pass on")
+		r.warnings().Add("events were dropped: there are more than one tick can pass on")
 	}
 	return r.work > r.deadline
 }
@@ -138,7 +138,7 @@ func (r *Run) loosen(n *graph.Node) bool {
 func (r *Run) restyle(n *graph.Node, field string) {
 	switch field {
 	case "url":
-		r.news.Warnings.Add("changing the url of an ImageTexture is not supported")
+		r.warnings().Add("changing the url of an ImageTexture is not supported")
 	case "image":
 		r.work += pixelWork * int64(len(n.Numbers(field)))
 		r.pictures[n.ID], _ = paint.FromPixels(n.Numbers(field))

@@ -28,7 +28,7 @@ func (r *Run) replan() {
 	r.unplanned = false
 	p, err := newPlan(r.graph, r.moving, r.shop)
 	if err != nil {
-		r.news.Warnings.Add("a change is left out: %v", err)
+		r.warnings().Add("a change is left out: %v", err)
 		return
 	}
 	old, berths := r.plan, map[use]berth{}

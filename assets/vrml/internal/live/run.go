@@ -60,8 +60,10 @@ type News struct {
 	View *View
 	// SkyChanged says that Sky may give something else.
 	SkyChanged bool
-	Warnings   limit.Warnings
+	Warnings   []string
 }
+
+func (r *Run) warnings() *limit.Warnings { return (*limit.Warnings)(&r.news.Warnings) }
 
 // Start takes the pictures of those files that Wanted lists and that can be had.
 func (s *Scene) Start(wanted map[string]*image.NRGBA) *Run {
@@ -73,7 +75,7 @@ func (s *Scene) Start(wanted map[string]*image.NRGBA) *Run {
 		root: spatial.Identity(), plan: &plan{}, news: News{SkyChanged: true},
 		bytes: s.runBytes, work: s.startWork,
 	}
-	r.shop = newWorkshop(s.meshes, rebuildTriangles, &r.news.Warnings)
+	r.shop = newWorkshop(s.meshes, rebuildTriangles, r.warnings())
 	given := map[string]*paint.Picture{}
 	for file, img := range wanted {
 		given[file] = paint.NewPicture(img)

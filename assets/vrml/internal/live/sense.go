@@ -71,7 +71,7 @@ func (r *Run) leave(anchor *graph.Node) {
 		r.news.Link = link
 		return
 	}
-	r.news.Warnings.Add("an Anchor to %.200q is not followed: only viewpoints, scene files and para:// links are", anchor.Text("url"))
+	r.warnings().Add("an Anchor to %.200q is not followed: only viewpoints, scene files and para:// links are", anchor.Text("url"))
 }
 
 func isSceneFile(name string) bool {

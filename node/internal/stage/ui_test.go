@@ -216,5 +216,5 @@ func TestABadUICallNamesItsArgument(t *testing.T) {
 
 func TestTheInterfaceCountsInTheScenesMemory(t *testing.T) {
 	start(t, files{"main.npl": widgets + `local list, row = new("list", ""), ("x"):rep(1000)
-		for i = 1, 300 do list:AddItem(row) end`}, Config{Memory: 256 << 10}).wantFault("0.25 MiB")
+		for i = 1, 300 do list:AddItem(row) end`}, Config{Memory: 256 << 10}).wantFault("256 KiB")
 }

@@ -155,3 +155,14 @@ func (c call) direction(n int, labels ...string) (v [4]float64, ok bool) {
 	}
 	return v, true
 }
+
+// flag reads true or false.
+func (a argument) flag(fallback bool) bool {
+	if a.absent() {
+		return fallback
+	}
+	return a.boolean()
+}
+
+// ownText may be kept: it is not a slice of some huge string.
+func (a argument) ownText(limit int) string { return strings.Clone(a.text(limit)) }

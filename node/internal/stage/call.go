@@ -96,3 +96,11 @@ func textField(name, v string) npl.Field { return npl.Field{Name: name, Value: l
 func withPoint(p mgl64.Vec3, fields ...npl.Field) []npl.Field {
 	return append(fields, numberField("x", p[0]), numberField("y", p[1]), numberField("z", p[2]))
 }
+
+// action makes a call that has no results.
+func action(do func(call)) func(call) int {
+	return func(c call) int {
+		do(c)
+		return 0
+	}
+}

@@ -276,6 +276,32 @@ func TestFieldsReturnWhenATileMakesTheNamedObjectAgain(t *testing.T) {
 	}
 }
 
+func TestTheFieldsOfAnAbsentTileFollowARenamedNeuron(t *testing.T) {
+	const tile = `NPL.this(function()
+		if msg.i ~= 0 or msg.j ~= 0 then return end
+		local chest = ParaScene.CreateMeshPhysicsObject("chest", "")
+		chest:SetPosition(2000, 0, 2000) chest:SetGlobal(true) ParaScene.Attach(chest)
+	end)`
+	const visit = `ParaScene.KeepActive(2048, 0, 2048, 1, 2)`
+	for fate, want := range map[string]string{"b.npl": "3", "drop": "nil"} {
+		w := lasting(t, `ParaTerrain.SetTileSize(4096) ParaTerrain.SetPager("a.npl", 10)`, "a.npl", tile)
+		w.host.exec(visit)
+		w.run(1)
+		w.host.exec(`get("chest"):SetField("gold", 3)`)
+		w.run(300)
+		d := &draft{w.host, w.assets}
+		moved := d.edited("main.npl", "a.npl", "b.npl")
+		delete(moved, "a.npl")
+		moved["b.npl"], moved["paranode.toml"] = tile, "[state]\n'a.npl' = '"+fate+"'"
+		d.save(moved)
+		w.host.exec(visit)
+		w.run(1)
+		if d.says(`get("chest"):GetField("gold")`, want); w.host.sharing.fields.bytes != 0 {
+			t.Errorf("%s: %d bytes of fields are still kept", fate, w.host.sharing.fields.bytes)
+		}
+	}
+}
+
 func TestAFullSceneIsRestoredInTheSameMemoryAndRefusedInLess(t *testing.T) {
 	w := newLastingWorld(t, "")
 	w.memory = 256 << 10

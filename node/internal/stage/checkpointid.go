@@ -68,7 +68,7 @@ func (b *rebuilder) promiseIDs() error {
 
 func (b *rebuilder) promisePage(number world.ID) error {
 	var notes []saved.IDs
-	last, c, next := b.Records.Header.LastID, valid.Check{Err: saved.Decode(b.Notes[number], &notes)}, 0
+	last, c, next := b.Header.LastID, valid.Check{Err: saved.Decode(b.Notes[number], &notes)}, 0
 	c.That("ID", number <= last/pageSize && len(notes) > 0)
 	for _, n := range notes {
 		first, end := number*pageSize+world.ID(n.Slot), int(n.Slot)+int(n.Count)

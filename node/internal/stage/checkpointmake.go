@@ -76,7 +76,7 @@ func (b *rebuilder) makeOwn(t *thing, r *saved.Object) (err error) {
 			return errors.New("another has its serial")
 		}
 		b.makeGlobal(t, id)
-		b.restored.owned = append(b.restored.owned, formerOwner{t, cmp.Or(r.Owner.Node, b.Records.Header.Node), r.Owner != saved.Seat{}})
+		b.restored.owned = append(b.restored.owned, formerOwner{t, cmp.Or(r.Owner.Node, b.Header.Node), r.Owner != saved.Seat{}})
 	}
 	if r.Scene != nil {
 		return b.reloadScene(t, r)

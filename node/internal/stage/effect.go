@@ -57,26 +57,7 @@ func (c call) say(e *world.Effects) {
 	}
 }
 
-// color reads {r, g, b}, each from 0 to 1.
-func (a argument) color(fallback [3]float32) [3]float32 {
-	if a.absent() {
-		return fallback
-	}
-	return [3]float32{float32(a.item(1).shade()), float32(a.item(2).shade()), float32(a.item(3).shade())}
-}
-
 var white = [3]float32{1, 1, 1}
-
-// nearby reads a point that is relative to an object, or zero.
-func (a argument) nearby() (p [3]float64) {
-	if !a.absent() {
-		p = a.place()
-	}
-	if max(math.Abs(p[0]), math.Abs(p[1]), math.Abs(p[2])) > world.MaxSize {
-		a.fail("%s must be within %g along each axis", a.label, float64(world.MaxSize))
-	}
-	return p
-}
 
 func (a argument) light() (l model.Light) {
 	if a.absent() {
@@ -98,14 +79,6 @@ func (a argument) light() (l model.Light) {
 		l.Direction = [3]float64{d[0] / length, d[1] / length, d[2] / length}
 	}
 	return l
-}
-
-// flag reads true or false.
-func (a argument) flag(fallback bool) bool {
-	if a.absent() {
-		return fallback
-	}
-	return a.boolean()
 }
 
 // playAnimation takes (self, name, options).

@@ -73,14 +73,6 @@ var objectMethods = api{
 	"IsSentient":       func(c call) int { return c.truth(c.self().Sentient()) },
 }
 
-// action makes a call that has no results.
-func action(do func(call)) func(call) int {
-	return func(c call) int {
-		do(c)
-		return 0
-	}
-}
-
 // growing makes an action that may give an object working state.
 func growing(do func(call)) func(call) int {
 	return action(func(c call) {

@@ -2,7 +2,6 @@ package stage
 
 import (
 	"errors"
-	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -35,9 +34,6 @@ var playerCalls = api{
 		return c.asked(c.common().Mute(c.subject(), on.absent() || on.boolean()))
 	},
 }
-
-// ownText may be kept: it is not a slice of some huge string.
-func (a argument) ownText(limit int) string { return strings.Clone(a.text(limit)) }
 
 // subject reads the player that a host's call is about.
 func (c call) subject() string {

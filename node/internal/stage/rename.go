@@ -3,9 +3,6 @@ package stage
 import (
 	"maps"
 	"slices"
-	"strings"
-
-	"paranode/node/internal/stage/saved"
 )
 
 // renameNeurons gives what neurons have made to their new paths.
@@ -137,16 +134,6 @@ func (s *Stage) settleRenames() {
 	for _, t := range s.thingsOf(dropped) {
 		if s.originOf(t).file == "" {
 			s.remove(t)
-		}
-	}
-	shelf := &s.sharing.fields
-	for _, of := range slices.SortedFunc(maps.Keys(shelf.of), func(a, b ownName) int { return strings.Compare(a.String(), b.String()) }) {
-		if heir, listed := renamed[of.neuron]; listed {
-			fields, to := shelf.of[of], ownName{heir, of.name}
-			s.unshelve(of)
-			if s.unshelve(to); heir != "" && shelf.put(to, fields) && s.saving.on {
-				shelf.unsaved[saved.ShelfKey+to.String()] = struct{}{}
-			}
 		}
 	}
 	for _, p := range s.allPanels() {

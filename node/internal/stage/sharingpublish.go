@@ -2,7 +2,6 @@ package stage
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -12,8 +11,6 @@ import (
 	"paranode/node/internal/stage/trail"
 	"paranode/world"
 )
-
-func olderThing(a, b *thing) int { return cmp.Compare(a.object.ID(), b.object.ID()) }
 
 // restyled notes that something in a thing's description has changed.
 func (s *Stage) restyled(t *thing) {
@@ -79,9 +76,9 @@ func (s *Stage) publishThing(t *thing) error {
 	if !e.restyled {
 		return nil
 	}
-	form, changed, err := s.formOf(t)
+	made, changed, err := s.formOf(t)
 	if err == nil && changed {
-		err = table.Reform(e.id, form)
+		err = table.Reform(e.id, made)
 	}
 	return err
 }
@@ -90,12 +87,12 @@ func (s *Stage) publishThing(t *thing) error {
 func (s *Stage) introduce(t *thing) error {
 	e, table := t.shared(), s.member.Entities
 	e.seat, e.trail = s.seatingOf(t), trail.From(t.object, s.scene.Time())
-	form, _, err := s.formOf(t)
+	made, _, err := s.formOf(t)
 	if err != nil {
 		return err
 	}
 	motion := t.object.Motion()
-	if _, err := table.Make(e.id.Serial, form, replica.Motion(motion)); err != nil {
+	if _, err := table.Make(e.id.Serial, made, replica.Motion(motion)); err != nil {
 		return err
 	}
 	e.published, e.owner, e.trail.Moving = true, s.member.Self(), motion.Falling || motion.Velocity != mgl64.Vec3{}

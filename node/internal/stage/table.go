@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"paranode/node/internal/stage/valid"
+	"paranode/world"
 )
 
 func (a argument) table() *lua.LTable {
@@ -71,6 +73,25 @@ func (a argument) place() (p mgl64.Vec3) {
 		} else {
 			p[i] = a.item(i + 1).number(valid.Coordinates)
 		}
+	}
+	return p
+}
+
+// color reads {r, g, b}, each from 0 to 1.
+func (a argument) color(fallback [3]float32) [3]float32 {
+	if a.absent() {
+		return fallback
+	}
+	return [3]float32{float32(a.item(1).shade()), float32(a.item(2).shade()), float32(a.item(3).shade())}
+}
+
+// nearby reads a point that is relative to an object, or zero.
+func (a argument) nearby() (p [3]float64) {
+	if !a.absent() {
+		p = a.place()
+	}
+	if max(math.Abs(p[0]), math.Abs(p[1]), math.Abs(p[2])) > world.MaxSize {
+		a.fail("%s must be within %g along each axis", a.label, float64(world.MaxSize))
 	}
 	return p
 }

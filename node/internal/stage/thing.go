@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -184,3 +185,5 @@ func (a argument) object() *world.Object { return a.thing().object }
 func (c call) me() *thing { return c.arg(1, "self").thing() }
 
 func (c call) self() *world.Object { return c.me().object }
+
+func olderThing(a, b *thing) int { return cmp.Compare(a.object.ID(), b.object.ID()) }

@@ -27,23 +27,18 @@ func (r Ray) exact() geom.Ray {
 	return geom.Ray{Origin: geom.From(r.Origin), Direction: geom.From(r.Direction)}
 }
 
-// Pick returns the object that is seen along a ray, or zero. It goes by the
+// Hit returns the object that is seen along a ray, or zero. It goes by the
 // models' triangles, so one can click through an arch but not through a wall
 // or the ground. Of two level surfaces it takes the newer, as a picture does.
 // Models are tried nearest first, and those past pickTriangles are left out.
-func (s *Snapshot) Pick(ray Ray) ID {
-	id, _ := s.Hit(ray)
-	return id
-}
-
-// Hit is Pick with the distance to the object or else to the ground. It is beyond MaxSight
+// The distance is to the object or else to the ground, and is beyond MaxSight
 // for a ray that meets neither.
-func (s *Snapshot) Hit(r Ray) (nearest ID, limit float64) {
+func (s *Snapshot) Hit(r Ray) (nearest ID, distance float64) {
 	ray, room := r.exact(), pickTriangles
 	if !(ray.Origin.Len() <= 4*MaxCoordinate && math.Abs(ray.Direction.Len()-1) < 1e-3) {
 		return 0, 0
 	}
-	limit = s.Ground.along(ray, 2*MaxSight)
+	limit := s.Ground.along(ray, 2*MaxSight)
 	for _, c := range s.candidates(ray, limit) {
 		tie := geom.Mul(limit, pickTie)
 		// Counting a model's triangles is work too, even if they do not fit.

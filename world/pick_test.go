@@ -78,7 +78,10 @@ func TestAPixelPicksTheObjectDrawnInIt(t *testing.T) {
 		seen := s.Snapshot()
 		renderer.Draw(picture, render.Frame{Camera: seen.Camera, Layers: []render.Layer{{Snapshot: seen}}})
 
-		picked := func(x, y int) world.ID { return seen.Pick(seen.Camera.Ray(float64(x)+0.5, float64(y)+0.5, 160, 90)) }
+		picked := func(x, y int) world.ID {
+			id, _ := seen.Hit(seen.Camera.Ray(float64(x)+0.5, float64(y)+0.5, 160, 90))
+			return id
+		}
 		hits := 0
 		for range 300 {
 			x, y := random.IntN(160), random.IntN(90)
@@ -138,11 +141,11 @@ var (
 
 func TestAClickTriesTheNearestModelsOnly(t *testing.T) {
 	s := slabs(100, 1<<18)
-	if got := s.Pick(throughSlabs); got != 100 {
+	if got, _ := s.Hit(throughSlabs); got != 100 {
 		t.Errorf("picked %d, want the nearest", got)
 	}
 	s.Clusters[0].Objects[0].Scale = mgl64.Vec3{9, 9, 9}
-	if got := s.Pick(pastSlabs); got != 0 {
+	if got, _ := s.Hit(pastSlabs); got != 0 {
 		t.Errorf("picked %d, which is past the limit", got)
 	}
 }
@@ -150,11 +153,11 @@ func TestAClickTriesTheNearestModelsOnly(t *testing.T) {
 func TestAClickGoesToTheNewerOfLevelSurfacesAndNotThroughAHill(t *testing.T) {
 	s := slabs(2, 1)
 	s.Clusters[0].Objects[1].Position = s.Clusters[0].Objects[0].Position
-	if got := s.Pick(throughSlabs); got != 2 {
+	if got, _ := s.Hit(throughSlabs); got != 2 {
 		t.Errorf("picked %d, want the newer", got)
 	}
 	s.Ground = world.Ground{TileSize: 4, Tiles: []*world.Tile{{Cells: 1, Heights: []float32{0, 1, 0, 1}, High: 1}}}
-	if got := s.Pick(throughSlabs); got != 0 {
+	if got, _ := s.Hit(throughSlabs); got != 0 {
 		t.Errorf("picked %d through a hill", got)
 	}
 }
@@ -162,6 +165,6 @@ func TestAClickGoesToTheNewerOfLevelSurfacesAndNotThroughAHill(t *testing.T) {
 func BenchmarkWorstClick(b *testing.B) {
 	s := slabs(4000, 1<<16)
 	for b.Loop() {
-		s.Pick(pastSlabs)
+		s.Hit(pastSlabs)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"image"
 	"strings"
 
+	"paranode/world/internal/typeset"
 	"paranode/world/render/internal/cache"
 	"paranode/world/render/internal/canvas"
 	"paranode/world/render/internal/label"
@@ -59,7 +60,7 @@ func (s *sheet) drawScreen(screen *ui.Screen) {
 	for i := 0; i < len(shapes) && s.Area > 0; i++ {
 		switch p := &shapes[i]; {
 		case p.Text != "":
-			s.Text(p.Text, p.Face, p.Pen, p.Clip, p.Color)
+			s.Text(p.Text, typeset.Face(p.Face), p.Pen, p.Clip, p.Color)
 		case p.Picture.Image != nil:
 			seen := p.Box.Intersect(p.Clip).Intersect(image.Rectangle{Max: s.size})
 			s.Paste(s.picture(label.Spec{Picture: canvas.Stretch{

@@ -18,7 +18,7 @@ type Shape struct {
 	Color color.NRGBA
 
 	Text string
-	Face typeset.Face
+	Face Face
 	// Pen is where the text starts, on its baseline.
 	Pen fixed.Point26_6
 
@@ -28,6 +28,13 @@ type Shape struct {
 
 	Radius, Thickness int
 	Border            color.NRGBA
+}
+
+// Face is fonts at a size in pixels.
+type Face struct {
+	// Fonts are tried in order for each character. Only the last must be there.
+	Fonts [3]*Font
+	Size  fixed.Int26_6
 }
 
 // drawing is a screen's shapes on one display.
@@ -93,5 +100,5 @@ func (d *drawing) line(text string, face typeset.Face, x fixed.Int26_6, row, cli
 	face.Size = d.fine(face.Size)
 	box := d.pixelBox(row)
 	pen := fixed.Point26_6{X: d.fine(x), Y: fixed.I(box.Min.Y + face.Baseline(box.Dy()))}
-	d.add(Shape{Box: row, Clip: clip, Color: ink, Text: text, Face: face, Pen: pen})
+	d.add(Shape{Box: row, Clip: clip, Color: ink, Text: text, Face: Face(face), Pen: pen})
 }

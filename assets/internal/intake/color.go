@@ -16,6 +16,9 @@ var levels = sync.OnceValue(func() (table [257]float32) {
 	return table
 })
 
+// Level turns one of the 256 levels of sRGB into a linear one.
+func Level(level uint8) float32 { return levels()[level] }
+
 // Color turns sRGB and alpha, each held to the range 0 to 1, into linear RGBA.
 func Color(r, g, b, a float64) (color [4]float32) {
 	table := levels()

@@ -1,18 +1,7 @@
 // Package paint turns Appearance nodes into materials and textures.
 package paint
 
-import (
-	"sync"
-
-	"paranode/assets/model"
-)
-
-var linear = sync.OnceValue(func() (table [256]float32) {
-	for i := range table {
-		table[i] = model.Hex(uint32(i))[2]
-	}
-	return table
-})
+import "paranode/assets/internal/intake"
 
 // unit clamps to the range from 0 to 1, and takes NaN as 0.
 func unit(v float64) float32 {
@@ -28,7 +17,7 @@ func Linear(color []float64) [4]float32 {
 	rgba := [4]float32{3: 1}
 	for i, part := range color {
 		if rgba[i] = unit(part); i < 3 {
-			rgba[i] = linear()[int(float32(rgba[i]*255)+0.5)]
+			rgba[i] = intake.Level(uint8(float32(rgba[i]*255) + 0.5))
 		}
 	}
 	return rgba

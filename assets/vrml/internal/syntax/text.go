@@ -8,10 +8,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
 
+	"paranode/assets/internal/intake"
 	"paranode/assets/vrml/internal/limit"
 )
 
@@ -70,20 +69,9 @@ func gunzip(to io.Writer, packed []byte, most int) (int, error) {
 // toUTF8 goes by the bytes, since editors change a file's encoding and leave
 // its declaration. What is not Unicode is taken as Windows' Latin-1.
 func toUTF8(data []byte) string {
-	var from encoding.Encoding
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	switch {
-	case len(data) < 2:
-		return string(data)
-	case data[0] == 0xfe && data[1] == 0xff, data[0] == 0:
-		from = unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
-	case data[0] == 0xff && data[1] == 0xfe, data[1] == 0:
-		from = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case utf8.Valid(data):
-		return string(data)
-	default:
-		from = charmap.Windows1252
+	text := intake.Text(data)
+	if !utf8.ValidString(text) {
+		text, _ = charmap.Windows1252.NewDecoder().String(text) // it replaces what it cannot read
 	}
-	text, _ := from.NewDecoder().Bytes(data) // both replace what they cannot read
-	return string(text)
+	return text
 }

@@ -107,6 +107,20 @@ func TestTheRunningReleaseSaysWhatIsAdmitted(t *testing.T) {
 	admits(`"y"`, "5")
 }
 
+func TestADeclarationIsShownAsJSON(t *testing.T) {
+	ns, err := OpenNamespace(t.Context(), thisName, files{"till.npl": `NPL.declare{inputs = {n = "integer"}}`, "blank.npl": ""})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for path, want := range map[string]string{
+		"till.npl": `{"line":1,"inputs":{"fields":[{"name":"n","line":1,"type":"integer"}]},"outputs":{}}`, "blank.npl": "",
+	} {
+		if got, err := ns.Declaration(t.Context(), path); err != nil || string(got) != want {
+			t.Errorf("%s: got %s, %v", path, got, err)
+		}
+	}
+}
+
 func TestAPeersObjectionIsShortPlainText(t *testing.T) {
 	r := newRig(t, parseFiles(`NPL.ask("$OTHER:till.npl", {}, function(_, err, why) print(err, #why, why:sub(1, 12)) end)`+till)).start()
 	refusal := r.lastSent().Refuse(Denied)

@@ -28,8 +28,11 @@ type guest struct {
 	timers []*timer
 }
 
+// heldGuest is the Value of a script's handle on one.
+type heldGuest struct{ *guest }
+
 // Held reserves all the memory that the guest may use from its host's.
-func (v *guest) Held(visit func(lua.LValue)) int64 {
+func (v heldGuest) Held(visit func(lua.LValue)) int64 {
 	visitAll(visit, v.calls...)
 	return v.memory
 }
@@ -84,7 +87,7 @@ func (g *Group) nplGuest(L *lua.LState) int {
 	if _, err := g.runGuest(L, v, v.vm.Load(program, v.env)); err != nil {
 		return push(L, lua.LNil, lua.LString(err.Error()))
 	}
-	return push(L, &lua.LUserData{Value: v, Metatable: g.types.guest})
+	return push(L, &lua.LUserData{Value: heldGuest{v}, Metatable: g.types.guest})
 }
 
 // openGuest gives a guest its VM, which has no globals yet.
@@ -182,11 +185,11 @@ func (v *guest) close() {
 }
 
 func checkGuest(L *lua.LState) *guest {
-	v, ok := L.CheckUserData(1).Value.(*guest)
+	v, ok := L.CheckUserData(1).Value.(heldGuest)
 	if !ok {
 		L.ArgError(1, "guest expected")
 	}
-	return v
+	return v.guest
 }
 
 // guestDate stands still, so that a guest does the same on every node.

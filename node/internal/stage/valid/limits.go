@@ -7,7 +7,7 @@ const (
 	MaxText = 512
 	// MaxPattern bounds the address that is spelt out for each tile.
 	MaxPattern = 1024
-	// MaxSlope, in radians, is short of upright, which has no tangent.
+	// MaxSlope is in radians, and short of upright, which has no tangent.
 	MaxSlope = 1.56
 	// MaxPlaybackSpeed keeps a clip's time exact for years.
 	MaxPlaybackSpeed = 1000

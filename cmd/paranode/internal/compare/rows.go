@@ -59,7 +59,7 @@ var rows = []row{
 	{name: "draw-ebitengine", work: "Frames of 30,000 textured triangles", baseline: "Ebitengine on software OpenGL", unit: perSecond, target: 3, needs: "Xvfb",
 		prepare: benchmark("cmd/paranode/internal/viewer", "AgainstEbitengine", metric("render-frames/s", 1), metric("ebitengine-frames/s", 1))},
 	{name: "presence", work: "A player's traffic in a building of 800 rooms", baseline: "all to all", unit: kilobits, target: 40, repeatable: true,
-		prepare: benchmark("testnet", "Building", metric("player-in-kbit/s", 1), metric("off-player-in-kbit/s", 1))},
+		prepare: benchmark("node", "Building", metric("player-in-kbit/s", 1), metric("off-player-in-kbit/s", 1))},
 	{name: "names", work: "A cold resolve among 50 nodes, at 50 ms", baseline: "three round trips", unit: milliseconds, target: 1, repeatable: true, prepare: resolveNames},
 }
 

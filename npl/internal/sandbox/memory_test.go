@@ -18,6 +18,9 @@ func heap() int64 {
 	return int64(stats.HeapAlloc)
 }
 
+// After a longRun a VM has another stack of calls, whose fixed size is charged to no script.
+const longRun = `for i = 1, 1e5 do end`
+
 func TestHonestWorkFitsTheDefaultLimits(t *testing.T) {
 	for name, source := range map[string]string{
 		"16 MB line by line":      `local s = "" for i = 1, 2 ^ 24 / 512 do local line = ("x"):rep(500) .. i .. "\n" s = s .. line end`,
@@ -72,7 +75,9 @@ func TestCensusIsCloseToTheHeap(t *testing.T) {
 			// What an earlier test leaves may be freed between two readings, but only once.
 			var counted, actual int64
 			for range 3 {
-				w, before := newWorld(t, sandbox.Limits{}), heap()
+				w := newWorld(t, sandbox.Limits{})
+				w.run("a.lua", longRun)
+				before := heap()
 				w.run("a.lua", "kept = {} for i = 1, 4000 do kept[i] = "+item+" end")
 				counted, actual = w.Measure([][]lua.LValue{{w.env("a.lua")}})[0], heap()-before
 				if runtime.KeepAlive(w); counted >= actual*2/3 && counted <= actual*2 {
@@ -80,6 +85,29 @@ func TestCensusIsCloseToTheHeap(t *testing.T) {
 				}
 			}
 			t.Errorf("counted %d bytes of %d", counted, actual)
+		})
+	}
+}
+
+func TestCallsThatHaveReturnedKeepNothing(t *testing.T) {
+	for name, first := range map[string]string{"at first": ``, "after a long run": longRun} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, sandbox.Limits{})
+			w.run("a.lua", first)
+			before := heap()
+			w.run("a.lua", `
+				local function dive(n)
+					local big = ("x"):rep(1e5)
+					local function deeper() return #big + dive(n - 1) end
+					return n > 0 and 0 + deeper() or 0
+				end
+				dive(200)`)
+			w.run("a.lua", `collectgarbage("count")`)
+			if kept := heap() - before; kept > 3<<20 {
+				t.Errorf("%d bytes of 20 MB are still there", kept)
+			}
+			expect(t, "endless recursion", w.try("a.lua", `local function f() return 1 + f() end f()`).Limit, sandbox.DepthLimit)
+			expect(t, "afterwards", w.run("a.lua", `print(pcall(error, "caught"))`), "false\tcaught\n")
 		})
 	}
 }

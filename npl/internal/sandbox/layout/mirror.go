@@ -46,7 +46,7 @@ type State struct {
 	_            lua.Options
 	_            int32
 	Reg          *Registers
-	_            interface{ Sp() int }
+	calls        boxed
 	_            unsafe.Pointer
 	CurrentFrame *Frame
 }

@@ -28,6 +28,9 @@ const (
 	// gopher-lua grows a stack, so that growth is mostly ours, by doubling.
 	spareSlots, stackStep = 24, 8
 	firstStack            = 64
+	// After a longRun, the main thread gets room for all its calls at once, which makes
+	// them an eighth faster. That is 1.6 MB, so not under a limit of less than flatMemory.
+	longRun, flatMemory = 100_000, 64 << 20
 	// idleThreads is how many threads of finished coroutines wait for reuse.
 	idleThreads = 8
 

@@ -118,6 +118,12 @@ func (t *Thread) children(visit func(lua.LValue)) (bytes int64) {
 // which would keep memory alive unseen.
 func (t *Thread) scrub() {
 	t.clearTo(len(t.stack.Array))
+	if calls := t.flat; calls != nil {
+		for i := calls.Sp; i < len(calls.Array) && calls.Array[i].Fn != nil; i++ {
+			calls.Array[i] = layout.Frame{}
+		}
+		return
+	}
 	t.Return(scrubber, lua.LNumber(2*lua.FramesPerSegment))
 	t.L.Call(1, 0)
 }

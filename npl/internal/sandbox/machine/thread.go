@@ -16,6 +16,7 @@ type Thread struct {
 	m        *Machine
 	state    *layout.State
 	stack    *layout.Registers
+	flat     *layout.FlatCalls // nil while its calls are in segments
 	maxDepth int
 	// L is the thread as gopher-lua knows it.
 	L         *lua.LState

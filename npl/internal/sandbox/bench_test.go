@@ -90,7 +90,8 @@ func race(b *testing.B, ours, bare func()) {
 // sides returns a script as functions that run it with budgets on and on bare
 // gopher-lua, the given number of times.
 func sides(b *testing.B, source string, times int) (ours, bare func()) {
-	w, state := newWorld(b, sandbox.Limits{}), lua.NewState()
+	// Its table.concat pushes every item, which at a large -scale needs room to grow.
+	w, state := newWorld(b, sandbox.Limits{}), lua.NewState(lua.Options{RegistryMaxSize: sandbox.DefaultMemory})
 	b.Cleanup(state.Close)
 	program, err := sandbox.Compile("bench.lua", []byte(source))
 	if err != nil {

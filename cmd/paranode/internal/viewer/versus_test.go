@@ -171,10 +171,14 @@ func (*versus) Update() error {
 	sides[1]()
 	theirs := make([]byte, len(ours.Pix))
 	target.ReadPixels(theirs)
+	// Only ours has mipmaps, and in a very fine grid a few of its pixels come from the second.
+	total, worst := 0, uint8(0)
 	for i, a := range ours.Pix {
-		if b := theirs[i]; max(a, b)-min(a, b) > 8 {
-			return fmt.Errorf("the pictures differ: byte %d is %d here and %d there", i, a, b)
-		}
+		difference := max(a, theirs[i]) - min(a, theirs[i])
+		total, worst = total+int(difference), max(worst, difference)
+	}
+	if total > len(theirs)/4 || worst > 16 {
+		return fmt.Errorf("the pictures' %d bytes differ by %d in all, and by up to %d", len(theirs), total, worst)
 	}
 
 	var times [4][]time.Duration

@@ -70,10 +70,15 @@ func weak(t *testing.T) (n *network, host, ann *member, others []*member, closen
 }
 
 func TestAWellConnectedPeerReflectsForAWeakOne(t *testing.T) {
-	n, host, ann, _, closeness := weak(t)
+	n, host, ann, others, closeness := weak(t)
 	reflected := closeness()
-	if via := ann.relay.via; via == nil || n.seats[via.peer].Stats().Reflected < 200 || host.Stats().Received < 8 {
-		t.Fatal("nothing was reflected, or the host was left out")
+	if ann.relay.via == nil {
+		t.Fatal("no reflector was chosen")
+	}
+	// How often the walker turns is up to chance.
+	toEach, toHost := n.seats[ann.relay.via.peer].Stats().Reflected/int64(len(others)-1), host.Stats().Received
+	if toEach < 5 || toHost < toEach*2/3 {
+		t.Fatalf("%d updates were reflected to each, and the host had %d", toEach, toHost)
 	}
 	_, _, alone, _, closeness := weak(t)
 	alone.cfg.Signer = nil

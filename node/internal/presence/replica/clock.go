@@ -17,10 +17,9 @@ type clock struct {
 	lags   [2]time.Duration
 	spanAt time.Duration
 	timed  bool
-	// roundTrip is zero until the peer has echoed.
-	roundTrip time.Duration
-	echoedLag time.Duration
-	echoed    bool
+	// peersLag is what the peer has last echoed, and echoedLag what this member has.
+	peersLag, echoedLag time.Duration
+	heardEcho, echoed   bool
 }
 
 func milliseconds(n int64) time.Duration { return time.Duration(n) * time.Millisecond }
@@ -38,7 +37,16 @@ func (c *clock) sample(arrived time.Duration) {
 
 func (c *clock) lag() time.Duration { return min(c.lags[0], c.lags[1]) }
 
-func (c *clock) hearEcho(lag time.Duration) { c.roundTrip = min(max(c.lag()+lag, 0), 2*maxLatency) }
+func (c *clock) hearEcho(lag time.Duration) { c.peersLag, c.heardEcho = lag, true }
+
+// roundTrip is zero until the peer has echoed. It is not kept, since this end's lag may
+// fall, as when a queue drains, with no cause for the peer to echo again.
+func (c *clock) roundTrip() time.Duration {
+	if !c.heardEcho {
+		return 0
+	}
+	return min(max(c.lag()+c.peersLag, 0), 2*maxLatency)
+}
 
 // echoDue reports whether the peer's idea of the round trip would change.
 func (c *clock) echoDue() bool {
@@ -50,7 +58,7 @@ func (t *Table) local(l *link, stamp int64) time.Duration {
 	if t.cfg.Lockstep {
 		return milliseconds(stamp)
 	}
-	return milliseconds(stamp) + l.lag() - l.roundTrip/2
+	return milliseconds(stamp) + l.lag() - l.roundTrip()/2
 }
 
 // window counts a link's bytes, each message with its packet, and bounds those that
@@ -69,7 +77,7 @@ func (w *window) unacked() int { return int(w.sent - w.acked) }
 // delivering in a round trip and a few ticks.
 func (l *link) room(now time.Duration) int {
 	if now > l.deliveredAt {
-		span := l.roundTrip + 100*time.Millisecond
+		span := l.roundTrip() + 100*time.Millisecond
 		l.delivered /= 1 + float64(now-l.deliveredAt)/float64(span)
 		l.deliveredAt = now
 	}

@@ -46,7 +46,7 @@ func (g *ghost) predict(now time.Duration) Motion {
 func (t *Table) follow(e *entity, f *feed) {
 	course, epoch := f.latest.Course(), t.local(f.link, f.latest.Stamp)
 	if speed := reckon.Length(course.Velocity); f.latest.Rough && speed > 0 {
-		epoch += min(f.link.roundTrip/2, time.Duration(hangBack/speed*float64(time.Second)))
+		epoch += min(f.link.roundTrip()/2, time.Duration(hangBack/speed*float64(time.Second)))
 	}
 	t.steer(e, course, epoch, f.latest.Leap)
 	e.steered, e.leash.corrected = f, true

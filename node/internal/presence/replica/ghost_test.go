@@ -72,6 +72,34 @@ func TestLatencyIsCompensated(t *testing.T) {
 	}
 }
 
+// A world's first burst, such as its locales, holds up what follows it in one direction.
+func TestALinksSlowStartIsNotTakenForItsLatency(t *testing.T) {
+	for _, slowWay := range []string{"to the player", "to the host"} {
+		n := newNetwork(t, 2)
+		host, ann := n.host("a"), n.player("ann", vec{})
+		slow := host.pipes[ann.id]
+		if slowWay == "to the host" {
+			slow = ann.pipes[host.id]
+		}
+		id := host.make(1, crate, at(0, 0, 0))
+		// The queue drains bit by bit, so that echoes come while it is long.
+		for extra := 1500 * time.Millisecond; extra > 0; extra -= tick / 2 {
+			before := len(slow.queue)
+			n.run(tick)
+			for i := before; i < len(slow.queue); i++ {
+				slow.queue[i].at += extra
+			}
+		}
+		path := func(s float64) Motion {
+			return Motion{Position: vec{20 * s, 0, 0}, Velocity: vec{20, 0, 0}, Rotation: facing(0)}
+		}
+		n.run(2 * heartbeat)
+		if length, _ := drive(n, host, ann, id, 3*time.Second, path); length > 0.1 {
+			t.Errorf("after a slow start %s, a ghost is off by %.2f m", slowWay, length)
+		}
+	}
+}
+
 func TestARestingGhostIsExactEvenFarAway(t *testing.T) {
 	for _, origin := range []float64{0, 1e12 - 100, -1e12} {
 		n := newNetwork(t, 1)

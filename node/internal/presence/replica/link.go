@@ -13,7 +13,8 @@ import (
 type link struct {
 	peer seat.ID
 	// free says that the peer is on this node, and costs no upload.
-	free bool
+	free     bool
+	linkedAt time.Duration
 	clock
 	window
 
@@ -70,7 +71,7 @@ func (t *Table) Link(now time.Duration, peer seat.ID) {
 	}
 	t.now = max(t.now, now)
 	l := &link{
-		peer: peer, free: peer.Node == t.cfg.Self.Node, heardAt: now,
+		peer: peer, free: peer.Node == t.cfg.Self.Node, linkedAt: now, heardAt: now,
 		views: map[*entity]*view{}, fed: map[ID]*feed{},
 	}
 	t.links[name], t.order = l, append(t.order, l)

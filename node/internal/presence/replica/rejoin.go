@@ -39,7 +39,7 @@ func (t *Table) pulsing(l *link) bool {
 // stall halts the ghosts of a host that has missed its pulse, so that they do not stray
 // far before its successor speaks.
 func (t *Table) stall(l *link) {
-	if l.stalled || !l.lasting || l.free || t.now-l.heardAt <= stallTime+l.roundTrip {
+	if l.stalled || !l.lasting || l.free || t.now-l.heardAt <= stallTime+l.roundTrip() {
 		return
 	}
 	for _, e := range t.gliding {

@@ -65,7 +65,8 @@ func (t *Table) beating(l *link) bool {
 	case quiet >= pulse && t.pulsing(l):
 		return true
 	case quiet >= heartbeat:
-		return len(l.views)+len(l.toldCrowds.crowds) > 0
+		// One who only watches speaks too at first, or its first message would time the link for good.
+		return len(l.views)+len(l.toldCrowds.crowds) > 0 || len(l.fed) > 0 && t.now-l.linkedAt < 3*heartbeat
 	}
 	return slices.ContainsFunc(t.borrowed, func(e *entity) bool {
 		return quiet >= e.loan.renewal() && e.feed != nil && e.feed.link == l

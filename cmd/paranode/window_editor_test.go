@@ -31,11 +31,16 @@ func TestEditingInARealWindow(t *testing.T) {
 	x.awaitPatch("another tool", yellow, func(p patch) bool { return p.centre.X > tool.centre.X+30 })
 	x.do("click", 1)
 	awaitSave(`ParaEdit.Place{name = "box1"`, true)
-	// Escape drops the selection, and does not quit.
-	x.do("key", "Escape", "keydown", "ctrl", "key", "z")
+	x.do("keydown", "ctrl", "key", "z")
 	awaitSave("ParaEdit", false)
-	x.do("keyup", "ctrl", "key", "F4")
-	x.awaitPatch("the editor to close", yellow, func(p patch) bool { return p.area == 0 })
+	// With nothing selected Escape closes the editor, and does not quit.
+	x.do("keyup", "ctrl", "key", "Escape")
+	closed := func(p patch) bool { return p.area == 0 }
+	x.awaitPatch("the editor to close", yellow, closed)
+	x.do("key", "F4")
+	x.awaitColor("the editor again", yellow, 100)
+	x.do("key", "F4")
+	x.awaitPatch("the editor to close again", yellow, closed)
 	x.do("key", "Escape")
 	owner.awaitExit(0)
 }

@@ -18,8 +18,12 @@ func heap() int64 {
 	return int64(stats.HeapAlloc)
 }
 
-// After a longRun a VM has another stack of calls, whose fixed size is charged to no script.
-const longRun = `for i = 1, 1e5 do end`
+// workHard has the VM take its other stack of calls, whose fixed size is charged to no script.
+func (w *world) workHard() {
+	for range 10 {
+		w.run("a.lua", `for i = 1, 1e5 do end`)
+	}
+}
 
 func TestHonestWorkFitsTheDefaultLimits(t *testing.T) {
 	for name, source := range map[string]string{
@@ -76,7 +80,7 @@ func TestCensusIsCloseToTheHeap(t *testing.T) {
 			var counted, actual int64
 			for range 3 {
 				w := newWorld(t, sandbox.Limits{})
-				w.run("a.lua", longRun)
+				w.workHard()
 				before := heap()
 				w.run("a.lua", "kept = {} for i = 1, 4000 do kept[i] = "+item+" end")
 				counted, actual = w.Measure([][]lua.LValue{{w.env("a.lua")}})[0], heap()-before
@@ -90,10 +94,10 @@ func TestCensusIsCloseToTheHeap(t *testing.T) {
 }
 
 func TestCallsThatHaveReturnedKeepNothing(t *testing.T) {
-	for name, first := range map[string]string{"at first": ``, "after a long run": longRun} {
+	for name, first := range map[string]func(*world){"at first": func(*world) {}, "after hard work": (*world).workHard} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, sandbox.Limits{})
-			w.run("a.lua", first)
+			first(w)
 			before := heap()
 			w.run("a.lua", `
 				local function dive(n)
@@ -103,7 +107,7 @@ func TestCallsThatHaveReturnedKeepNothing(t *testing.T) {
 				end
 				dive(200)`)
 			w.run("a.lua", `collectgarbage("count")`)
-			if kept := heap() - before; kept > 3<<20 {
+			if kept := heap() - before; kept > 1<<20 {
 				t.Errorf("%d bytes of 20 MB are still there", kept)
 			}
 			expect(t, "endless recursion", w.try("a.lua", `local function f() return 1 + f() end f()`).Limit, sandbox.DepthLimit)

@@ -28,9 +28,10 @@ const (
 	// gopher-lua grows a stack, so that growth is mostly ours, by doubling.
 	spareSlots, stackStep = 24, 8
 	firstStack            = 64
-	// After a longRun, the main thread gets room for all its calls at once, which makes
-	// them an eighth faster. That is 1.6 MB, so not under a limit of less than flatMemory.
-	longRun, flatMemory = 100_000, 64 << 20
+	// After flatAfter long runs, which is more than a world's start has, the main thread gets
+	// room for all its calls at once. They are an eighth faster for it, but it is 1.6 MB, so
+	// a machine with less than flatMemory does without.
+	flatAfter, longRun, flatMemory = 8, 100_000, 64 << 20
 	// idleThreads is how many threads of finished coroutines wait for reuse.
 	idleThreads = 8
 

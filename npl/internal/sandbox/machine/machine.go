@@ -35,6 +35,7 @@ type Machine struct {
 
 	main, current *Thread
 	idle          []*Thread
+	longRuns      int
 
 	run     runState
 	failure Failure
@@ -101,7 +102,9 @@ func (m *Machine) Run(fn lua.LValue, args []lua.LValue, wanted int) *Failure {
 		clear(m.extending[:])
 	}
 	if m.run.used >= longRun && m.main.flat == nil && m.config.Memory >= flatMemory {
-		m.main.flat = layout.Flatten(m.main.L, MaxDepth+spareFrames)
+		if m.longRuns++; m.longRuns == flatAfter {
+			m.main.flat = layout.Flatten(m.main.L, MaxDepth+spareFrames)
+		}
 	}
 	return failure
 }

@@ -172,12 +172,16 @@ func (*versus) Update() error {
 	theirs := make([]byte, len(ours.Pix))
 	target.ReadPixels(theirs)
 	// Only ours has mipmaps, and in a very fine grid a few of its pixels come from the second.
+	allowed := uint8(8)
+	if *scale > 1 {
+		allowed = 16
+	}
 	total, worst := 0, uint8(0)
 	for i, a := range ours.Pix {
 		difference := max(a, theirs[i]) - min(a, theirs[i])
 		total, worst = total+int(difference), max(worst, difference)
 	}
-	if total > len(theirs)/4 || worst > 16 {
+	if total > len(theirs)/4 || worst > allowed {
 		return fmt.Errorf("the pictures' %d bytes differ by %d in all, and by up to %d", len(theirs), total, worst)
 	}
 

@@ -79,9 +79,7 @@ func TestCensusIsCloseToTheHeap(t *testing.T) {
 			// What an earlier test leaves may be freed between two readings, but only once.
 			var counted, actual int64
 			for range 3 {
-				w := newWorld(t, sandbox.Limits{})
-				w.workHard()
-				before := heap()
+				w, before := newWorld(t, sandbox.Limits{}), heap()
 				w.run("a.lua", "kept = {} for i = 1, 4000 do kept[i] = "+item+" end")
 				counted, actual = w.Measure([][]lua.LValue{{w.env("a.lua")}})[0], heap()-before
 				if runtime.KeepAlive(w); counted >= actual*2/3 && counted <= actual*2 {

@@ -58,16 +58,18 @@ func TestSteadyMotionCostsOneUpdateInFiveSeconds(t *testing.T) {
 	}
 }
 
+// speeding is a path on which a small error in time shows.
+func speeding(s float64) Motion {
+	return Motion{Position: vec{20 * s, 0, 0}, Velocity: vec{20, 0, 0}, Rotation: facing(0)}
+}
+
 func TestLatencyIsCompensated(t *testing.T) {
 	n := newNetwork(t, 2)
 	n.latency = 200 * time.Millisecond
 	host, ann := n.host("a"), n.player("ann", vec{})
-	path := func(s float64) Motion {
-		return Motion{Position: vec{20 * s, 0, 0}, Velocity: vec{20, 0, 0}, Rotation: facing(0)}
-	}
 	id := host.make(1, crate, at(0, 0, 0))
 	n.run(2 * time.Second)
-	if length, _ := drive(n, host, ann, id, 3*time.Second, path); length > 0.1 {
+	if length, _ := drive(n, host, ann, id, 3*time.Second, speeding); length > 0.1 {
 		t.Errorf("off by %.2f m, where 4 would be no compensation", length)
 	}
 }
@@ -90,11 +92,8 @@ func TestALinksSlowStartIsNotTakenForItsLatency(t *testing.T) {
 				slow.queue[i].at += extra
 			}
 		}
-		path := func(s float64) Motion {
-			return Motion{Position: vec{20 * s, 0, 0}, Velocity: vec{20, 0, 0}, Rotation: facing(0)}
-		}
 		n.run(2 * heartbeat)
-		if length, _ := drive(n, host, ann, id, 3*time.Second, path); length > 0.1 {
+		if length, _ := drive(n, host, ann, id, 3*time.Second, speeding); length > 0.1 {
 			t.Errorf("after a slow start %s, a ghost is off by %.2f m", slowWay, length)
 		}
 	}

@@ -101,7 +101,7 @@ func (m *Machine) Run(fn lua.LValue, args []lua.LValue, wanted int) *Failure {
 	if m.extending[0].text != nil {
 		clear(m.extending[:])
 	}
-	if m.run.used >= longRun && m.main.flat == nil && m.config.Memory >= flatMemory && m.main.depth() == 0 {
+	if m.run.used >= longRun && m.config.Memory >= flatMemory && m.main.depth() == 0 {
 		if m.longRuns++; m.longRuns == flatAfter {
 			m.main.flat = layout.Flatten(m.main.L, MaxDepth+spareFrames)
 		}
